@@ -1,0 +1,318 @@
+//! Keeps folders by the hash of all that shapes them, so that work is done once.
+//!
+//! File times play no part in a key: a checkout changes them without changing a
+//! program. An entry is filled elsewhere and then renamed, so a judge killed
+//! halfway leaves a miss, never half a binary. Each process keeps its temporary
+//! files in one locked folder; the next run clears any whose lock is free.
+
+use std::fmt;
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::os::unix::fs::DirBuilderExt;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::{Duration, SystemTime};
+
+use tempfile::TempDir;
+
+use crate::diagnostic::{Diagnostic, IoContext, Result};
+use crate::model::MIB;
+
+/// Entries live under this folder, so that a change of layout is only a miss.
+const LAYOUT: &str = "v1";
+const DEFAULT_BOUND_MIB: u64 = 4096;
+/// An entry used this lately may be in use by another process.
+const GRACE: Duration = Duration::from_secs(3600);
+
+/// The hash of everything that shapes an entry.
+#[derive(Clone, Debug, Default)]
+pub struct Key(blake3::Hasher);
+
+impl Key {
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Adds one part. Its length goes in too, so that parts can't run together.
+    pub fn with(mut self, part: impl AsRef<[u8]>) -> Self {
+        let part = part.as_ref();
+        self.0.update(&(part.len() as u64).to_le_bytes()).update(part);
+        self
+    }
+}
+
+impl fmt::Display for Key {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(&self.0.finalize().to_hex()[..32])
+    }
+}
+
+/// The BLAKE3 hash of a file, in hex, read as a stream.
+pub fn hash_file(path: &Path) -> Result<String> {
+    let mut hasher = blake3::Hasher::new();
+    File::open(path).and_then(|file| hasher.update_reader(file).map(drop)).or_input("read", path)?;
+    Ok(hasher.finalize().to_hex().to_string())
+}
+
+/// Replaces `path` in one step: a reader, or a crash, sees the old bytes or the new.
+pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<()> {
+    use std::os::unix::fs::PermissionsExt;
+    let folder = path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    let write = || -> io::Result<()> {
+        fs::create_dir_all(folder)?;
+        let mut file = tempfile::Builder::new()
+            .prefix(".cairn-")
+            .permissions(fs::Permissions::from_mode(0o666))
+            .tempfile_in(folder)?;
+        file.write_all(bytes)?;
+        file.as_file().sync_data()?;
+        file.persist(path)?;
+        Ok(())
+    };
+    write().or_input("write", path)
+}
+
+#[derive(Clone, Debug)]
+pub struct Cache(Arc<Store>);
+
+#[derive(Debug)]
+struct Store {
+    root: PathBuf,
+    /// This process's temporary files.
+    private: TempDir,
+    /// Tells other processes that `private` is in use.
+    _claim: File,
+}
+
+impl Cache {
+    /// Opens `$CAIRN_CACHE`, or `cairn` in the user's cache folder.
+    pub fn open_default() -> Result<Self> {
+        let variable = |name| std::env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
+        let usual = if cfg!(target_os = "macos") { "Library/Caches/cairn" } else { ".cache/cairn" };
+        let root = variable("CAIRN_CACHE")
+            .or_else(|| variable("XDG_CACHE_HOME").map(|folder| folder.join("cairn")))
+            .or_else(|| std::env::home_dir().map(|home| home.join(usual)))
+            .ok_or_else(|| Diagnostic::input("there is no home folder to keep the cache in"));
+        root.and_then(|root| Self::open(&root))
+            .map_err(|error| error.fix("set CAIRN_CACHE to a folder that you can write"))
+    }
+
+    pub fn open(root: &Path) -> Result<Self> {
+        let open = || -> io::Result<Store> {
+            // Hidden tests and other people's programs are kept here.
+            fs::DirBuilder::new().recursive(true).mode(0o700).create(root.join(LAYOUT))?;
+            let root = root.join(LAYOUT).canonicalize()?;
+            let temporary = root.join("tmp");
+            fs::create_dir_all(&temporary)?;
+            // Held so that no other process sees our folder before it is claimed.
+            let gate = File::open(&temporary)?;
+            gate.lock()?;
+            clear_abandoned(&temporary);
+            let private = TempDir::with_prefix_in("", &temporary)?;
+            let claim = File::open(private.path())?;
+            claim.lock()?;
+            Ok(Store { root, private, _claim: claim })
+        };
+        open().or_input("open the cache in", root).map(|store| Self(Arc::new(store)))
+    }
+
+    pub fn root(&self) -> &Path {
+        &self.0.root
+    }
+
+    /// The folder that holds all of this process's temporary files.
+    pub fn private_dir(&self) -> &Path {
+        self.0.private.path()
+    }
+
+    /// A fresh folder that goes when dropped, or with the next run after a kill.
+    pub fn temp_dir(&self) -> Result<TempDir> {
+        let private = self.private_dir();
+        fs::create_dir_all(private)
+            .and_then(|()| TempDir::with_prefix_in("", private))
+            .or_judge("make a temporary folder in", private)
+    }
+
+    fn path(&self, kind: &str, key: &Key) -> PathBuf {
+        self.0.root.join("entries").join(format!("{kind}-{key}"))
+    }
+
+    /// The entry's folder, if it exists.
+    pub fn get(&self, kind: &str, key: &Key) -> Option<PathBuf> {
+        let path = self.path(kind, key);
+        let folder = File::open(&path).ok()?;
+        // The time only orders eviction, so a failure to set it costs nothing.
+        _ = folder.set_modified(SystemTime::now());
+        Some(path)
+    }
+
+    /// The entry's folder, which `fill` fills first if it is missing. Others who
+    /// want the same entry meanwhile wait for it. A failure stores nothing.
+    pub fn get_or_fill<E: From<Diagnostic>>(
+        &self,
+        kind: &str,
+        key: &Key,
+        fill: impl FnOnce(&Path) -> Result<(), E>,
+    ) -> Result<PathBuf, E> {
+        if let Some(path) = self.get(kind, key) {
+            return Ok(path);
+        }
+        let path = self.path(kind, key);
+        let _turn = Turn::wait(self.0.root.join("locks").join(format!("{kind}-{key}")))?;
+        if let Some(path) = self.get(kind, key) {
+            return Ok(path);
+        }
+        let staging = self.temp_dir()?;
+        let entry = staging.path().join("entry");
+        fs::create_dir(&entry).or_judge("create", &entry)?;
+        fill(&entry)?;
+        let stored = fs::create_dir_all(self.0.root.join("entries")).and_then(|()| fs::rename(&entry, &path));
+        if !path.is_dir() {
+            stored.or_judge("store", &path)?;
+        }
+        self.trim_now_and_then();
+        Ok(path)
+    }
+
+    /// Trims at most once in ten minutes, since that means measuring every entry.
+    fn trim_now_and_then(&self) {
+        let stamp = self.0.root.join("trimmed");
+        if age(&stamp).is_none_or(|age| age > GRACE / 6) && fs::write(&stamp, "trimmed").is_ok() {
+            let bound = std::env::var("CAIRN_CACHE_MIB").ok().and_then(|text| text.parse().ok());
+            self.trim(bound.unwrap_or(DEFAULT_BOUND_MIB).saturating_mul(MIB));
+        }
+    }
+
+    /// Drops the least lately used entries until the rest fit in `bound` bytes.
+    fn trim(&self, bound: u64) {
+        let mut entries: Vec<_> = children(&self.0.root.join("entries"))
+            .map(|path| (age(&path).unwrap_or_default(), disk_size(&path), path))
+            .collect();
+        entries.sort();
+        let mut total: u64 = entries.iter().map(|&(_, size, _)| size).sum();
+        let Ok(bin) = self.temp_dir() else { return };
+        for (number, (age, size, path)) in entries.into_iter().enumerate().rev() {
+            // Renamed away first, so that nobody finds half an entry.
+            if total > bound && age > GRACE && fs::rename(path, bin.path().join(number.to_string())).is_ok() {
+                total -= size;
+            }
+        }
+    }
+}
+
+/// The right to fill one entry. It only saves work: the rename keeps entries whole.
+struct Turn {
+    path: PathBuf,
+    _lock: File,
+}
+
+impl Turn {
+    fn wait(path: PathBuf) -> Result<Self> {
+        let lock = || -> io::Result<File> {
+            path.parent().map_or(Ok(()), fs::create_dir_all)?;
+            let file = File::create(&path)?;
+            file.lock()?;
+            Ok(file)
+        };
+        Ok(Self { _lock: lock().or_judge("lock", &path)?, path })
+    }
+}
+
+impl Drop for Turn {
+    fn drop(&mut self) {
+        _ = fs::remove_file(&self.path);
+    }
+}
+
+fn clear_abandoned(temporary: &Path) {
+    for path in children(temporary) {
+        if File::open(&path).is_ok_and(|folder| folder.try_lock().is_ok()) {
+            _ = fs::remove_dir_all(path);
+        }
+    }
+}
+
+fn children(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path())
+}
+
+fn age(path: &Path) -> Option<Duration> {
+    path.metadata().ok()?.modified().ok()?.elapsed().ok()
+}
+
+fn disk_size(path: &Path) -> u64 {
+    match path.symlink_metadata() {
+        Ok(metadata) if metadata.is_dir() => children(path).map(|child| disk_size(&child)).sum(),
+        Ok(metadata) => metadata.len(),
+        Err(_) => 0,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::atomic::{AtomicUsize, Ordering};
+
+    use super::*;
+
+    fn fill_with(bytes: usize) -> impl FnOnce(&Path) -> Result<()> {
+        move |folder| fs::write(folder.join("file"), vec![0; bytes]).or_judge("write", folder)
+    }
+
+    #[test]
+    fn racing_callers_fill_an_entry_once() {
+        let root = TempDir::new().unwrap();
+        let fills = AtomicUsize::new(0);
+        std::thread::scope(|scope| {
+            for _ in 0..4 {
+                scope.spawn(|| {
+                    let entry =
+                        Cache::open(root.path()).unwrap().get_or_fill("kind", &Key::new(), |folder| {
+                            fills.fetch_add(1, Ordering::SeqCst);
+                            fill_with(3)(folder)
+                        });
+                    assert_eq!(fs::read(entry.unwrap().join("file")).unwrap().len(), 3);
+                });
+            }
+        });
+        assert_eq!(fills.into_inner(), 1);
+    }
+
+    #[test]
+    fn a_failed_fill_stores_nothing() {
+        let root = TempDir::new().unwrap();
+        let cache = Cache::open(root.path()).unwrap();
+        assert!(cache.get_or_fill("kind", &Key::new(), |_| Err(Diagnostic::judge("no"))).is_err());
+        assert_eq!(cache.get("kind", &Key::new()), None);
+    }
+
+    #[test]
+    fn opening_clears_abandoned_files_but_not_live_ones() {
+        let root = TempDir::new().unwrap();
+        let live = Cache::open(root.path()).unwrap();
+        let abandoned = live.root().join("tmp/abandoned");
+        fs::create_dir(&abandoned).unwrap();
+        let _next = Cache::open(root.path()).unwrap();
+        assert!(live.private_dir().exists() && !abandoned.exists());
+    }
+
+    #[test]
+    fn trimming_drops_the_oldest_and_spares_what_may_be_in_use() {
+        let root = TempDir::new().unwrap();
+        let cache = Cache::open(root.path()).unwrap();
+        let entries = [9, 5, 0].map(|hours: u32| {
+            let path =
+                cache.get_or_fill("kind", &Key::new().with(hours.to_string()), fill_with(100)).unwrap();
+            File::open(&path).unwrap().set_modified(SystemTime::now() - GRACE * hours).unwrap();
+            path
+        });
+        cache.trim(250);
+        assert_eq!(entries.each_ref().map(|path| path.exists()), [false, true, true]);
+        cache.trim(0);
+        assert_eq!(entries.each_ref().map(|path| path.exists()), [false, false, true]);
+    }
+
+    #[test]
+    fn parts_of_a_key_do_not_run_together() {
+        assert_ne!(Key::new().with("ab").with("c").to_string(), Key::new().with("a").with("bc").to_string());
+    }
+}

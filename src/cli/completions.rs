@@ -1,0 +1,11 @@
+//! `cairn completions`.
+
+use super::{App, Exit};
+use crate::diagnostic::{Diagnostic, Result};
+
+#[derive(clap::Args)]
+pub struct Args {}
+
+pub fn run(_args: Args, _app: &App) -> Result<Exit> {
+    Err(Diagnostic::input("`cairn completions` is not built yet"))
+}

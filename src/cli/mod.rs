@@ -1,0 +1,135 @@
+//! The command line: the only layer that prints, and the one that picks exit codes.
+
+mod app;
+mod completions;
+mod complexity;
+mod doctor;
+mod export;
+mod generate;
+mod grade;
+mod import;
+mod judge;
+mod list;
+#[cfg(feature = "web")]
+mod listen;
+mod new;
+mod run;
+#[cfg(feature = "web")]
+mod serve;
+mod show;
+mod stress;
+#[cfg(feature = "web")]
+mod submit;
+mod verify;
+#[cfg(feature = "queue")]
+mod worker;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use self::app::{App, Exit, GlobalArgs};
+use crate::diagnostic::{Diagnostic, Result};
+
+const EXAMPLES: &str = "\
+Examples:
+  cairn list                            the practice library
+  cairn judge stone-row sol.cpp         judge a solution
+  cairn judge tests/ sol.py             ... on a folder of .in and .ans files
+  cairn stress sol.cpp --ref brute.py --input 'n: 1..100; a[n]: 1..1e9'
+  cairn grade stone-row class.zip --out marks
+
+Exit codes: 0 accepted or done, 1 rejected, 2 wrong call or file, 3 judge error.";
+
+/// Judge, stress-test and grade competitive-programming solutions
+#[derive(Parser)]
+#[command(name = "cairn", version, after_help = EXAMPLES, max_term_width = 100)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    #[command(flatten)]
+    global: GlobalArgs,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Judge(judge::Args),
+    Run(run::Args),
+    Stress(stress::Args),
+    Complexity(complexity::Args),
+    List(list::Args),
+    Show(show::Args),
+    #[cfg(feature = "web")]
+    Listen(listen::Args),
+    New(new::Args),
+    Gen(generate::Args),
+    Verify(verify::Args),
+    Import(import::Args),
+    Export(export::Args),
+    Grade(grade::Args),
+    #[cfg(feature = "web")]
+    Serve(serve::Args),
+    #[cfg(feature = "web")]
+    Submit(submit::Args),
+    #[cfg(feature = "queue")]
+    Worker(worker::Args),
+    Doctor(doctor::Args),
+    Completions(completions::Args),
+}
+
+impl Command {
+    fn run(self, app: &App) -> Result<Exit> {
+        match self {
+            Self::Judge(args) => judge::run(args, app),
+            Self::Run(args) => run::run(args, app),
+            Self::Stress(args) => stress::run(args, app),
+            Self::Complexity(args) => complexity::run(args, app),
+            Self::List(args) => list::run(args, app),
+            Self::Show(args) => show::run(args, app),
+            #[cfg(feature = "web")]
+            Self::Listen(args) => listen::run(args, app),
+            Self::New(args) => new::run(args, app),
+            Self::Gen(args) => generate::run(args, app),
+            Self::Verify(args) => verify::run(args, app),
+            Self::Import(args) => import::run(args, app),
+            Self::Export(args) => export::run(args, app),
+            Self::Grade(args) => grade::run(args, app),
+            #[cfg(feature = "web")]
+            Self::Serve(args) => serve::run(args, app),
+            #[cfg(feature = "web")]
+            Self::Submit(args) => submit::run(args, app),
+            #[cfg(feature = "queue")]
+            Self::Worker(args) => worker::run(args, app),
+            Self::Doctor(args) => doctor::run(args, app),
+            Self::Completions(args) => completions::run(args, app),
+        }
+    }
+}
+
+/// Runs the `cairn` command with this process's arguments.
+///
+/// Call it first thing in `main`: cairn starts its own binary again as the
+/// helper that runs programs.
+pub fn main() -> ExitCode {
+    crate::sandbox::become_helper_if_asked();
+    let cli = match Cli::try_parse() {
+        Ok(cli) => cli,
+        Err(error) => return refuse(&error).into(),
+    };
+    let app = App::new(cli.global);
+    cli.command.run(&app).unwrap_or_else(|error| app.fail(&error)).into()
+}
+
+/// Shows help, or a wrong call; the latter as JSON too, if that was asked for.
+fn refuse(error: &clap::Error) -> Exit {
+    _ = error.print();
+    if !error.use_stderr() {
+        return Exit::Done;
+    }
+    if std::env::args_os().any(|argument| argument == "--json") {
+        let words = error.to_string();
+        let words = words.split("\n\n").next().unwrap_or_default().trim_start_matches("error: ");
+        app::print_json_error(&Diagnostic::input(words));
+    }
+    Exit::Unusable
+}

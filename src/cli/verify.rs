@@ -1,0 +1,11 @@
+//! `cairn verify`.
+
+use super::{App, Exit};
+use crate::diagnostic::{Diagnostic, Result};
+
+#[derive(clap::Args)]
+pub struct Args {}
+
+pub fn run(_args: Args, _app: &App) -> Result<Exit> {
+    Err(Diagnostic::input("`cairn verify` is not built yet"))
+}

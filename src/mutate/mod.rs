@@ -1,0 +1,1 @@
+//! The `mutate` module.

@@ -1,0 +1,5 @@
+//! Reads any package into one [`Problem`].
+
+mod problem;
+
+pub use problem::*;

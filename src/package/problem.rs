@@ -1,0 +1,160 @@
+//! One model for every package version and dialect.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+
+use crate::model::Limits;
+
+/// All that judging needs to know of a problem. Paths are absolute.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Problem {
+    pub id: String,
+    pub name: String,
+    /// The folder that holds it; for a zip or a library problem, one in the cache.
+    pub root: PathBuf,
+    pub origin: Origin,
+    pub limits: Limits,
+    /// Set while the package leaves its time limit open; `limits.cpu_ms` is then a stand-in.
+    pub open_time_limit: bool,
+    pub timing: TimingRule,
+    pub compile_limits: Limits,
+    /// For checkers, interactors, graders, validators and generators.
+    pub jury_limits: Limits,
+    /// Each test once, in the problem's order. Groups refer to them by index.
+    pub tests: Vec<Test>,
+    pub tree: Group,
+    /// Whether `tree` gives the score. If not, the problem is worth 100 or nothing.
+    pub scored: bool,
+    /// Programs that must all accept an output. With none, outputs are compared.
+    pub checkers: Vec<Checker>,
+    pub interactor: Option<Checker>,
+    /// Whether the checker must score each accepted test.
+    pub checker_scores: bool,
+    /// How many times one test may run the submission; more than 1 is multi-pass.
+    pub passes: u32,
+    /// The program that folds the results of groups with [`Fold::Custom`].
+    pub grader: Option<JuryProgram>,
+    /// Files that the submission reads and writes in place of stdin and stdout.
+    pub input_file: Option<String>,
+    pub output_file: Option<String>,
+    /// Folders copied over a submission, by the package's language code or `default`.
+    pub includes: BTreeMap<String, PathBuf>,
+    /// The text of `generators/signature`, for function-style submissions.
+    pub signature: Option<String>,
+    /// `generators/input.spec`.
+    pub spec: Option<PathBuf>,
+    /// Accepted solutions that may give answers, the reference first.
+    pub references: Vec<JuryProgram>,
+    /// Values for `{{name}}` in jury programs and included files.
+    pub constants: BTreeMap<String, String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Origin {
+    Library,
+    Package,
+    PlainFolder,
+}
+
+/// How a time limit relates to the jury's solutions.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct TimingRule {
+    /// The limit is at least this many times the slowest solution that must fit.
+    pub accepted_factor: f64,
+    /// A solution that must be too slow takes at least this many times the limit.
+    pub slow_factor: f64,
+    /// A derived limit is a multiple of this.
+    pub resolution_ms: u64,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Test {
+    /// Its path under `data/` with no extension, such as `secret/small/03`.
+    pub name: String,
+    pub input: PathBuf,
+    /// Missing until the reference has given one.
+    pub answer: Option<PathBuf>,
+    pub sample: bool,
+    /// Arguments for the checker, or flags for the built-in comparison.
+    pub checker_args: Vec<String>,
+    /// The submission's own arguments.
+    pub args: Vec<String>,
+    /// A folder whose files the submission finds in its working folder.
+    pub files: Option<PathBuf>,
+}
+
+/// A program of the package's own: one file, or a folder.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct JuryProgram {
+    pub path: PathBuf,
+    pub language: Option<String>,
+    pub entry: Option<String>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Checker {
+    pub program: JuryProgram,
+    pub protocol: Protocol,
+}
+
+/// How a checker or interactor is called and how it answers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Protocol {
+    /// `INPUT ANSWER FEEDBACK/`, output on stdin; exit 42 or 43.
+    Icpc,
+    /// `INPUT OUTPUT ANSWER`; exit 0, 1 or 2.
+    Testlib,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Group {
+    /// Its path under `data/`; empty for the root.
+    pub name: String,
+    pub members: Vec<Member>,
+    /// Whether members after a rejected one still count.
+    pub continue_on_reject: bool,
+    pub fold: Fold,
+    pub verdict_rule: VerdictRule,
+    /// One accepted member makes the group accepted.
+    pub accept_if_any: bool,
+    /// Members under `sample` are run, but have no say in this group's result.
+    pub ignore_sample: bool,
+    /// What a direct test scores when accepted, unless the checker says otherwise.
+    pub accept_score: f64,
+    pub reject_score: f64,
+    /// The best score, where the package states one; else it follows from the members.
+    pub max_score: Option<f64>,
+    /// Names of earlier groups that must pass whole, or this one does not run.
+    pub requires: Vec<String>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum Member {
+    /// An index into [`Problem::tests`]. Several groups may share a test.
+    Test(usize),
+    Group(Group),
+}
+
+/// How the scores of a group's members become its own.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub enum Fold {
+    #[default]
+    Sum,
+    Average,
+    Min,
+    Max,
+    /// `max_score` if every member is accepted, else 0.
+    AllOrNothing,
+    /// The problem's grader decides, given these arguments.
+    Custom(Vec<String>),
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum VerdictRule {
+    #[default]
+    FirstError,
+    WorstError,
+    AlwaysAccept,
+}

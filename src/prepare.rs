@@ -1,0 +1,1 @@
+//! Makes a problem ready to judge.

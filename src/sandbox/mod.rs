@@ -1,0 +1,3 @@
+//! Runs one command under limits.
+
+pub fn become_helper_if_asked() {}
