@@ -17,6 +17,7 @@ mod run;
 #[cfg(feature = "web")]
 mod serve;
 mod show;
+mod spec;
 mod stress;
 #[cfg(feature = "web")]
 mod submit;
@@ -62,6 +63,7 @@ enum Command {
     #[cfg(feature = "web")]
     Listen(listen::Args),
     New(new::Args),
+    Spec(spec::Args),
     Gen(generate::Args),
     Verify(verify::Args),
     Import(import::Args),
@@ -89,6 +91,7 @@ impl Command {
             #[cfg(feature = "web")]
             Self::Listen(args) => listen::run(args, app),
             Self::New(args) => new::run(args, app),
+            Self::Spec(args) => spec::run(args, app),
             Self::Gen(args) => generate::run(args, app),
             Self::Verify(args) => verify::run(args, app),
             Self::Import(args) => import::run(args, app),
