@@ -1,1 +1,5 @@
-//! The `grade` module.
+//! Grades a class.
+
+mod reveal;
+
+pub use self::reveal::Reveal;

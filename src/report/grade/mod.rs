@@ -1,1 +1,3 @@
-//! Renders marks.
+//! Reports on a graded class.
+
+pub mod failure;
