@@ -5,6 +5,9 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
+use super::files;
+use crate::cache::Key;
+use crate::diagnostic::{Diagnostic, Result};
 use crate::model::Limits;
 
 /// All that judging needs to know of a problem. Paths are absolute.
@@ -49,6 +52,58 @@ pub struct Problem {
     pub references: Vec<JuryProgram>,
     /// Values for `{{name}}` in jury programs and included files.
     pub constants: BTreeMap<String, String>,
+    /// The `checker_args` that a generated test takes.
+    pub secret_args: Vec<String>,
+    /// Whether a lower score is the better one.
+    pub minimise: bool,
+}
+
+impl Problem {
+    /// Every path in it, the root included, for moving it to another folder.
+    pub fn paths_mut(&mut self) -> Vec<&mut PathBuf> {
+        let mut paths = vec![&mut self.root];
+        for test in &mut self.tests {
+            paths.push(&mut test.input);
+            paths.extend(test.answer.iter_mut().chain(&mut test.files));
+        }
+        let checkers =
+            self.checkers.iter_mut().chain(&mut self.interactor).map(|checker| &mut checker.program);
+        let programs = checkers.chain(&mut self.grader).chain(&mut self.references);
+        paths.extend(programs.map(|program| &mut program.path));
+        paths.extend(self.includes.values_mut().chain(&mut self.spec));
+        paths
+    }
+
+    /// A hash of all that shapes a verdict but the limits: tests, jury programs
+    /// and scoring. Moving or renaming the problem leaves it as it is.
+    pub fn content_hash(&self) -> Result<String> {
+        let blank = super::empty_problem("");
+        let mut essence = Self {
+            id: blank.id,
+            name: blank.name,
+            origin: blank.origin,
+            limits: blank.limits,
+            open_time_limit: blank.open_time_limit,
+            timing: blank.timing,
+            compile_limits: blank.compile_limits,
+            jury_limits: blank.jury_limits,
+            spec: None,
+            references: Vec::new(),
+            ..self.clone()
+        };
+        essence.root = PathBuf::new();
+        // A program's name picks its language.
+        let checkers = self.checkers.iter().chain(&self.interactor).map(|checker| &checker.program);
+        let mut key = checkers
+            .chain(&self.grader)
+            .fold(Key::new(), |key, program| key.with(files::name_of(&program.path)));
+        for path in essence.paths_mut().into_iter().skip(1) {
+            key = key.with(files::hash_tree(&std::mem::take(path))?);
+        }
+        let shape = serde_json::to_vec(&essence)
+            .map_err(|error| Diagnostic::judge("can't describe the problem").cause(error))?;
+        Ok(key.with(shape).to_string())
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
