@@ -1,3 +1,242 @@
-//! Runs one command under limits.
+//! Runs one command under limits, kept from the rest of the machine.
+//!
+//! A [`Sandbox`] is the judge's end of one helper process: this binary, started
+//! again. The helper raises its walls once, then starts each run inside them,
+//! watches it, and ends whatever it leaves behind. It lives as long as its
+//! socket, so nothing outlasts a judge that is killed. Being small, it also
+//! keeps `ru_maxrss` honest: a child starts from its parent's peak.
+//!
+//! Whatever a program does becomes an [`Outcome`]. An error is the sandbox's own.
+//! `docs/sandbox.md` says what each level stops.
 
-pub fn become_helper_if_asked() {}
+#![allow(unsafe_code)]
+
+mod helper;
+mod level;
+mod loader;
+mod outcome;
+mod scratch;
+mod view;
+mod wire;
+
+#[cfg_attr(target_os = "linux", path = "linux/mod.rs")]
+#[cfg_attr(not(target_os = "linux"), path = "portable.rs")]
+mod system;
+
+use std::ffi::{CString, OsString};
+use std::fs::File;
+use std::io::{self, Read};
+use std::os::fd::{AsFd, BorrowedFd};
+use std::os::unix::ffi::OsStrExt;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use tempfile::TempDir;
+
+pub use self::helper::become_helper_if_asked;
+use self::level::Connection;
+pub use self::level::{cap, probe};
+pub use self::outcome::{Captured, Ending, Outcome};
+use self::scratch::Scratch;
+pub use self::view::{View, hide};
+use self::wire::{Launch, Reply, Request, Setup};
+use crate::cache::Cache;
+use crate::diagnostic::{Diagnostic, IoContext, Result};
+use crate::model::{Isolation, Limits, MIB};
+
+/// Where the scratch folder appears at the `full` level.
+const MOUNTED_SCRATCH: &str = "/cairn-scratch";
+const DEFAULT_PATH: &str = "/usr/local/bin:/usr/bin:/bin";
+
+/// A program to run. It starts in the scratch folder, and its stack may use the whole memory limit.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Command {
+    /// Absolute, or relative to the scratch folder. `PATH` is not searched.
+    pub program: PathBuf,
+    pub args: Vec<OsString>,
+    /// Added to a plain `PATH`, and to `HOME` and `TMPDIR`, which name the scratch folder.
+    pub env: Vec<(String, String)>,
+    /// `output_bytes` bounds each file that is written, stdout included.
+    pub limits: Limits,
+    /// Time spent waiting for a core does not count towards this.
+    pub wall: Duration,
+}
+
+/// One place to run programs, one after another. Dropping it ends everything inside.
+///
+/// The scratch folder is emptied by the first `put`, `make_dir` or `start`
+/// after a `wait`, so that files can be read after a run. Names are relative.
+pub struct Sandbox {
+    helper: Connection,
+    scratch: Scratch,
+    /// The scratch folder, as programs name it.
+    home: PathBuf,
+    cache_root: PathBuf,
+    /// The helper remembers it too, which spares sending it for every test.
+    last: Option<Command>,
+    running: bool,
+    /// Holds the scratch folder at the levels that can't mount one.
+    on_disk: Option<TempDir>,
+}
+
+impl Sandbox {
+    pub fn new(cache: &Cache, view: &View) -> Result<Self> {
+        let level = probe().level;
+        let on_disk = (level != Isolation::Full).then(|| cache.temp_dir()).transpose()?;
+        let home = on_disk.as_ref().map_or(Path::new(MOUNTED_SCRATCH), TempDir::path).to_owned();
+        let scratch_bytes = view.scratch_bytes.clamp(MIB, 1 << 50);
+        let set_up = || -> io::Result<_> {
+            let helper = Connection::take(level)?;
+            let layout = view.layout(cache.root());
+            let setup = Setup { layout, scratch: home.clone().into(), scratch_bytes };
+            helper.channel.send(&Request::Setup(setup), &[], &[])?;
+            let folder = helper.ready()?.pop().ok_or(io::ErrorKind::InvalidData)?;
+            Ok((helper, Scratch::new(folder, scratch_bytes, level == Isolation::Reduced)?))
+        };
+        let (helper, scratch) = set_up().map_err(|error| {
+            Diagnostic::judge(format!("can't set up the `{level}` sandbox"))
+                .cause(error)
+                .fix("run `cairn doctor`; `--sandbox LEVEL` picks a lower level")
+        })?;
+        let cache_root = cache.root().to_owned();
+        Ok(Self { helper, scratch, home, cache_root, last: None, running: false, on_disk })
+    }
+
+    /// Writes a file, and any folders above it. It counts towards the scratch folder's size.
+    pub fn put(&mut self, name: &str, bytes: &mut dyn Read) -> Result<()> {
+        self.scratch.put(Path::new(name), bytes, false).or_judge("give the sandbox", name)
+    }
+
+    /// Copies a folder in, keeping executable bits. The name `""` is the scratch folder itself.
+    pub fn put_tree(&mut self, name: &str, folder: &Path) -> Result<()> {
+        self.scratch.put_tree(Path::new(name), folder).or_judge("give the sandbox", folder)
+    }
+
+    pub fn make_dir(&mut self, name: &str) -> Result<()> {
+        self.scratch.make_dir(Path::new(name)).map(drop).or_judge("make the sandbox's folder", name)
+    }
+
+    /// Opens a regular file that the last run left. Never follows a link.
+    pub fn open(&mut self, name: &str) -> Result<Option<File>> {
+        self.scratch.open(Path::new(name)).or_judge("read the sandbox's file", name)
+    }
+
+    /// Copies a folder's regular files and folders out, keeping executable bits.
+    pub fn take_tree(&mut self, name: &str, into: &Path) -> Result<()> {
+        self.scratch.take_tree(Path::new(name), into).or_judge("copy the sandbox's files to", into)
+    }
+
+    /// Starts a run. The helper keeps no pipe open, so a program that closes its output is seen to.
+    pub fn start(&mut self, command: &Command, stdin: BorrowedFd, stdout: BorrowedFd) -> Result<()> {
+        self.start_on(command, &[stdin, stdout])
+    }
+
+    /// Like [`start`](Self::start), with stderr passed through and not captured.
+    pub fn start_showing_stderr(
+        &mut self,
+        command: &Command,
+        stdin: BorrowedFd,
+        stdout: BorrowedFd,
+        stderr: BorrowedFd,
+    ) -> Result<()> {
+        self.start_on(command, &[stdin, stdout, stderr])
+    }
+
+    fn start_on(&mut self, command: &Command, streams: &[BorrowedFd]) -> Result<()> {
+        if self.running {
+            return Err(Diagnostic::judge("a program was started in a sandbox that is still running one"));
+        }
+        self.scratch.refresh().or_judge("empty", &self.home)?;
+        let mut launch = None;
+        if self.last.as_ref() != Some(command) {
+            launch = Some(self.launch(command).or_judge("start", &command.program)?);
+            self.helper.channel.set_patience(helper::wall_ceiling(command.wall)).map_err(lost)?;
+            self.last = Some(command.clone());
+        }
+        self.helper.channel.send(&Request::Start(launch), &[], streams).map_err(lost)?;
+        self.running = true;
+        Ok(())
+    }
+
+    fn launch(&self, command: &Command) -> io::Result<Launch> {
+        let home = self.home.as_os_str().as_bytes();
+        let defaults = [("PATH", DEFAULT_PATH.as_bytes()), ("HOME", home), ("TMPDIR", home)];
+        let env = defaults
+            .into_iter()
+            .filter(|(name, _)| command.env.iter().all(|(given, _)| given != name))
+            .chain(command.env.iter().map(|(name, value)| (name.as_str(), value.as_bytes())))
+            .map(|(name, value)| CString::new([name.as_bytes(), b"=", value].concat()));
+        let argv = std::iter::once(command.program.as_os_str())
+            .chain(command.args.iter().map(OsString::as_os_str))
+            .map(|word| CString::new(word.as_bytes()));
+        Ok(Launch {
+            argv: argv.collect::<Result<_, _>>()?,
+            env: env.collect::<Result<_, _>>()?,
+            limits: command.limits,
+            wall: command.wall,
+        })
+    }
+
+    /// Ends the run: [`wait`](Self::wait) then gives `Signalled(9)`, unless it had ended already.
+    pub fn kill(&mut self) -> Result<()> {
+        self.helper.channel.send(&Request::Kill, &[], &[]).map_err(lost)
+    }
+
+    /// Waits until the program has ended and all that it started is gone.
+    pub fn wait(&mut self) -> Result<Outcome> {
+        let (true, Some(command)) = (std::mem::take(&mut self.running), &self.last) else {
+            return Err(Diagnostic::judge("a sandbox was waited for with no program running"));
+        };
+        let message = self.helper.channel.receive::<Reply>().map_err(lost)?;
+        let touched = !matches!(&message.body, Reply::Ended(report) if report.scratch_pristine);
+        self.scratch.expire(touched);
+        let failure = |cause: String| {
+            Diagnostic::judge(format!("can't start `{}`", command.program.display()))
+                .cause(cause)
+                .fix("run `cairn doctor` to check the languages")
+        };
+        match message.body {
+            Reply::Ended(report) => Ok(Outcome {
+                ending: report.ending,
+                usage: report.usage,
+                stderr: Captured::unpack(message.blob, report.stderr_bytes),
+                ended_at: report.ended_at,
+            }),
+            Reply::NotExecuted(errno) => loader::own_fault(&command.program, &self.cache_root, errno)
+                .ok_or_else(|| failure(io::Error::from_raw_os_error(errno).to_string())),
+            Reply::Failed(cause) => Err(failure(cause)),
+            Reply::Ready => Err(lost(io::ErrorKind::InvalidData.into())),
+        }
+    }
+
+    pub fn run(&mut self, command: &Command, stdin: BorrowedFd, stdout: BorrowedFd) -> Result<Outcome> {
+        self.start(command, stdin, stdout)?;
+        self.wait()
+    }
+}
+
+/// Readable once [`Sandbox::wait`] would not block.
+impl AsFd for Sandbox {
+    fn as_fd(&self) -> BorrowedFd<'_> {
+        self.helper.channel.as_fd()
+    }
+}
+
+impl Drop for Sandbox {
+    fn drop(&mut self) {
+        if self.running {
+            _ = self.kill().and_then(|()| self.wait());
+        }
+        // A plain recursive removal would be stopped by a folder's mode or depth.
+        if self.on_disk.is_some() {
+            self.scratch.expire(false);
+            _ = self.scratch.refresh();
+        }
+    }
+}
+
+fn lost(error: io::Error) -> Diagnostic {
+    Diagnostic::judge("the sandbox's helper process stopped answering")
+        .cause(error)
+        .fix("check that the machine is not out of memory, then run the command again")
+}

@@ -1,0 +1,94 @@
+//! The helper process: raises the walls, then serves runs until the judge hangs up.
+//!
+//! It has one thread, an empty environment and a session of its own. Ctrl-C
+//! therefore reaches only the judge, and the helper is still there to end the
+//! program when the socket closes.
+
+pub(super) mod child;
+pub(super) mod meter;
+mod watch;
+
+use std::io;
+use std::os::fd::{AsFd, OwnedFd};
+use std::os::unix::net::UnixStream;
+
+use clap::ValueEnum;
+use rustix::fs::Mode;
+
+pub(super) use self::watch::wall_ceiling;
+use super::system::{self, Walls};
+use super::wire::{Channel, Launch, Reply, Request};
+use crate::model::Isolation;
+
+pub(super) const HELPER_FLAG: &str = "--sandbox-helper";
+/// How many processes and threads a program may have at once.
+pub(super) const MAX_TASKS: u64 = 256;
+
+/// Never returns if this process was started as a sandbox's helper.
+pub fn become_helper_if_asked() {
+    let mut args = std::env::args_os().skip(1);
+    if args.next().is_some_and(|flag| flag == HELPER_FLAG)
+        && let Some(level) = args.next().and_then(|level| Isolation::from_str(level.to_str()?, false).ok())
+    {
+        system::close_inherited_files();
+        let Ok(socket) = io::stdin().as_fd().try_clone_to_owned() else { std::process::exit(1) };
+        let channel = Channel::new(socket.into());
+        if let Err(error) = serve(&channel, level) {
+            _ = channel.send(&Reply::Failed(error.to_string()), &[], &[]);
+        }
+        std::process::exit(0);
+    }
+}
+
+/// Puts the name of the step that failed before the system's words.
+pub(super) trait Step<T> {
+    fn step(self, doing: impl std::fmt::Display) -> io::Result<T>;
+}
+
+impl<T, E: Into<io::Error>> Step<T> for Result<T, E> {
+    fn step(self, doing: impl std::fmt::Display) -> io::Result<T> {
+        self.map_err(|error| {
+            let words = error.into().to_string();
+            io::Error::other(format!("can't {doing} ({})", words.split(" (os error").next().unwrap_or_default()))
+        })
+    }
+}
+
+struct Helper<'a> {
+    channel: &'a Channel,
+    level: Isolation,
+    walls: Walls,
+    scratch: OwnedFd,
+    scratch_bytes: u64,
+    /// Gets a byte with each `SIGCHLD`.
+    bell: UnixStream,
+}
+
+fn serve(channel: &Channel, level: Isolation) -> io::Result<()> {
+    _ = rustix::process::setsid();
+    rustix::process::umask(Mode::from_raw_mode(0o022));
+    child::reset_signals();
+    let foundation = system::Foundation::lay(level)?;
+    channel.send(&Reply::Ready, &[], &[])?;
+
+    let Request::Setup(setup) = channel.receive()?.body else { return Err(io::ErrorKind::InvalidData.into()) };
+    let (bell, clapper) = UnixStream::pair()?;
+    bell.set_nonblocking(true)?;
+    signal_hook::low_level::pipe::register(libc::SIGCHLD, clapper)?;
+    child::set_lasting_limits();
+    let (walls, scratch) = foundation.build(&setup)?;
+    channel.send(&Reply::Ready, &[], &[scratch.as_fd()])?;
+
+    let helper = Helper { channel, level, walls, scratch, scratch_bytes: setup.scratch_bytes, bell };
+    let mut last: Option<Launch> = None;
+    loop {
+        let message = channel.receive()?;
+        // A kill that comes after the end of its run has nothing left to do.
+        let Request::Start(launch) = message.body else { continue };
+        last = launch.or(last);
+        let launch = last.as_ref().ok_or(io::ErrorKind::InvalidData)?;
+        let (reply, blob) = watch::run(&helper, launch, message.fds)
+            .unwrap_or_else(|error| (Reply::Failed(error.to_string()), Vec::new()));
+        channel.send(&reply, &blob, &[])?;
+    }
+}

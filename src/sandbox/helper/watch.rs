@@ -1,0 +1,260 @@
+//! Watches one run from start to end, and leaves no process behind.
+//!
+//! The helper sleeps until the program ends, writes to stderr or is due to be
+//! sampled, so a run shorter than one tick costs no sampling at all.
+
+use std::io;
+use std::os::fd::{AsFd, OwnedFd};
+use std::time::Duration;
+
+use rustix::event::{PollFd, PollFlags, poll};
+use rustix::fs::{FileType, Mode, OFlags, fchmod, fcntl_setfl, fstat};
+
+use super::child::{self, Image, NotStarted, Wait};
+use super::meter::{Meter, Process};
+use super::{Helper, MAX_TASKS, Step};
+use crate::model::{Isolation, Usage};
+use crate::sandbox::outcome::{Captured, Ending, now};
+use crate::sandbox::scratch::{self, Survey};
+use crate::sandbox::system;
+use crate::sandbox::wire::{Launch, Reply, Report, Request};
+
+const TICK: Duration = Duration::from_millis(10);
+/// The scratch folder and the run queue are looked at on every so many ticks.
+const SLOW_TICKS: u32 = 5;
+
+/// The longest that a run can last, however busy the machine is.
+pub fn wall_ceiling(wall: Duration) -> Duration {
+    wall.saturating_mul(10)
+}
+
+/// Runs the program on `streams`; gives the reply and its raw bytes.
+pub(super) fn run(helper: &Helper, launch: &Launch, streams: Vec<OwnedFd>) -> io::Result<(Reply, Vec<u8>)> {
+    let mut streams = streams.into_iter();
+    let (stdin, stdout) = streams.next().zip(streams.next()).ok_or(io::ErrorKind::InvalidData)?;
+    let stdin = helper.walls.protect_input(stdin).step("prepare its input")?;
+    let (stderr_reader, stderr_writer) = io::pipe()?;
+    fcntl_setfl(&stderr_reader, OFlags::NONBLOCK)?;
+    let shown_stderr = streams.next();
+    let stderr = shown_stderr.as_ref().map_or(stderr_writer.as_fd(), AsFd::as_fd);
+    let output = fstat(&stdout)?;
+
+    let (pid, started_at) = match spawn(helper, &Image::new(launch, [stdin.as_fd(), stdout.as_fd(), stderr])) {
+        Ok(started) => started,
+        Err(NotStarted::Exec(errno)) => return Ok((Reply::NotExecuted(errno), Vec::new())),
+        Err(NotStarted::Other(error)) => return Err(error),
+    };
+    drop((stdin, shown_stderr));
+    let is_file = FileType::from_raw_mode(output.st_mode) == FileType::RegularFile;
+    let mut run = Run {
+        helper,
+        launch,
+        pid,
+        started_at,
+        output_file: is_file.then_some(stdout),
+        // `stderr_writer` stays open, which spares a wake-up when the program closes its copy.
+        stderr_reader: stderr_reader.into(),
+        stderr: Captured::default(),
+        meter: Meter::default(),
+        out_of_time: false,
+        overflowed: false,
+        abandoned: false,
+    };
+    run.watch();
+    let report = run.finish(Mode::from_raw_mode(output.st_mode));
+    if run.abandoned && helper.level != Isolation::Full {
+        _ = scratch::empty(helper.scratch.as_fd());
+    }
+    Ok((Reply::Ended(report), run.stderr.pack()))
+}
+
+fn spawn(helper: &Helper, image: &Image) -> Result<(i32, Duration), NotStarted> {
+    let mut tries = 0;
+    loop {
+        let started_at = now();
+        match helper.walls.spawn(image) {
+            // Another thread of the judge forked while the file was being written, and has yet to exec.
+            Err(NotStarted::Exec(libc::ETXTBSY)) if tries < 500 => std::thread::sleep(TICK),
+            result => return result.map(|pid| (pid, started_at)),
+        }
+        tries += 1;
+    }
+}
+
+struct Run<'a> {
+    helper: &'a Helper<'a>,
+    launch: &'a Launch,
+    pid: i32,
+    started_at: Duration,
+    output_file: Option<OwnedFd>,
+    stderr_reader: OwnedFd,
+    stderr: Captured,
+    meter: Meter,
+    out_of_time: bool,
+    overflowed: bool,
+    /// The judge is gone.
+    abandoned: bool,
+}
+
+impl Run<'_> {
+    /// Returns when the program has ended or has to.
+    fn watch(&mut self) {
+        let (mut sampled_at, mut ticks) = (self.started_at, 0);
+        let mut due = self.started_at + TICK;
+        loop {
+            let helper = self.helper;
+            let mut fds = [helper.channel.as_fd(), helper.bell.as_fd(), self.stderr_reader.as_fd()]
+                .map(|fd| PollFd::from_borrowed_fd(fd, PollFlags::IN));
+            _ = poll(&mut fds, due.saturating_sub(now()).try_into().ok().as_ref());
+            let [asked, rung, wrote] = fds.map(|fd| !fd.revents().is_empty());
+            if rung {
+                _ = rustix::io::read(&helper.bell, &mut [0; 256]);
+            }
+            if self.has_ended() {
+                return;
+            }
+            if asked {
+                self.abandoned = helper.channel.receive::<Request>().is_err();
+                return;
+            }
+            if wrote {
+                self.read_stderr();
+            }
+            let time = now();
+            if time >= due {
+                ticks += 1;
+                if self.must_stop(time - sampled_at, ticks % SLOW_TICKS == 0) {
+                    return;
+                }
+                (sampled_at, due) = (time, now() + TICK);
+            }
+        }
+    }
+
+    /// Collects orphans on the way, but not so many that a stream of them could stall the watch.
+    fn has_ended(&mut self) -> bool {
+        for pid in std::iter::from_fn(child::peek).take(MAX_TASKS as usize) {
+            if pid == self.pid {
+                return true;
+            }
+            self.collect(pid, true);
+        }
+        false
+    }
+
+    fn collect(&mut self, pid: i32, block: bool) -> Wait {
+        let wait = child::reap(pid, block);
+        if let Wait::Reaped(reaped) = &wait {
+            self.meter.add_reaped(reaped);
+        }
+        wait
+    }
+
+    /// Takes one pipeful; false if there was none.
+    fn read_stderr(&mut self) -> bool {
+        let mut buffer = [std::mem::MaybeUninit::uninit(); 64 << 10];
+        let Ok((bytes, _)) = rustix::io::read(&self.stderr_reader, &mut buffer) else { return false };
+        self.stderr.push(bytes);
+        !bytes.is_empty()
+    }
+
+    fn must_stop(&mut self, interval: Duration, thorough: bool) -> bool {
+        let elapsed = now() - self.started_at;
+        let processes = self.helper.walls.processes(self.pid);
+        self.meter.sample_cpu(&processes, interval);
+        self.meter.sample_memory(&processes);
+        let wall = self.launch.wall;
+        let overdue = |meter: &Meter| elapsed.saturating_sub(meter.held_up) > wall;
+        if thorough || overdue(&self.meter) {
+            self.meter.sample_delays(&processes);
+            self.check_scratch(&processes);
+        }
+        self.check_output_file();
+        // A wait for a core is counted only once it is over, so one may be under way.
+        let idle = processes.iter().all(|process| !process.runnable);
+        self.out_of_time = elapsed > wall_ceiling(wall) || overdue(&self.meter) && idle;
+        let tasks: usize = processes.iter().map(|process| process.threads.len()).sum();
+        let crowded = self.helper.level != Isolation::Limits && tasks as u64 > MAX_TASKS;
+        if crowded {
+            self.stderr.push(format!("cairn: over {MAX_TASKS} processes and threads\n").as_bytes());
+        }
+        crowded || self.limit_passed(self.meter.cpu()).is_some()
+    }
+
+    fn check_output_file(&mut self) -> Option<Mode> {
+        let stat = fstat(self.output_file.as_ref()?).ok()?;
+        self.overflowed |= stat.st_size as u64 > self.launch.limits.output_bytes;
+        Some(Mode::from_raw_mode(stat.st_mode))
+    }
+
+    fn check_scratch(&mut self, processes: &[Process]) -> Survey {
+        let mut survey = Survey::of(self.helper.scratch.as_fd(), child::cut_off_size(self.launch));
+        // At `full` the kernel bounds the folder; here only what can be seen is bounded.
+        if self.helper.level == Isolation::Reduced {
+            survey.bytes = survey.bytes.saturating_add(system::unlinked_bytes(processes));
+            self.overflowed |= survey.incomplete;
+        }
+        self.overflowed |=
+            survey.cut_off || survey.bytes > self.helper.scratch_bytes || survey.entries > scratch::MAX_ENTRIES;
+        survey
+    }
+
+    fn limit_passed(&self, cpu: Duration) -> Option<Ending> {
+        let limits = &self.launch.limits;
+        let checks = [
+            (self.meter.peak_kib > limits.memory_bytes / 1024, Ending::MemoryLimit),
+            (self.overflowed, Ending::OutputLimit),
+            (cpu > limits.cpu(), Ending::CpuLimit),
+            (self.out_of_time, Ending::WallLimit),
+        ];
+        checks.into_iter().find_map(|(passed, ending)| passed.then_some(ending))
+    }
+
+    fn finish(&mut self, output_mode: Mode) -> Report {
+        let ended_at = now();
+        let status = self.end_all();
+        // Bounded, since at `limits` on some systems a stray may survive to keep writing.
+        _ = (0..32).all(|_| self.read_stderr());
+        // The judge must still be able to read the output.
+        if let (Some(mode), Some(file)) = (self.check_output_file(), &self.output_file)
+            && mode != output_mode
+        {
+            _ = fchmod(file, output_mode);
+        }
+        let scratch_pristine = self.check_scratch(&[]).is_pristine(self.helper.scratch.as_fd());
+        let by_status = match libc::WIFSIGNALED(status).then(|| libc::WTERMSIG(status)) {
+            Some(libc::SIGXFSZ) => Ending::OutputLimit,
+            Some(signal) => Ending::Signalled(signal),
+            None => Ending::Exited(libc::WEXITSTATUS(status)),
+        };
+        let cpu = self.meter.final_cpu();
+        Report {
+            ending: self.limit_passed(cpu).unwrap_or(by_status),
+            usage: Usage { cpu, wall: ended_at - self.started_at, memory_kib: self.meter.peak_kib },
+            ended_at,
+            stderr_bytes: self.stderr.total,
+            scratch_pristine,
+        }
+    }
+
+    /// Kills and collects every process of the run; gives the wait status of the first.
+    fn end_all(&mut self) -> i32 {
+        child::kill(-self.pid);
+        child::kill(self.pid);
+        let status = match self.collect(self.pid, true) {
+            Wait::Reaped(reaped) => reaped.status,
+            _ => libc::SIGKILL,
+        };
+        // Orphans come to the helper, so with no child left there is no descendant either.
+        loop {
+            match self.collect(-1, false) {
+                Wait::NoChildren => return status,
+                Wait::Reaped(_) => {}
+                Wait::StillRunning => {
+                    self.helper.walls.kill_strays();
+                    std::thread::sleep(Duration::from_micros(200));
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,208 @@
+//! The three levels on Linux.
+//!
+//! At `full` the helper is the first process of new namespaces, and programs
+//! inherit all of its walls, so a run costs little more than `vfork` and `execve`.
+//! At `reduced` the helper has to stay outside, where programs can't touch it,
+//! and each run enters Landlock and seccomp for itself.
+
+mod identity;
+mod landlock;
+mod mounts;
+mod namespaces;
+mod procfs;
+mod seccomp;
+mod syscalls;
+
+use std::cell::RefCell;
+use std::ffi::{c_int, c_void};
+use std::fs::{self, File};
+use std::io;
+use std::mem::MaybeUninit;
+use std::os::fd::{AsFd, FromRawFd, OwnedFd};
+use std::path::PathBuf;
+
+use rustix::fs::{FileType, fstat};
+use rustix::process::{Resource, Signal, getpid};
+
+use self::identity::Identity;
+use self::landlock::Landlock;
+use self::mounts::{Host, Mounts};
+pub use self::procfs::{joint_memory_kib, run_queue_delays, unlinked_bytes};
+use self::seccomp::Filter;
+use super::helper::child::{self, Image, NotStarted};
+use super::helper::meter::Process;
+use super::helper::{MAX_TASKS, Step};
+use super::wire::Setup;
+use crate::model::Isolation;
+
+/// Still the running binary after an upgrade has replaced the file.
+pub fn own_binary() -> io::Result<PathBuf> {
+    Ok("/proc/self/exe".into())
+}
+
+pub fn close_inherited_files() {
+    // SAFETY: the helper has opened nothing yet, so nothing owns these.
+    unsafe {
+        if libc::syscall(libc::SYS_close_range, 3, u32::MAX, 0) != 0 {
+            procfs::numbers_in("/proc/self/fd").into_iter().filter(|&fd| fd > 2).for_each(|fd| _ = libc::close(fd));
+        }
+    }
+}
+
+/// The part of the set-up that shows whether a level can be had, and needs no view.
+pub enum Foundation {
+    Full(Identity, Mounts),
+    Reduced(Identity, Landlock),
+    Limits,
+}
+
+impl Foundation {
+    pub fn lay(level: Isolation) -> io::Result<Self> {
+        // Should the machine run out of memory, a program is to go before the judge.
+        _ = fs::write("/proc/self/oom_score_adj", "1000");
+        if level != Isolation::Limits {
+            seccomp::check_support()?;
+        }
+        if level != Isolation::Full {
+            rustix::process::set_child_subreaper(Some(getpid())).step("adopt orphans")?;
+        }
+        Ok(match level {
+            Isolation::Full => {
+                let identity = Identity::choose();
+                namespaces::enter(&identity)?;
+                Self::Full(identity, Mounts::begin()?)
+            }
+            Isolation::Reduced => Self::Reduced(Identity::choose(), Landlock::new()?),
+            Isolation::Limits => Self::Limits,
+        })
+    }
+
+    /// Finishes the walls, and enters and opens the scratch folder.
+    pub fn build(self, setup: &Setup) -> io::Result<(Walls, OwnedFd)> {
+        let enter_scratch = || -> io::Result<OwnedFd> {
+            std::env::set_current_dir(&setup.scratch).step("enter the scratch folder")?;
+            Ok(File::open(".")?.into())
+        };
+        Ok(match self {
+            Self::Full(identity, mounts) => {
+                let host = mounts.finish(setup, &identity)?;
+                let scratch = enter_scratch()?;
+                identity.assume()?;
+                // Counted for each user namespace, and the helper is one of them.
+                child::lower_limit(Resource::Nproc, MAX_TASKS + 1)?;
+                Filter::inside_namespaces(host.password()).install().step("install the seccomp filter")?;
+                (Walls::Full(host), scratch)
+            }
+            Self::Reduced(identity, mut landlock) => {
+                let scratch = enter_scratch()?;
+                landlock.allow(&setup.layout, scratch.as_fd())?;
+                identity.take_over(scratch.as_fd())?;
+                identity.assume()?;
+                let filter = RefCell::new(Filter::beside_landlock(landlock.scopes_signals()));
+                (Walls::Reduced { identity, landlock, filter, pinned: RefCell::default() }, scratch)
+            }
+            Self::Limits => (Walls::Limits, enter_scratch()?),
+        })
+    }
+}
+
+pub enum Walls {
+    Full(Host),
+    Reduced {
+        identity: Identity,
+        landlock: Landlock,
+        filter: RefCell<Filter>,
+        /// The program's folder in `/proc`. Landlock's rule for it lasts only while it is cached.
+        pinned: RefCell<Option<File>>,
+    },
+    Limits,
+}
+
+impl Walls {
+    /// Gives an input that the program can't reopen for writing.
+    pub fn protect_input(&self, input: OwnedFd) -> io::Result<OwnedFd> {
+        let stat = fstat(&input)?;
+        match (self, FileType::from_raw_mode(stat.st_mode)) {
+            (_, FileType::Directory) => Err(io::ErrorKind::IsADirectory.into()),
+            (Self::Full(host), FileType::RegularFile) => host.read_only(input, &stat),
+            _ => Ok(input),
+        }
+    }
+
+    pub fn spawn(&self, image: &Image) -> Result<i32, NotStarted> {
+        let die_with_helper = || rustix::process::set_parent_process_death_signal(Some(Signal::KILL));
+        match self {
+            Self::Full(_) => vfork(image, &mut || Ok(())),
+            Self::Limits => vfork(image, &mut || Ok(die_with_helper()?)),
+            Self::Reduced { identity, landlock, filter, pinned } => {
+                let ruleset = landlock.ruleset(image.streams).step("make the Landlock rules")?;
+                // The limit counts all of the user's threads, of which there are at most so many.
+                let others = if identity.is_exclusive() { 1 } else { procfs::threads_on_machine() + MAX_TASKS };
+                let pid = vfork(image, &mut || {
+                    die_with_helper()?;
+                    child::lower_limit(Resource::Nproc, others + MAX_TASKS)?;
+                    ruleset.enter()?;
+                    filter.borrow_mut().install()
+                })?;
+                pinned.replace(File::open(format!("/proc/{pid}")).ok());
+                Ok(pid)
+            }
+        }
+    }
+
+    /// Every process of the run, parents first.
+    pub fn processes(&self, _first: i32) -> Vec<Process> {
+        procfs::descendants(matches!(self, Self::Full(_)))
+    }
+
+    /// Kills at least the helper's own children, whose children then become its own.
+    pub fn kill_strays(&self) {
+        if matches!(self, Self::Full(_)) && getpid().is_init() {
+            // SAFETY: takes no pointers. From the first process of a PID namespace, -1 is that namespace.
+            unsafe { libc::kill(-1, libc::SIGKILL) };
+        } else {
+            // Nobody else can reap these, so their ids can't have passed to strangers.
+            procfs::own_children().into_iter().for_each(child::kill);
+        }
+    }
+}
+
+/// Starts the program without copying the helper's address space. `confine`
+/// runs in the new process, in the helper's memory, and must not allocate.
+fn vfork(image: &Image, confine: &mut dyn FnMut() -> io::Result<()>) -> Result<i32, NotStarted> {
+    extern "C" fn enter(body: *mut c_void) -> c_int {
+        // SAFETY: `body` is the pointer passed below, whose owner is suspended.
+        unsafe { (*body.cast::<&mut dyn FnMut()>())() };
+        127
+    }
+    #[repr(align(16))]
+    struct Stack([MaybeUninit<u8>; 32 << 10]);
+
+    let mut failure = None;
+    let mut body: &mut dyn FnMut() = &mut || {
+        failure = Some(match image.prepare().map_err(io::Error::from).and_then(|()| confine()) {
+            Ok(()) => NotStarted::Exec(image.exec()),
+            Err(error) => NotStarted::Other(error),
+        });
+    };
+    let mut stack = Stack([MaybeUninit::uninit(); _]);
+    let flags = libc::CLONE_VM | libc::CLONE_VFORK | libc::SIGCHLD;
+    // SAFETY: the helper has one thread, which is suspended until the child has
+    // called `execve` or ended; the child has its own stack.
+    let pid = unsafe { libc::clone(enter, stack.0.as_mut_ptr_range().end.cast(), flags, (&raw mut body).cast()) };
+    checked(pid.into()).step("start a process")?;
+    let Some(failure) = failure else { return Ok(pid) };
+    child::reap(pid, true);
+    Err(failure)
+}
+
+fn checked(result: libc::c_long) -> io::Result<libc::c_long> {
+    if result < 0 { Err(io::Error::last_os_error()) } else { Ok(result) }
+}
+
+/// # Safety
+/// `result` must come from a call that returns a new descriptor.
+unsafe fn new_fd(result: libc::c_long) -> io::Result<OwnedFd> {
+    // SAFETY: nothing else owns a new descriptor.
+    checked(result).map(|fd| unsafe { OwnedFd::from_raw_fd(fd as c_int) })
+}
