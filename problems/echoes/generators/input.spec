@@ -1,0 +1,2 @@
+n: 1..2e5
+s: string(n, "abc")

@@ -1,0 +1,19 @@
+// Counts in 32 bits.
+#include <cstdio>
+
+char moves[200001];
+int before_open[200000];
+
+int main() {
+    int t, n;
+    scanf("%d", &t);
+    while (t--) {
+        scanf("%d %s", &n, moves);
+        unsigned trips = 0;
+        for (int i = 0, ending = 0, open = 0; i < n; ++i) {
+            if (moves[i] == '(') before_open[open++] = ending, ending = 0;
+            else trips += ending = open > 0 ? before_open[--open] + 1 : 0;
+        }
+        printf("%u\n", trips);
+    }
+}
