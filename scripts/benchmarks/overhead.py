@@ -1,0 +1,91 @@
+"""What the judge adds: for each test, for a whole command, and from an edit to its verdict."""
+
+import itertools
+
+from . import Bench, Timer, duration, race, require
+from ._programs import SUM, built_program, oj_test, sum_tests
+
+FEW, MANY, MANY_FOR_OJ = 3, 2003, 103
+
+EDITED = """\
+#include <bits/stdc++.h>
+using namespace std;
+int main() {
+    vector<long long> values(2);
+    for (auto& value : values) cin >> value;
+    sort(values.begin(), values.end());
+    cout << accumulate(values.begin(), values.end(), 0LL) << "\\n";
+    return values.size() == EDIT;
+}
+"""
+
+
+def run(bench: Bench) -> None:
+    per_test(bench)
+    edit_to_verdict(bench)
+
+
+def per_test(bench: Bench) -> None:
+    """One more test costs the difference between a long run and a short one, shared among the extra tests."""
+    bench.write("sum.c", SUM)
+    program = built_program(bench, "sum.c")
+    few, many = sum_tests(bench, "few", FEW), sum_tests(bench, "many", MANY)
+    level = bench.json("judge", few, "sum.c")["sandbox"]
+    require(level == "full", f"the targets are for the `full` level, and this machine gives `{level}`")
+
+    def slope(short: Timer, long: Timer, extra: int) -> Timer:
+        return lambda: (long() - short()) / extra
+
+    def one_more(level: str) -> Timer:
+        command = [bench.cairn, "judge", "-j1", "--sandbox", level]
+        short, long = (bench.timer([*command, tests, "sum.c"]) for tests in (few, many))
+        return slope(short, long, MANY - FEW)
+
+    bare, full, reduced, limits = race(
+        5,
+        lambda: bench.bare_spawn(program, few / "00000.in", MANY - FEW),
+        *map(one_more, ["full", "reduced", "limits"]),
+    )
+    oj_few = bench.timer(oj_test(bench, few, program))
+    oj_many = bench.timer(oj_test(bench, sum_tests(bench, "some", MANY_FOR_OJ), program))
+    oj_one_more, oj_whole = race(3, slope(oj_few, oj_many, MANY_FOR_OJ - FEW), oj_few)
+    bench.ratio("One more tiny test, `full`", full, "bare spawn", bare, at_most=2)
+    bench.speed_up("One more tiny test, `full`", full, "`oj test`", oj_one_more)
+    bench.ratio("One more tiny test, `reduced`", reduced, "bare spawn", bare)
+    bench.ratio("One more tiny test, `limits`", limits, "bare spawn", bare)
+
+    whole, spawns = race(
+        31,
+        bench.timer([bench.cairn, "judge", few, "sum.c"]),
+        lambda: FEW * bench.bare_spawn(program, few / "00000.in", FEW),
+    )
+    measure, extra = "Unchanged source, 3 samples", whole - spawns
+    baseline, target = f"3 bare spawns: {duration(spawns)}", "at most 25 ms more"
+    bench.row(measure, duration(whole), baseline, f"{duration(extra)} more", target, extra <= 0.025)
+    bench.speed_up(measure, whole, "`oj test`", oj_whole)
+
+
+def edit_to_verdict(bench: Bench) -> None:
+    """The warm-up round builds the precompiled header; every round compiles a source never seen before."""
+    few = sum_tests(bench, "few", FEW)
+    edits = itertools.count(3)
+
+    def after_edit(timer: Timer) -> Timer:
+        def timed() -> float:
+            bench.write("edited.cpp", EDITED.replace("EDIT", str(next(edits))))
+            return timer()
+
+        return timed
+
+    judge = after_edit(bench.timer([bench.cairn, "judge", few, "edited.cpp"]))
+    first = judge()
+    ours, compiler, oj = race(
+        5,
+        judge,
+        after_edit(bench.timer(["g++", "-O2", "-o", "edited", "edited.cpp"])),
+        bench.timer(oj_test(bench, few, "./edited")),
+    )
+    measure = "Edited C++ source to verdict, 3 samples"
+    bench.ratio(measure, ours, "`g++ -O2`", compiler, at_most=0.5)
+    bench.speed_up(measure, ours, "`g++ -O2` and `oj test`", compiler + oj)
+    bench.ratio("The same, first time, with an empty cache", first, "`g++ -O2`", compiler)
