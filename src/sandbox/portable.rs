@@ -102,6 +102,14 @@ pub fn joint_memory_kib(processes: &[Process]) -> u64 {
     processes.iter().map(|process| process.resident_kib).sum()
 }
 
+pub fn machine_shared_kib() -> u64 {
+    0
+}
+
+pub fn memory_with_shared_kib(_processes: &[Process], _growth_kib: u64) -> u64 {
+    0
+}
+
 pub fn run_queue_delays(_process: &Process) -> Vec<(i32, Duration)> {
     Vec::new()
 }

@@ -5,6 +5,7 @@ use std::io;
 use std::mem::MaybeUninit;
 use std::os::fd::BorrowedFd;
 use std::ptr;
+use std::sync::LazyLock;
 use std::time::Duration;
 
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
@@ -12,6 +13,12 @@ use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 use crate::sandbox::wire::Launch;
 
 const MAX_OPEN_FILES: u64 = 1024;
+
+static MACHINE_BYTES: LazyLock<u64> = LazyLock::new(|| {
+    // SAFETY: takes no pointers.
+    let pages = unsafe { libc::sysconf(libc::_SC_PHYS_PAGES) };
+    u64::try_from(pages).map_or(u64::MAX, |pages| pages * rustix::param::page_size() as u64)
+});
 
 /// Why there is no process.
 pub enum NotStarted {
@@ -30,6 +37,7 @@ impl From<io::Error> for NotStarted {
 pub struct Image<'a> {
     pub streams: [BorrowedFd<'a>; 3],
     launch: &'a Launch,
+    stack_bytes: u64,
     argv: Vec<*const c_char>,
     env: Vec<*const c_char>,
 }
@@ -37,7 +45,9 @@ pub struct Image<'a> {
 impl<'a> Image<'a> {
     pub fn new(launch: &'a Launch, streams: [BorrowedFd<'a>; 3]) -> Self {
         let pointers = |words: &[CString]| words.iter().map(|word| word.as_ptr()).chain([ptr::null()]).collect();
-        Self { streams, launch, argv: pointers(&launch.argv), env: pointers(&launch.env) }
+        // Threads get this much each by default, and a mapping larger than the machine's memory is refused.
+        let stack_bytes = launch.limits.memory_bytes.min(*MACHINE_BYTES / 2).max(1 << 20);
+        Self { streams, launch, stack_bytes, argv: pointers(&launch.argv), env: pointers(&launch.env) }
     }
 
     /// In the new process: takes the streams, a process group and the limits.
@@ -48,7 +58,7 @@ impl<'a> Image<'a> {
         rustix::stdio::dup2_stderr(self.streams[2])?;
         // The hard limit stays, since solutions often raise their own stack limit.
         let maximum = getrlimit(Resource::Stack).maximum;
-        let stack = self.launch.limits.memory_bytes.clamp(1 << 20, 1 << 36).min(maximum.unwrap_or(u64::MAX));
+        let stack = self.stack_bytes.min(maximum.unwrap_or(u64::MAX));
         setrlimit(Resource::Stack, Rlimit { current: Some(stack), maximum })?;
         lower_limit(Resource::Fsize, cut_off_size(self.launch))?;
         lower_limit(Resource::Nofile, MAX_OPEN_FILES)

@@ -25,6 +25,8 @@ pub struct Process {
     /// Of the children that it has waited for.
     pub children_cpu: Duration,
     pub resident_kib: u64,
+    /// Page faults, with those of the children that it has waited for.
+    pub faults: u64,
 }
 
 #[derive(Default)]
@@ -43,6 +45,8 @@ pub struct Meter {
     /// How long the program was held up by waiting for a core.
     pub held_up: Duration,
     pub peak_kib: u64,
+    /// The machine's shared memory at the first sample.
+    shared_at_start_kib: Option<u64>,
 }
 
 impl Meter {
@@ -66,13 +70,30 @@ impl Meter {
         self.sampled_cpu = self.sampled_cpu.max(total);
     }
 
-    pub fn sample_memory(&mut self, processes: &[Process]) {
-        let mut total = processes.iter().map(|process| process.resident_kib).sum();
-        // The plain sum counts shared pages twice, but is far cheaper to get.
-        if total > self.peak_kib && processes.len() > 1 {
-            total = system::joint_memory_kib(processes);
+    /// A plain sum counts shared pages twice. The true one means walking page
+    /// tables, so it is taken only when `thorough` or when it could pass the limit.
+    pub fn sample_memory(&mut self, processes: &[Process], limit_kib: u64, thorough: bool) {
+        let sizes = || processes.iter().map(|process| process.resident_kib);
+        let (sum, largest) = (sizes().sum::<u64>(), sizes().max().unwrap_or(0));
+        self.peak_kib = self.peak_kib.max(largest);
+        if sum > self.peak_kib && (sum > limit_kib || thorough && sum > largest + largest / 4) {
+            let mut joint = system::joint_memory_kib(processes);
+            // A process that ends in mid-count hands its share of pages to one counted later.
+            if joint > limit_kib {
+                joint = joint.min(system::joint_memory_kib(processes));
+            }
+            self.peak_kib = self.peak_kib.max(joint);
         }
-        self.peak_kib = self.peak_kib.max(total);
+
+        // Pages of a shared mapping stay in memory after a program has dropped them from its own count.
+        let shared = system::machine_shared_kib();
+        let growth = shared.saturating_sub(*self.shared_at_start_kib.get_or_insert(shared));
+        if growth > 0 && largest + growth > limit_kib {
+            let estimate = system::memory_with_shared_kib(processes, growth);
+            if estimate > limit_kib {
+                self.peak_kib = self.peak_kib.max(estimate);
+            }
+        }
     }
 
     /// Threads that wait side by side hold the program up once, so the longest wait counts.

@@ -161,8 +161,9 @@ impl Run<'_> {
     fn must_stop(&mut self, interval: Duration, thorough: bool) -> bool {
         let elapsed = now() - self.started_at;
         let processes = self.helper.walls.processes(self.pid);
+        let cpu_before = self.meter.cpu();
         self.meter.sample_cpu(&processes, interval);
-        self.meter.sample_memory(&processes);
+        self.meter.sample_memory(&processes, self.launch.limits.memory_bytes / 1024, thorough);
         let wall = self.launch.wall;
         let overdue = |meter: &Meter| elapsed.saturating_sub(meter.held_up) > wall;
         if thorough || overdue(&self.meter) {
@@ -170,9 +171,9 @@ impl Run<'_> {
             self.check_scratch(&processes);
         }
         self.check_output_file();
-        // A wait for a core is counted only once it is over, so one may be under way.
-        let idle = processes.iter().all(|process| !process.runnable);
-        self.out_of_time = elapsed > wall_ceiling(wall) || overdue(&self.meter) && idle;
+        // The kernel counts a wait for a core only once it is over.
+        let queued = self.meter.cpu() == cpu_before && processes.iter().any(|process| process.runnable);
+        self.out_of_time = elapsed > wall_ceiling(wall) || overdue(&self.meter) && !queued;
         let tasks: usize = processes.iter().map(|process| process.threads.len()).sum();
         let crowded = self.helper.level != Isolation::Limits && tasks as u64 > MAX_TASKS;
         if crowded {

@@ -27,7 +27,7 @@ use rustix::process::{Resource, Signal, getpid};
 use self::identity::Identity;
 use self::landlock::Landlock;
 use self::mounts::{Host, Mounts};
-pub use self::procfs::{joint_memory_kib, run_queue_delays, unlinked_bytes};
+pub use self::procfs::{joint_memory_kib, machine_shared_kib, memory_with_shared_kib, run_queue_delays, unlinked_bytes};
 use self::seccomp::Filter;
 use super::helper::child::{self, Image, NotStarted};
 use super::helper::meter::Process;
@@ -98,7 +98,7 @@ impl Foundation {
                 landlock.allow(&setup.layout, scratch.as_fd())?;
                 identity.take_over(scratch.as_fd())?;
                 identity.assume()?;
-                let filter = RefCell::new(Filter::beside_landlock(landlock.scopes_signals()));
+                let filter = RefCell::new(Filter::beside_landlock(landlock.scopes_signals(), identity.is_exclusive()));
                 (Walls::Reduced { identity, landlock, filter, pinned: RefCell::default() }, scratch)
             }
             Self::Limits => (Walls::Limits, enter_scratch()?),
@@ -142,6 +142,8 @@ impl Walls {
                     die_with_helper()?;
                     child::lower_limit(Resource::Nproc, others + MAX_TASKS)?;
                     ruleset.enter()?;
+                    // `prepare` comes too late: the filter makes this call do nothing.
+                    rustix::process::setpgid(None, None)?;
                     filter.borrow_mut().install()
                 })?;
                 pinned.replace(File::open(format!("/proc/{pid}")).ok());
@@ -180,7 +182,7 @@ fn vfork(image: &Image, confine: &mut dyn FnMut() -> io::Result<()>) -> Result<i
 
     let mut failure = None;
     let mut body: &mut dyn FnMut() = &mut || {
-        failure = Some(match image.prepare().map_err(io::Error::from).and_then(|()| confine()) {
+        failure = Some(match confine().and_then(|()| Ok(image.prepare()?)) {
             Ok(()) => NotStarted::Exec(image.exec()),
             Err(error) => NotStarted::Other(error),
         });

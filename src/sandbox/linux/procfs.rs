@@ -23,8 +23,17 @@ pub fn numbers_in(folder: impl AsRef<Path>) -> Vec<i32> {
 /// A process chooses its own name, which need not be UTF-8.
 fn read(path: String) -> Option<String> {
     let mut bytes = Vec::with_capacity(1024);
-    File::open(path).ok()?.take(1 << 20).read_to_end(&mut bytes).ok()?;
+    File::open(path).ok()?.take(16 << 20).read_to_end(&mut bytes).ok()?;
     Some(String::from_utf8_lossy(&bytes).into_owned())
+}
+
+/// Goes by way of a live thread, since the first may have ended.
+fn path_in(process: &Process, name: &str) -> String {
+    format!("/proc/{}/task/{}/{name}", process.pid, process.threads.first().unwrap_or(&process.pid))
+}
+
+fn labelled(text: &str, label: &str) -> Option<u64> {
+    text.lines().find_map(|line| line.strip_prefix(label))?.split_whitespace().next()?.parse().ok()
 }
 
 /// The fields of a `stat` file, numbered as in proc_pid_stat(5).
@@ -115,6 +124,7 @@ fn process(pid: i32) -> Option<Process> {
         cpu: cpu_clock(pid)?,
         children_cpu: Duration::from_millis((stat.field(16) + stat.field(17)) * 1000 / clock_ticks_per_second()),
         resident_kib: pages * page_size() as u64 / 1024,
+        faults: stat.field(10) + stat.field(11),
     })
 }
 
@@ -129,12 +139,11 @@ fn cpu_clock(pid: i32) -> Option<Duration> {
 /// Resident memory with shared pages counted once.
 pub fn joint_memory_kib(processes: &[Process]) -> u64 {
     let proportional = |process: &Process| {
-        let thread = process.threads.first()?;
-        let Some(rollup) = read(format!("/proc/{}/task/{thread}/smaps_rollup", process.pid)) else {
+        let Some(rollup) = read(path_in(process, "smaps_rollup")) else {
             // It has either ended, and its pages now count towards the others, or closed the file to us.
             return self::process(process.pid).map(|process| process.resident_kib);
         };
-        rollup.lines().find_map(|line| line.strip_prefix("Pss:"))?.split_whitespace().next()?.parse().ok()
+        labelled(&rollup, "Pss:")
     };
     // Between `vfork` and `execve`, a child shows its parent's memory as its own.
     let borrows = |index: usize, process: &Process| {
@@ -146,6 +155,25 @@ pub fn joint_memory_kib(processes: &[Process]) -> u64 {
     };
     let owners = processes.iter().enumerate().filter(|&(index, process)| !borrows(index, process));
     owners.filter_map(|(_, process)| proportional(process)).sum()
+}
+
+pub fn machine_shared_kib() -> u64 {
+    let info = rustix::system::sysinfo();
+    info.sharedram as u64 * u64::from(info.mem_unit) / 1024
+}
+
+/// The run's memory if the machine's shared memory grew by `growth_kib` on its account.
+///
+/// Nothing shows whose such pages are. So the run is charged only if it has an
+/// anonymous shared mapping, and for no more pages than it has ever touched.
+pub fn memory_with_shared_kib(processes: &[Process], growth_kib: u64) -> u64 {
+    let shares = |process| read(path_in(process, "maps")).is_some_and(|maps| maps.contains("/dev/zero (deleted)"));
+    if !processes.iter().any(shares) {
+        return 0;
+    }
+    let private = processes.iter().filter_map(|process| labelled(&read(path_in(process, "status"))?, "RssAnon:"));
+    let touched = processes.iter().map(|process| process.faults).sum::<u64>() * page_size() as u64 / 1024;
+    touched.min(private.max().unwrap_or(0) + growth_kib)
 }
 
 /// How long each thread has waited for a core while ready to run.
@@ -161,7 +189,7 @@ pub fn run_queue_delays(process: &Process) -> Vec<(i32, Duration)> {
 pub fn unlinked_bytes(processes: &[Process]) -> u64 {
     let mut files = std::collections::HashMap::new();
     for process in processes {
-        let folder = format!("/proc/{}/task/{}/fd", process.pid, process.threads.first().unwrap_or(&0));
+        let folder = path_in(process, "fd");
         for fd in numbers_in(&folder).into_iter().filter(|&fd| fd > 2) {
             let link = format!("{folder}/{fd}");
             let writable = || fs::symlink_metadata(&link).is_ok_and(|link| link.mode() & 0o200 != 0);

@@ -123,25 +123,28 @@ impl Filter {
         let mut rules = shared_rules();
         let second = if_masked(3, -1, &password[1..], always(ALLOW), fail(libc::ENOSYS));
         rules.push((libc::SYS_memfd_create, if_masked(2, -1, &password[..1], second, fail(libc::ENOSYS))));
-        let allowed = [syscalls::SIGNALS, syscalls::GROUPS, &syscalls::metadata(), &[libc::SYS_truncate]];
+        let allowed = [syscalls::SIGNALS, syscalls::GROUPS, &syscalls::modes(), &syscalls::metadata(), &[libc::SYS_truncate]];
         Self::compile(rules, &allowed.concat(), false)
     }
 
     /// For `reduced`, filling the gaps that Landlock leaves.
-    pub fn beside_landlock(signals_are_scoped: bool) -> Self {
+    pub fn beside_landlock(signals_are_scoped: bool, owns_only_scratch: bool) -> Self {
         let mut rules = shared_rules();
-        // Linkers and `cp` give up if these fail. With groups fixed, one `kill` ends the whole run.
-        rules.extend(syscalls::metadata().iter().chain(syscalls::GROUPS).map(|&call| (call, always(PRETEND))));
+        let (mut allowed, mut pretended) = (Vec::new(), syscalls::metadata());
+        if owns_only_scratch { &mut allowed } else { &mut pretended }.extend(syscalls::modes());
+        // Tools such as `cp` give up if these fail. With groups fixed, one `kill` ends the whole run.
+        rules.extend(pretended.iter().chain(syscalls::GROUPS).map(|&call| (call, always(PRETEND))));
         // Before Linux 6.2, Landlock lets a file be truncated by opening it without write access.
         let truncating = [libc::O_TRUNC as u32, libc::O_TRUNC as u32 | 0b11];
         for &(call, flags) in syscalls::OPENS {
             rules.push((call, if_masked(flags, libc::O_TRUNC | 0b11, &truncating, always(DENY), ALLOW)));
         }
         if signals_are_scoped {
-            return Self::compile(rules, syscalls::SIGNALS, false);
+            allowed.extend(syscalls::SIGNALS);
+        } else {
+            rules.extend(syscalls::SIGNALS.iter().map(|&call| (call, only_if(0, &[0, OWN_PID]))));
         }
-        rules.extend(syscalls::SIGNALS.iter().map(|&call| (call, only_if(0, &[0, OWN_PID]))));
-        Self::compile(rules, &[], true)
+        Self::compile(rules, &allowed, !signals_are_scoped)
     }
 
     fn compile(rules: Vec<(c_long, Decision)>, also_allowed: &[c_long], needs_pid: bool) -> Self {

@@ -19,9 +19,14 @@ pub fn harmless() -> Vec<c_long> {
     [HARMLESS, native::HARMLESS].concat()
 }
 
-/// Calls that change a file's mode, owner or times, which Landlock does not guard.
+/// Calls that change a file's mode, which Landlock does not guard.
+pub fn modes() -> Vec<c_long> {
+    [&[SYS_fchmod, SYS_fchmodat, FCHMODAT2], native::MODES].concat()
+}
+
+/// Calls that change a file's owner or times, which Landlock does not guard either.
 pub fn metadata() -> Vec<c_long> {
-    [&[SYS_fchmod, SYS_fchmodat, FCHMODAT2, SYS_fchown, SYS_fchownat, SYS_utimensat], native::METADATA].concat()
+    [&[SYS_fchown, SYS_fchownat, SYS_utimensat], native::METADATA].concat()
 }
 
 #[rustfmt::skip]
@@ -67,7 +72,8 @@ mod native {
     pub const ARCHITECTURE: u32 = 0xC000_003E;
     /// Each with the position of its flags.
     pub const OPENS: &[(c_long, u32)] = &[(SYS_open, 1), (SYS_openat, 2)];
-    pub const METADATA: &[c_long] = &[SYS_chmod, SYS_chown, SYS_lchown, SYS_utime, SYS_utimes, SYS_futimesat];
+    pub const MODES: &[c_long] = &[SYS_chmod];
+    pub const METADATA: &[c_long] = &[SYS_chown, SYS_lchown, SYS_utime, SYS_utimes, SYS_futimesat];
     #[rustfmt::skip]
     pub const HARMLESS: &[c_long] = &[
         SYS_open, SYS_creat, SYS_stat, SYS_lstat, SYS_access, SYS_readlink, SYS_getdents, SYS_mkdir,
@@ -85,6 +91,7 @@ mod native {
     /// `AUDIT_ARCH_AARCH64`.
     pub const ARCHITECTURE: u32 = 0xC000_00B7;
     pub const OPENS: &[(c_long, u32)] = &[(SYS_openat, 2)];
+    pub const MODES: &[c_long] = &[];
     pub const METADATA: &[c_long] = &[];
     /// `renameat`, `sendfile`, `getrlimit`, `setrlimit` and `fadvise64`, which `libc` does not name on every target.
     pub const HARMLESS: &[c_long] = &[38, 71, 163, 164, 223];
@@ -97,6 +104,7 @@ mod native {
 
     pub const ARCHITECTURE: u32 = 0;
     pub const OPENS: &[(c_long, u32)] = &[];
+    pub const MODES: &[c_long] = &[];
     pub const METADATA: &[c_long] = &[];
     pub const HARMLESS: &[c_long] = &[];
 }
