@@ -1,1 +1,14 @@
-//! The `harness` module.
+//! Wraps a function-style source in a program that reads its arguments and prints its result.
+//!
+//! The user's file keeps its name and its line numbers, so compilers and
+//! tracebacks point at the user's own lines. The driver keeps standard output
+//! to itself: what the solution prints goes to stderr. See `docs/function-style.md`.
+
+mod fit;
+mod signature;
+mod starter;
+mod wrap;
+
+pub use signature::Signature;
+pub use starter::starter;
+pub use wrap::wrap;

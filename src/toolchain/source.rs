@@ -177,6 +177,11 @@ impl Source {
         self.drop_included_units();
     }
 
+    /// Keeps the main file from being compiled by itself, since a driver holds its text.
+    pub fn leave_main_to_driver(&mut self) {
+        self.units.remove(&self.main);
+    }
+
     /// Whether some file of it starts a program, so that it needs no driver.
     pub fn is_whole_program(&self) -> bool {
         self.entry != self.main || self.units.iter().any(|unit| scan::is_program(self.text_of(unit), self.syntax))
