@@ -218,6 +218,8 @@ pub struct Judgement {
     /// The compiler's or interpreter's name and version.
     pub compiler: String,
     pub source_hash: String,
+    #[serde(default)]
+    pub sanitized: bool,
     /// How many tests the problem has; `tests` leaves out those that did not run.
     pub total_tests: usize,
     /// The groups that carry points. Empty for a pass-fail problem.

@@ -3,16 +3,23 @@
 use std::io::Write;
 use std::num::NonZeroUsize;
 use std::process::ExitCode;
+use std::sync::{Arc, OnceLock};
 
 use serde::Serialize;
 
-use crate::diagnostic::{Diagnostic, Fault};
-use crate::model::Isolation;
+use super::interrupt;
+use super::progress::Progress;
+use crate::cache::Cache;
+use crate::diagnostic::{Diagnostic, Fault, Result};
+use crate::judge::{Context, Executor, LocalExecutor};
+use crate::model::{Event, Isolation, Verdict};
 use crate::report::style;
-use crate::text;
+use crate::{sandbox, text};
 
 /// The version of the JSON that commands print.
 const SCHEMA: u32 = 1;
+/// Each job has a thread and a helper process.
+const MOST_JOBS: usize = 256;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Exit {
@@ -23,6 +30,16 @@ pub enum Exit {
     /// A wrong call, or a problem or file that can't be used.
     Unusable = 2,
     JudgeError = 3,
+}
+
+impl From<Verdict> for Exit {
+    fn from(verdict: Verdict) -> Self {
+        match verdict {
+            Verdict::Accepted => Self::Done,
+            Verdict::JudgeError => Self::JudgeError,
+            _ => Self::Rejected,
+        }
+    }
 }
 
 impl From<Exit> for ExitCode {
@@ -47,11 +64,62 @@ pub struct GlobalArgs {
 
 pub struct App {
     global: GlobalArgs,
+    progress: Arc<Progress>,
+    cache: OnceLock<Cache>,
+    context: OnceLock<Context>,
 }
 
 impl App {
     pub fn new(global: GlobalArgs) -> Self {
-        Self { global }
+        if let Some(level) = global.sandbox {
+            sandbox::cap(level);
+        }
+        Self { global, progress: Arc::default(), cache: OnceLock::new(), context: OnceLock::new() }
+    }
+
+    pub fn cache(&self) -> Result<Cache> {
+        if let Some(cache) = self.cache.get() {
+            return Ok(cache.clone());
+        }
+        let cache = Cache::open_default()?;
+        interrupt::clear_on_signal(cache.private_dir());
+        Ok(self.cache.get_or_init(|| cache).clone())
+    }
+
+    /// What commands that run programs need. Says once if isolation falls short.
+    pub fn context(&self) -> Result<Context> {
+        if let Some(context) = self.context.get() {
+            return Ok(context.clone());
+        }
+        let jobs =
+            self.global.jobs.or_else(|| std::thread::available_parallelism().ok()).map_or(1, usize::from);
+        let progress = self.progress.clone();
+        let context = Context::new(self.cache()?, jobs.min(MOST_JOBS), move |event| progress.show(&event))?;
+        let probe = sandbox::probe();
+        if probe.level < self.global.sandbox.unwrap_or(Isolation::Full) {
+            let why = probe.why_not_better.as_deref().unwrap_or_default();
+            self.warn(&format!("isolation is `{}`: {why} (see `cairn doctor`)", probe.level));
+        }
+        Ok(self.context.get_or_init(|| context).clone())
+    }
+
+    /// Refuses to run other people's code with no isolation, unless it is `trusted`.
+    pub fn require_isolation(&self, trusted: bool) -> Result<()> {
+        if trusted || sandbox::probe().level > Isolation::Limits {
+            return Ok(());
+        }
+        Err(Diagnostic::input("refusing to run other people's code at the `limits` level")
+            .cause("at that level a program can read and change all that you can")
+            .fix("see `cairn doctor` for a stronger level, or pass --trusted if you trust the code"))
+    }
+
+    /// Judges on this machine, or on the workers behind `queue`.
+    pub fn executor(&self, cx: &Context, queue: Option<&str>) -> Result<Arc<dyn Executor>> {
+        match queue {
+            None => Ok(Arc::new(LocalExecutor::new(cx))),
+            Some(_) => Err(Diagnostic::input("this build of cairn has no queue support")
+                .fix("install it with the `queue` feature, which is on by default")),
+        }
     }
 
     pub fn json(&self) -> bool {
@@ -60,29 +128,28 @@ impl App {
 
     /// Prints a result: `facts` with `--json`, else what `render` gives.
     pub fn report(&self, facts: &impl Serialize, render: impl FnOnce() -> String) {
+        self.progress.clear();
         if self.json() { print_json(facts) } else { self.print(&render()) }
     }
 
     /// Writes to stdout. A closed pipe is the reader's choice, not an error.
     pub fn print(&self, text: &str) {
+        self.progress.clear();
         let mut out = anstream::stdout().lock();
         _ = out.write_all(text.as_bytes()).and_then(|()| out.flush());
     }
 
     /// Writes a line to stderr.
     pub fn note(&self, text: &str) {
-        _ = writeln!(anstream::stderr(), "{text}");
+        self.progress.note(text);
     }
 
     pub fn warn(&self, words: &str) {
-        self.note(&format!(
-            "{} {}",
-            style::paint(style::WARN.bold(), "warning:"),
-            text::escape(words.as_bytes())
-        ));
+        self.progress.show(&Event::Warning(words));
     }
 
     pub fn fail(&self, error: &Diagnostic) -> Exit {
+        self.progress.clear();
         let words = text::escape(error.to_string().as_bytes());
         self.note(&format!("{} {words}", style::paint(style::BAD.bold(), "error:")));
         if self.json() {
@@ -91,6 +158,16 @@ impl App {
         match error.fault() {
             Fault::Input => Exit::Unusable,
             Fault::Judge => Exit::JudgeError,
+        }
+    }
+}
+
+impl Drop for App {
+    fn drop(&mut self) {
+        self.progress.clear();
+        // Threads that outlive the command may still hold the cache.
+        if let Some(cache) = self.cache.get() {
+            _ = std::fs::remove_dir_all(cache.private_dir());
         }
     }
 }

@@ -1,11 +1,26 @@
 //! `cairn completions`.
 
-use super::{App, Exit};
-use crate::diagnostic::{Diagnostic, Result};
+use clap::CommandFactory;
+use clap_complete::Shell;
 
+use super::{App, Cli, Exit};
+use crate::diagnostic::Result;
+
+const EXAMPLES: &str = "\
+Examples:
+  cairn completions bash > ~/.local/share/bash-completion/completions/cairn
+  cairn completions fish > ~/.config/fish/completions/cairn.fish";
+
+/// Print a shell's completion script
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    shell: Shell,
+}
 
-pub fn run(_args: Args, _app: &App) -> Result<Exit> {
-    Err(Diagnostic::input("`cairn completions` is not built yet"))
+pub fn run(args: Args, app: &App) -> Result<Exit> {
+    let mut script = Vec::new();
+    clap_complete::generate(args.shell, &mut Cli::command(), "cairn", &mut script);
+    app.print(&String::from_utf8_lossy(&script));
+    Ok(Exit::Done)
 }

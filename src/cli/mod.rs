@@ -1,6 +1,7 @@
 //! The command line: the only layer that prints, and the one that picks exit codes.
 
 mod app;
+mod call;
 mod completions;
 mod complexity;
 mod doctor;
@@ -8,11 +9,14 @@ mod export;
 mod generate;
 mod grade;
 mod import;
+mod interrupt;
 mod judge;
 mod list;
 #[cfg(feature = "web")]
 mod listen;
 mod new;
+mod problem_args;
+mod progress;
 mod run;
 #[cfg(feature = "web")]
 mod serve;

@@ -1,6 +1,7 @@
 //! Renders results as text. Nothing here prints.
 
 pub mod complexity;
+pub mod generated;
 pub mod grade;
 pub mod gradescope;
 pub mod judgement;

@@ -1,0 +1,60 @@
+//! Commands for the user to paste, made from the one that they typed.
+
+use std::fmt;
+
+use crate::text;
+
+pub struct Call {
+    /// Everything before a `--`, and everything from it on.
+    words: Vec<String>,
+    rest: Vec<String>,
+}
+
+pub fn this_one() -> Call {
+    let mut words: Vec<String> =
+        std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned()).collect();
+    let rest = words.split_off(words.iter().position(|word| word == "--").unwrap_or(words.len()));
+    Call { words, rest }
+}
+
+impl Call {
+    pub fn without(mut self, switches: &[&str]) -> Self {
+        self.words.retain(|word| !switches.contains(&word.as_str()));
+        self
+    }
+
+    /// Drops flags along with their values.
+    pub fn without_valued(mut self, flags: &[&str]) -> Self {
+        let mut is_value = false;
+        self.words.retain(|word| {
+            let dropped = is_value || flags.contains(&word.split('=').next().unwrap_or_default());
+            is_value = !is_value && flags.contains(&word.as_str());
+            !dropped
+        });
+        self
+    }
+
+    pub fn with(mut self, flag: &str, value: &str) -> Self {
+        if value.starts_with('-') {
+            self.words.push(format!("{flag}={value}"));
+        } else {
+            self.words.extend([flag.into(), value.into()]);
+        }
+        self
+    }
+
+    /// Makes it a call of `judge`, on `folder` if the call named no problem.
+    pub fn into_judge(mut self, folder: Option<&str>) -> Self {
+        if let Some(at) = self.words.iter().position(|word| word == "stress") {
+            self.words.splice(at..=at, ["judge"].into_iter().chain(folder).map(String::from));
+        }
+        self
+    }
+}
+
+impl fmt::Display for Call {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str("cairn")?;
+        self.words.iter().chain(&self.rest).try_for_each(|word| write!(out, " {}", text::shell_quote(word)))
+    }
+}

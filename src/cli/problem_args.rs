@@ -1,0 +1,144 @@
+//! Flags that several commands share: a problem's limits and comparison, and how to read a source.
+
+use std::path::{Path, PathBuf};
+
+use crate::diagnostic::Result;
+use crate::judge::Context;
+use crate::model::MIB;
+use crate::prepare::Overrides;
+use crate::spec::Spec;
+use crate::toolchain::{Source, SourceOptions};
+
+#[derive(Clone, Default, clap::Args)]
+#[command(next_help_heading = "Limits")]
+pub struct LimitArgs {
+    /// CPU time for each run
+    #[arg(long, value_name = "SECONDS", value_parser = milliseconds)]
+    pub time_limit: Option<u64>,
+    /// Peak resident memory
+    #[arg(long, value_name = "MIB", value_parser = mebibytes)]
+    pub memory_limit: Option<u64>,
+    /// Size of the output
+    #[arg(long, value_name = "MIB", value_parser = mebibytes)]
+    pub output_limit: Option<u64>,
+}
+
+#[derive(Clone, Default, clap::Args)]
+#[command(next_help_heading = "Tests and comparison")]
+pub struct ProblemArgs {
+    /// The solution that gives the answers
+    #[arg(long = "ref", value_name = "SOURCE")]
+    reference: Option<PathBuf>,
+    /// Generate from this seed
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// Accept numbers within this absolute or relative error, such as 1e-6
+    #[arg(long, value_name = "ERROR", visible_alias = "float-tolerance")]
+    tolerance: Option<String>,
+    /// Tell `Yes` from `yes`
+    #[arg(long)]
+    case_sensitive: bool,
+    /// Compare whole lines; only space at their ends is free
+    #[arg(long)]
+    exact_lines: bool,
+    /// Accept any order: of the tokens if the answer is one line, else of the lines
+    #[arg(long, value_name = "UNIT", num_args = 0..=1, require_equals = true, default_missing_value = "auto")]
+    any_order: Option<Unit>,
+    /// The solution reads this file, not stdin
+    #[arg(long, value_name = "NAME", value_parser = file_name)]
+    input_file: Option<String>,
+    /// The solution writes this file, not stdout
+    #[arg(long, value_name = "NAME", value_parser = file_name)]
+    output_file: Option<String>,
+    #[command(flatten)]
+    limits: LimitArgs,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Unit {
+    Auto,
+    Lines,
+    Tokens,
+}
+
+impl ProblemArgs {
+    pub fn overrides(&self) -> Overrides {
+        let order = self.any_order.map(|unit| match unit {
+            Unit::Auto => "any_order",
+            Unit::Lines => "any_line_order",
+            Unit::Tokens => "any_token_order",
+        });
+        let switches = [
+            self.case_sensitive.then_some("case_sensitive"),
+            self.exact_lines.then_some("exact_lines"),
+            order,
+        ];
+        let tolerance = self.tolerance.iter().flat_map(|error| ["float_tolerance", error]);
+        Overrides {
+            time_limit_ms: self.limits.time_limit,
+            memory_bytes: self.limits.memory_limit,
+            output_bytes: self.limits.output_limit,
+            seed: self.seed,
+            reference: self.reference.clone(),
+            compare_flags: switches.into_iter().flatten().chain(tolerance).map(String::from).collect(),
+            input_file: self.input_file.clone(),
+            output_file: self.output_file.clone(),
+        }
+    }
+}
+
+#[derive(Clone, Default, clap::Args)]
+#[command(next_help_heading = "Building")]
+pub struct SourceArgs {
+    /// The source's language, where its extension doesn't tell
+    #[arg(long, value_name = "L")]
+    lang: Option<String>,
+    /// A folder of your own headers or modules
+    #[arg(short = 'I', long, value_name = "DIR")]
+    include: Vec<PathBuf>,
+    /// Build C and C++ with the address and undefined-behaviour sanitizers
+    #[arg(long)]
+    pub sanitize: bool,
+}
+
+impl SourceArgs {
+    pub fn read(&self, cx: &Context, path: &Path) -> Result<Source> {
+        cx.toolchain.read(path, &SourceOptions { language: self.lang.clone(), ..self.companion_options() })
+    }
+
+    /// For the user's other programs, which share the headers but not the language.
+    pub fn companion_options(&self) -> SourceOptions {
+        SourceOptions { include_dirs: self.include.clone(), ..SourceOptions::default() }
+    }
+}
+
+/// Reads seconds, up to a day.
+pub fn milliseconds(text: &str) -> Result<u64, String> {
+    let seconds = text
+        .strip_suffix('s')
+        .unwrap_or(text)
+        .parse()
+        .ok()
+        .filter(|value| (0.001..=86_400.0).contains(value));
+    seconds
+        .map(|seconds: f64| (seconds * 1000.0).round() as u64)
+        .ok_or("give seconds, from 0.001 to 86400".into())
+}
+
+fn mebibytes(text: &str) -> Result<u64, String> {
+    let amount = text.parse().ok().filter(|value| (0.001..=1_048_576.0).contains(value));
+    amount
+        .map(|amount: f64| (amount * MIB as f64) as u64)
+        .ok_or("give a number of MiB, above 0 and up to 1048576".into())
+}
+
+fn file_name(text: &str) -> Result<String, String> {
+    let plain = Path::new(text).file_name().is_some_and(|name| name == text);
+    if plain { Ok(text.to_owned()) } else { Err("give a file's name, with no folder".into()) }
+}
+
+/// Reads a spec that is given as a file or as its own text.
+pub fn spec(argument: &str) -> Result<Spec> {
+    let is_text = !Path::new(argument).is_file() && argument.contains([':', '(', '\n']);
+    if is_text { Spec::parse(argument, "--input") } else { Spec::load(Path::new(argument)) }
+}

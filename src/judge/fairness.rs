@@ -1,0 +1,74 @@
+//! Lets a doubtful timeout be run again with this process's other work paused.
+//!
+//! Programs that share a core's caches or its second hardware thread use more
+//! CPU time than they would alone, and a busy machine can starve one of wall time.
+
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{PoisonError, RwLock};
+use std::time::Duration;
+
+use crate::model::{Limits, Usage};
+use crate::sandbox::Ending;
+
+static FLOOR: RwLock<()> = RwLock::new(());
+static STARTED: AtomicU64 = AtomicU64::new(0);
+static FINISHED: AtomicU64 = AtomicU64::new(0);
+
+/// Runs `work` beside whatever else is running, and says if anything was.
+/// Neither this nor [`alone`] may be nested.
+pub fn among_others<T>(work: impl FnOnce() -> T) -> (T, bool) {
+    let _share = FLOOR.read().unwrap_or_else(PoisonError::into_inner);
+    let finished_before = FINISHED.load(Ordering::SeqCst);
+    STARTED.fetch_add(1, Ordering::SeqCst);
+    let result = work();
+    let had_company = STARTED.load(Ordering::SeqCst) > finished_before + 1;
+    FINISHED.fetch_add(1, Ordering::SeqCst);
+    (result, had_company)
+}
+
+pub fn alone<T>(work: impl FnOnce() -> T) -> T {
+    let _all = FLOOR.write().unwrap_or_else(PoisonError::into_inner);
+    work()
+}
+
+/// Programs are stopped some way past their limit, so that "just over" can be
+/// told from "far too slow". Company can slow one by far more than noise does.
+pub fn margin_percent(jobs: usize) -> u64 {
+    if jobs > 1 { 50 } else { 10 }
+}
+
+pub fn stopping_limits(limits: Limits, margin_percent: u64) -> Limits {
+    Limits { cpu_ms: limits.cpu_ms + limits.cpu_ms * margin_percent / 100, ..limits }
+}
+
+/// Whether a run timed out in a way that may be the machine's doing.
+pub fn is_doubtful(ending: Ending, usage: Usage, limit: Duration, had_company: bool) -> bool {
+    match ending {
+        Ending::CpuLimit => false,
+        _ if usage.cpu > limit => had_company,
+        _ => ending == Ending::WallLimit,
+    }
+}
+
+/// Whether a slightly faster or slower machine might have decided otherwise.
+pub fn is_near(ending: Ending, usage: Usage, limit: Duration) -> bool {
+    !matches!(ending, Ending::CpuLimit | Ending::WallLimit) && usage.cpu >= limit.mul_f64(0.8)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_timeout_that_company_or_load_could_cause_is_doubted() {
+        let doubtful = |ending, cpu_ms, had_company| {
+            let usage = Usage { cpu: Duration::from_millis(cpu_ms), ..Usage::default() };
+            is_doubtful(ending, usage, Duration::from_secs(1), had_company)
+        };
+        assert!(doubtful(Ending::Exited(0), 1100, true));
+        assert!(doubtful(Ending::WallLimit, 300, false));
+        assert!(!doubtful(Ending::Exited(0), 1100, false));
+        assert!(!doubtful(Ending::Exited(0), 900, true));
+        assert!(!doubtful(Ending::CpuLimit, 1500, true));
+    }
+}

@@ -1,0 +1,267 @@
+//! Runs one program, many times, in one sandbox, and says how each run ended.
+
+use std::fs::File;
+use std::io;
+use std::os::fd::AsFd;
+use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+
+use super::spool::Spool;
+use super::{Context, fairness};
+use crate::cache::Cache;
+use crate::diagnostic::{Diagnostic, IoContext, Result};
+use crate::model::{Limits, MIB, Usage, Verdict};
+use crate::package::{Problem, Test};
+use crate::sandbox::{Captured, Command, Ending, Sandbox, View};
+use crate::text;
+use crate::toolchain::Program;
+
+/// Room for a program's own files, beyond its output.
+const SPARE_SCRATCH: u64 = 64 * MIB;
+/// How often a long run looks whether it is still wanted.
+pub(super) const GLANCE: Timespec = Timespec { tv_sec: 0, tv_nsec: 20_000_000 };
+
+pub struct Run {
+    pub ending: Ending,
+    pub usage: Usage,
+    pub stderr: Captured,
+    /// The verdict and its cause, unless it exited with 0 within the limits.
+    pub fault: Option<(Verdict, String)>,
+}
+
+impl Run {
+    /// Makes a fault of the jury's program, `who`, a judge error.
+    pub fn or_blame(self, who: &str, on: &str) -> Result<Self> {
+        match &self.fault {
+            None => Ok(self),
+            Some((_, cause)) => Err(Diagnostic::judge(format!("{who} failed on {on}"))
+                .cause(format!("{cause}\n{}", self.stderr_tail()))),
+        }
+    }
+
+    /// The last few lines of stderr, safe to show.
+    pub fn stderr_tail(&self) -> String {
+        const LINES: usize = 12;
+        let tail = text::escape(&self.stderr.tail).replace("\\r\n", "\n");
+        let cut = self.stderr.total > self.stderr.tail.len() as u64;
+        let lines: Vec<&str> = tail.trim_end().lines().collect();
+        let skipped = lines.len().saturating_sub(LINES);
+        let shown = lines[skipped..].iter().map(|line| text::shorten(line, 200));
+        (cut || skipped > 0).then(|| "…".to_owned()).into_iter().chain(shown).collect::<Vec<_>>().join("\n")
+    }
+}
+
+pub struct Runner {
+    cache: Cache,
+    pub(super) sandbox: Sandbox,
+    program: Program,
+    pub(super) limits: Limits,
+    margin_percent: u64,
+    input_file: Option<String>,
+    output_file: Option<String>,
+    output: Spool,
+    /// Set from outside once the present run's result is of no use.
+    pub(super) abandoned: Arc<AtomicBool>,
+}
+
+impl Runner {
+    pub fn new(cx: &Context, program: &Program, limits: Limits) -> Result<Self> {
+        Self::with_room(cx, program, limits, 0)
+    }
+
+    /// For a solution, which may use the problem's named files.
+    pub fn for_solution(cx: &Context, problem: &Problem, program: &Program, limits: Limits) -> Result<Self> {
+        let copies_files =
+            problem.input_file.is_some() || problem.tests.iter().any(|test| test.files.is_some());
+        let room = if copies_files { largest_test(problem) + 4 * SPARE_SCRATCH } else { 0 };
+        let runner = Self::with_room(cx, program, limits, room)?;
+        Ok(Self {
+            input_file: problem.input_file.clone(),
+            output_file: problem.output_file.clone(),
+            ..runner
+        })
+    }
+
+    /// With `room` more bytes of scratch, for files that are put there.
+    pub(super) fn with_room(cx: &Context, program: &Program, limits: Limits, room: u64) -> Result<Self> {
+        let scratch_bytes = limits.output_bytes.saturating_add(room + SPARE_SCRATCH);
+        Ok(Self {
+            cache: cx.cache.clone(),
+            sandbox: Sandbox::new(&cx.cache, &View { readable: program.readable(), scratch_bytes })?,
+            program: program.clone(),
+            limits,
+            margin_percent: cx.margin_percent,
+            input_file: None,
+            output_file: None,
+            output: Spool::new(&cx.cache, 0)?,
+            abandoned: Arc::default(),
+        })
+    }
+
+    /// Changes the time limit of later runs.
+    pub fn set_time_limit(&mut self, cpu_ms: u64) {
+        self.limits.cpu_ms = cpu_ms;
+    }
+
+    /// What the last run printed. Read it, or [save](Self::save_output) it, before the next.
+    pub fn output(&self) -> &Path {
+        self.output.path()
+    }
+
+    pub fn save_output(&self, to: &Path) -> Result<()> {
+        let copy = || io::copy(&mut File::open(self.output())?, &mut File::create(to)?);
+        copy().map(drop).or_judge("write", to)
+    }
+
+    pub fn run(&mut self, input: Option<&Path>, args: &[String]) -> Result<Run> {
+        self.run_with(input, args, &|_| Ok(()))
+    }
+
+    /// Runs on a test's input, with its arguments and files.
+    pub fn run_test(&mut self, test: &Test) -> Result<Run> {
+        self.run_pass(test, &test.input)
+    }
+
+    pub(super) fn run_pass(&mut self, test: &Test, input: &Path) -> Result<Run> {
+        self.run_with(Some(input), &test.args, &|sandbox| {
+            test.files.as_ref().map_or(Ok(()), |files| sandbox.put_tree("", files))
+        })
+    }
+
+    pub fn run_bytes(&mut self, input: &[u8], args: &[String]) -> Result<Run> {
+        let spool = Spool::holding(&self.cache, input)?;
+        self.run(Some(spool.path()), args)
+    }
+
+    /// Runs on the caller's own streams, as a terminal user would.
+    pub fn run_attached(&mut self, args: &[String], wall: std::time::Duration) -> Result<Run> {
+        let command = Command { wall, ..self.command(args) };
+        let (stdin, stdout, stderr) = (io::stdin(), io::stdout(), io::stderr());
+        self.sandbox.start_showing_stderr(&command, stdin.as_fd(), stdout.as_fd(), stderr.as_fd())?;
+        let outcome = self.sandbox.wait()?;
+        Ok(self.assess(outcome.ending, outcome.usage, outcome.stderr))
+    }
+
+    /// Runs after `furnish` has filled the working folder.
+    pub(super) fn run_with(
+        &mut self,
+        input: Option<&Path>,
+        args: &[String],
+        furnish: &dyn Fn(&mut Sandbox) -> Result<()>,
+    ) -> Result<Run> {
+        let (run, had_company) = fairness::among_others(|| self.attempt(input, args, furnish));
+        let run = run?;
+        if fairness::is_doubtful(run.ending, run.usage, self.limits.cpu(), had_company) {
+            return fairness::alone(|| {
+                if self.is_abandoned() { Ok(run) } else { self.attempt(input, args, furnish) }
+            });
+        }
+        Ok(run)
+    }
+
+    fn attempt(
+        &mut self,
+        input: Option<&Path>,
+        args: &[String],
+        furnish: &dyn Fn(&mut Sandbox) -> Result<()>,
+    ) -> Result<Run> {
+        let input = input.unwrap_or(Path::new("/dev/null"));
+        furnish(&mut self.sandbox)?;
+        if let Some(name) = &self.input_file {
+            self.sandbox.put(name, &mut File::open(input).or_input("read", input)?)?;
+        }
+        let stdin = File::open(input).or_input("read", input)?;
+        self.output = Spool::new(&self.cache, self.limits.output_bytes)?;
+        let command = self.command(args);
+        self.sandbox.start(&command, stdin.as_fd(), self.output.file().as_fd())?;
+        while poll(&mut [PollFd::new(&self.sandbox, PollFlags::IN)], Some(&GLANCE)) == Ok(0) {
+            if self.is_abandoned() {
+                self.sandbox.kill()?;
+                break;
+            }
+        }
+        let outcome = self.sandbox.wait()?;
+        self.output.check_room()?;
+        // A program that ignores the named file is judged on what it printed.
+        if let Some(name) = &self.output_file
+            && let Some(mut file) = self.sandbox.open(name)?
+        {
+            self.output = Spool::new(&self.cache, self.limits.output_bytes)?;
+            io::copy(&mut file, &mut self.output.file()).or_judge("copy", name)?;
+        }
+        Ok(self.assess(outcome.ending, outcome.usage, outcome.stderr))
+    }
+
+    pub(super) fn is_abandoned(&self) -> bool {
+        self.abandoned.load(Ordering::Relaxed)
+    }
+
+    pub(super) fn command(&self, args: &[String]) -> Command {
+        let stopping = fairness::stopping_limits(self.limits, self.margin_percent);
+        Command { wall: self.limits.wall(), ..self.program.command(stopping, args) }
+    }
+
+    pub(super) fn assess(&self, ending: Ending, usage: Usage, stderr: Captured) -> Run {
+        Run { fault: self.fault(ending, usage, &stderr), ending, usage, stderr }
+    }
+
+    fn fault(&self, ending: Ending, usage: Usage, stderr: &Captured) -> Option<(Verdict, String)> {
+        let seconds = |time: std::time::Duration| format!("{} s", text::number(time.as_secs_f64(), 3));
+        let (cpu, limit) = (seconds(usage.cpu), seconds(self.limits.cpu()));
+        let memory = || format!("needed more than {} of memory", text::size(self.limits.memory_bytes));
+        let crash = |how: String| match self.program.explain_crash(stderr) {
+            Some(why) => (Verdict::RuntimeError, format!("{how}: {why}")),
+            None => (Verdict::RuntimeError, how),
+        };
+        Some(match ending {
+            Ending::CpuLimit => {
+                (Verdict::TimeLimit, format!("stopped after {cpu} of CPU time; the limit is {limit}"))
+            }
+            _ if usage.cpu > self.limits.cpu() => {
+                (Verdict::TimeLimit, format!("used {cpu} of CPU time; the limit is {limit}"))
+            }
+            Ending::WallLimit => (
+                Verdict::TimeLimit,
+                format!("idle (asleep, or waiting for input): {cpu} of CPU time in {}", seconds(usage.wall)),
+            ),
+            Ending::MemoryLimit => (Verdict::MemoryLimit, memory()),
+            Ending::OutputLimit => {
+                (Verdict::OutputLimit, format!("wrote more than {}", text::size(self.limits.output_bytes)))
+            }
+            Ending::Exited(0) => return None,
+            _ if self.program.ran_out_of_memory(stderr) => (Verdict::MemoryLimit, memory()),
+            Ending::Exited(code) => crash(format!("exit code {code}")),
+            Ending::Signalled(signal) => crash(signal_in_words(signal)),
+        })
+    }
+}
+
+/// The size of the largest test, input and answer together.
+pub(super) fn largest_test(problem: &Problem) -> u64 {
+    let size = |path: &Path| path.metadata().map_or(0, |metadata| metadata.len());
+    problem
+        .tests
+        .iter()
+        .map(|test| size(&test.input) + test.answer.as_deref().map_or(0, size))
+        .max()
+        .unwrap_or(0)
+}
+
+fn signal_in_words(signal: i32) -> String {
+    match signal {
+        libc::SIGSEGV => "segmentation fault (SIGSEGV: a bad index or pointer, or a full stack)",
+        libc::SIGABRT => "aborted (SIGABRT)",
+        libc::SIGFPE => "arithmetic error (SIGFPE: a division by zero, most likely)",
+        libc::SIGBUS => "bad memory access (SIGBUS)",
+        libc::SIGILL => "illegal instruction (SIGILL: a missing `return`, or code for another CPU)",
+        libc::SIGTRAP => "trap (SIGTRAP)",
+        libc::SIGKILL => "killed (SIGKILL)",
+        libc::SIGPIPE => "wrote to a closed pipe (SIGPIPE)",
+        libc::SIGSYS => "made a forbidden system call (SIGSYS)",
+        _ => return format!("killed by signal {signal}"),
+    }
+    .to_owned()
+}

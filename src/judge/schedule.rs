@@ -1,0 +1,206 @@
+//! Chooses the tests to run, and runs them on several cores.
+//!
+//! Cores run ahead on the guess that every open test will pass. A failure takes
+//! tests off the list, and what ran ahead in vain is dropped, so the outcome is
+//! exactly what one core would have reached.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use super::context::on_threads;
+use super::scoring::is_ignored;
+use super::{Context, Examiner, OnTest, Options};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::model::{TestResult, Verdict};
+use crate::package::{Fold, Group, Member, Problem, VerdictRule};
+use crate::text;
+use crate::toolchain::Program;
+
+pub fn run(
+    cx: &Context,
+    problem: &Problem,
+    program: &Program,
+    options: &Options,
+    on_test: OnTest,
+) -> Result<Vec<TestResult>> {
+    let board = Board::new(problem, options, cx.jobs)?;
+    let steps = board.wanted.iter().filter(|&&wanted| wanted).count();
+    let threads = cx.jobs.min(steps);
+    let board = Mutex::new(board);
+    cx.stage("judging", steps);
+    on_threads(threads, |seat| {
+        let mut examiner = None;
+        loop {
+            let Some((index, abandoned)) = lock(&board).take(seat) else { return };
+            let result = match &mut examiner {
+                Some(examiner) => Ok(examiner),
+                None => Examiner::new(cx, problem, program).map(|fresh| examiner.insert(fresh)),
+            }
+            .and_then(|examiner| {
+                examiner.abandon_on(abandoned.clone());
+                examiner.examine(&problem.tests[index])
+            });
+            if !abandoned.load(Ordering::Relaxed) {
+                result.iter().for_each(on_test);
+                lock(&board).record(index, result);
+            }
+        }
+    });
+    let Board { results, wanted, end, .. } = board.into_inner().unwrap_or_else(PoisonError::into_inner);
+    results
+        .into_iter()
+        .zip(wanted)
+        .take(end)
+        .filter_map(|(result, wanted)| result.filter(|_| wanted))
+        .collect()
+}
+
+fn lock<'a, 'b>(board: &'a Mutex<Board<'b>>) -> MutexGuard<'a, Board<'b>> {
+    board.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+struct Board<'a> {
+    problem: &'a Problem,
+    /// Tests only ever leave this list.
+    wanted: Vec<bool>,
+    /// Whether a failure of each test may spare others.
+    decisive: Vec<bool>,
+    results: Vec<Option<Result<TestResult>>>,
+    next: usize,
+    /// Nothing runs past a judge error.
+    end: usize,
+    /// The test that each thread runs, and the flag that stops it.
+    seats: Vec<(usize, Arc<AtomicBool>)>,
+}
+
+impl<'a> Board<'a> {
+    fn new(problem: &'a Problem, options: &Options, seats: usize) -> Result<Self> {
+        let count = problem.tests.len();
+        let mut wanted = vec![options.only.is_empty(); count];
+        for name in &options.only {
+            wanted[find_test(problem, name)?] = true;
+        }
+        let mut decisive = vec![false; count];
+        if !options.all && options.only.is_empty() {
+            mark_decisive(&problem.tree, false, &mut decisive);
+        }
+        let seats = (0..seats.min(count)).map(|_| (0, Arc::default())).collect();
+        Ok(Self { problem, wanted, decisive, results: vec![None; count], next: 0, end: count, seats })
+    }
+
+    fn take(&mut self, seat: usize) -> Option<(usize, Arc<AtomicBool>)> {
+        let index = (self.next..self.end).find(|&index| self.wanted[index])?;
+        self.next = index + 1;
+        self.seats[seat] = (index, Arc::default());
+        Some(self.seats[seat].clone())
+    }
+
+    fn verdict(&self, index: usize) -> Option<Verdict> {
+        let result = self.results[index].as_ref()?;
+        Some(result.as_ref().map_or(Verdict::JudgeError, |result| result.verdict))
+    }
+
+    fn record(&mut self, index: usize, result: Result<TestResult>) {
+        self.results[index] = Some(result);
+        let verdict = self.verdict(index);
+        let replans = verdict != Some(Verdict::Accepted) && self.decisive[index];
+        if replans {
+            let mut plan = Plan { board: self, wanted: vec![false; self.wanted.len()], whole: Vec::new() };
+            plan.visit(&self.problem.tree);
+            self.wanted = plan.wanted;
+            for (_, flag) in self.seats.iter().filter(|(running, _)| !self.wanted[*running]) {
+                flag.store(true, Ordering::Relaxed);
+            }
+        }
+        if replans || verdict == Some(Verdict::JudgeError) {
+            let broken =
+                |&index: &usize| self.wanted[index] && self.verdict(index) == Some(Verdict::JudgeError);
+            self.end = (0..self.wanted.len()).find(broken).map_or(self.wanted.len(), |first| first + 1);
+        }
+    }
+}
+
+/// The tests that the score needs, if all those still open pass.
+struct Plan<'a> {
+    board: &'a Board<'a>,
+    wanted: Vec<bool>,
+    /// The groups so far in which no test has failed.
+    whole: Vec<&'a str>,
+}
+
+impl<'a> Plan<'a> {
+    /// Whether the group may yet be accepted, and whether all its tests may be.
+    fn visit(&mut self, group: &'a Group) -> (bool, bool) {
+        if !group.requires.iter().all(|name| self.whole.contains(&name.as_str())) {
+            return (false, false);
+        }
+        let (mut any, mut all, mut whole) = (false, true, true);
+        for member in &group.members {
+            let (accepted, spotless) = match member {
+                Member::Group(inner) => self.visit(inner),
+                &Member::Test(index) => {
+                    self.wanted[index] = true;
+                    let accepted = self.board.verdict(index).is_none_or(Verdict::is_accepted);
+                    (accepted, accepted)
+                }
+            };
+            whole &= spotless;
+            if is_ignored(self.board.problem, group, member) {
+                continue;
+            }
+            (any, all) = (any || accepted, all && accepted);
+            if !accepted && stops_early(group) {
+                break;
+            }
+        }
+        if whole {
+            self.whole.push(&group.name);
+        }
+        let lenient =
+            group.verdict_rule == VerdictRule::AlwaysAccept || matches!(group.fold, Fold::Custom(_));
+        (all || lenient || (any && group.accept_if_any), whole)
+    }
+}
+
+/// Whether nothing after a rejected member can change the group's result.
+fn stops_early(group: &Group) -> bool {
+    let settled = match group.fold {
+        Fold::AllOrNothing => true,
+        Fold::Min => {
+            group.reject_score <= 0.0 && group.members.iter().all(|member| matches!(member, Member::Test(_)))
+        }
+        _ => false,
+    };
+    !group.continue_on_reject
+        || (settled && !group.accept_if_any && group.verdict_rule != VerdictRule::WorstError)
+}
+
+fn mark_decisive(group: &Group, inherited: bool, decisive: &mut [bool]) {
+    let has_dependents = |member: &Member| matches!(member, Member::Group(inner) if depends(inner));
+    let matters = inherited || stops_early(group) || group.members.iter().any(has_dependents);
+    for member in &group.members {
+        match member {
+            &Member::Test(index) => decisive[index] |= matters,
+            Member::Group(inner) => mark_decisive(inner, matters, decisive),
+        }
+    }
+}
+
+fn depends(group: &Group) -> bool {
+    !group.requires.is_empty()
+        || group.members.iter().any(|member| matches!(member, Member::Group(inner) if depends(inner)))
+}
+
+/// Finds a test by its full name, or by an ending that only it has.
+fn find_test(problem: &Problem, name: &str) -> Result<usize> {
+    let name = name.strip_suffix(".in").unwrap_or(name);
+    let names = || problem.tests.iter().map(|test| test.name.as_str());
+    let ending = format!("/{name}");
+    let mut endings = names().enumerate().filter(|(_, full)| full.ends_with(&ending)).map(|(index, _)| index);
+    let by_ending = endings.next().filter(|_| endings.next().is_none());
+    names().position(|full| full == name).or(by_ending).ok_or_else(|| {
+        let example = text::closest(name, names()).or(names().next()).unwrap_or_default();
+        Diagnostic::input(format!("`{name}` names no single test of `{}`", problem.id))
+            .fix(format!("give a name as reports show it, such as `{example}`"))
+    })
+}
