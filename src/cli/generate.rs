@@ -1,11 +1,101 @@
-//! `cairn gen`.
+//! `cairn gen`: writes a problem's tests, after hardening them if asked.
 
+use std::path::PathBuf;
+use std::time::Duration;
+
+use serde::Serialize;
+
+use super::problem_args::milliseconds;
 use super::{App, Exit};
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::Result;
+use crate::judge::Context;
+use crate::mutate::{self, Effort, Hardening};
+use crate::prepare::{self, Overrides};
+use crate::report::generated;
+use crate::rng;
+use crate::testset::{self, Published, Request};
 
+const EXAMPLES: &str = "\
+Examples:
+  cairn gen stone-row                       write testcases/stone-row/ and its lockfile
+  cairn gen stone-row --seed 2718           a private set, which `judge` then uses here
+  cairn gen tests/ --ref sol.cpp --out all  fill in missing answers
+  cairn gen myproblem --harden              add inputs that kill surviving mutants
+  cairn gen myproblem --harden class/*.py   ... and that break these, if any can";
+
+/// Write a problem's tests, and the lockfile of their hashes
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// A library id, a package, or a folder of tests
+    problem: String,
+    /// The folder to write [default: testcases/ID]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// Generate from this seed [default: the lockfile's, or 0]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// The solution that gives the answers
+    #[arg(long = "ref", value_name = "SOURCE")]
+    reference: Option<PathBuf>,
+    /// Generate afresh, and replace the locked tests even if they differ
+    #[arg(long, conflicts_with = "harden")]
+    update: bool,
+    /// First add inputs that break surviving mutants, wrong submissions that pass, and each SOURCE
+    #[arg(long, value_name = "SOURCE", num_args = 0.., help_heading = "Hardening")]
+    harden: Option<Vec<PathBuf>>,
+    /// How long to stress-test each program
+    #[arg(long, value_name = "S", default_value = "3", value_parser = milliseconds, requires = "harden")]
+    #[arg(help_heading = "Hardening")]
+    seconds: u64,
+    /// Make no mutants
+    #[arg(long, requires = "harden", help_heading = "Hardening")]
+    no_mutants: bool,
+    /// Run each SOURCE even where this machine can't isolate it
+    #[arg(long, requires = "harden", help_heading = "Hardening")]
+    trusted: bool,
+}
 
-pub fn run(_args: Args, _app: &App) -> Result<Exit> {
-    Err(Diagnostic::input("`cairn gen` is not built yet"))
+#[derive(Serialize)]
+struct Facts {
+    #[serde(flatten)]
+    set: Published,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    hardening: Option<Hardening>,
+}
+
+pub fn run(args: Args, app: &App) -> Result<Exit> {
+    let cx = app.context()?;
+    let overrides = Overrides { seed: args.seed, reference: args.reference.clone(), ..Overrides::default() };
+    let request = Request { out: args.out.clone(), seed: args.seed, update: args.update };
+    let hardening =
+        args.harden.as_deref().map(|sources| harden(&cx, app, &args, sources, &overrides)).transpose()?;
+    let copy = hardening.as_ref().and_then(|hardening| hardening.copied_to.as_ref());
+    let locator = copy.map_or(args.problem, |copy| format!("./{}", copy.display()));
+    let set = testset::publish(&cx, prepare::open(&cx, &locator, &overrides)?.problem, &request)?;
+    let facts = Facts { set, hardening };
+    app.report(&facts, || {
+        facts.hardening.as_ref().map(generated::render_hardening).unwrap_or_default()
+            + &generated::render(&facts.set)
+    });
+    Ok(Exit::Done)
+}
+
+fn harden(
+    cx: &Context,
+    app: &App,
+    args: &Args,
+    sources: &[PathBuf],
+    overrides: &Overrides,
+) -> Result<Hardening> {
+    // The sources may well be a class's.
+    app.require_isolation(args.trusted || sources.is_empty())?;
+    let mut package = prepare::package(cx, &args.problem, overrides)?;
+    if package.problem.open_time_limit {
+        package.problem = prepare::problem(cx, &args.problem, overrides)?;
+    }
+    // With no seed given each run searches anew, so running it again is worth something.
+    let seed = args.seed.unwrap_or_else(rng::fresh_seed);
+    let effort = Effort { seed, time: Duration::from_millis(args.seconds), mutants: !args.no_mutants };
+    mutate::harden(cx, &package, sources, &effort)
 }

@@ -1,0 +1,92 @@
+//! Finds pairs of nearly equal inputs whose answers differ.
+//!
+//! A solution that guesses, or is off by one, is wrong on one side of such a
+//! pair. Bisecting between two shapes reaches a boundary from any distance, but
+//! tends to find the commonest. Rambling by small steps finds those close by.
+
+use super::classes::Classes;
+use super::oracle::{Draft, Oracle};
+use crate::diagnostic::Result;
+use crate::rng::Rng;
+use crate::spec::{Instance, Shape, Spec};
+
+/// Shapes to try for a partner with another answer.
+const PARTNER_TRIES: usize = 6;
+/// More halvings than any 64-bit range in any input needs.
+const MAX_HALVINGS: usize = 200;
+const RAMBLE_STEPS: usize = 12;
+
+/// An input, and a neighbour with another answer.
+type Pair = (Instance, Instance);
+
+pub struct Walker<'a, 'o> {
+    pub spec: &'a Spec,
+    pub shapes: &'a [Shape],
+    pub classes: &'a Classes,
+    pub subtask: Option<usize>,
+    pub oracle: &'a mut Oracle<'o>,
+    pub rng: Rng,
+}
+
+impl Walker<'_, '_> {
+    /// Both sides of a boundary reached from `start`, or nothing.
+    pub fn walk(&mut self, start: &Draft, ramble: bool) -> Result<Vec<Draft>> {
+        let class = self.classes.class(&start.head);
+        let instance = start.instance(self.spec)?;
+        let mut found = None;
+        if ramble {
+            found = self.ramble(instance.clone(), class)?.map(|pair| (pair, format!("near-{}", start.label)));
+        }
+        if found.is_none()
+            && let Some((partner, shape)) = self.partner(&instance, class)?
+        {
+            found = Some((
+                self.bisect(instance, partner, class)?,
+                format!("{}-to-{}", start.label, shape.name()),
+            ));
+        }
+        let Some(((inside, outside), label)) = found else { return Ok(Vec::new()) };
+        [(inside, 'a'), (outside, 'b')]
+            .iter()
+            .map(|(instance, side)| self.oracle.keep(&format!("edge-{label}-{side}"), instance))
+            .collect()
+    }
+
+    fn is_in(&mut self, class: usize, instance: &Instance) -> Result<bool> {
+        Ok(self.classes.class(&self.oracle.ask(instance)?) == class)
+    }
+
+    /// An input of the same lengths, whose answer is not of `class`.
+    fn partner(&mut self, like: &Instance, class: usize) -> Result<Option<(Instance, Shape)>> {
+        let mut shapes = self.shapes.to_vec();
+        self.rng.shuffle(&mut shapes);
+        for shape in shapes.into_iter().cycle().take(PARTNER_TRIES).chain([Shape::RANDOM]) {
+            if let Ok(other) = self.spec.reshape(like, shape, self.subtask, &mut self.rng)
+                && !self.is_in(class, &other)?
+            {
+                return Ok(Some((other, shape)));
+            }
+        }
+        Ok(None)
+    }
+
+    fn bisect(&mut self, mut inside: Instance, mut outside: Instance, class: usize) -> Result<Pair> {
+        for _ in 0..MAX_HALVINGS {
+            let Some(middle) = self.spec.halfway(&inside, &outside, self.subtask, &mut self.rng) else {
+                break;
+            };
+            if self.is_in(class, &middle)? { inside = middle } else { outside = middle }
+        }
+        Ok((inside, outside))
+    }
+
+    /// Drifts within `class` by small steps, and gives the last step that left it.
+    fn ramble(&mut self, mut inside: Instance, class: usize) -> Result<Option<Pair>> {
+        let mut crossing = None;
+        for _ in 0..RAMBLE_STEPS {
+            let Some(next) = self.spec.nudge(&inside, self.subtask, &mut self.rng) else { continue };
+            if self.is_in(class, &next)? { inside = next } else { crossing = Some((inside.clone(), next)) }
+        }
+        Ok(crossing)
+    }
+}

@@ -1,0 +1,201 @@
+//! What a problem says of how its tests are made, and one hash of all of it.
+//!
+//! The hash goes into the lockfile, so it must be the same on any machine: it
+//! covers decoded text and relative names, and no compiler.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+
+use super::lock::LOCK_FILE;
+use crate::cache::Key;
+use crate::diagnostic::{Diagnostic, IoContext, Result};
+use crate::judge::{self, Context};
+use crate::model::MIB;
+use crate::package::Problem;
+use crate::spec::Spec;
+use crate::text;
+
+pub const GENERATORS: &str = "generators";
+/// Inputs kept for good, under `generators/`.
+pub const KEPT_INPUTS: &str = "inputs";
+pub const EQUIVALENT_MUTANTS: &str = "equivalent.toml";
+pub const MAX_INPUT_BYTES: u64 = 256 * MIB;
+const SETTINGS: &str = "tests.toml";
+const SETTINGS_VERSION: u32 = 1;
+const MAX_RUNS: u64 = 1000;
+const MAX_DEPTH: usize = 8;
+
+pub struct Recipe {
+    pub folder: PathBuf,
+    pub spec: Option<Spec>,
+    /// Whether inputs are drawn from the spec; if not, it only validates.
+    pub draw: bool,
+    pub generators: Vec<Generator>,
+    pub kept_inputs: Vec<PathBuf>,
+    pub hash: String,
+}
+
+/// A program that prints one input, given a seed and its arguments.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Generator {
+    pub program: String,
+    #[serde(default)]
+    pub args: Vec<String>,
+    #[serde(default = "once")]
+    pub count: u32,
+    pub name: Option<String>,
+}
+
+fn once() -> u32 {
+    1
+}
+
+#[derive(Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Settings {
+    draw: Option<bool>,
+    #[serde(default)]
+    generator: Vec<Generator>,
+}
+
+impl Recipe {
+    /// `None` for a problem that generates nothing.
+    pub fn of(cx: &Context, problem: &Problem) -> Result<Option<Self>> {
+        let folder = problem.root.join(GENERATORS);
+        let settings: Settings = read_settings(&folder.join(SETTINGS), SETTINGS_VERSION)?.unwrap_or_default();
+        check_generators(&settings.generator, &folder)
+            .map_err(|error| error.in_file(folder.join(SETTINGS)))?;
+        let mut kept_inputs = files_under(&folder.join(KEPT_INPUTS), MAX_DEPTH)?;
+        kept_inputs
+            .retain(|path| path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("in")));
+        let draw = problem.spec.is_some() && settings.draw.unwrap_or(true);
+        if !draw && settings.generator.is_empty() && kept_inputs.is_empty() {
+            return Ok(None);
+        }
+
+        let mut key = Key::new().with(reference_hash(cx, problem)?);
+        for path in files_under(&folder, MAX_DEPTH)? {
+            let name = path.strip_prefix(&folder).unwrap_or(&path).to_string_lossy();
+            if ![LOCK_FILE, EQUIVALENT_MUTANTS].contains(&&*name) {
+                key = key.with(&*name).with(text::read(&path, MAX_INPUT_BYTES)?);
+            }
+        }
+        let spec = problem.spec.as_deref().map(Spec::load).transpose()?;
+        Ok(Some(Self {
+            folder,
+            spec,
+            draw,
+            generators: settings.generator,
+            kept_inputs,
+            hash: key.to_string(),
+        }))
+    }
+}
+
+/// The hash of the reference's source, with all else that shapes its answers.
+pub fn reference_hash(cx: &Context, problem: &Problem) -> Result<String> {
+    let mut key = Key::new();
+    for (name, value) in &problem.constants {
+        key = key.with(name).with(value);
+    }
+    for setting in [&problem.signature, &problem.input_file, &problem.output_file] {
+        key = key.with(setting.as_deref().unwrap_or_default());
+    }
+    for (language, folder) in &problem.includes {
+        key = with_folder(key.with(language), folder)?;
+    }
+    if let Some(reference) = problem.references.first() {
+        // One in a language that cairn does not know is never run: a stand-in is.
+        let known =
+            problem.references.iter().find_map(|program| judge::read_jury_source(cx, problem, program).ok());
+        let source = known.map_or_else(|| judge::read_jury_source(cx, problem, reference), Ok)?;
+        key = source.files().fold(key, |key, (name, bytes)| key.with(name).with(bytes));
+    }
+    Ok(key.with([u8::from(problem.interactor.is_some())]).to_string())
+}
+
+/// Adds the names and bytes of the files in `folder` to `key`.
+pub fn with_folder(mut key: Key, folder: &Path) -> Result<Key> {
+    for path in files_under(folder, MAX_DEPTH)? {
+        let name = path.strip_prefix(folder).unwrap_or(&path).to_string_lossy();
+        key = key.with(&*name).with(crate::cache::hash_file(&path)?);
+    }
+    Ok(key)
+}
+
+/// Reads a TOML file that opens with `version = N`, if it exists.
+pub fn read_settings<T: DeserializeOwned>(path: &Path, known_version: u32) -> Result<Option<T>> {
+    if !path.is_file() {
+        return Ok(None);
+    }
+    let text = text::read(path, MIB)?;
+    let unreadable = |error: toml::de::Error| {
+        let diagnostic = Diagnostic::input(error.message()).in_file(path);
+        match error.span() {
+            Some(span) => {
+                diagnostic.on_line(text.bytes().take(span.start).filter(|&byte| byte == b'\n').count() + 1)
+            }
+            None => diagnostic,
+        }
+    };
+    let mut table = toml::de::DeTable::parse(&text).map_err(unreadable)?;
+    let version = table.get_mut().remove("version");
+    let version = version.and_then(|value| value.get_ref().as_integer()?.as_str().parse::<u64>().ok());
+    match version {
+        None | Some(0) => Err(Diagnostic::input("the file has no version")
+            .in_file(path)
+            .fix(format!("make `version = {known_version}` its first line"))),
+        Some(version) if version > known_version.into() => {
+            Err(Diagnostic::input("the file was written for a newer cairn")
+                .in_file(path)
+                .cause(format!("it has version {version}, and this cairn reads up to {known_version}"))
+                .fix("upgrade cairn"))
+        }
+        Some(_) => T::deserialize(toml::de::Deserializer::from(table)).map(Some).map_err(unreadable),
+    }
+}
+
+fn check_generators(generators: &[Generator], folder: &Path) -> Result<()> {
+    if generators.iter().map(|generator| u64::from(generator.count)).sum::<u64>() > MAX_RUNS {
+        return Err(Diagnostic::input(format!("the generators' counts add up to more than {MAX_RUNS}"))
+            .fix("lower a `count`"));
+    }
+    let inside =
+        |name: &str| Path::new(name).components().all(|part| matches!(part, std::path::Component::Normal(_)));
+    let exists = |name: &str| !name.is_empty() && inside(name) && folder.join(name).exists();
+    match generators.iter().find(|generator| !exists(&generator.program)) {
+        Some(generator) => Err(Diagnostic::input(format!("there is no generator `{}`", generator.program))
+            .fix("name a file or a folder inside generators/")),
+        None => Ok(()),
+    }
+}
+
+/// Every file under `folder`, in order, but for what editors and interpreters leave behind.
+fn files_under(folder: &Path, depth: usize) -> Result<Vec<PathBuf>> {
+    if !folder.is_dir() {
+        return Ok(Vec::new());
+    }
+    if depth == 0 {
+        return Err(Diagnostic::input(format!(
+            "`{}` is nested more than {MAX_DEPTH} deep",
+            folder.display()
+        ))
+        .fix("flatten the folder, or remove the link that loops"));
+    }
+    let entries = fs::read_dir(folder).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
+    let mut paths: Vec<PathBuf> = entries.or_input("list", folder)?;
+    paths.sort();
+    let mut files = Vec::new();
+    for path in paths {
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        if name.starts_with('.') || name.ends_with('~') || name == "__pycache__" || name == "__MACOSX" {
+            continue;
+        }
+        if path.is_file() { files.push(path) } else { files.extend(files_under(&path, depth - 1)?) }
+    }
+    Ok(files)
+}
