@@ -26,7 +26,7 @@ pub use self::examiner::{Examiner, excerpt};
 pub use self::executor::{Executor, Job, LocalExecutor};
 pub use self::marker::{Mark, Marker};
 pub use self::runner::{Run, Runner};
-pub use self::scoring::{max_score, score};
+pub use self::scoring::{best_score, max_score, score};
 pub use self::spool::Spool;
 use crate::diagnostic::{Diagnostic, Fault, Result};
 use crate::model::{Event, Judgement, TestResult, Verdict};

@@ -12,7 +12,7 @@ use crate::text;
 const USUAL_WORTH: f64 = 100.0;
 
 pub fn max_score(problem: &Problem) -> f64 {
-    best(problem, &problem.tree).filter(|_| problem.scored).map_or(USUAL_WORTH, tidy)
+    best_score(problem, &problem.tree).filter(|_| problem.scored).map_or(USUAL_WORTH, tidy)
 }
 
 /// The result of the problem's root group. Tests that have no result earn nothing.
@@ -68,13 +68,13 @@ fn combine(fold: &Fold, scores: &[f64]) -> f64 {
 }
 
 /// The best score that a group can reach, where that can be known.
-fn best(problem: &Problem, group: &Group) -> Option<f64> {
+pub fn best_score(problem: &Problem, group: &Group) -> Option<f64> {
     if group.max_score.is_some() || matches!(group.fold, Fold::Custom(_)) {
         return group.max_score;
     }
     let members = group.members.iter().filter(|member| !is_ignored(problem, group, member));
     let bests = members.map(|member| match member {
-        Member::Group(inner) => best(problem, inner),
+        Member::Group(inner) => best_score(problem, inner),
         Member::Test(_) => (!problem.checker_scores).then_some(group.accept_score),
     });
     Some(combine(&group.fold, &bests.collect::<Option<Vec<_>>>()?))
@@ -97,7 +97,7 @@ impl<'a> Scorer<'a> {
             name: group.name.clone(),
             verdict: None,
             score: 0.0,
-            max_score: best(self.problem, group),
+            max_score: best_score(self.problem, group),
             passed: 0,
             total: 0,
             failed_test: None,
@@ -166,7 +166,7 @@ impl<'a> Scorer<'a> {
                 return self.ask_grader(group, arguments, counted);
             }
             Fold::AllOrNothing if failure_count > 0 || missing => 0.0,
-            Fold::AllOrNothing => best(self.problem, group).unwrap_or_default(),
+            Fold::AllOrNothing => best_score(self.problem, group).unwrap_or_default(),
             fold => combine(fold, &scores),
         };
         let failure = match group.verdict_rule {
