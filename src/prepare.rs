@@ -85,7 +85,7 @@ pub fn complete(cx: &Context, mut package: Package, overrides: &Overrides) -> Re
 pub fn problem(cx: &Context, locator: &str, overrides: &Overrides) -> Result<Problem> {
     let mut package = package(cx, locator, overrides)?;
     if package.problem.open_time_limit {
-        let cpu_ms = package.problem.limits.cpu_ms;
+        let cpu_ms = crate::verify::derive_time_limit(cx, &package)?;
         (package.problem.limits.cpu_ms, package.problem.open_time_limit) = (cpu_ms, false);
         let seconds = text::number(cpu_ms as f64 / 1000.0, 3);
         cx.warn(&format!(

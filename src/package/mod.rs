@@ -26,6 +26,7 @@ pub use self::data::{Case, OutputExample, ValidatorArgs};
 pub use self::glob::Glob;
 pub use self::library::{LibraryEntry, library};
 pub use self::metadata::Version;
+pub use self::normalise::is_unclean;
 pub use self::notes::{Finding, Severity};
 pub use self::problem::*;
 pub use self::programs::{Validator, ValidatorKind};

@@ -40,6 +40,11 @@ pub fn tests(cache: &Cache, tests: &mut [Test]) -> Result<()> {
     Ok(())
 }
 
+/// Whether a file is text in UTF-16, or with a BOM or carriage returns.
+pub fn is_unclean(path: &Path) -> bool {
+    needs_cleaning(path, &mut Vec::with_capacity(CHUNK)).unwrap_or(false)
+}
+
 /// Fills `chunk` with the next bytes; false at the end.
 fn next_chunk(file: &mut File, chunk: &mut Vec<u8>) -> io::Result<bool> {
     chunk.clear();

@@ -180,6 +180,8 @@ impl CurrentRules<'_> {
         let mut group = Group {
             name: name.clone(),
             continue_on_reject: fold == Fold::Sum,
+            // These rules give no verdict. Whatever earns a part of a sum counts as accepted.
+            accept_if_any: fold == Fold::Sum,
             fold,
             max_score,
             requires: setting("require_pass", "require_pass")

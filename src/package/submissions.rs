@@ -63,7 +63,7 @@ pub struct Rule {
     /// A part of some test's message from the checker.
     pub message: Option<String>,
     /// Whether it must not bound the time limit, though its verdicts would.
-    untimed: bool,
+    pub untimed: bool,
 }
 
 /// How a submission's running time bounds the time limit.
