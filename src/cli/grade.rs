@@ -1,11 +1,165 @@
 //! `cairn grade`.
 
+use std::path::PathBuf;
+
+use super::problem_args::ProblemArgs;
 use super::{App, Exit};
-use crate::diagnostic::{Diagnostic, Result};
+use crate::cache;
+use crate::diagnostic::Result;
+use crate::grade::autograder::{self, Outcome};
+use crate::grade::{self, Folder, Layout, Request, Reveal, Settings};
+use crate::model::Verdict;
+use crate::prepare::Overrides;
+use crate::report::{self, gradescope};
 
+const EXAMPLES: &str = "\
+Examples:
+  cairn grade stone-row submissions.zip --out marks --seed 4711
+  cairn grade tests/ class/ --out marks --per-test --roster class.csv
+  cairn grade week3.yaml submissions.zip --out marks
+
+An assignment file lists several problems:
+  version: 1
+  title: Week 3
+  late_penalty: 10%
+  problems:
+    - {problem: stone-row, weight: 40}
+    - {problem: ./sums, weight: 60, per_test: true}
+
+Run it again at any time: only what changed is judged. Put your own decisions in DIR/overrides.csv.";
+
+/// Grade a class: marks, a report, feedback and a search for copies
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// A library id, a package, a folder of tests, or an assignment or contest file
+    problem: String,
+    /// A Canvas or Moodle download, or a folder or zip with a file or folder for each student
+    submissions: PathBuf,
+    /// The folder for the results
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+    /// The class list, a Canvas gradebook export or a Moodle grading worksheet
+    #[arg(long, value_name = "CSV")]
+    roster: Option<PathBuf>,
+    /// Give an equal share of the marks for each test passed
+    #[arg(long)]
+    per_test: bool,
+    /// Take this share off the score of late work, such as 10%
+    #[arg(long, value_name = "PERCENT", value_parser = grade::percentage)]
+    late_penalty: Option<f64>,
+    /// What full marks come to in the totals [default: one problem's maximum, else 100]
+    #[arg(long, value_name = "N", value_parser = points)]
+    points: Option<f64>,
+    /// The assignment's title, as the course site has it
+    #[arg(long)]
+    title: Option<String>,
+    /// What feedback shows of the hidden tests [default: verdicts]
+    #[arg(long, value_name = "LEVEL")]
+    reveal: Option<Reveal>,
+    /// Code that you handed out, which is no sign of copying
+    #[arg(long, value_name = "PATH")]
+    starter: Vec<PathBuf>,
+    /// How the download names its files [default: told from the names]
+    #[arg(long)]
+    layout: Option<Layout>,
+    /// Run every test, even those that can't change a score
+    #[arg(long)]
+    all: bool,
+    /// Judge everything again, changed or not
+    #[arg(long)]
+    rejudge: bool,
+    /// Judge on the workers of this queue
+    #[arg(long, value_name = "URL")]
+    queue: Option<String>,
+    /// Grade even where the submissions can't be isolated from this machine
+    #[arg(long)]
+    trusted: bool,
+    /// Judge one submission inside an exported Gradescope autograder
+    #[arg(long, hide = true)]
+    autograder: bool,
+    #[command(flatten)]
+    tests: ProblemArgs,
+}
 
-pub fn run(_args: Args, _app: &App) -> Result<Exit> {
-    Err(Diagnostic::input("`cairn grade` is not built yet"))
+pub fn points(text: &str) -> Result<f64, &'static str> {
+    text.parse().ok().filter(|points| (0.0..=1e6).contains(points)).ok_or("give a number from 0 to 1000000")
+}
+
+impl Args {
+    /// The assignment file's settings, with the flags laid over them.
+    fn settings(&self) -> Result<Settings> {
+        let file = Settings::of(&self.problem)?;
+        let mut settings = Settings {
+            title: self.title.clone().or(file.title),
+            points: self.points.or(file.points),
+            late_penalty: self.late_penalty.unwrap_or(file.late_penalty),
+            roster: self.roster.clone().or(file.roster),
+            reveal: self.reveal.unwrap_or(file.reveal),
+            all: self.all,
+            problems: file.problems,
+        };
+        for listed in &mut settings.problems {
+            let flags = self.tests.overrides();
+            listed.per_test |= self.per_test;
+            listed.starters.extend_from_slice(&self.starter);
+            listed.overrides = Overrides {
+                time_limit_ms: flags.time_limit_ms.or(listed.overrides.time_limit_ms),
+                memory_bytes: flags.memory_bytes.or(listed.overrides.memory_bytes),
+                seed: flags.seed.or(listed.overrides.seed),
+                ..flags
+            };
+        }
+        Ok(settings)
+    }
+}
+
+pub fn run(args: Args, app: &App) -> Result<Exit> {
+    if args.autograder {
+        return run_autograder(&args, app);
+    }
+    let settings = args.settings()?;
+    if args.queue.is_none() {
+        app.require_isolation(args.trusted)?;
+    }
+    let cx = app.context()?;
+    let executor = app.executor(&cx, args.queue.as_deref())?;
+    let request =
+        Request { settings, submissions: &args.submissions, layout: args.layout, rejudge: args.rejudge };
+    request.check(&args.out)?;
+    let folder = Folder::claim(&args.out)?;
+    let book = grade::run(&cx, &*executor, &request, &folder)?;
+
+    cx.stage("writing reports", 0);
+    let mut draft = folder.draft()?;
+    report::grade::write_all(&book, &mut draft)?;
+    for path in grade::publish(&book, draft)? {
+        app.warn(&format!("a report had been edited, so it was moved to `{}`", path.display()));
+    }
+    app.report(&report::grade::facts(&book, &args.out), || report::grade::summary(&book, &args.out));
+    Ok(if book.judge_errors > 0 { Exit::JudgeError } else { Exit::Done })
+}
+
+/// Whatever goes wrong, the site finds a result, and never a zero that is not the student's.
+fn run_autograder(args: &Args, app: &App) -> Result<Exit> {
+    let write = |results: serde_json::Value| {
+        cache::write_atomically(&args.out.join("results.json"), results.to_string().as_bytes())
+    };
+    write(gradescope::unscored(
+        "The judge did not finish, which is no fault of yours. Please tell the course staff.",
+    ))?;
+    app.require_isolation(args.trusted)?;
+    let cx = app.context()?;
+    let executor = app.executor(&cx, None)?;
+    match autograder::judge(&cx, &*executor, args.problem.as_ref(), &args.submissions)? {
+        Outcome::Unclear(why) => write(gradescope::unscored(&format!("Nothing was judged: {why}.")))?,
+        Outcome::Judged(judgement, wishes) => {
+            write(gradescope::results(&judgement, wishes.reveal, wishes.points))?;
+            if judgement.verdict == Verdict::JudgeError {
+                app.note(&judgement.message);
+                return Ok(Exit::JudgeError);
+            }
+        }
+    }
+    Ok(Exit::Done)
 }

@@ -3,9 +3,12 @@
 //! A message can quote a test, and a program can copy its input to stderr, so
 //! everything about a failure but its verdict counts as the test's data.
 
+use serde::{Deserialize, Serialize};
+
 use crate::model::{Judgement, TestResult};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Reveal {
     /// Scores only
     Score,
