@@ -7,7 +7,7 @@ use super::{App, Exit};
 use crate::diagnostic::{Fault, Result};
 use crate::judge::Context;
 use crate::verify::{self, Contest, Report};
-use crate::{package, prepare, report, sandbox};
+use crate::{mutate, package, prepare, report, sandbox};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -32,6 +32,15 @@ pub struct Args {
     /// Run Python submissions on PyPy, as most contests do
     #[arg(long)]
     pypy: bool,
+    /// Also make small changes to the accepted solutions, and report those that the tests miss
+    #[arg(long)]
+    mutants: bool,
+    /// Judge the mutants on as many uniformly random tests instead, for comparison
+    #[arg(long, requires = "mutants")]
+    uniform: bool,
+    /// An accepted solution to mutate; may be repeated [default: all]
+    #[arg(long, value_name = "SOURCE", requires = "mutants")]
+    mutate: Vec<PathBuf>,
     #[command(flatten)]
     overrides: ProblemArgs,
 }
@@ -74,6 +83,8 @@ fn verify_one(cx: &Context, locator: &str, args: &Args) -> Result<Report> {
         all: args.all,
         pypy: args.pypy,
         only: args.only.clone(),
+        seed: overrides.seed,
+        mutants: args.mutants.then(|| mutate::Options { uniform: args.uniform, only: args.mutate.clone() }),
     };
     // Not `prepare::open`: the report lists the package's warnings itself.
     let mut package = package::open(&cx.cache, locator)?;

@@ -31,6 +31,9 @@ pub fn render(report: &Report) -> String {
         out.push('\n');
         out.extend(explained.into_iter().map(explain));
     }
+    if let Some(survey) = &report.mutants {
+        out += &format!("\n{}", super::mutants::render(survey));
+    }
     out
 }
 
@@ -57,6 +60,9 @@ fn headline(report: &Report) -> String {
             "{met} of {} as expected",
             text::count(report.submissions.len() - skipped, "submission")
         ));
+    }
+    if let Some(survey) = report.mutants.as_ref().filter(|survey| survey.survived > 0) {
+        parts.push(format!("{} survived", text::count(survey.survived, "mutant")));
     }
     let mut unrun: Vec<_> = checks(Status::Skipped).map(str::to_owned).collect();
     unrun.extend((skipped > 0).then(|| text::count(skipped, "submission")));

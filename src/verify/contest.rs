@@ -49,6 +49,14 @@ impl Contest {
             "problems": self.reports,
             "unusable": self.unusable,
         });
+        let surveys = || self.reports.iter().filter_map(|report| report.mutants.as_ref());
+        if surveys().next().is_some() {
+            json["mutants"] = serde_json::json!({
+                "total": surveys().map(|survey| survey.total).sum::<usize>(),
+                "killed": surveys().map(|survey| survey.killed).sum::<usize>(),
+                "survived": surveys().map(|survey| survey.survived).sum::<usize>(),
+            });
+        }
         json
     }
 }

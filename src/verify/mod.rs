@@ -22,7 +22,7 @@ use crate::diagnostic::{Fault, Result};
 use crate::judge::{self, Context};
 use crate::model::{Event, Verdict};
 use crate::package::{self, Finding, JuryProgram, Origin, Package, Severity, ValidatorKind, Version};
-use crate::text;
+use crate::{mutate, testset, text};
 
 #[derive(Default)]
 pub struct Options {
@@ -32,6 +32,9 @@ pub struct Options {
     pub pypy: bool,
     /// If not empty, only submissions whose path holds one of these are run.
     pub only: Vec<String>,
+    /// The seed that the tests were generated with, if not the problem's own.
+    pub seed: Option<u64>,
+    pub mutants: Option<mutate::Options>,
 }
 
 #[derive(Serialize)]
@@ -50,6 +53,8 @@ pub struct Report {
     pub tests: Vec<String>,
     pub checks: Vec<Check>,
     pub submissions: Vec<Outcome>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub mutants: Option<mutate::Survey>,
     /// Whether one of the problem's own programs broke down.
     #[serde(skip)]
     pub judge_error: bool,
@@ -131,6 +136,7 @@ pub fn verify(cx: &Context, package: &Package, options: &Options) -> Result<Repo
     let mut checks = vec![metadata(package)];
     checks.extend(inputs::validate(cx, package)?);
     checks.push(inputs::distinct(cx, package)?);
+    checks.extend(generators(cx, package, options.seed)?);
     let (checker, obstacle) = outputs::checker(cx, package)?;
     checks.extend(checker);
     if let Some(obstacle) = &obstacle {
@@ -143,9 +149,13 @@ pub fn verify(cx: &Context, package: &Package, options: &Options) -> Result<Repo
     let time_limit = TimeLimit::of(&problem, package.problem.open_time_limit, &trials);
     checks.push(time_limit.check(&problem));
 
+    let survey =
+        |options| mutate::survey(cx, &Package { problem: problem.clone(), ..package.clone() }, options);
+    let mutants = options.mutants.as_ref().map(survey).transpose()?;
     Ok(Report {
         ok: checks.iter().all(|check| check.status != Status::Failed)
-            && submissions.iter().all(|outcome| outcome.ok || outcome.skipped),
+            && submissions.iter().all(|outcome| outcome.ok || outcome.skipped)
+            && mutants.as_ref().is_none_or(|survey| survey.survived == 0),
         complete: checks.iter().all(|check| check.skipped.is_empty())
             && submissions.iter().all(|outcome| !outcome.skipped),
         judge_error: obstacle.is_some_and(|error| error.fault() == Fault::Judge)
@@ -158,6 +168,7 @@ pub fn verify(cx: &Context, package: &Package, options: &Options) -> Result<Repo
         time_limit,
         checks,
         submissions,
+        mutants,
     })
 }
 
@@ -262,4 +273,19 @@ fn metadata(package: &Package) -> Check {
         }
     }
     check
+}
+
+fn generators(cx: &Context, package: &Package, seed: Option<u64>) -> Result<Option<Check>> {
+    let problem = &package.problem;
+    let generated = inputs::generated(package).count();
+    if generated == 0 {
+        return Ok(None);
+    }
+    let mut check = Check::new("generators");
+    check.summary = format!("{} made again, byte for byte", text::count(generated, "test"));
+    for fault in testset::check_determinism(cx, problem, seed)? {
+        check.summary = "not deterministic".into();
+        check.note(Severity::Fault, fault);
+    }
+    Ok(Some(check))
 }

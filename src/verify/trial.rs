@@ -55,7 +55,10 @@ impl<'a> Trial<'a> {
         let state = match build() {
             Ok((source, Build::Built(program))) => State::Ready(Box::new(source), program),
             Ok((_, Build::Failed(message))) => State::Stopped(Verdict::CompileError, message),
-            Err(error) if error.fault() == Fault::Input => State::Skipped(error.facts().message.clone()),
+            Err(error) if error.fault() == Fault::Input => {
+                let path = format!("`{}`", submission.program.path.display());
+                State::Skipped(error.facts().message.replace(&path, "it"))
+            }
             Err(error) => return Err(error),
         };
         let rules = submission.expectation.rules.iter().map(|rule| scope(package, rule)).collect();
