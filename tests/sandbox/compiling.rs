@@ -11,7 +11,7 @@ const SECRET: &str = "the_answer_is_8128";
 /// It may do so by printing it, or through the compiler's message.
 #[track_caller]
 fn leaks_only_without_guards(rig: &Rig, name: &str, source: &str) {
-    rig.desk.write("hidden/1.ans", format!("{SECRET}\n"));
+    rig.desk.write("hidden/1.ans", format!("{SECRET} {SECRET} {SECRET}\n"));
     rig.desk.write(format!("work/{name}"), source.replace("FILE", &rig.absolute("hidden/1.ans")));
     // Unguarded first: what it built must not be served to a guarded run from the cache.
     for level in LEVELS.into_iter().rev() {

@@ -3,11 +3,14 @@
 use std::fs::{self, File};
 use std::io::{Read, Seek, Write};
 use std::net::{TcpListener, UdpSocket};
+use std::os::fd::AsRawFd;
 use std::os::linux::net::SocketAddrExt;
 use std::os::unix::fs::MetadataExt;
 use std::os::unix::net::{SocketAddr, UnixDatagram};
 use std::process::Stdio;
 use std::time::SystemTime;
+
+use rustix::fs::{MemfdFlags, memfd_create};
 
 use crate::common::Reply;
 use crate::rig::{GUARDED, LEVELS, Rig};
@@ -118,9 +121,9 @@ fn the_input_cannot_be_changed_through_its_descriptor() {
 fn an_input_with_no_name_is_read_only_too() {
     let rig = Rig::new();
     for level in LEVELS {
-        let mut input = tempfile::NamedTempFile::new().unwrap();
+        let mut input = File::from(memfd_create("input", MemfdFlags::CLOEXEC).unwrap());
         input.write_all(b"skipped append /dev/stdin\n").unwrap();
-        let mut reader = File::open(input.path()).unwrap();
+        let mut reader = File::open(format!("/proc/self/fd/{}", input.as_raw_fd())).unwrap();
         reader.seek(std::io::SeekFrom::Start(8)).unwrap();
         drop(input);
         let reply = Reply::of(rig.cairn(level, &["run", "reach.c"]).stdin(reader));

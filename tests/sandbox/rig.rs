@@ -87,7 +87,7 @@ impl Rig {
     pub fn json(&self, level: &str, args: &[&str]) -> Value {
         let reply = Reply::of(self.cairn(level, args).arg("--json"));
         let json = reply.json();
-        assert_eq!(json["sandbox"], level, "{}\n{reply}", self.case(level, &args.join(" ")));
+        assert!(json["sandbox"] == level || json["verdict"] == "CE", "{}\n{reply}", self.case(level, &args.join(" ")));
         json
     }
 

@@ -6,6 +6,7 @@
 //! and each run enters Landlock and seccomp for itself.
 
 mod identity;
+mod input;
 mod landlock;
 mod mounts;
 mod namespaces;
@@ -21,12 +22,12 @@ use std::mem::MaybeUninit;
 use std::os::fd::{AsFd, FromRawFd, OwnedFd};
 use std::path::PathBuf;
 
-use rustix::fs::{FileType, fstat};
 use rustix::process::{Resource, Signal, getpid};
 
 use self::identity::Identity;
 use self::landlock::Landlock;
-use self::mounts::{Host, Mounts};
+use self::input::InputGuard;
+use self::mounts::Mounts;
 pub use self::procfs::{joint_memory_kib, machine_shared_kib, memory_with_shared_kib, run_queue_delays, unlinked_bytes};
 use self::seccomp::Filter;
 use super::helper::child::{self, Image, NotStarted};
@@ -85,13 +86,13 @@ impl Foundation {
         };
         Ok(match self {
             Self::Full(identity, mounts) => {
-                let host = mounts.finish(setup, &identity)?;
+                let input = InputGuard::new(Some(mounts.finish(setup, &identity)?))?;
                 let scratch = enter_scratch()?;
                 identity.assume()?;
                 // Counted for each user namespace, and the helper is one of them.
                 child::lower_limit(Resource::Nproc, MAX_TASKS + 1)?;
-                Filter::inside_namespaces(host.password()).install().step("install the seccomp filter")?;
-                (Walls::Full(host), scratch)
+                Filter::inside_namespaces(input.password).install().step("install the seccomp filter")?;
+                (Walls::Full(input), scratch)
             }
             Self::Reduced(identity, mut landlock) => {
                 let scratch = enter_scratch()?;
@@ -99,7 +100,8 @@ impl Foundation {
                 identity.take_over(scratch.as_fd())?;
                 identity.assume()?;
                 let filter = RefCell::new(Filter::beside_landlock(landlock.scopes_signals(), identity.is_exclusive()));
-                (Walls::Reduced { identity, landlock, filter, pinned: RefCell::default() }, scratch)
+                let input = InputGuard::new(None)?;
+(Walls::Reduced { input, identity, landlock, filter, pinned: RefCell::default() }, scratch)
             }
             Self::Limits => (Walls::Limits, enter_scratch()?),
         })
@@ -107,8 +109,9 @@ impl Foundation {
 }
 
 pub enum Walls {
-    Full(Host),
+    Full(InputGuard),
     Reduced {
+        input: InputGuard,
         identity: Identity,
         landlock: Landlock,
         filter: RefCell<Filter>,
@@ -121,11 +124,9 @@ pub enum Walls {
 impl Walls {
     /// Gives an input that the program can't reopen for writing.
     pub fn protect_input(&self, input: OwnedFd) -> io::Result<OwnedFd> {
-        let stat = fstat(&input)?;
-        match (self, FileType::from_raw_mode(stat.st_mode)) {
-            (_, FileType::Directory) => Err(io::ErrorKind::IsADirectory.into()),
-            (Self::Full(host), FileType::RegularFile) => host.read_only(input, &stat),
-            _ => Ok(input),
+        match self {
+            Self::Full(guard) | Self::Reduced { input: guard, .. } => guard.protect(input),
+            Self::Limits => Ok(input),
         }
     }
 
@@ -134,7 +135,7 @@ impl Walls {
         match self {
             Self::Full(_) => vfork(image, &mut || Ok(())),
             Self::Limits => vfork(image, &mut || Ok(die_with_helper()?)),
-            Self::Reduced { identity, landlock, filter, pinned } => {
+            Self::Reduced { identity, landlock, filter, pinned, .. } => {
                 let ruleset = landlock.ruleset(image.streams).step("make the Landlock rules")?;
                 // The limit counts all of the user's threads, of which there are at most so many.
                 let others = if identity.is_exclusive() { 1 } else { procfs::threads_on_machine() + MAX_TASKS };

@@ -5,18 +5,18 @@
 //! its root. Nothing is unmounted, which would wait for an RCU grace period; the
 //! host's tree stays underneath, reachable only through the helper's descriptor.
 
-use std::ffi::{CStr, CString, OsStr};
+use std::ffi::{CStr, CString};
 use std::fs::{self, File};
-use std::io::{self, Seek};
-use std::os::fd::{AsFd, AsRawFd, OwnedFd};
+use std::io;
+use std::os::fd::OwnedFd;
 use std::os::unix::fs::symlink;
 use std::path::Path;
 
-use rustix::fs::{CWD, Mode, OFlags, SealFlags, Stat, fcntl_add_seals, fstat, open, openat, readlink};
+use rustix::fs::{CWD, Mode, OFlags, open};
 use rustix::mount::{self, FsMountFlags, FsOpenFlags, MountAttrFlags, MountFlags, MoveMountFlags};
 
 use super::identity::Identity;
-use super::{checked, new_fd};
+use super::checked;
 use crate::sandbox::helper::Step;
 use crate::sandbox::scratch::MAX_ENTRIES;
 use crate::sandbox::view::Rule;
@@ -54,7 +54,8 @@ impl Mounts {
         Ok(Self { host_root })
     }
 
-    pub fn finish(self, setup: &Setup, identity: &Identity) -> io::Result<Host> {
+    /// Gives the host's root, read-only.
+    pub fn finish(self, setup: &Setup, identity: &Identity) -> io::Result<OwnedFd> {
         let devices = DEVICES.iter().map(|device| (Path::new(device), Rule::Show));
         let rules = setup.layout.rules.iter().map(|(path, rule)| (Path::new(path), *rule));
         for (path, rule) in devices.filter(|(device, _)| device.exists()).chain(rules) {
@@ -79,8 +80,7 @@ impl Mounts {
         let options = CString::new(format!("size={size},nr_inodes={inodes},mode=700,uid={user},gid={group}"))?;
         let flags = MountFlags::NOSUID | MountFlags::NODEV | MountFlags::NOATIME;
         mount::mount("scratch", scratch, "tmpfs", flags, &*options).step("mount the scratch folder")?;
-        let password = getrandom::u64().map_err(|error| io::Error::other(error.to_string()))?;
-        Ok(Host { root: self.host_root, password: [password as u32, (password >> 32) as u32] })
+        Ok(self.host_root)
     }
 }
 
@@ -112,54 +112,4 @@ fn seal(path: &CStr) -> io::Result<()> {
         libc::syscall(libc::SYS_mount_setattr, folder, path.as_ptr(), libc::AT_RECURSIVE, &raw const change, size)
     })
     .map(drop)
-}
-
-/// The helper's read-only way to the host's files.
-pub struct Host {
-    root: OwnedFd,
-    password: [u32; 2],
-}
-
-impl Host {
-    /// Spare arguments that let the helper's `memfd_create` through the filter it shares with programs.
-    pub fn password(&self) -> [u32; 2] {
-        self.password
-    }
-
-    /// The same bytes on a read-only mount. A descriptor keeps the mount that it
-    /// was opened on, and `/proc/self/fd` would reopen it there for writing.
-    pub fn read_only(&self, input: OwnedFd, stat: &Stat) -> io::Result<OwnedFd> {
-        let mut input = File::from(input);
-        let Some(mut same) = self.reopen(&input, stat) else { return self.sealed_copy(input) };
-        match input.stream_position()? {
-            0 => {}
-            position => _ = same.seek(io::SeekFrom::Start(position))?,
-        }
-        Ok(same.into())
-    }
-
-    fn reopen(&self, input: &File, stat: &Stat) -> Option<File> {
-        use std::os::unix::ffi::OsStrExt;
-        let path = readlink(link_to(input), Vec::with_capacity(256)).ok()?;
-        let path = OsStr::from_bytes(path.to_bytes().strip_prefix(b"/")?);
-        let same = openat(&self.root, path, OFlags::CLOEXEC | OFlags::NOFOLLOW, Mode::empty()).ok()?;
-        let found = fstat(&same).ok()?;
-        ((found.st_dev, found.st_ino) == (stat.st_dev, stat.st_ino)).then(|| same.into())
-    }
-
-    /// For a file that has no name, or none that the helper can reach.
-    fn sealed_copy(&self, mut input: File) -> io::Result<OwnedFd> {
-        let flags = libc::MFD_CLOEXEC | libc::MFD_ALLOW_SEALING;
-        let [first, second] = self.password;
-        // SAFETY: the name outlives the call, which returns a new descriptor.
-        let copy = unsafe { new_fd(libc::syscall(libc::SYS_memfd_create, c"input".as_ptr(), flags, first, second)) };
-        let mut copy = File::from(copy?);
-        io::copy(&mut input, &mut copy)?;
-        fcntl_add_seals(&copy, SealFlags::WRITE | SealFlags::GROW | SealFlags::SHRINK | SealFlags::SEAL)?;
-        Ok(File::open(link_to(&copy))?.into())
-    }
-}
-
-fn link_to(file: &impl AsFd) -> String {
-    format!("/proc/self/fd/{}", file.as_fd().as_raw_fd())
 }
