@@ -1,0 +1,199 @@
+//! The pages, in a real browser. Set CAIRN_SCREENSHOTS to a folder to keep a picture of each.
+
+use serde_json::json;
+
+use crate::browser::Browser;
+use crate::common::Desk;
+use crate::server::{CODE, FRAGILE, HIDDEN, LEAKY, PASSWORD, RIGHT, Server, contest};
+
+/// Checks that the page fits a phone, and takes its pictures.
+fn look(browser: &Browser, name: &str) {
+    browser.screenshot(&format!("web-{name}"));
+    browser.prefer_dark(true);
+    browser.resize(375, 900);
+    browser.screenshot(&format!("web-{name}-phone"));
+    assert_eq!(
+        browser.run("return document.documentElement.scrollWidth <= innerWidth"),
+        true,
+        "{name} overflows"
+    );
+    browser.prefer_dark(false);
+    browser.resize(1200, 800);
+}
+
+fn submit(browser: &Browser, source: &str, verdict: &str) {
+    browser.click("#submit option[value=python]");
+    browser.fill("#submit textarea", source);
+    browser.click("#send");
+    browser.wait_for_text("#verdict", verdict);
+}
+
+fn confirm(browser: &Browser, button: &str) {
+    browser.click(button);
+    browser.post("/alert/accept", json!({}));
+}
+
+/// Waits until the scoreboard lists these names and solve counts, in order.
+fn standings(browser: &Browser, rows: &str) {
+    let row = "row => row.cells[1].innerText + ' ' + row.cells[2].innerText";
+    browser.wait_until(&format!(
+        "[...document.querySelectorAll('#standings tbody tr')].map({row}).join(', ') === {rows:?}"
+    ));
+}
+
+/// Refusals that the test asks for are logged too; anything else is a script or policy error.
+fn assert_no_errors(browser: &Browser) {
+    let errors: Vec<_> =
+        browser.errors().into_iter().filter(|error| !error.contains("status of 40")).collect();
+    assert_eq!(errors, [""; 0]);
+}
+
+#[test]
+fn a_whole_contest_is_played_in_the_browser() {
+    let desk = contest("");
+    let server = Server::start(&desk);
+    let (otter, organiser) = (Browser::start(), Browser::start());
+    let open = |browser: &Browser, route: &str| browser.open(&format!("{}{route}", server.url));
+
+    // Join.
+    open(&otter, "/scoreboard");
+    otter.fill("#join [name=code]", "a wrong code");
+    otter.fill("#join [name=name]", "<b>Otter</b>");
+    otter.fill("#join [name=password]", PASSWORD);
+    otter.click("#join button");
+    otter.wait_for_text("#join [role=alert]", "not the join code");
+    look(&otter, "welcome");
+    otter.fill("#join [name=code]", CODE);
+    otter.click("#join button");
+    otter.wait_for_text("h1", "You’re in");
+    look(&otter, "waiting");
+    let heron = server.join("Heron");
+
+    open(&organiser, "/");
+    organiser.fill("#login [name=name]", "organiser");
+    organiser.fill("#login [name=password]", &format!("{PASSWORD}\n"));
+    organiser.wait_for_text("nav", "Organiser");
+    organiser.follow("Organiser");
+    confirm(&organiser, "#start");
+    organiser.wait_for_text("#controls", "Running");
+
+    // Read: the problems arrive by themselves.
+    otter.wait_for_text("#problems", "Counting Pebbles");
+    otter.follow("Counting Pebbles");
+    otter.wait_until("document.querySelector('.statement img')?.naturalWidth === 90");
+    assert_eq!(otter.run("return document.querySelector('.statement msup') instanceof MathMLElement"), true);
+    otter.click("[data-copy]");
+    otter.wait_for_text("[data-copy]", "Copied");
+    look(&otter, "problem");
+
+    // Fail, then pass.
+    submit(&otter, LEAKY, "Wrong answer");
+    assert!(otter.text("#failure").contains("hidden") && !otter.text("body").contains(HIDDEN));
+    look(&otter, "rejected");
+    otter.follow("Edit and resubmit");
+    otter.wait_until("document.querySelector('#submit textarea')?.value.includes('sys.stderr')");
+    submit(&otter, FRAGILE, "Accepted");
+    assert_eq!(otter.texts(".tests .good").len(), 3);
+    heron.solve("A", RIGHT);
+    otter.follow("Scoreboard");
+    standings(&otter, "Heron 1, <b>Otter</b> 1");
+
+    // Ask, and be answered.
+    otter.follow("Questions");
+    otter.fill("#ask textarea", "Is <i>zero</i> a heap?");
+    otter.click("#ask button");
+    otter.wait_for_text("#notes", "Not answered yet");
+    open(&organiser, "/clarifications");
+    look(&organiser, "questions");
+    organiser.fill("#note-1 textarea", "It is.");
+    organiser.click("#note-1 [name=public]");
+    organiser.wait_for_text("#note-1", "Answered to everyone");
+    otter.wait_for_text("#notes", "It is.");
+    assert!(otter.text("#notes").contains("<i>zero</i>"));
+
+    // Freeze, and solve from a file while frozen.
+    organiser.follow("Organiser");
+    look(&organiser, "organiser");
+    confirm(&organiser, "#freeze");
+    organiser.wait_for_text("#controls", "is frozen");
+    open(&otter, "/problems/B");
+    desk.write("b.py", [b"# caf\xe9\r\n", RIGHT.as_bytes()].concat());
+    let upload = otter.post("/element", json!({ "using": "css selector", "value": "#upload" }));
+    let upload = upload.as_object().unwrap().values().next().unwrap().as_str().unwrap();
+    otter.post(&format!("/element/{upload}/value"), json!({ "text": desk.path("b.py") }));
+    otter.wait_until("document.querySelector('#submit textarea').value.startsWith('# café')");
+    otter.click("#send");
+    otter.wait_for_text("#verdict", "Accepted");
+    heron.solve("B", LEAKY);
+    otter.follow("Submissions");
+    look(&otter, "submissions");
+    otter.follow("Scoreboard");
+    standings(&otter, "Heron 1, <b>Otter</b> 1");
+    assert_eq!(otter.texts("#standings .wait").len(), 2);
+    look(&otter, "frozen");
+
+    // Reveal, from the bottom up.
+    confirm(&organiser, "#end");
+    organiser.wait_for_text("#controls", "Go to the reveal");
+    organiser.follow("Go to the reveal");
+    organiser.click("#reveal-next");
+    standings(&organiser, "<b>Otter</b> 2, Heron 1");
+    assert_eq!(organiser.texts("#standings .wait").len(), 1);
+    look(&organiser, "reveal");
+    organiser.click("#reveal-next");
+    otter.wait_for_text("h1", "Final standings");
+    standings(&otter, "<b>Otter</b> 2, Heron 1");
+    assert_eq!(otter.texts("#chart .legend li"), ["<b>Otter</b>", "Heron"]);
+
+    // Rejudge with a new test, which Otter's A fails.
+    desk.write("pebbles/data/secret/minus.in", "-1 1\n").write("pebbles/data/secret/minus.ans", "0\n");
+    organiser.follow("Organiser");
+    organiser.click("#rejudge option[value=A]");
+    organiser.click("#rejudge button");
+    organiser.wait_for_text("#preview", "1 of 3 results would change");
+    assert!(
+        organiser.text("#changes").contains("secret/minus") && organiser.text("#moves").contains("2 → 1")
+    );
+    look(&organiser, "rejudge");
+    assert_eq!(heron.standings()[0], "1 <b>Otter</b> 2");
+    organiser.click("#apply");
+    otter.wait_until("document.querySelectorAll('#standings .bad').length === 2");
+
+    otter.follow("Problems");
+    look(&otter, "problems");
+    open(&otter, "/organiser");
+    otter.wait_for_text("main", "Only the organiser");
+    look(&otter, "refused");
+    otter.click("#log-out");
+    otter.wait_for_text("#login", "Log in");
+    assert_no_errors(&otter);
+    assert_no_errors(&organiser);
+}
+
+#[test]
+fn practice_needs_no_account_and_shows_the_diff_and_a_shrunk_input() {
+    let desk = Desk::new();
+    let server = Server::with(&desk, &[]);
+    server.stranger().get("/api/health").ok();
+    let browser = Browser::start();
+    browser.open(&server.url);
+    look(&browser, "practice");
+    browser.click("a[href='/problems/stone-row']");
+    browser.click("#submit option[value=python]");
+    browser.click("#starter");
+    browser.wait_until("document.querySelector('#submit textarea').value.includes('class Solution')");
+    look(&browser, "practice-problem");
+
+    // Right on short rows only, so that the test that fails it is too long to read.
+    let source = "n = int(input())\np = list(map(int, input().split()))\nbest = p[:]\n\
+                  for size in range(1, min(n, 20)): best = [max(p[i] - best[i + 1], p[i + size] - best[i]) for i in range(n - size)]\n\
+                  print('maybe' if n > 20 else str(best[0] > 0).lower())\n";
+    let id = server.stranger().submit("stone-row", source).ok()["id"].clone();
+    browser.open(&format!("{}/submissions/{id}", server.url));
+    assert_eq!(server.stranger().result(&id)["score"], 20.0);
+    browser.wait_for_text("#shrunk", "maybe");
+    assert_eq!(browser.text("#failure mark.bad"), "maybe");
+    assert!(browser.text("#shrunk pre").len() < browser.text("#failure pre").len());
+    look(&browser, "practice-result");
+    assert_no_errors(&browser);
+}
