@@ -1,11 +1,63 @@
-//! `cairn show`.
+//! `cairn show`: a problem's statement, its editorial, or a file to start from.
 
 use super::{App, Exit};
 use crate::diagnostic::{Diagnostic, Result};
+use crate::harness::{self, Signature};
+use crate::package::{self, Problem};
+use crate::report::statement::{self, Sheet};
 
+const EXAMPLES: &str = "\
+Examples:
+  cairn show handshakes
+  cairn show handshakes --editorial
+  cairn show stone-row --starter cpp > sol.cpp";
+
+/// Prose is hard to read in longer lines.
+const WIDEST: usize = 88;
+
+/// Show a problem's statement, limits and samples
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// A library id, or a package's folder or zip
+    problem: String,
+    /// Show how to solve it
+    #[arg(long)]
+    editorial: bool,
+    /// Print a file to start from, in a language such as cpp, python, java, rust or javascript
+    #[arg(long, value_name = "LANG", conflicts_with = "editorial")]
+    starter: Option<String>,
+}
 
-pub fn run(_args: Args, _app: &App) -> Result<Exit> {
-    Err(Diagnostic::input("`cairn show` is not built yet"))
+pub fn run(args: Args, app: &App) -> Result<Exit> {
+    let cx = app.context()?;
+    let problem = package::open(&cx.cache, &args.problem)?.problem;
+    if let Some(language) = &args.starter {
+        return starter(&problem, &cx.toolchain.language(language)?.id, app);
+    }
+    let sheet = Sheet::read(&problem, args.editorial)?;
+    if args.editorial && sheet.editorial.is_none() {
+        return Err(Diagnostic::input(format!("`{}` has no editorial", problem.id))
+            .fix("a package keeps it in `solution/solution.en.md` or `.tex`"));
+    }
+    app.report(&sheet, || match &sheet.editorial {
+        Some(editorial) => statement::render_editorial(&sheet, editorial, width()),
+        None => statement::render(&sheet, width()),
+    });
+    Ok(Exit::Done)
+}
+
+fn starter(problem: &Problem, language: &str, app: &App) -> Result<Exit> {
+    let signature = problem.signature.as_deref().map(Signature::parse).transpose()?;
+    let starter = harness::starter(language, signature.as_ref())?;
+    app.report(&serde_json::json!({ "id": problem.id, "language": language, "starter": starter }), || {
+        starter.clone()
+    });
+    Ok(Exit::Done)
+}
+
+/// The columns to fill: those of the terminal, or 80 for a file or pipe.
+fn width() -> usize {
+    let terminal = rustix::termios::tcgetwinsize(std::io::stdout()).ok().map(|size| usize::from(size.ws_col));
+    terminal.filter(|&columns| columns > 0).unwrap_or(80).min(WIDEST)
 }
