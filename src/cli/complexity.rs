@@ -1,11 +1,109 @@
-//! `cairn complexity`.
+//! `cairn complexity`: how a solution's time and memory grow.
 
+use std::path::PathBuf;
+use std::time::Duration;
+
+use serde_json::json;
+
+use super::problem_args::{self, LimitArgs, SourceArgs};
 use super::{App, Exit};
+use crate::complexity::{self, Finding, Plan};
 use crate::diagnostic::{Diagnostic, Result};
+use crate::judge::{self, Context};
+use crate::model::Verdict;
+use crate::package::{self, Problem};
+use crate::prepare::{self, Overrides};
+use crate::report::{self, judgement, style};
+use crate::spec::Spec;
+use crate::toolchain::Build;
 
+const EXAMPLES: &str = "\
+Examples:
+  cairn complexity stone-row sol.cpp
+  cairn complexity sol.py --input 'n: 1..2e5; a[n]: 1..1e9' --time-limit 2";
+
+/// Measure how a solution's time and memory grow, and predict its largest input
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(after_help = EXAMPLES, allow_missing_positional = true)]
+pub struct Args {
+    /// A library id or a package; not needed with --input
+    problem: Option<String>,
+    /// The solution: a file, or a folder
+    source: PathBuf,
+    /// The input spec, as a file or as text [default: the problem's]
+    #[arg(long, value_name = "SPEC", required_unless_present = "problem")]
+    input: Option<String>,
+    /// The shape of the inputs, such as `random` [default: the one that the solution is slowest on]
+    #[arg(long, value_name = "NAME")]
+    shape: Option<String>,
+    /// About how much CPU time to measure for; more reaches larger sizes
+    #[arg(long, value_name = "S", default_value = "4", value_parser = problem_args::milliseconds)]
+    seconds: u64,
+    /// Draw the inputs from this seed
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    seed: u64,
+    #[command(flatten)]
+    building: SourceArgs,
+    #[command(flatten)]
+    limits: LimitArgs,
+}
 
-pub fn run(_args: Args, _app: &App) -> Result<Exit> {
-    Err(Diagnostic::input("`cairn complexity` is not built yet"))
+pub fn run(args: Args, app: &App) -> Result<Exit> {
+    let cx = app.context()?;
+    let source = args.building.read(&cx, &args.source)?;
+    let (problem, spec) = open_problem(&cx, &args)?;
+    cx.stage("compiling", 0);
+    let program = match judge::build(&cx, &problem, &source, args.building.sanitize)? {
+        Build::Built(program) => program,
+        Build::Failed(message) => {
+            app.report(&json!({ "verdict": Verdict::CompileError, "message": message }), || {
+                format!(
+                    "{} compile error\n{}",
+                    style::verdict(Verdict::CompileError),
+                    judgement::message(&message)
+                )
+            });
+            return Ok(Exit::Rejected);
+        }
+    };
+    let plan = Plan { seed: args.seed, budget: Duration::from_millis(args.seconds), shape: args.shape };
+    let name = args.source.to_string_lossy();
+    match complexity::analyse(&cx, &problem, &spec, &program, &plan)? {
+        Finding::Grows(analysis) => {
+            app.report(&analysis, || report::complexity::render(&analysis, &name));
+            Ok(Exit::Done)
+        }
+        Finding::Fails(stop) => {
+            app.report(&stop, || report::complexity::render_failure(&stop, &name));
+            Ok(Exit::Rejected)
+        }
+    }
+}
+
+/// The problem's tests are not made, unless its time limit has to be derived from them.
+fn open_problem(cx: &Context, args: &Args) -> Result<(Problem, Spec)> {
+    let overrides = Overrides {
+        time_limit_ms: args.limits.time_limit,
+        memory_bytes: args.limits.memory_limit,
+        output_bytes: args.limits.output_limit,
+        ..Overrides::default()
+    };
+    let mut problem = match &args.problem {
+        Some(locator) => prepare::open(cx, locator, &overrides)?.problem,
+        None => package::empty_problem("the given spec"),
+    };
+    let spec = match (&args.input, &problem.spec) {
+        (Some(spec), _) => problem_args::spec(spec)?,
+        (None, Some(path)) => Spec::load(path)?,
+        (None, None) => {
+            return Err(Diagnostic::input(format!("`{}` has no input spec to grow inputs from", problem.id))
+                .fix("describe its input, as in --input 'n: 1..1e5; a[n]: 1..1e9'"));
+        }
+    };
+    match &args.problem {
+        Some(locator) if problem.open_time_limit => problem = prepare::problem(cx, locator, &overrides)?,
+        Some(_) => {}
+        None => overrides.apply(&mut problem)?,
+    }
+    Ok((problem, spec))
 }
