@@ -6,7 +6,10 @@ use std::time::{Duration, Instant};
 
 use crate::*;
 
-const SIZE: usize = 300;
+/// `CAIRN_CLASS_SIZE=300` gives a lecture hall, at five times the cost.
+fn class_size() -> usize {
+    std::env::var("CAIRN_CLASS_SIZE").map_or(60, |size| size.parse().unwrap())
+}
 
 struct Dice(u64);
 
@@ -69,12 +72,12 @@ pub fn program(extension: &str, author: u64, answer: &str, disguised: bool) -> S
 }
 
 /// Each copier, and whose work they took.
-const COPIES: [(usize, usize); 4] = [(250, 10), (251, 61), (277, 7), (299, 2)];
+const COPIES: [(usize, usize); 4] = [(50, 10), (51, 21), (57, 7), (59, 2)];
 
 fn language(student: usize) -> &'static str {
     match student {
         1 => "rs",
-        2 | 299 => "java",
+        2 | 59 => "java",
         3 | 4 => "js",
         5 | 6 => "cpp",
         _ if student % 10 == 7 || (40..50).contains(&student) => "py",
@@ -102,14 +105,14 @@ fn plant(desk: &Desk) -> Vec<String> {
         desk.write(format!("class/s{number:03}/sum.{}", language(number)), source);
         format!("s{number:03}|{outcome}")
     };
-    (0..SIZE).map(student).collect()
+    (0..class_size()).map(student).collect()
 }
 
 #[test]
 fn a_class_gets_its_planted_marks_on_any_jobs_and_through_ten_kills() {
     let desk = Desk::new();
     desk.test("1", "1 2\n", "3\n").test("2", "-7 1\n", "-6\n");
-    let planted = plant(&desk);
+    let (planted, size) = (plant(&desk), class_size());
     let command = |jobs: &str| {
         let limits = ["--time-limit", "1", "--memory-limit", "256", "--output-limit", "1"];
         desk.command(
@@ -129,11 +132,11 @@ fn a_class_gets_its_planted_marks_on_any_jobs_and_through_ten_kills() {
         );
         tables.insert(desk.grades("student verdict score status language passed files"));
         let lines = desk.read("out/.cairn/journal.jsonl").lines().count();
-        assert_eq!(lines, SIZE, "finished work was repeated");
+        assert_eq!(lines, size, "finished work was repeated");
         std::fs::remove_dir_all(desk.path("out")).unwrap();
         json["judged"].as_u64().unwrap() as usize
     };
-    assert_eq!([finish("2"), finish("1")], [SIZE; 2]);
+    assert_eq!([finish("2"), finish("1")], [size; 2]);
 
     let done = || {
         std::fs::read_to_string(desk.path("out/.cairn/journal.jsonl"))
@@ -145,7 +148,7 @@ fn a_class_gets_its_planted_marks_on_any_jobs_and_through_ten_kills() {
     for round in 1..=10 {
         // By progress and not by the clock, so that the kills spread over the run; the last falls in the reports.
         let goal =
-            if round == 10 { SIZE } else { (round - 1) * SIZE / 10 + dice.below(SIZE as u64 / 10) as usize };
+            if round == 10 { size } else { (round - 1) * size / 10 + dice.below(size as u64 / 10) as usize };
         let (before, start) = (done(), Instant::now());
         let mut run = command("2").stdout(Stdio::null()).spawn().unwrap();
         while done() < goal && run.try_wait().unwrap().is_none() && start.elapsed().as_secs() < 600 {

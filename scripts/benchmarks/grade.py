@@ -1,0 +1,121 @@
+"""Grading a class, from an empty cache, on two jobs.
+
+The shell loop alone takes minutes. BENCH_GRADE_SHARE=0.1 tries the suite on a tenth of the class.
+"""
+
+import csv
+import os
+import random
+import re
+import subprocess
+import time
+from pathlib import Path
+
+from . import Bench, Word, duration, require
+from ._programs import sum_tests
+
+SHARE = float(os.environ.get("BENCH_GRADE_SHARE", "1"))
+TESTS = 20
+COPY_EVERY = 100
+
+CPP = """\
+#include <bits/stdc++.h>
+using namespace std;
+int main() {{
+    long long x, y, z = {number};
+    cin >> x >> y;
+    vector<long long> v{{x, y}};
+    sort(v.begin(), v.end());
+    cout << accumulate(v.begin(), v.end(), 0LL) << endl;
+{own}
+    return z == -1;
+}}
+"""
+
+LOOP = """\
+for source in cpp/*.cpp; do
+    g++ -O2 -o solution "$source" || exit 1
+    for input in tests/*.in; do
+        timeout 2 ./solution < "$input" > output && diff -q output "${input%.in}.out" || exit 1
+    done
+done
+"""
+
+
+def own_lines(author: int, count: int, end: str) -> str:
+    """Arithmetic that no other author has, so that similarity has work to do."""
+    rng = random.Random(author)
+
+    def line() -> str:
+        a, b, c = (rng.choice("xyz") for _ in range(3))
+        return f"    {a} = ({b} {rng.choice('+|^')} {c}) % {rng.randrange(2, 99)}{end}"
+
+    return "\n".join(line() for _ in range(count))
+
+
+def grade(bench: Bench, tests: str, name: str) -> list[Word]:
+    cache = f"CAIRN_CACHE={bench.folder}/.cache-{name}"
+    return ["env", cache, bench.cairn, "grade", tests, name, "--out", f"{name}-marks", "--jobs", 2]
+
+
+def require_full_marks(bench: Bench, name: str, size: int) -> None:
+    with open(bench.folder / f"{name}-marks/grades.csv", encoding="utf-8-sig") as table:
+        scores = [row["score"] for row in csv.DictReader(table)]
+    require(scores == ["100"] * size, f"not all {size} in `{name}` got full marks")
+
+
+def against_a_loop(bench: Bench) -> None:
+    size = round(100 * SHARE)
+    sum_tests(bench, "tests", TESTS)
+    for number in range(size):
+        bench.write(f"cpp/s{number:03}.cpp", CPP.format(number=number, own=own_lines(number, 10, ";")))
+    ours = bench.run(grade(bench, "tests", "cpp")).seconds
+    require_full_marks(bench, "cpp", size)
+    theirs = bench.run(["sh", "-c", LOOP]).seconds
+    bench.speed_up(f"{size} C++ submissions, {TESTS} tests", ours, "shell loop", theirs, at_least=3)
+    bench.row("The same again, nothing changed", duration(bench.run(grade(bench, "tests", "cpp")).seconds))
+
+
+def cost_of_a_class(bench: Bench, size: int) -> tuple[float, float]:
+    """Seconds for each submission, and peak MiB of cairn's own process.
+
+    The peak that `wait4` gives would be that of the largest program that cairn ran.
+    """
+    name = f"class-{size}"
+    for number in range(size):
+        author = number - 1 if number % COPY_EVERY == 1 else number
+        own = own_lines(author, 30, "")
+        bench.write(f"{name}/s{number:04}.py", f"def f(x, y, z):\n{own}\nprint(sum(map(int, input().split())))\n")
+    command = [str(word) for word in grade(bench, "one", name)]
+    started, peak_kib = time.perf_counter(), 0
+    with subprocess.Popen(command, cwd=bench.folder, env=bench.env, stdout=subprocess.DEVNULL) as process:
+        while process.poll() is None:
+            if peak := re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{process.pid}/status").read_text()):
+                peak_kib = int(peak[1])
+            time.sleep(0.01)
+    seconds = time.perf_counter() - started
+    require(process.returncode == 0, f"grading `{name}` exited with {process.returncode}")
+    require_full_marks(bench, name, size)
+    pairs = len(list((bench.folder / f"{name}-marks/pairs").iterdir()))
+    require(pairs == len(range(1, size, COPY_EVERY)), f"{pairs} close pairs were found in `{name}`")
+    return seconds / size, peak_kib / 1024
+
+
+def at_scale(bench: Bench) -> None:
+    small, large = round(300 * SHARE), round(3000 * SHARE)
+    sum_tests(bench, "one", 1)
+    (small_time, small_peak), (large_time, large_peak) = (cost_of_a_class(bench, size) for size in (small, large))
+    bench.ratio(f"Time for each of {large} submissions", large_time, f"of {small}", small_time, at_most=1.5)
+    bench.row(
+        f"Peak memory with {large} submissions",
+        f"{large_peak:.1f} MiB",
+        f"with {small}: {small_peak:.1f} MiB",
+        f"{large_peak / small_peak:.2f}×",
+        "at most 1.5×",
+        large_peak <= 1.5 * small_peak,
+    )
+
+
+def run(bench: Bench) -> None:
+    against_a_loop(bench)
+    at_scale(bench)
