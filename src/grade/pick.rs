@@ -63,8 +63,11 @@ pub fn pick(student: &Student, code: &[Code], task: usize, tasks: usize, chosen:
     let unrepeated =
         |&(place, &at): &(usize, &usize)| !pool[..place].iter().any(|&it| repeats(&code[at], &code[it]));
     let mut pool: Vec<usize> = pool.iter().enumerate().filter(unrepeated).map(|(_, &at)| at).collect();
+    let usual = |at: usize| MAIN_STEMS.contains(&names::stem(&code[at].name).to_lowercase().as_str());
     let is_aside = |at: usize| chosen != Some(at) && is_test(&code[at].name);
-    if pool.iter().any(|&at| !is_aside(at) && !is_header(&code[at].name) && (tasks == 1 || placed(at))) {
+    // Beside nothing but a helper, `prime_test.py` is the program.
+    let stands_alone = |at: usize| placed(at) || tasks == 1 && (usual(at) || starts_itself(&code[at]));
+    if pool.iter().any(|&at| !is_aside(at) && !is_header(&code[at].name) && stands_alone(at)) {
         pool.retain(|&at| !is_aside(at));
     }
 
@@ -77,14 +80,13 @@ pub fn pick(student: &Student, code: &[Code], task: usize, tasks: usize, chosen:
     let mut doubt = student
         .skipped
         .iter()
-        .find(|file| file.loss)
+        .find(|file| file.is_loss_for(task))
         .map(|file| Doubt::Parts(format!("`{}` {}", file.path, file.why)));
     if entries.len() > 1 {
         let only = |fits: &dyn Fn(usize) -> bool| {
             let mut fitting = entries.iter().copied().filter(|&at| fits(at));
             fitting.next().filter(|_| fitting.next().is_none())
         };
-        let usual = |at: usize| MAIN_STEMS.contains(&names::stem(&code[at].name).to_lowercase().as_str());
         let Some(entry) = only(&placed).or_else(|| only(&usual)) else {
             let why = format!(
                 "{} programs, and nothing says which counts: {}",
@@ -140,8 +142,10 @@ fn nothing_to_run(
 ) -> Pick {
     let unplaced: Vec<usize> =
         others.iter().copied().filter(|&at| student.files[at].task.is_none()).collect();
-    let skipped =
-        student.skipped.iter().filter(|file| file.loss || code.is_empty() || file.task == Some(task));
+    let skipped = student
+        .skipped
+        .iter()
+        .filter(|file| file.is_loss_for(task) || code.is_empty() || file.task == Some(task));
     let skipped: Vec<String> = skipped.take(3).map(|file| format!("`{}`: {}", file.path, file.why)).collect();
     let why = match &student.uncertain {
         Some(why) => why.clone(),
@@ -197,6 +201,12 @@ fn has_pair(file: &Code, test: impl Fn(&str, &str) -> bool) -> bool {
 
 fn has_main(file: &Code) -> bool {
     has_pair(file, |a, b| a == "main" && b == "(")
+}
+
+fn starts_itself(file: &Code) -> bool {
+    has_main(file)
+        || is_script(file)
+            && ["input(", "stdin", "open(0", "readFileSync"].iter().any(|it| file.text.contains(it))
 }
 
 /// Whether `user` imports or includes `file`.

@@ -28,7 +28,9 @@ impl Row {
     pub fn get(&self, column: Option<usize>) -> &str {
         let cell = column.and_then(|column| self.cells.get(column)).unwrap_or_default().trim();
         let guarded = cell.strip_prefix('\'').filter(|rest| rest.starts_with(['=', '+', '-', '@']));
-        guarded.or_else(|| cell.strip_prefix("=\"")?.strip_suffix('"')).unwrap_or(cell)
+        // Data tools write the id 1007 as `1007.0`.
+        let whole = || cell.strip_suffix(".0").filter(|digits| digits.parse::<u64>().is_ok());
+        guarded.or_else(|| cell.strip_prefix("=\"")?.strip_suffix('"')).or_else(whole).unwrap_or(cell)
     }
 }
 
@@ -97,7 +99,7 @@ fn rows(text: &str, separator: u8) -> impl Iterator<Item = Row> {
     let mut builder = csv::ReaderBuilder::new();
     let reader = builder.delimiter(separator).has_headers(false).flexible(true).from_reader(text.as_bytes());
     let filled =
-        reader.into_records().flatten().filter(|cells| cells.iter().any(|cell| !cell.trim().is_empty()));
+        reader.into_records().flatten().filter(|cells| cells.as_slice().contains(char::is_alphanumeric));
     filled.map(|cells| {
         // A record's position is that of the empty lines before it.
         let (line, byte) = cells.position().map_or((1, 0), |at| (at.line() as usize, at.byte() as usize));

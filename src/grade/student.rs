@@ -76,6 +76,12 @@ pub struct Skipped {
     pub loss: bool,
 }
 
+impl Skipped {
+    pub fn is_loss_for(&self, task: usize) -> bool {
+        self.loss && self.task.is_none_or(|own| own == task)
+    }
+}
+
 /// A source file's text.
 pub struct Code {
     pub name: String,

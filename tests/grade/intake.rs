@@ -55,6 +55,15 @@ fn programs_of_several_files_are_put_together() {
 }
 
 #[test]
+fn a_program_named_like_a_unit_test_still_counts() {
+    let desk = desk();
+    desk.write("class/ann/sum_test.py", format!("import util\n{RIGHT}"))
+        .write("class/ann/util.py", "x = 1\n");
+    desk.grade(&["tests", "class"]).exits(0);
+    assert_eq!(desk.grades("score files"), ["100|sum_test.py util.py"]);
+}
+
+#[test]
 fn what_is_unclear_is_listed_and_is_no_zero_until_the_teacher_chooses() {
     let desk = desk();
     desk.write("class/ann/first.py", WRONG).write("class/ann/second.py", RIGHT);

@@ -107,7 +107,7 @@ fn a_roster_reads_the_same_however_it_was_saved() {
         b"sep=;\r\nClass list;\r\n\r\nStudent ID;Name\r\n001;Zo\xEB M\xFCller\r\n;\r\n007; Bo  Ek \r\n009;Cy Oh".into(),
         "\u{FEFF}NAME\tID\nZoë Müller\t001\nBo Ek\t007\nCy Oh\t009\n".encode_utf16().flat_map(u16::to_le_bytes).collect(),
         "Last name,First name,ID\nMüller,Zoë,001\nEk,Bo,=\"007\"\nOh,Cy,009\n".into(),
-        format!("{clean}Cy Oh,009\n").into(),
+        format!("```\n{clean}Cy Oh,009.0\n```\n").into(),
     ];
     for form in forms {
         desk.write("roster.csv", form)

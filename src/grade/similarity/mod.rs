@@ -23,8 +23,8 @@ const NEIGHBOURS: usize = 24;
 const PARTNERS: usize = 6;
 /// A pair is reported if this much of one program's own code is in the other ...
 const LEAST_SHARE: f64 = 0.6;
-/// ... and that is at least this many tokens.
-const LEAST_TOKENS: usize = 30;
+/// ... and that is at least this many tokens, each counting less the more programs have it.
+const LEAST_TOKENS: f64 = 30.0;
 pub const MOST_PAIRS: usize = 100;
 
 #[derive(Clone, Debug)]
@@ -85,14 +85,14 @@ impl Norm {
     }
 
     fn compare(&self, students: [usize; 2], a: &[u32], b: &[u32]) -> Option<Pair> {
-        let sides = [self.cover(a, b), self.cover(b, a)].map(|tokens| {
-            let own = tokens.iter().flatten().count().max(1) as f64;
-            let matched = tokens.iter().flatten().filter(|&&weight| weight > 0.0).count();
-            (matched, matched as f64 / own, f64::from(tokens.iter().flatten().sum::<f32>()) / own)
-        });
-        let (tokens, shares) = (sides[0].0.min(sides[1].0), sides.map(|side| side.1));
-        let strength = (sides[0].2 + sides[1].2) / 2.0;
-        let close = tokens >= LEAST_TOKENS && shares[0].max(shares[1]) >= LEAST_SHARE;
+        let covers = [self.cover(a, b), self.cover(b, a)];
+        let own = covers.each_ref().map(|tokens| tokens.iter().flatten().count().max(1) as f64);
+        let matched = covers.each_ref().map(|tokens| tokens.iter().flatten().filter(|&&it| it > 0.0).count());
+        let weighed = covers.each_ref().map(|tokens| f64::from(tokens.iter().flatten().sum::<f32>()));
+        let (tokens, shares) =
+            (matched[0].min(matched[1]), [0, 1].map(|side| matched[side] as f64 / own[side]));
+        let strength = (weighed[0] / own[0] + weighed[1] / own[1]) / 2.0;
+        let close = weighed[0].min(weighed[1]) >= LEAST_TOKENS && shares[0].max(shares[1]) >= LEAST_SHARE;
         close.then_some(Pair { students, shares, tokens, strength })
     }
 

@@ -90,7 +90,7 @@ struct Concern<'a> {
 fn concerns(book: &Book) -> impl Iterator<Item = Concern<'_>> {
     book.marks().filter(|(.., mark)| mark.reason.is_none()).filter_map(|(at, task, mark)| {
         let student = &book.students[at];
-        let lost = student.skipped.iter().find(|file| file.loss && file.task.is_none_or(|own| own == task));
+        let lost = student.skipped.iter().find(|file| file.is_loss_for(task));
         let lost = lost.map(|file| format!("`{}` {}", file.path, file.why));
         let why = mark.trouble.as_deref().map(str::to_owned).or(lost)?;
         let problem = &book.assignment.tasks[task].name;

@@ -32,7 +32,7 @@ pub fn summary(book: &Book, out: &Path) -> String {
         text += &style::field("verdicts", &counts.into_iter().map(count).collect::<Vec<_>>().join(", "));
     }
     let reused = if book.reused > 0 { format!(", {} unchanged", book.reused) } else { String::new() };
-    text += &style::field("judged", &format!("{}{reused}", text::count(book.judged, "program")));
+    text += &style::field("judged", &format!("{}{reused}", text::count(book.judged, "distinct program")));
 
     let several = book.assignment.tasks.len() > 1;
     let who = |student: &str, problem: &str| {
@@ -48,9 +48,12 @@ pub fn summary(book: &Book, out: &Path) -> String {
     let open =
         concerns(book).map(|it| vec![who(it.student, it.problem), paint(WARN, it.status), line(&it.why)]);
     text += &section("For you to look at", open, MOST_LINES);
-    let missing = book.marks().filter(|(.., mark)| mark.status == Status::Missing);
-    let missing =
-        missing.map(|(at, task, _)| vec![who(&book.students[at].name, &book.assignment.tasks[task].name)]);
+    let missing = book.students.iter().enumerate().filter_map(|(at, student)| {
+        let marks = book.assignment.tasks.iter().zip(book.marks_of(at));
+        let tasks: Vec<&str> =
+            marks.filter(|(_, it)| it.status == Status::Missing).map(|(task, _)| &*task.name).collect();
+        (!tasks.is_empty()).then(|| vec![who(&student.name, &tasks.join(", "))])
+    });
     text += &section("Handed in nothing", missing, MOST_LINES);
     let close = book.suspects.iter().map(|suspect| {
         let [first, second] = suspect.pair.students.map(|at| &book.students[at].name);

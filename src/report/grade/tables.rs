@@ -70,13 +70,13 @@ fn grades(book: &Book, mut table: Table) -> io::Result<()> {
     let header = "student student_id problem verdict score max_score status late judged_score weight language \
                   passed tests files note";
     table.row(header.split(' '))?;
-    for (at, task, mark) in book.marks() {
-        let (student, task) = (&book.students[at], &book.assignment.tasks[task]);
+    for (at, which, mark) in book.marks() {
+        let (student, task) = (&book.students[at], &book.assignment.tasks[which]);
         let judgement = book.record(mark).map(|record| record.judgement);
         let passed =
             judgement.as_ref().map(|it| it.tests.iter().filter(|test| test.verdict.is_accepted()).count());
         let files: Vec<&str> = mark.files.iter().map(|&file| &*student.files[file].path).collect();
-        let lost = student.skipped.iter().filter(|file| file.loss && mark.trouble.is_none());
+        let lost = student.skipped.iter().filter(|file| file.is_loss_for(which) && mark.trouble.is_none());
         let notes: Vec<String> =
             notes(mark).into_iter().chain(lost.map(|it| format!("`{}` {}", it.path, it.why))).collect();
         table.row([
