@@ -198,3 +198,9 @@ pub fn empty_problem(id: &str) -> Problem {
         minimise: false,
     }
 }
+
+/// The regular files under `folder`, each with its path from there.
+pub fn files_under(folder: &Path) -> Result<Vec<(String, PathBuf)>> {
+    let files = files::walk(folder, &|_| true)?.into_iter().filter(files::Entry::is_file);
+    Ok(files.map(|entry| (entry.name, entry.path)).collect())
+}
