@@ -14,18 +14,17 @@ use std::os::unix::ffi::OsStrExt;
 use rustix::fs::{FileType, Mode, OFlags, SealFlags, Stat, fcntl_add_seals, fstat, openat, readlink};
 
 use super::new_fd;
+use super::seccomp::Password;
 
 pub struct InputGuard {
     /// At `full`, the host's root with every mount read-only.
     host_root: Option<OwnedFd>,
-    /// Spare arguments that let `memfd_create` through the filter that the helper shares with programs.
-    pub password: [u32; 2],
+    password: Password,
 }
 
 impl InputGuard {
-    pub fn new(host_root: Option<OwnedFd>) -> io::Result<Self> {
-        let password = getrandom::u64().map_err(|error| io::Error::other(error.to_string()))?;
-        Ok(Self { host_root, password: [password as u32, (password >> 32) as u32] })
+    pub fn new(host_root: Option<OwnedFd>, password: Password) -> Self {
+        Self { host_root, password }
     }
 
     pub fn protect(&self, input: OwnedFd) -> io::Result<OwnedFd> {
@@ -51,9 +50,8 @@ impl InputGuard {
 
     fn sealed_copy(&self, input: File) -> io::Result<File> {
         let flags = libc::MFD_CLOEXEC | libc::MFD_ALLOW_SEALING;
-        let [first, second] = self.password;
         // SAFETY: the name outlives the call, which returns a new descriptor.
-        let copy = unsafe { new_fd(libc::syscall(libc::SYS_memfd_create, c"input".as_ptr(), flags, first, second)) };
+        let copy = unsafe { new_fd(self.password.call(libc::SYS_memfd_create, c"input".as_ptr() as usize, flags as usize)) };
         let copy = File::from(copy?);
         while rustix::io::retry_on_intr(|| rustix::fs::sendfile(&copy, &input, None, 1 << 30))? > 0 {}
         fcntl_add_seals(&copy, SealFlags::WRITE | SealFlags::GROW | SealFlags::SHRINK | SealFlags::SEAL)?;

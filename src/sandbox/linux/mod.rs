@@ -2,8 +2,8 @@
 //!
 //! At `full` the helper is the first process of new namespaces, and programs
 //! inherit all of its walls, so a run costs little more than `vfork` and `execve`.
-//! At `reduced` the helper has to stay outside, where programs can't touch it,
-//! and each run enters Landlock and seccomp for itself.
+//! At `reduced` they inherit its seccomp filter, but each run enters Landlock for
+//! itself: the helper has to stay outside, where programs can't touch it.
 
 mod identity;
 mod input;
@@ -14,7 +14,7 @@ mod procfs;
 mod seccomp;
 mod syscalls;
 
-use std::cell::RefCell;
+use std::cell::Cell;
 use std::ffi::{c_int, c_void};
 use std::fs::{self, File};
 use std::io;
@@ -29,7 +29,7 @@ use self::landlock::Landlock;
 use self::input::InputGuard;
 use self::mounts::Mounts;
 pub use self::procfs::{joint_memory_kib, machine_shared_kib, memory_with_shared_kib, run_queue_delays, unlinked_bytes};
-use self::seccomp::Filter;
+use self::seccomp::{Filter, Password};
 use super::helper::child::{self, Image, NotStarted};
 use super::helper::meter::Process;
 use super::helper::{MAX_TASKS, Step};
@@ -84,72 +84,84 @@ impl Foundation {
             std::env::set_current_dir(&setup.scratch).step("enter the scratch folder")?;
             Ok(File::open(".")?.into())
         };
-        Ok(match self {
+        let password = Password::new()?;
+        let (walls, scratch, filter) = match self {
             Self::Full(identity, mounts) => {
-                let input = InputGuard::new(Some(mounts.finish(setup, &identity)?))?;
+                let input = InputGuard::new(Some(mounts.finish(setup, &identity)?), password);
                 let scratch = enter_scratch()?;
                 identity.assume()?;
                 // Counted for each user namespace, and the helper is one of them.
                 child::lower_limit(Resource::Nproc, MAX_TASKS + 1)?;
-                Filter::inside_namespaces(input.password).install().step("install the seccomp filter")?;
-                (Walls::Full(input), scratch)
+                (Walls::Full(input), scratch, Filter::inside_namespaces(password))
             }
             Self::Reduced(identity, mut landlock) => {
                 let scratch = enter_scratch()?;
                 landlock.allow(&setup.layout, scratch.as_fd())?;
                 identity.take_over(scratch.as_fd())?;
                 identity.assume()?;
-                let filter = RefCell::new(Filter::beside_landlock(landlock.scopes_signals(), identity.is_exclusive()));
-                let input = InputGuard::new(None)?;
-(Walls::Reduced { input, identity, landlock, filter, pinned: RefCell::default() }, scratch)
+                let filter = Filter::beside_landlock(password, identity.is_exclusive());
+                let input = InputGuard::new(None, password);
+                (Walls::Reduced(Reduced { input, identity, landlock, password, pinned: Cell::default() }), scratch, filter)
             }
-            Self::Limits => (Walls::Limits, enter_scratch()?),
-        })
+            Self::Limits => return Ok((Walls::Limits, enter_scratch()?)),
+        };
+        filter.install().step("install the seccomp filter")?;
+        Ok((walls, scratch))
     }
 }
 
 pub enum Walls {
     Full(InputGuard),
-    Reduced {
-        input: InputGuard,
-        identity: Identity,
-        landlock: Landlock,
-        filter: RefCell<Filter>,
-        /// The program's folder in `/proc`. Landlock's rule for it lasts only while it is cached.
-        pinned: RefCell<Option<File>>,
-    },
+    Reduced(Reduced),
     Limits,
+}
+
+pub struct Reduced {
+    input: InputGuard,
+    identity: Identity,
+    landlock: Landlock,
+    password: Password,
+    /// The program's folder in `/proc`. Landlock's rule for it lasts only while it is cached.
+    pinned: Cell<Option<File>>,
+}
+
+impl Reduced {
+    fn spawn(&self, image: &Image) -> Result<i32, NotStarted> {
+        let ruleset = self.landlock.ruleset(image.streams).step("make the Landlock rules")?;
+        let mut signals = (!self.landlock.scopes_signals()).then(Filter::own_signals_only);
+        // The limit counts all of the user's threads. They are at most the machine's, with room for more.
+        let others = if self.identity.is_exclusive() { 1 } else { procfs::threads_on_machine() + MAX_TASKS };
+        let pid = vfork(image, &mut || {
+            die_with_helper()?;
+            child::lower_limit(Resource::Nproc, others + MAX_TASKS)?;
+            // SAFETY: takes no pointers.
+            checked(unsafe { self.password.call(libc::SYS_setpgid, 0, 0) })?;
+            ruleset.enter()?;
+            signals.as_mut().map_or(Ok(()), |filter| filter.for_this_process().install())
+        })?;
+        self.pinned.set(File::open(format!("/proc/{pid}")).ok());
+        Ok(pid)
+    }
+}
+
+fn die_with_helper() -> io::Result<()> {
+    Ok(rustix::process::set_parent_process_death_signal(Some(Signal::KILL))?)
 }
 
 impl Walls {
     /// Gives an input that the program can't reopen for writing.
     pub fn protect_input(&self, input: OwnedFd) -> io::Result<OwnedFd> {
         match self {
-            Self::Full(guard) | Self::Reduced { input: guard, .. } => guard.protect(input),
+            Self::Full(guard) | Self::Reduced(Reduced { input: guard, .. }) => guard.protect(input),
             Self::Limits => Ok(input),
         }
     }
 
     pub fn spawn(&self, image: &Image) -> Result<i32, NotStarted> {
-        let die_with_helper = || rustix::process::set_parent_process_death_signal(Some(Signal::KILL));
         match self {
             Self::Full(_) => vfork(image, &mut || Ok(())),
-            Self::Limits => vfork(image, &mut || Ok(die_with_helper()?)),
-            Self::Reduced { identity, landlock, filter, pinned, .. } => {
-                let ruleset = landlock.ruleset(image.streams).step("make the Landlock rules")?;
-                // The limit counts all of the user's threads, of which there are at most so many.
-                let others = if identity.is_exclusive() { 1 } else { procfs::threads_on_machine() + MAX_TASKS };
-                let pid = vfork(image, &mut || {
-                    die_with_helper()?;
-                    child::lower_limit(Resource::Nproc, others + MAX_TASKS)?;
-                    ruleset.enter()?;
-                    // `prepare` comes too late: the filter makes this call do nothing.
-                    rustix::process::setpgid(None, None)?;
-                    filter.borrow_mut().install()
-                })?;
-                pinned.replace(File::open(format!("/proc/{pid}")).ok());
-                Ok(pid)
-            }
+            Self::Reduced(reduced) => reduced.spawn(image),
+            Self::Limits => vfork(image, &mut die_with_helper),
         }
     }
 

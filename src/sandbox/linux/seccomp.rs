@@ -82,7 +82,7 @@ fn only_if(argument: u32, values: &[u32]) -> Decision {
 }
 
 /// What both levels decide by a call's arguments.
-fn shared_rules() -> Vec<(c_long, Decision)> {
+fn shared_rules(password: Password) -> Vec<(c_long, Decision)> {
     let harmless_ioctls = [
         libc::TCGETS,
         libc::TCGETS2,
@@ -106,48 +106,78 @@ fn shared_rules() -> Vec<(c_long, Decision)> {
         (libc::SYS_socketpair, if_masked(1, 0xf, &connected, only_if(0, &[libc::AF_UNIX as u32]), DENY)),
         (libc::SYS_prlimit64, only_if(0, &[0])),
         (libc::SYS_sched_setaffinity, only_if(0, &[0])),
+        (libc::SYS_memfd_create, password.or_else(fail(libc::ENOSYS))),
         // It can take disk space past the limit on a file's size.
         (libc::SYS_fallocate, always(fail(libc::EOPNOTSUPP))),
     ]
 }
 
-pub struct Filter {
-    code: Vec<sock_filter>,
-    /// The instructions that compare with the program's process id.
-    own_pid_at: Vec<usize>,
+/// Two spare arguments with which the helper gets through the filter that it shares with programs.
+#[derive(Clone, Copy)]
+pub struct Password([u32; 2]);
+
+impl Password {
+    pub fn new() -> io::Result<Self> {
+        let bits = getrandom::u64().map_err(|error| io::Error::other(error.to_string()))?;
+        Ok(Self([bits as u32, (bits >> 32) as u32]))
+    }
+
+    /// Makes a call of two arguments.
+    ///
+    /// # Safety
+    /// As for that call.
+    pub unsafe fn call(self, number: c_long, first: usize, second: usize) -> c_long {
+        // SAFETY: the caller's promise.
+        unsafe { libc::syscall(number, first, second, self.0[0], self.0[1]) }
+    }
+
+    fn or_else(self, action: u32) -> Decision {
+        if_masked(2, -1, &self.0[..1], if_masked(3, -1, &self.0[1..], always(ALLOW), action), action)
+    }
 }
+
+pub struct Filter(Vec<sock_filter>);
 
 impl Filter {
     /// For `full`, where no other process or writable file is in reach.
-    pub fn inside_namespaces(password: [u32; 2]) -> Self {
-        let mut rules = shared_rules();
-        let second = if_masked(3, -1, &password[1..], always(ALLOW), fail(libc::ENOSYS));
-        rules.push((libc::SYS_memfd_create, if_masked(2, -1, &password[..1], second, fail(libc::ENOSYS))));
-        let allowed = [syscalls::SIGNALS, syscalls::GROUPS, &syscalls::modes(), &syscalls::metadata(), &[libc::SYS_truncate]];
-        Self::compile(rules, &allowed.concat(), false)
+    pub fn inside_namespaces(password: Password) -> Self {
+        let in_reach = [libc::SYS_truncate, libc::SYS_setsid, libc::SYS_setpgid];
+        let allowed = [syscalls::SIGNALS, &syscalls::modes(), &syscalls::metadata(), &in_reach];
+        Self::compile(shared_rules(password), &allowed.concat())
     }
 
     /// For `reduced`, filling the gaps that Landlock leaves.
-    pub fn beside_landlock(signals_are_scoped: bool, owns_only_scratch: bool) -> Self {
-        let mut rules = shared_rules();
-        let (mut allowed, mut pretended) = (Vec::new(), syscalls::metadata());
+    pub fn beside_landlock(password: Password, owns_only_scratch: bool) -> Self {
+        let mut rules = shared_rules(password);
+        // With groups fixed, one `kill` ends the whole run.
+        rules.extend([(libc::SYS_setsid, always(PRETEND)), (libc::SYS_setpgid, password.or_else(PRETEND))]);
+        let (mut allowed, mut pretended) = ([syscalls::SIGNALS, syscalls::CONFINING].concat(), syscalls::metadata());
         if owns_only_scratch { &mut allowed } else { &mut pretended }.extend(syscalls::modes());
-        // Tools such as `cp` give up if these fail. With groups fixed, one `kill` ends the whole run.
-        rules.extend(pretended.iter().chain(syscalls::GROUPS).map(|&call| (call, always(PRETEND))));
+        // Tools such as `cp` give up if these fail.
+        rules.extend(pretended.iter().map(|&call| (call, always(PRETEND))));
         // Before Linux 6.2, Landlock lets a file be truncated by opening it without write access.
         let truncating = [libc::O_TRUNC as u32, libc::O_TRUNC as u32 | 0b11];
         for &(call, flags) in syscalls::OPENS {
             rules.push((call, if_masked(flags, libc::O_TRUNC | 0b11, &truncating, always(DENY), ALLOW)));
         }
-        if signals_are_scoped {
-            allowed.extend(syscalls::SIGNALS);
-        } else {
-            rules.extend(syscalls::SIGNALS.iter().map(|&call| (call, only_if(0, &[0, OWN_PID]))));
-        }
-        Self::compile(rules, &allowed, !signals_are_scoped)
+        Self::compile(rules, &allowed)
     }
 
-    fn compile(rules: Vec<(c_long, Decision)>, also_allowed: &[c_long], needs_pid: bool) -> Self {
+    /// For each run where Landlock does not yet cover signals: only the program itself, or its group, gets them.
+    pub fn own_signals_only() -> Self {
+        let mut code = Self::deciding(syscalls::SIGNALS.iter().map(|&call| (call, only_if(0, &[0, OWN_PID]))));
+        code.extend(always(ALLOW));
+        Self(code)
+    }
+
+    /// A copy of [`own_signals_only`](Self::own_signals_only) learns here which process it is for.
+    pub fn for_this_process(&mut self) -> &Self {
+        let pid = rustix::process::getpid().as_raw_pid() as u32;
+        self.0.iter_mut().filter(|instruction| instruction.k == OWN_PID).for_each(|instruction| instruction.k = pid);
+        self
+    }
+
+    fn deciding(rules: impl IntoIterator<Item = (c_long, Decision)>) -> Vec<sock_filter> {
         let mut code = vec![load(ARCHITECTURE), jump(libc::BPF_JEQ, syscalls::ARCHITECTURE, 1, 0)];
         code.extend(always(fail(libc::ENOSYS)));
         code.push(load(NUMBER));
@@ -155,6 +185,11 @@ impl Filter {
             code.push(jump(libc::BPF_JEQ, call as u32, 0, decision.len()));
             code.extend(decision);
         }
+        code
+    }
+
+    fn compile(rules: Vec<(c_long, Decision)>, also_allowed: &[c_long]) -> Self {
+        let mut code = Self::deciding(rules);
         let mut allowed = [&syscalls::harmless(), also_allowed].concat();
         allowed.sort_unstable();
         let ranges: Vec<_> = allowed.chunk_by(|call, next| next - call <= 1).collect();
@@ -164,19 +199,15 @@ impl Filter {
             code.push(jump(libc::BPF_JGT, range[range.len() - 1] as u32, 0, to_end + 1));
         }
         code.extend([always(fail(libc::ENOSYS)), always(ALLOW)].concat());
-        let own_pid_at = (0..code.len()).filter(|&index| needs_pid && code[index].k == OWN_PID).collect();
-        Self { code, own_pid_at }
+        Self(code)
     }
 
     /// Binds this process and all that it starts. Does not allocate.
-    pub fn install(&mut self) -> io::Result<()> {
-        for &index in &self.own_pid_at {
-            self.code[index].k = rustix::process::getpid().as_raw_pid() as u32;
-        }
-        let program = libc::sock_fprog { len: self.code.len() as u16, filter: self.code.as_mut_ptr() };
+    pub fn install(&self) -> io::Result<()> {
+        let program = libc::sock_fprog { len: self.0.len() as u16, filter: self.0.as_ptr().cast_mut() };
         // Without the flag, kernels before 5.16 turn on a mitigation that slows the program's own code.
         let flags = libc::SECCOMP_FILTER_FLAG_SPEC_ALLOW;
-        // SAFETY: the program and its instructions outlive the call.
+        // SAFETY: the program and its instructions outlive the call, which only reads them.
         checked(unsafe { libc::syscall(libc::SYS_seccomp, libc::SECCOMP_SET_MODE_FILTER, flags, &raw const program) })
             .map(drop)
     }
