@@ -135,6 +135,9 @@ fn why(book: &Book, old: &Line, new: &Mark) -> String {
         causes.push(format!("the late penalty is now {}%", rounded(new.penalty * 100.0)));
     }
     match (old.receipt.and_then(|receipt| book.journal.read(receipt)), book.record(new)) {
+        (Some(_), _) if old.receipt == new.receipt && old.judged.is_none() => {
+            causes.push("it is now clear which files count".into());
+        }
         (Some(before), Some(now)) if old.judged != new.judged => causes.push(compare(&before, &now)),
         (None, _) if old.reason.is_none() => causes.push("it could not be judged before".into()),
         _ => {}

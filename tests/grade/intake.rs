@@ -80,7 +80,7 @@ fn what_is_unclear_is_listed_and_is_no_zero_until_the_teacher_chooses() {
     assert_eq!(desk.grades("score status"), ["|unmarked"; 5]);
 
     desk.write("out/overrides.csv", "student,file\nann,second.py\nbo,main.py\n");
-    desk.grade(&["tests", "class"]).exits(0);
+    desk.grade(&["tests", "class"]).exits(0).says("it is now clear which files count");
     assert_eq!(desk.grades("score status")[..2], ["100|graded", "0|graded"]);
 }
 
