@@ -7,6 +7,8 @@ use std::sync::Arc;
 use serde_json::json;
 
 use super::{App, Exit};
+use crate::contest::clock::{self, Phase};
+use crate::contest::visit::Overview;
 use crate::contest::{self, Contest, ORGANISER, Rules};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::report::style;
@@ -119,6 +121,7 @@ pub fn run(args: Args, app: &App) -> Result<Exit> {
         };
         notes.push(("log in", format!("as {ORGANISER} {how}")));
         notes.push(("reach", reach(address)));
+        notes.extend(contest.visit(None)?.overview().ok().map(|overview| ("clock", clock_state(&overview))));
     }
     notes.extend(
         (waiting > 0)
@@ -129,6 +132,17 @@ pub fn run(args: Args, app: &App) -> Result<Exit> {
 
     web::serve(listener, Site { contest, host_names: args.allow_host, source_bytes })?;
     Ok(Exit::Done)
+}
+
+fn clock_state(overview: &Overview) -> String {
+    let left = overview.deadline().map(|deadline| clock::stopwatch(deadline - overview.now));
+    match (overview.phase, left) {
+        (Phase::Before, Some(left)) => format!("starts in {left}"),
+        (Phase::Before, None) => "waits for Start on the organiser's page".into(),
+        (Phase::Running, Some(left)) => format!("running, with {left} left"),
+        (Phase::Ended, _) => "ended; a new contest needs a new start and a new --data folder".into(),
+        _ => "each contestant starts their own".into(),
+    }
 }
 
 fn reach(address: SocketAddr) -> String {

@@ -152,7 +152,9 @@ impl<'de> Deserialize<'de> for Entry {
 
 impl Rules {
     pub fn practice() -> Self {
-        let problems = package::library().into_iter().map(|entry| Listing {
+        let mut library = package::library();
+        library.sort_by_key(|entry| ["easy", "medium", "hard"].iter().position(|it| *it == entry.difficulty));
+        let problems = library.into_iter().map(|entry| Listing {
             key: entry.id.clone(),
             label: entry.id.clone(),
             locator: entry.id.clone(),

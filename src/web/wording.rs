@@ -162,6 +162,7 @@ impl Toned for Cell {
             (0, 0) => String::new(),
             (1, 0) => "1 try".into(),
             (tries, 0) => format!("{tries} tries"),
+            (0, pending) => format!("{pending} pending"),
             (tries, pending) => format!("{tries} + {pending}"),
         }
     }
