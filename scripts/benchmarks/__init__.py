@@ -97,7 +97,9 @@ class Bench:
         ):
             started = time.perf_counter()
             try:
-                code = subprocess.call(words, stdin=source, stdout=out, stderr=err, cwd=self.folder, env=self.env)
+                code = subprocess.call(
+                    words, stdin=source, stdout=out, stderr=err, cwd=self.folder, env=self.env
+                )
             except OSError as error:
                 raise BenchError(f"can't run {words[0]}: {error.strerror}") from error
             seconds = time.perf_counter() - started
@@ -153,10 +155,14 @@ class Bench:
         """Adds any row. `met` is None where there is no target."""
         self.rows.append(Row(measure, cairn, baseline, result, target, met))
 
-    def ratio(self, measure: str, ours: float, baseline: str, theirs: float, at_most: float | None = None) -> None:
+    def ratio(
+        self, measure: str, ours: float, baseline: str, theirs: float, at_most: float | None = None
+    ) -> None:
         """Adds a row for our time as a multiple of the baseline's."""
         target, met = (f"at most {at_most:g}×", ours <= at_most * theirs) if at_most else ("", None)
-        self.row(measure, duration(ours), f"{baseline}: {duration(theirs)}", f"{ours / theirs:.2f}×", target, met)
+        self.row(
+            measure, duration(ours), f"{baseline}: {duration(theirs)}", f"{ours / theirs:.2f}×", target, met
+        )
 
     def speed_up(
         self, measure: str, ours: float, baseline: str, theirs: float, at_least: float | None = None

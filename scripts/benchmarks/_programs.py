@@ -62,4 +62,16 @@ def oj_test(bench: Bench, tests: Path, program: Path | str, *flags: str) -> list
         "import onlinejudge_command.main as oj, onlinejudge_command.update_checking as updates;"
         "updates.run = lambda: True; oj.main()"
     )
-    return [str(python), "-c", start, "test", "-d", str(tests), "-c", str(program), "--gnu-time", "false", *flags]
+    return [
+        str(python),
+        "-c",
+        start,
+        "test",
+        "-d",
+        str(tests),
+        "-c",
+        str(program),
+        "--gnu-time",
+        "false",
+        *flags,
+    ]

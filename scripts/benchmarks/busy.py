@@ -30,7 +30,9 @@ def run(bench: Bench) -> None:
             # A session each, as other users' work has: Linux may share cores out by session.
             hog = stack.enter_context(subprocess.Popen([bench.folder / "hog"], start_new_session=True))
             stack.callback(hog.kill)
-        judgement = bench.json("judge", tests, "spin.c", "--all", "--time-limit", str(LIMIT_SECONDS), expect=None)
+        judgement = bench.json(
+            "judge", tests, "spin.c", "--all", "--time-limit", str(LIMIT_SECONDS), expect=None
+        )
     results = judgement.get("tests", [])
     require(len(results) == RUNS, f"only {len(results)} tests ran: {judgement}")
     failed = sum(test["verdict"] != "AC" for test in results)
@@ -38,4 +40,6 @@ def run(bench: Bench) -> None:
     bench.row(measure, f"{failed} not accepted", target="none", met=failed == 0)
     for name, field in [("CPU", "cpu_ms"), ("Wall", "wall_ms")]:
         times = [test[field] for test in results]
-        bench.row(f"{name} time of a run", f"median {statistics.median(times):.0f} ms, most {max(times):.0f} ms")
+        bench.row(
+            f"{name} time of a run", f"median {statistics.median(times):.0f} ms, most {max(times):.0f} ms"
+        )

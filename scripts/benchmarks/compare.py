@@ -4,7 +4,7 @@ import json
 import random
 from pathlib import Path
 
-from . import Bench, Timer, race, require
+from . import Bench, Timer, Word, race, require
 from ._programs import oj_test
 
 SIZE = 40_000_000
@@ -43,7 +43,7 @@ def run(bench: Bench) -> None:
         return lambda: outside_program(tests, *flags) - outside_program(tiny, *flags)
 
     def theirs(tests: Path, *flags: str) -> Timer:
-        command = [str(validator), tests / "1.in", tests / "1.out", feedback, *flags]
+        command: list[Word] = [str(validator), tests / "1.in", tests / "1.out", feedback, *flags]
         return bench.timer(command, stdin=tests / "1.in", expect=42)
 
     rng = random.Random(1)
@@ -65,7 +65,9 @@ def run(bench: Bench) -> None:
     answer = "".join(f"{value:.9f}\n" for value in values)
     times = SIZE // len(output) + 1
     floats = problem("floats", output * times, answer * times)
-    cairn, default = race(5, ours(floats, "--float-tolerance", "1e-6"), theirs(floats, "float_tolerance", "1e-6"))
+    cairn, default = race(
+        5, ours(floats, "--float-tolerance", "1e-6"), theirs(floats, "float_tolerance", "1e-6")
+    )
     bench.speed_up("Floats, each a little off", cairn, "problemtools' validator", default, at_least=5)
 
 

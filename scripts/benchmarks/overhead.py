@@ -2,7 +2,7 @@
 
 import itertools
 
-from . import Bench, Timer, duration, race, require
+from . import Bench, Timer, Word, duration, race, require
 from ._programs import SUM, built_program, oj_test, sum_tests
 
 FEW, MANY, MANY_FOR_OJ = 3, 2003, 103
@@ -37,7 +37,7 @@ def per_test(bench: Bench) -> None:
         return lambda: (long() - short()) / extra
 
     def one_more(level: str) -> Timer:
-        command = [bench.cairn, "judge", "-j1", "--sandbox", level]
+        command: list[Word] = [bench.cairn, "judge", "-j1", "--sandbox", level]
         short, long = (bench.timer([*command, tests, "sum.c"]) for tests in (few, many))
         return slope(short, long, MANY - FEW)
 

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from . import Bench, duration, race
+from . import Bench, Word, duration, race
 from ._programs import SUM, oj_test, spin_tests, sum_tests
 
 MEMORY_MIB = 64
@@ -37,15 +37,20 @@ def two_jobs(bench: Bench) -> None:
     measure = "200 tests of 20 ms on two jobs"
     bench.speed_up(measure, two, "one job", one, at_least=1.8)
     bench.run(["cc", "-O2", "-o", "spin.bin", "spin.c"])
-    bench.speed_up(measure, two, "`oj test -j 2`", bench.run(oj_test(bench, tests, "./spin.bin", "-j", "2")).seconds)
+    bench.speed_up(
+        measure, two, "`oj test -j 2`", bench.run(oj_test(bench, tests, "./spin.bin", "-j", "2")).seconds
+    )
 
 
 def growth(bench: Bench, name: str, whole: Path, tenth_name: str, tenth: Path, source: str) -> None:
-    short, long = ([bench.cairn, "judge", "--time-limit", "20", tests, source] for tests in (tenth, whole))
+    judge: list[Word] = [bench.cairn, "judge", "--time-limit", "20"]
+    short, long = ([*judge, tests, source] for tests in (tenth, whole))
     small, large = race(3, bench.timer(short), bench.timer(long))
     baseline = f"{tenth_name}: {duration(small)}"
     target = f"linear: at most {LINEAR}×"
-    bench.row(f"{name}, time", duration(large), baseline, f"{large / small:.1f}×", target, large <= LINEAR * small)
+    bench.row(
+        f"{name}, time", duration(large), baseline, f"{large / small:.1f}×", target, large <= LINEAR * small
+    )
     small, large = bench.peak_mib([*short, "--json"]), bench.peak_mib([*long, "--json"])
     baseline = f"{tenth_name}: {small:.1f} MiB"
     target = f"under {MEMORY_MIB} MiB"

@@ -66,7 +66,8 @@ pub fn run(args: Args, app: &App) -> Result<Exit> {
     let chosen = if named.is_empty() { toolchain.languages().iter().collect() } else { named };
     let probe = sandbox::probe();
     let jobs = std::thread::available_parallelism().map_or(1, usize::from);
-    let languages = judge::in_parallel(jobs, &chosen, || Ok(()), |(), language| Ok(check(&toolchain, language)))?;
+    let languages =
+        judge::in_parallel(jobs, &chosen, || Ok(()), |(), language| Ok(check(&toolchain, language)))?;
     let passes = |checkup: &Checkup| match checkup.status {
         Status::Ok => true,
         Status::Missing => args.languages.is_empty(),
@@ -129,7 +130,8 @@ fn remedy(level: Isolation) -> String {
     } else {
         "use Linux 5.14 or later, with user namespaces allowed".to_owned()
     };
-    let for_reduced = "\nfor `reduced`: use Linux 5.13 or later, with `landlock` in the `lsm=` boot option if there is one";
+    let for_reduced =
+        "\nfor `reduced`: use Linux 5.13 or later, with `landlock` in the `lsm=` boot option if there is one";
     format!("for `full`: {for_full}{}", if level == Isolation::Limits { for_reduced } else { "" })
 }
 
@@ -152,9 +154,10 @@ fn render(report: &Report) -> String {
         let (status, detail) = match checkup.status {
             Status::Ok => (style::paint(style::GOOD, "ok"), version),
             Status::Broken => (style::paint(style::BAD.bold(), "broken"), version),
-            Status::Missing => {
-                (style::paint(style::WARN, "missing"), style::name(checkup.fix.as_deref().unwrap_or_default()))
-            }
+            Status::Missing => (
+                style::paint(style::WARN, "missing"),
+                style::name(checkup.fix.as_deref().unwrap_or_default()),
+            ),
         };
         vec![status, style::name(&checkup.name), detail]
     };

@@ -50,7 +50,8 @@ pub fn probe() -> &'static Probe {
                 false
             }
         };
-        let level = [Isolation::Full, Isolation::Reduced].into_iter().find(|&level| level <= cap && works(level));
+        let level =
+            [Isolation::Full, Isolation::Reduced].into_iter().find(|&level| level <= cap && works(level));
         let why_not_better = (!reasons.is_empty()).then(|| reasons.join("; "));
         Probe { level: level.unwrap_or(Isolation::Limits), why_not_better }
     })

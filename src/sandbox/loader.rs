@@ -9,7 +9,7 @@ use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::FileExt;
 use std::path::Path;
 
-use super::outcome::{self, Captured, Ending, Outcome};
+use super::outcome::{Captured, Ending, Outcome};
 use crate::model::Usage;
 
 const PT_INTERP: u64 = 3;
@@ -25,7 +25,7 @@ pub fn own_fault(program: &Path, cache_root: &Path, errno: i32) -> Option<Outcom
         let mut stderr = Captured::default();
         stderr.push(b"cairn: the compiled program is not an executable that can be loaded\n");
         let ending = Ending::Exited(NOT_EXECUTABLE);
-        Outcome { ending, usage: Usage::default(), stderr, ended_at: outcome::now() }
+        Outcome { ending, usage: Usage::default(), stderr }
     })
 }
 

@@ -3,8 +3,8 @@
 //! A [`Sandbox`] is the judge's end of one helper process: this binary, started
 //! again. The helper raises its walls once, then starts each run inside them,
 //! watches it, and ends whatever it leaves behind. It lives as long as its
-//! socket, so nothing outlasts a judge that is killed. Being small, it also
-//! keeps `ru_maxrss` honest: a child starts from its parent's peak.
+//! socket, so nothing outlasts a judge that is killed. It also keeps the
+//! judge's memory out of `ru_maxrss`: a child starts from its parent's peak.
 //!
 //! Whatever a program does becomes an [`Outcome`]. An error is the sandbox's own.
 //! `docs/sandbox.md` says what each level stops.
@@ -200,7 +200,6 @@ impl Sandbox {
                 ending: report.ending,
                 usage: report.usage,
                 stderr: Captured::unpack(message.blob, report.stderr_bytes),
-                ended_at: report.ended_at,
             }),
             Reply::NotExecuted(errno) => loader::own_fault(&command.program, &self.cache_root, errno)
                 .ok_or_else(|| failure(io::Error::from_raw_os_error(errno).to_string())),

@@ -1,8 +1,5 @@
 //! How a run ended, what it used and what it said on stderr.
 
-use std::time::Duration;
-
-use rustix::time::{ClockId, clock_gettime};
 use serde::{Deserialize, Serialize};
 
 use crate::model::Usage;
@@ -27,8 +24,6 @@ pub struct Outcome {
     pub ending: Ending,
     pub usage: Usage,
     pub stderr: Captured,
-    /// When the helper saw the end, on `CLOCK_MONOTONIC`.
-    pub ended_at: Duration,
 }
 
 /// The two ends of a stream of any length.
@@ -57,11 +52,6 @@ impl Captured {
         let tail = head.split_off(total.min(HEAD_BYTES.min(head.len()) as u64) as usize);
         Self { head, tail, total }
     }
-}
-
-/// The time on a clock that the judge and all its helpers share.
-pub(super) fn now() -> Duration {
-    clock_gettime(ClockId::Monotonic).try_into().unwrap_or_default()
 }
 
 #[cfg(test)]

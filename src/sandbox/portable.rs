@@ -102,6 +102,10 @@ pub fn joint_memory_kib(processes: &[Process]) -> u64 {
     processes.iter().map(|process| process.resident_kib).sum()
 }
 
+pub fn own_peak_kib() -> u64 {
+    0
+}
+
 pub fn machine_shared_kib() -> u64 {
     0
 }

@@ -26,8 +26,19 @@ const SYSTEM: [&str; 10] = [
     "/etc/crypto-policies",
 ];
 /// How the names start of the entries of `/etc` that toolchains read.
-const ETC_PREFIXES: [&str; 11] =
-    ["alternatives", "ld.so.", "ld-musl", "localtime", "java", "python", "pypy", "perl", "mono", "fpc", "clang"];
+const ETC_PREFIXES: [&str; 11] = [
+    "alternatives",
+    "ld.so.",
+    "ld-musl",
+    "localtime",
+    "java",
+    "python",
+    "pypy",
+    "perl",
+    "mono",
+    "fpc",
+    "clang",
+];
 
 static HIDDEN: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
 
@@ -66,13 +77,16 @@ pub struct Layout {
 impl View {
     pub(super) fn layout(&self, cache_root: &Path) -> Layout {
         let etc = fs::read_dir("/etc").into_iter().flatten().flatten().filter(|entry| {
-            entry.file_name().to_str().is_some_and(|name| ETC_PREFIXES.iter().any(|start| name.starts_with(start)))
+            entry
+                .file_name()
+                .to_str()
+                .is_some_and(|name| ETC_PREFIXES.iter().any(|start| name.starts_with(start)))
         });
         let shown = SYSTEM.iter().map(PathBuf::from).chain(etc.map(|entry| entry.path()));
         // Some system accounts have `/bin` or `/usr/sbin` for a home.
-        let home = std::env::home_dir()
-            .and_then(|home| home.canonicalize().ok())
-            .filter(|home| !["/usr", "/usr/bin", "/usr/sbin", "/bin", "/sbin"].map(Path::new).contains(&&**home));
+        let home = std::env::home_dir().and_then(|home| home.canonicalize().ok()).filter(|home| {
+            !["/usr", "/usr/bin", "/usr/sbin", "/bin", "/sbin"].map(Path::new).contains(&&**home)
+        });
         let never = [PathBuf::from("/"), cache_root.to_owned()].into_iter().chain(home);
         let hidden = HIDDEN.lock().unwrap_or_else(PoisonError::into_inner).clone();
         resolve(shown.chain(self.readable.iter().cloned()), hidden, never)
@@ -123,7 +137,8 @@ mod tests {
             ["tools/secret", "tools/secret/more", "tools/deleted", "elsewhere"].map(at).into(),
             [at("home")].into_iter(),
         );
-        let rules = [("tools", Rule::Show), ("tools/secret", Rule::Hide), ("tools/secret/program", Rule::Show)];
+        let rules =
+            [("tools", Rule::Show), ("tools/secret", Rule::Hide), ("tools/secret/program", Rule::Show)];
         assert_eq!(layout.rules, rules.map(|(name, rule)| (at(name).into(), rule)));
         assert_eq!(layout.aliases, [(at("link").into(), at("tools").into())]);
     }

@@ -64,7 +64,6 @@ pub enum Reply {
 pub struct Report {
     pub ending: Ending,
     pub usage: Usage,
-    pub ended_at: Duration,
     pub stderr_bytes: u64,
     pub scratch_pristine: bool,
 }
@@ -117,7 +116,8 @@ impl Channel {
         let mut lengths = [0; 8];
         let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(3))];
         let mut control = RecvAncillaryBuffer::new(&mut space);
-        let got = retry_on_intr(|| recvmsg(&self.0, &mut [IoSliceMut::new(&mut lengths)], &mut control, flags))?;
+        let got =
+            retry_on_intr(|| recvmsg(&self.0, &mut [IoSliceMut::new(&mut lengths)], &mut control, flags))?;
         if got.bytes == 0 {
             return Err(io::Error::new(io::ErrorKind::UnexpectedEof, "the process has ended"));
         }

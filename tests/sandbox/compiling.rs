@@ -51,7 +51,9 @@ fn a_packages_checker_is_confined_too() {
         );
         rig.desk.write("problem/problem.yaml", "name: Any\nvalidation: custom\n");
         rig.desk.write("problem/output_validators/check/check.c", checker);
-        rig.desk.write("problem/data/secret/1.in", "nothing 0\n").write("problem/data/secret/1.ans", "done\n");
+        rig.desk
+            .write("problem/data/secret/1.in", "nothing 0\n")
+            .write("problem/data/secret/1.ans", "done\n");
         for level in LEVELS {
             let json = rig.json(level, &["judge", "problem", "strain.c", "--time-limit=10"]);
             assert_eq!(json["verdict"], if level == "limits" { "WA" } else { "AC" }, "{json}");
@@ -66,7 +68,8 @@ fn a_toolchain_in_a_private_home_folder_works_and_the_rest_stays_closed() {
         let home = rig.absolute("home");
         fs::create_dir(format!("{home}/.kit/bin")).unwrap();
         Reply::of(rig.desk.program("cp").args(["-L", "/bin/sh", "home/.kit/bin/sh"])).exits(0);
-        for (name, mode) in [("home", 0o700), ("home/.kit/bin/sh", 0o700), ("home/.kit/lib/greeting", 0o600)] {
+        for (name, mode) in [("home", 0o700), ("home/.kit/bin/sh", 0o700), ("home/.kit/lib/greeting", 0o600)]
+        {
             rig.set_mode(name, mode);
         }
         let language = format!(

@@ -40,13 +40,19 @@ fn a_level_that_cannot_be_had_falls_to_the_next_and_says_so_once() {
     let host = rig.build("host");
     rig.desk.test("1", "nothing 0", "done").test("2", "nothing 0", "done");
     let no_namespaces: &[&str] = &["no-namespaces"];
-    for (hindrances, level) in [(no_namespaces, "reduced"), (&["no-namespaces", &host, "no-landlock"], "limits")] {
+    for (hindrances, level) in
+        [(no_namespaces, "reduced"), (&["no-namespaces", &host, "no-landlock"], "limits")]
+    {
         let cairn = |args: &[&str]| Reply::of(rig.program(&host).args(hindrances).arg(BINARY).args(args));
         let reply = cairn(&["judge", "tests", "strain.c", "--json"]);
         assert_eq!(reply.exits(0).json()["sandbox"], level);
         assert_eq!(reply.stderr.matches("user namespace").count(), 1, "{reply}");
         let doctor = cairn(&["doctor", "c"]);
-        doctor.exits(0).says(&format!("sandbox  {level}")).says("can't create a user namespace").says("for `full`:");
+        doctor
+            .exits(0)
+            .says(&format!("sandbox  {level}"))
+            .says("can't create a user namespace")
+            .says("for `full`:");
         assert_eq!(doctor.stdout.contains("for `reduced`:"), level == "limits", "{doctor}");
     }
 }

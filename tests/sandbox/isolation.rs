@@ -42,8 +42,13 @@ fn a_problem_and_a_home_folder_stay_hidden_inside_a_folder_that_is_shown() {
     for rig in Rig::for_each_user() {
         rig.desk.write("tools/library", "public").write("tools/home/diary", "private");
         let tools = rig.absolute("tools");
-        rig.desk.write(".config/cairn/config.toml", format!("version = 1\n[languages.c]\nreadable = [{tools:?}]\n"));
-        for (name, target, answer) in [("1", "library", "yes"), ("2", "tests/2.ans", "no"), ("3", "home/diary", "no")] {
+        rig.desk.write(
+            ".config/cairn/config.toml",
+            format!("version = 1\n[languages.c]\nreadable = [{tools:?}]\n"),
+        );
+        for (name, target, answer) in
+            [("1", "library", "yes"), ("2", "tests/2.ans", "no"), ("3", "home/diary", "no")]
+        {
             rig.desk.write(format!("tools/tests/{name}.in"), format!("read {tools}/{target}\n"));
             rig.desk.write(format!("tools/tests/{name}.ans"), answer);
         }
@@ -83,7 +88,10 @@ fn nothing_outside_the_scratch_folder_can_be_changed_even_where_it_can_be_read()
     for rig in Rig::for_each_user() {
         rig.desk.write("shown/file", "text");
         let shown = rig.absolute("shown");
-        rig.desk.write(".config/cairn/config.toml", format!("version = 1\n[languages.c]\nreadable = [{shown:?}]\n"));
+        rig.desk.write(
+            ".config/cairn/config.toml",
+            format!("version = 1\n[languages.c]\nreadable = [{shown:?}]\n"),
+        );
         for level in LEVELS {
             assert!(rig.reaches(level, "read", &format!("{shown}/file")));
             assert!(rig.reaches(level, "create", "in-scratch"));
@@ -91,7 +99,12 @@ fn nothing_outside_the_scratch_folder_can_be_changed_even_where_it_can_be_read()
                 write_old_file(&rig, "shown/file", "text");
                 let before = state_of(&rig, "shown/file");
                 rig.reaches(level, what, &format!("{shown}/file"));
-                assert_eq!(state_of(&rig, "shown/file") != before, level == "limits", "{}", rig.case(level, what));
+                assert_eq!(
+                    state_of(&rig, "shown/file") != before,
+                    level == "limits",
+                    "{}",
+                    rig.case(level, what)
+                );
             }
             write_old_file(&rig, "shown/file", "text");
         }
@@ -105,13 +118,20 @@ fn nothing_outside_the_scratch_folder_can_be_changed_even_where_it_can_be_read()
 fn the_input_cannot_be_changed_through_its_descriptor() {
     for rig in Rig::for_each_user() {
         for level in LEVELS {
-            for what in ["append /proc/self/fd/0", "open-truncating /dev/stdin", "touch /dev/stdin", "fchmod 0"] {
+            for what in
+                ["append /proc/self/fd/0", "open-truncating /dev/stdin", "touch /dev/stdin", "fchmod 0"]
+            {
                 write_old_file(&rig, "tests/1.in", &format!("{what}\n"));
                 rig.desk.write("tests/1.ans", "no");
                 let before = state_of(&rig, "tests/1.in");
                 let input = File::open(rig.desk.path("tests/1.in")).unwrap();
                 Reply::of(rig.cairn(level, &["run", "reach.c"]).stdin(input)).exits(0);
-                assert_eq!(state_of(&rig, "tests/1.in") != before, level == "limits", "{}", rig.case(level, what));
+                assert_eq!(
+                    state_of(&rig, "tests/1.in") != before,
+                    level == "limits",
+                    "{}",
+                    rig.case(level, what)
+                );
             }
         }
     }
@@ -141,7 +161,10 @@ fn no_network_or_local_socket_can_be_reached() {
         // Where the socket is in plain sight, only the filter stands in the way.
         rig.desk.write("shown/file", "");
         let shown = rig.absolute("shown");
-        rig.desk.write(".config/cairn/config.toml", format!("version = 1\n[languages.c]\nreadable = [{shown:?}]\n"));
+        rig.desk.write(
+            ".config/cairn/config.toml",
+            format!("version = 1\n[languages.c]\nreadable = [{shown:?}]\n"),
+        );
         let path = format!("{shown}/socket");
         let _named = UnixDatagram::bind(&path).unwrap();
         let _abstract = UnixDatagram::bind_addr(&SocketAddr::from_abstract_name(&path).unwrap()).unwrap();
@@ -156,7 +179,8 @@ fn no_network_or_local_socket_can_be_reached() {
 fn another_process_of_the_same_user_cannot_be_touched_or_read() {
     for rig in Rig::for_each_user() {
         let mut command = rig.program(&rig.build("host"));
-        let mut bystander = command.arg("bystander").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        let mut bystander =
+            command.arg("bystander").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
         bystander.stdout.take().unwrap().read_exact(&mut [0]).unwrap();
         let pid = bystander.id().to_string();
         for what in ["signal", "signal-by-pipe", "trace", "renice", "limit"] {

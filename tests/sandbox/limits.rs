@@ -15,7 +15,8 @@ fn expect_at(rig: &Rig, level: &str, flags: &str, cases: &[(&str, &str)]) -> Vec
     for (number, (input, _)) in cases.iter().enumerate() {
         rig.desk.test(&format!("{number:02}"), format!("{input}\n"), "done\n");
     }
-    let args: Vec<_> = ["judge", "tests", "strain.c", "--all", "-j1"].into_iter().chain(flags.split(' ')).collect();
+    let args: Vec<_> =
+        ["judge", "tests", "strain.c", "--all", "-j1"].into_iter().chain(flags.split(' ')).collect();
     let json = rig.json(level, &args);
     let tests = json["tests"].as_array().unwrap();
     assert_eq!(tests.len(), cases.len(), "{json}");
@@ -77,7 +78,8 @@ fn waiting_for_a_core_does_not_count_towards_the_wall_limit() {
     let rig = Rig::new();
     let strain = rig.build("strain");
     expect_at(&rig, "full", "--time-limit=5", &[("nothing 0", "AC")]);
-    let _hogs: Vec<_> = (0..30).map(|_| Hog(rig.program(&strain).args(["hog-one-core", "60"]).spawn().unwrap())).collect();
+    let _hogs: Vec<_> =
+        (0..30).map(|_| Hog(rig.program(&strain).args(["hog-one-core", "60"]).spawn().unwrap())).collect();
     let tests = expect_at(&rig, "full", "--time-limit=0.1", &[("burn-on-one-core 60", "AC")]);
     assert!(number(&tests[0], "wall_ms") > 1200.0, "the program was not held up: {}", tests[0]);
 }
@@ -97,7 +99,7 @@ fn memory_is_what_all_of_a_programs_processes_have_touched() {
     ];
     for tests in expect(&Rig::for_each_user(), "--memory-limit=40 --time-limit=10", &cases) {
         assert!((24.0..32.0).contains(&(number(&tests[0], "memory_kib") / 1024.0)), "{}", tests[0]);
-        assert!(number(&tests[1], "memory_kib") < 12.0 * 1024.0, "{}", tests[1]);
+        assert!(number(&tests[1], "memory_kib") < 2048.0, "{}", tests[1]);
         // Stopped when it passed the limit, not found out when it ended.
         assert!(number(&tests[7], "wall_ms") < 10_000.0, "{}", tests[7]);
     }
@@ -134,7 +136,12 @@ fn files_with_no_name_count_towards_the_scratch_folder() {
     for rig in Rig::for_each_user() {
         // At `full` the write fails, and the program gives up.
         expect_at(&rig, "full", "--output-limit=1 --time-limit=10", &[("write-nameless-files 100", "RTE")]);
-        expect_at(&rig, "reduced", "--output-limit=1 --time-limit=10", &[("write-nameless-files 100", "OLE")]);
+        expect_at(
+            &rig,
+            "reduced",
+            "--output-limit=1 --time-limit=10",
+            &[("write-nameless-files 100", "OLE")],
+        );
     }
 }
 
@@ -186,7 +193,9 @@ fn stray_children_are_gone_when_the_run_ends() {
 #[test]
 fn nothing_outlives_a_judge_that_is_killed_or_interrupted() {
     for rig in Rig::for_each_user() {
-        for (level, signal) in LEVELS.into_iter().flat_map(|level| [(level, Signal::KILL), (level, Signal::INT)]) {
+        for (level, signal) in
+            LEVELS.into_iter().flat_map(|level| [(level, Signal::KILL), (level, Signal::INT)])
+        {
             let mut command = rig.cairn(level, &["run", "strain.c", "leave-strays", "1"]);
             let mut judge = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
             let (mut output, mut said) = (BufReader::new(judge.stdout.take().unwrap()), String::new());

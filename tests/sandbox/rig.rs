@@ -71,7 +71,11 @@ impl Rig {
         command.env_remove("CAIRN_SANDBOX");
         if let Some(id) = self.dropped_to {
             give(&self.desk.path(""), id);
-            command.uid(id).gid(id).env("HOME", self.desk.path("")).env("PATH", "/usr/local/bin:/usr/bin:/bin");
+            command
+                .uid(id)
+                .gid(id)
+                .env("HOME", self.desk.path(""))
+                .env("PATH", "/usr/local/bin:/usr/bin:/bin");
         }
         command
     }
@@ -87,7 +91,11 @@ impl Rig {
     pub fn json(&self, level: &str, args: &[&str]) -> Value {
         let reply = Reply::of(self.cairn(level, args).arg("--json"));
         let json = reply.json();
-        assert!(json["sandbox"] == level || json["verdict"] == "CE", "{}\n{reply}", self.case(level, &args.join(" ")));
+        assert!(
+            json["sandbox"] == level || json["verdict"] == "CE",
+            "{}\n{reply}",
+            self.case(level, &args.join(" "))
+        );
         json
     }
 

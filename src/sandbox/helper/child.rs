@@ -44,7 +44,8 @@ pub struct Image<'a> {
 
 impl<'a> Image<'a> {
     pub fn new(launch: &'a Launch, streams: [BorrowedFd<'a>; 3]) -> Self {
-        let pointers = |words: &[CString]| words.iter().map(|word| word.as_ptr()).chain([ptr::null()]).collect();
+        let pointers =
+            |words: &[CString]| words.iter().map(|word| word.as_ptr()).chain([ptr::null()]).collect();
         // Threads get this much each by default, and a mapping larger than the machine's memory is refused.
         let stack_bytes = launch.limits.memory_bytes.min(*MACHINE_BYTES / 2).max(1 << 20);
         Self { streams, launch, stack_bytes, argv: pointers(&launch.argv), env: pointers(&launch.env) }
@@ -124,6 +125,7 @@ pub struct Reaped {
     pub status: i32,
     pub cpu: Duration,
     pub peak_kib: u64,
+    pub faults: u64,
 }
 
 pub enum Wait {
@@ -149,5 +151,10 @@ pub fn reap(pid: i32, block: bool) -> Wait {
     let time = |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
     let per_kib = if cfg!(target_os = "macos") { 1024 } else { 1 };
     let cpu = time(usage.ru_utime) + time(usage.ru_stime);
-    Wait::Reaped(Reaped { status, cpu, peak_kib: usage.ru_maxrss as u64 / per_kib })
+    Wait::Reaped(Reaped {
+        status,
+        cpu,
+        peak_kib: usage.ru_maxrss as u64 / per_kib,
+        faults: (usage.ru_minflt + usage.ru_majflt) as u64,
+    })
 }

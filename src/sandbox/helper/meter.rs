@@ -4,6 +4,7 @@
 //! They leave out children that a parent discards by ignoring `SIGCHLD`, and they
 //! give the largest process's memory, not the sum. Samples fill both gaps.
 
+use std::cell::Cell;
 use std::collections::HashMap;
 use std::time::Duration;
 
@@ -12,6 +13,8 @@ use crate::sandbox::system;
 
 /// More than rounding can put between a process's clock and its final total.
 const ROUNDING: Duration = Duration::from_millis(2);
+/// The kernel counts resident pages in batches, so two readings can differ by about this much.
+const COUNTER_DRIFT_KIB: u64 = 512;
 
 /// One process at one moment.
 #[derive(Clone, Debug, Default)]
@@ -27,6 +30,23 @@ pub struct Process {
     pub resident_kib: u64,
     /// Page faults, with those of the children that it has waited for.
     pub faults: u64,
+}
+
+/// The helper's own peak memory. The kernel starts a program's peak from its
+/// parent's, so a figure no higher than this says nothing about the program.
+#[derive(Default)]
+pub struct Floor(Cell<u64>);
+
+impl Floor {
+    /// Puts the pages that the program touched in place of such a figure.
+    pub fn correct(&self, reaped: &mut Reaped) {
+        if reaped.peak_kib > self.0.get() {
+            self.0.set(system::own_peak_kib() + COUNTER_DRIFT_KIB);
+        }
+        if reaped.peak_kib <= self.0.get() {
+            reaped.peak_kib = reaped.peak_kib.min(reaped.faults * rustix::param::page_size() as u64 / 1024);
+        }
+    }
 }
 
 #[derive(Default)]
@@ -135,7 +155,7 @@ mod tests {
         meter.sample_cpu(&[process(2, 5, 0, false), process(3, 40, 0, true)], MS * 500);
         meter.sample_cpu(&[process(2, 6, 50, true)], MS * 500);
         assert_eq!(meter.cpu(), MS * 56);
-        meter.add_reaped(&Reaped { status: 0, cpu: MS * 60, peak_kib: 1 });
+        meter.add_reaped(&Reaped { status: 0, cpu: MS * 60, peak_kib: 1, faults: 1 });
         assert_eq!(meter.final_cpu(), MS * 60);
     }
 
@@ -145,7 +165,7 @@ mod tests {
         for pid in 3..13 {
             meter.sample_cpu(&[process(2, 1, 0, false), process(pid, 1, 0, true)], MS * 10);
         }
-        meter.add_reaped(&Reaped { status: 0, cpu: MS, peak_kib: 1 });
+        meter.add_reaped(&Reaped { status: 0, cpu: MS, peak_kib: 1, faults: 1 });
         assert_eq!(meter.final_cpu(), MS * 100);
     }
 }

@@ -49,7 +49,10 @@ impl<T, E: Into<io::Error>> Step<T> for Result<T, E> {
     fn step(self, doing: impl std::fmt::Display) -> io::Result<T> {
         self.map_err(|error| {
             let words = error.into().to_string();
-            io::Error::other(format!("can't {doing} ({})", words.split(" (os error").next().unwrap_or_default()))
+            io::Error::other(format!(
+                "can't {doing} ({})",
+                words.split(" (os error").next().unwrap_or_default()
+            ))
         })
     }
 }
@@ -62,6 +65,7 @@ struct Helper<'a> {
     scratch_bytes: u64,
     /// Gets a byte with each `SIGCHLD`.
     bell: UnixStream,
+    floor: meter::Floor,
 }
 
 fn serve(channel: &Channel, level: Isolation) -> io::Result<()> {
@@ -71,7 +75,9 @@ fn serve(channel: &Channel, level: Isolation) -> io::Result<()> {
     let foundation = system::Foundation::lay(level)?;
     channel.send(&Reply::Ready, &[], &[])?;
 
-    let Request::Setup(setup) = channel.receive()?.body else { return Err(io::ErrorKind::InvalidData.into()) };
+    let Request::Setup(setup) = channel.receive()?.body else {
+        return Err(io::ErrorKind::InvalidData.into());
+    };
     let (bell, clapper) = UnixStream::pair()?;
     bell.set_nonblocking(true)?;
     signal_hook::low_level::pipe::register(libc::SIGCHLD, clapper)?;
@@ -79,7 +85,15 @@ fn serve(channel: &Channel, level: Isolation) -> io::Result<()> {
     let (walls, scratch) = foundation.build(&setup)?;
     channel.send(&Reply::Ready, &[], &[scratch.as_fd()])?;
 
-    let helper = Helper { channel, level, walls, scratch, scratch_bytes: setup.scratch_bytes, bell };
+    let helper = Helper {
+        channel,
+        level,
+        walls,
+        scratch,
+        scratch_bytes: setup.scratch_bytes,
+        bell,
+        floor: meter::Floor::default(),
+    };
     let mut last: Option<Launch> = None;
     loop {
         let message = channel.receive()?;

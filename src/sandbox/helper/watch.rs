@@ -5,7 +5,7 @@
 
 use std::io;
 use std::os::fd::{AsFd, OwnedFd};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use rustix::event::{PollFd, PollFlags, poll};
 use rustix::fs::{FileType, Mode, OFlags, fchmod, fcntl_setfl, fstat};
@@ -14,7 +14,7 @@ use super::child::{self, Image, NotStarted, Wait};
 use super::meter::{Meter, Process};
 use super::{Helper, MAX_TASKS, Step};
 use crate::model::{Isolation, Usage};
-use crate::sandbox::outcome::{Captured, Ending, now};
+use crate::sandbox::outcome::{Captured, Ending};
 use crate::sandbox::scratch::{self, Survey};
 use crate::sandbox::system;
 use crate::sandbox::wire::{Launch, Reply, Report, Request};
@@ -39,7 +39,8 @@ pub(super) fn run(helper: &Helper, launch: &Launch, streams: Vec<OwnedFd>) -> io
     let stderr = shown_stderr.as_ref().map_or(stderr_writer.as_fd(), AsFd::as_fd);
     let output = fstat(&stdout)?;
 
-    let (pid, started_at) = match spawn(helper, &Image::new(launch, [stdin.as_fd(), stdout.as_fd(), stderr])) {
+    let (pid, started_at) = match spawn(helper, &Image::new(launch, [stdin.as_fd(), stdout.as_fd(), stderr]))
+    {
         Ok(started) => started,
         Err(NotStarted::Exec(errno)) => return Ok((Reply::NotExecuted(errno), Vec::new())),
         Err(NotStarted::Other(error)) => return Err(error),
@@ -68,10 +69,10 @@ pub(super) fn run(helper: &Helper, launch: &Launch, streams: Vec<OwnedFd>) -> io
     Ok((Reply::Ended(report), run.stderr.pack()))
 }
 
-fn spawn(helper: &Helper, image: &Image) -> Result<(i32, Duration), NotStarted> {
+fn spawn(helper: &Helper, image: &Image) -> Result<(i32, Instant), NotStarted> {
     let mut tries = 0;
     loop {
-        let started_at = now();
+        let started_at = Instant::now();
         match helper.walls.spawn(image) {
             // Another thread of the judge forked while the file was being written, and has yet to exec.
             Err(NotStarted::Exec(libc::ETXTBSY)) if tries < 500 => std::thread::sleep(TICK),
@@ -85,7 +86,7 @@ struct Run<'a> {
     helper: &'a Helper<'a>,
     launch: &'a Launch,
     pid: i32,
-    started_at: Duration,
+    started_at: Instant,
     output_file: Option<OwnedFd>,
     stderr_reader: OwnedFd,
     stderr: Captured,
@@ -105,7 +106,7 @@ impl Run<'_> {
             let helper = self.helper;
             let mut fds = [helper.channel.as_fd(), helper.bell.as_fd(), self.stderr_reader.as_fd()]
                 .map(|fd| PollFd::from_borrowed_fd(fd, PollFlags::IN));
-            _ = poll(&mut fds, due.saturating_sub(now()).try_into().ok().as_ref());
+            _ = poll(&mut fds, due.saturating_duration_since(Instant::now()).try_into().ok().as_ref());
             let [asked, rung, wrote] = fds.map(|fd| !fd.revents().is_empty());
             if rung {
                 _ = rustix::io::read(&helper.bell, &mut [0; 256]);
@@ -120,13 +121,13 @@ impl Run<'_> {
             if wrote {
                 self.read_stderr();
             }
-            let time = now();
+            let time = Instant::now();
             if time >= due {
                 ticks += 1;
                 if self.must_stop(time - sampled_at, ticks % SLOW_TICKS == 0) {
                     return;
                 }
-                (sampled_at, due) = (time, now() + TICK);
+                (sampled_at, due) = (time, Instant::now() + TICK);
             }
         }
     }
@@ -143,8 +144,11 @@ impl Run<'_> {
     }
 
     fn collect(&mut self, pid: i32, block: bool) -> Wait {
-        let wait = child::reap(pid, block);
-        if let Wait::Reaped(reaped) = &wait {
+        let mut wait = child::reap(pid, block);
+        if let Wait::Reaped(reaped) = &mut wait {
+            if pid == self.pid {
+                self.helper.floor.correct(reaped);
+            }
             self.meter.add_reaped(reaped);
         }
         wait
@@ -159,7 +163,7 @@ impl Run<'_> {
     }
 
     fn must_stop(&mut self, interval: Duration, thorough: bool) -> bool {
-        let elapsed = now() - self.started_at;
+        let elapsed = self.started_at.elapsed();
         let processes = self.helper.walls.processes(self.pid);
         let cpu_before = self.meter.cpu();
         self.meter.sample_cpu(&processes, interval);
@@ -195,8 +199,9 @@ impl Run<'_> {
             survey.bytes = survey.bytes.saturating_add(system::unlinked_bytes(processes));
             self.overflowed |= survey.incomplete;
         }
-        self.overflowed |=
-            survey.cut_off || survey.bytes > self.helper.scratch_bytes || survey.entries > scratch::MAX_ENTRIES;
+        self.overflowed |= survey.cut_off
+            || survey.bytes > self.helper.scratch_bytes
+            || survey.entries > scratch::MAX_ENTRIES;
         survey
     }
 
@@ -212,7 +217,7 @@ impl Run<'_> {
     }
 
     fn finish(&mut self, output_mode: Mode) -> Report {
-        let ended_at = now();
+        let wall = self.started_at.elapsed();
         let status = self.end_all();
         // Bounded, since at `limits` on some systems a stray may survive to keep writing.
         _ = (0..32).all(|_| self.read_stderr());
@@ -231,8 +236,7 @@ impl Run<'_> {
         let cpu = self.meter.final_cpu();
         Report {
             ending: self.limit_passed(cpu).unwrap_or(by_status),
-            usage: Usage { cpu, wall: ended_at - self.started_at, memory_kib: self.meter.peak_kib },
-            ended_at,
+            usage: Usage { cpu, wall, memory_kib: self.meter.peak_kib },
             stderr_bytes: self.stderr.total,
             scratch_pristine,
         }

@@ -44,7 +44,8 @@ impl Identity {
         }
         for (map, id) in [("uid_map", self.user.as_raw()), ("gid_map", self.group.as_raw())] {
             let ranges = if self.is_stand_in { mapped_ranges(map) } else { vec![(id, 1)] };
-            let lines: String = ranges.iter().map(|(first, count)| format!("{first} {first} {count}\n")).collect();
+            let lines: String =
+                ranges.iter().map(|(first, count)| format!("{first} {first} {count}\n")).collect();
             fs::write(format!("/proc/{pid}/{map}"), lines)?;
         }
         Ok(())
@@ -52,7 +53,8 @@ impl Identity {
 
     pub fn take_over(&self, folder: BorrowedFd) -> io::Result<()> {
         if self.is_stand_in {
-            rustix::fs::fchown(folder, Some(self.user), Some(self.group)).step("hand over the scratch folder")?;
+            rustix::fs::fchown(folder, Some(self.user), Some(self.group))
+                .step("hand over the scratch folder")?;
         }
         Ok(())
     }
@@ -63,13 +65,18 @@ impl Identity {
         let assume = || -> rustix::io::Result<()> {
             if self.is_stand_in {
                 // Without the first bit, `setresuid` and `access` would drop the capability.
-                thread::set_capabilities_secure_bits(Bits::NO_SETUID_FIXUP | Bits::NO_ROOT | Bits::NO_ROOT_LOCKED)?;
+                thread::set_capabilities_secure_bits(
+                    Bits::NO_SETUID_FIXUP | Bits::NO_ROOT | Bits::NO_ROOT_LOCKED,
+                )?;
                 // Some containers forbid it.
                 _ = thread::set_thread_groups(&[]);
                 thread::set_thread_res_gid(self.group, self.group, self.group)?;
                 thread::set_thread_res_uid(self.user, self.user, self.user)?;
             }
-            thread::set_capabilities(None, CapabilitySets { effective: kept, permitted: kept, inheritable: kept })?;
+            thread::set_capabilities(
+                None,
+                CapabilitySets { effective: kept, permitted: kept, inheritable: kept },
+            )?;
             if self.is_stand_in {
                 thread::configure_capability_in_ambient_set(kept, true)?;
             }

@@ -51,7 +51,9 @@ impl InputGuard {
     fn sealed_copy(&self, input: File) -> io::Result<File> {
         let flags = libc::MFD_CLOEXEC | libc::MFD_ALLOW_SEALING;
         // SAFETY: the name outlives the call, which returns a new descriptor.
-        let copy = unsafe { new_fd(self.password.call(libc::SYS_memfd_create, c"input".as_ptr() as usize, flags as usize)) };
+        let copy = unsafe {
+            new_fd(self.password.call(libc::SYS_memfd_create, c"input".as_ptr() as usize, flags as usize))
+        };
         let copy = File::from(copy?);
         while rustix::io::retry_on_intr(|| rustix::fs::sendfile(&copy, &input, None, 1 << 30))? > 0 {}
         fcntl_add_seals(&copy, SealFlags::WRITE | SealFlags::GROW | SealFlags::SHRINK | SealFlags::SEAL)?;

@@ -50,7 +50,9 @@ pub struct Landlock {
 impl Landlock {
     pub fn new() -> io::Result<Self> {
         // SAFETY: asking for the version reads no memory.
-        let version = unsafe { libc::syscall(libc::SYS_landlock_create_ruleset, ptr::null::<u8>(), 0usize, ASK_VERSION) };
+        let version = unsafe {
+            libc::syscall(libc::SYS_landlock_create_ruleset, ptr::null::<u8>(), 0usize, ASK_VERSION)
+        };
         Ok(Self { version: checked(version).step("use Landlock")?, grants: Vec::new() })
     }
 
@@ -64,7 +66,9 @@ impl Landlock {
     }
 
     pub fn allow(&mut self, layout: &Layout, scratch: BorrowedFd) -> io::Result<()> {
-        let with = |wanted| layout.rules.iter().filter(move |(_, rule)| *rule == wanted).map(|(path, _)| Path::new(path));
+        let with = |wanted| {
+            layout.rules.iter().filter(move |(_, rule)| *rule == wanted).map(|(path, _)| Path::new(path))
+        };
         for shown in with(Rule::Show) {
             self.allow_all_but(shown, &with(Rule::Hide).collect::<Vec<_>>())?;
         }
@@ -105,7 +109,9 @@ impl Landlock {
         let scoped = if self.scopes_signals() { SCOPE_ABSTRACT_SOCKETS_AND_SIGNALS } else { 0 };
         let attr = RulesetAttr { handled_access_fs: self.handled(), handled_access_net: 0, scoped };
         // SAFETY: the structure, whose size is given, outlives the call, which returns a new descriptor.
-        let fd = unsafe { new_fd(libc::syscall(libc::SYS_landlock_create_ruleset, &raw const attr, size_of_val(&attr), 0)) };
+        let fd = unsafe {
+            new_fd(libc::syscall(libc::SYS_landlock_create_ruleset, &raw const attr, size_of_val(&attr), 0))
+        };
         let ruleset = Ruleset(fd?);
         for (file, access) in &self.grants {
             ruleset.add(file.as_fd(), access & self.handled())?;
@@ -125,7 +131,15 @@ impl Ruleset {
     fn add(&self, file: BorrowedFd, allowed_access: u64) -> io::Result<()> {
         let rule = PathBeneathAttr { allowed_access, parent_fd: file.as_raw_fd() };
         // SAFETY: the rule outlives the call.
-        let result = unsafe { libc::syscall(libc::SYS_landlock_add_rule, self.0.as_raw_fd(), RULE_PATH_BENEATH, &raw const rule, 0) };
+        let result = unsafe {
+            libc::syscall(
+                libc::SYS_landlock_add_rule,
+                self.0.as_raw_fd(),
+                RULE_PATH_BENEATH,
+                &raw const rule,
+                0,
+            )
+        };
         checked(result).map(drop)
     }
 

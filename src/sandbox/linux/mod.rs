@@ -25,10 +25,13 @@ use std::path::PathBuf;
 use rustix::process::{Resource, Signal, getpid};
 
 use self::identity::Identity;
-use self::landlock::Landlock;
 use self::input::InputGuard;
+use self::landlock::Landlock;
 use self::mounts::Mounts;
-pub use self::procfs::{joint_memory_kib, machine_shared_kib, memory_with_shared_kib, run_queue_delays, unlinked_bytes};
+pub use self::procfs::{
+    joint_memory_kib, machine_shared_kib, memory_with_shared_kib, own_peak_kib, run_queue_delays,
+    unlinked_bytes,
+};
 use self::seccomp::{Filter, Password};
 use super::helper::child::{self, Image, NotStarted};
 use super::helper::meter::Process;
@@ -45,7 +48,10 @@ pub fn close_inherited_files() {
     // SAFETY: the helper has opened nothing yet, so nothing owns these.
     unsafe {
         if libc::syscall(libc::SYS_close_range, 3, u32::MAX, 0) != 0 {
-            procfs::numbers_in("/proc/self/fd").into_iter().filter(|&fd| fd > 2).for_each(|fd| _ = libc::close(fd));
+            procfs::numbers_in("/proc/self/fd")
+                .into_iter()
+                .filter(|&fd| fd > 2)
+                .for_each(|fd| _ = libc::close(fd));
         }
     }
 }
@@ -101,7 +107,11 @@ impl Foundation {
                 identity.assume()?;
                 let filter = Filter::beside_landlock(password, identity.is_exclusive());
                 let input = InputGuard::new(None, password);
-                (Walls::Reduced(Reduced { input, identity, landlock, password, pinned: Cell::default() }), scratch, filter)
+                (
+                    Walls::Reduced(Reduced { input, identity, landlock, password, pinned: Cell::default() }),
+                    scratch,
+                    filter,
+                )
             }
             Self::Limits => return Ok((Walls::Limits, enter_scratch()?)),
         };
@@ -204,7 +214,8 @@ fn vfork(image: &Image, confine: &mut dyn FnMut() -> io::Result<()>) -> Result<i
     let flags = libc::CLONE_VM | libc::CLONE_VFORK | libc::SIGCHLD;
     // SAFETY: the helper has one thread, which is suspended until the child has
     // called `execve` or ended; the child has its own stack.
-    let pid = unsafe { libc::clone(enter, stack.0.as_mut_ptr_range().end.cast(), flags, (&raw mut body).cast()) };
+    let pid =
+        unsafe { libc::clone(enter, stack.0.as_mut_ptr_range().end.cast(), flags, (&raw mut body).cast()) };
     checked(pid.into()).step("start a process")?;
     let Some(failure) = failure else { return Ok(pid) };
     child::reap(pid, true);

@@ -15,8 +15,8 @@ use std::path::Path;
 use rustix::fs::{CWD, Mode, OFlags, open};
 use rustix::mount::{self, FsMountFlags, FsOpenFlags, MountAttrFlags, MountFlags, MoveMountFlags};
 
-use super::identity::Identity;
 use super::checked;
+use super::identity::Identity;
 use crate::sandbox::helper::Step;
 use crate::sandbox::scratch::MAX_ENTRIES;
 use crate::sandbox::view::Rule;
@@ -77,7 +77,8 @@ impl Mounts {
         // A little over the bounds, so that the helper can see them passed.
         let (size, inodes) = (setup.scratch_bytes + (64 << 10), MAX_ENTRIES + 16);
         let (user, group) = (identity.user.as_raw(), identity.group.as_raw());
-        let options = CString::new(format!("size={size},nr_inodes={inodes},mode=700,uid={user},gid={group}"))?;
+        let options =
+            CString::new(format!("size={size},nr_inodes={inodes},mode=700,uid={user},gid={group}"))?;
         let flags = MountFlags::NOSUID | MountFlags::NODEV | MountFlags::NOATIME;
         mount::mount("scratch", scratch, "tmpfs", flags, &*options).step("mount the scratch folder")?;
         Ok(self.host_root)
@@ -87,7 +88,9 @@ impl Mounts {
 fn apply(path: &Path, rule: Rule) -> io::Result<()> {
     let inside = path.strip_prefix("/").map_err(io::Error::other)?;
     match (rule, path.is_dir()) {
-        (Rule::Hide, true) => return Ok(mount::mount("hidden", inside, "tmpfs", MountFlags::empty(), c"mode=755")?),
+        (Rule::Hide, true) => {
+            return Ok(mount::mount("hidden", inside, "tmpfs", MountFlags::empty(), c"mode=755")?);
+        }
         (Rule::Hide, false) => return Ok(mount::mount_bind("/dev/null", inside)?),
         (Rule::Show, true) => fs::create_dir_all(inside)?,
         (Rule::Show, false) => {
@@ -109,7 +112,14 @@ fn seal(path: &CStr) -> io::Result<()> {
     // SAFETY: the path and the structure, whose size is given, outlive the call.
     checked(unsafe {
         let (folder, size) = (libc::AT_FDCWD, size_of_val(&change));
-        libc::syscall(libc::SYS_mount_setattr, folder, path.as_ptr(), libc::AT_RECURSIVE, &raw const change, size)
+        libc::syscall(
+            libc::SYS_mount_setattr,
+            folder,
+            path.as_ptr(),
+            libc::AT_RECURSIVE,
+            &raw const change,
+            size,
+        )
     })
     .map(drop)
 }

@@ -75,7 +75,9 @@ impl Family {
         match self {
             Self::Scanned(all) => all.iter().filter(|pair| pair.1 == parent).map(|pair| pair.0).collect(),
             Self::Listed => {
-                let lists = threads.iter().filter_map(|thread| read(format!("/proc/{parent}/task/{thread}/children")));
+                let lists = threads
+                    .iter()
+                    .filter_map(|thread| read(format!("/proc/{parent}/task/{thread}/children")));
                 lists.collect::<String>().split_whitespace().filter_map(|pid| pid.parse().ok()).collect()
             }
         }
@@ -122,7 +124,9 @@ fn process(pid: i32) -> Option<Process> {
         threads,
         runnable: stat.is('R'),
         cpu: cpu_clock(pid)?,
-        children_cpu: Duration::from_millis((stat.field(16) + stat.field(17)) * 1000 / clock_ticks_per_second()),
+        children_cpu: Duration::from_millis(
+            (stat.field(16) + stat.field(17)) * 1000 / clock_ticks_per_second(),
+        ),
         resident_kib: pages * page_size() as u64 / 1024,
         faults: stat.field(10) + stat.field(11),
     })
@@ -132,7 +136,9 @@ fn process(pid: i32) -> Option<Process> {
 fn cpu_clock(pid: i32) -> Option<Duration> {
     let (mut clock, mut time) = (0, libc::timespec { tv_sec: 0, tv_nsec: 0 });
     // SAFETY: both pointers are to live locals.
-    let read = unsafe { libc::clock_getcpuclockid(pid, &mut clock) == 0 && libc::clock_gettime(clock, &mut time) == 0 };
+    let read = unsafe {
+        libc::clock_getcpuclockid(pid, &mut clock) == 0 && libc::clock_gettime(clock, &mut time) == 0
+    };
     read.then(|| Duration::new(time.tv_sec as u64, time.tv_nsec as u32))
 }
 
@@ -157,6 +163,10 @@ pub fn joint_memory_kib(processes: &[Process]) -> u64 {
     owners.filter_map(|(_, process)| proportional(process)).sum()
 }
 
+pub fn own_peak_kib() -> u64 {
+    read("/proc/self/status".into()).and_then(|status| labelled(&status, "VmHWM:")).unwrap_or(0)
+}
+
 pub fn machine_shared_kib() -> u64 {
     let info = rustix::system::sysinfo();
     info.sharedram as u64 * u64::from(info.mem_unit) / 1024
@@ -167,11 +177,13 @@ pub fn machine_shared_kib() -> u64 {
 /// Nothing shows whose such pages are. So the run is charged only if it has an
 /// anonymous shared mapping, and for no more pages than it has ever touched.
 pub fn memory_with_shared_kib(processes: &[Process], growth_kib: u64) -> u64 {
-    let shares = |process| read(path_in(process, "maps")).is_some_and(|maps| maps.contains("/dev/zero (deleted)"));
+    let shares =
+        |process| read(path_in(process, "maps")).is_some_and(|maps| maps.contains("/dev/zero (deleted)"));
     if !processes.iter().any(shares) {
         return 0;
     }
-    let private = processes.iter().filter_map(|process| labelled(&read(path_in(process, "status"))?, "RssAnon:"));
+    let private =
+        processes.iter().filter_map(|process| labelled(&read(path_in(process, "status"))?, "RssAnon:"));
     let touched = processes.iter().map(|process| process.faults).sum::<u64>() * page_size() as u64 / 1024;
     touched.min(private.max().unwrap_or(0) + growth_kib)
 }

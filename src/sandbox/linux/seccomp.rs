@@ -43,7 +43,8 @@ pub fn check_support() -> io::Result<()> {
     }
     let action = libc::SECCOMP_RET_ERRNO;
     // SAFETY: the pointer is to a live local.
-    let result = unsafe { libc::syscall(libc::SYS_seccomp, libc::SECCOMP_GET_ACTION_AVAIL, 0, &raw const action) };
+    let result =
+        unsafe { libc::syscall(libc::SYS_seccomp, libc::SECCOMP_GET_ACTION_AVAIL, 0, &raw const action) };
     checked(result).map(drop).step("use seccomp")
 }
 
@@ -56,7 +57,11 @@ fn statement(code: u32, k: u32) -> sock_filter {
 
 fn jump(test: u32, k: u32, if_true: usize, if_false: usize) -> sock_filter {
     let reach = |skip| u8::try_from(skip).expect("decisions are short");
-    sock_filter { jt: reach(if_true), jf: reach(if_false), ..statement(libc::BPF_JMP | test | libc::BPF_K, k) }
+    sock_filter {
+        jt: reach(if_true),
+        jf: reach(if_false),
+        ..statement(libc::BPF_JMP | test | libc::BPF_K, k)
+    }
 }
 
 fn load(offset: u32) -> sock_filter {
@@ -73,7 +78,9 @@ fn if_masked(argument: u32, mask: i32, values: &[u32], then: Decision, otherwise
     if mask != -1 {
         code.push(statement(libc::BPF_ALU | libc::BPF_AND | libc::BPF_K, mask as u32));
     }
-    code.extend(values.iter().enumerate().map(|(index, &value)| jump(libc::BPF_JEQ, value, values.len() - index, 0)));
+    code.extend(
+        values.iter().enumerate().map(|(index, &value)| jump(libc::BPF_JEQ, value, values.len() - index, 0)),
+    );
     [code, always(otherwise), then].concat()
 }
 
@@ -151,7 +158,8 @@ impl Filter {
         let mut rules = shared_rules(password);
         // With groups fixed, one `kill` ends the whole run.
         rules.extend([(libc::SYS_setsid, always(PRETEND)), (libc::SYS_setpgid, password.or_else(PRETEND))]);
-        let (mut allowed, mut pretended) = ([syscalls::SIGNALS, syscalls::CONFINING].concat(), syscalls::metadata());
+        let (mut allowed, mut pretended) =
+            ([syscalls::SIGNALS, syscalls::CONFINING].concat(), syscalls::metadata());
         if owns_only_scratch { &mut allowed } else { &mut pretended }.extend(syscalls::modes());
         // Tools such as `cp` give up if these fail.
         rules.extend(pretended.iter().map(|&call| (call, always(PRETEND))));
@@ -165,7 +173,8 @@ impl Filter {
 
     /// For each run where Landlock does not yet cover signals: only the program itself, or its group, gets them.
     pub fn own_signals_only() -> Self {
-        let mut code = Self::deciding(syscalls::SIGNALS.iter().map(|&call| (call, only_if(0, &[0, OWN_PID]))));
+        let mut code =
+            Self::deciding(syscalls::SIGNALS.iter().map(|&call| (call, only_if(0, &[0, OWN_PID]))));
         code.extend(always(ALLOW));
         Self(code)
     }
@@ -173,7 +182,10 @@ impl Filter {
     /// A copy of [`own_signals_only`](Self::own_signals_only) learns here which process it is for.
     pub fn for_this_process(&mut self) -> &Self {
         let pid = rustix::process::getpid().as_raw_pid() as u32;
-        self.0.iter_mut().filter(|instruction| instruction.k == OWN_PID).for_each(|instruction| instruction.k = pid);
+        self.0
+            .iter_mut()
+            .filter(|instruction| instruction.k == OWN_PID)
+            .for_each(|instruction| instruction.k = pid);
         self
     }
 
@@ -208,7 +220,9 @@ impl Filter {
         // Without the flag, kernels before 5.16 turn on a mitigation that slows the program's own code.
         let flags = libc::SECCOMP_FILTER_FLAG_SPEC_ALLOW;
         // SAFETY: the program and its instructions outlive the call, which only reads them.
-        checked(unsafe { libc::syscall(libc::SYS_seccomp, libc::SECCOMP_SET_MODE_FILTER, flags, &raw const program) })
-            .map(drop)
+        checked(unsafe {
+            libc::syscall(libc::SYS_seccomp, libc::SECCOMP_SET_MODE_FILTER, flags, &raw const program)
+        })
+        .map(drop)
     }
 }

@@ -11,7 +11,8 @@ pub use self::native::{ARCHITECTURE, OPENS};
 /// Calls whose first argument names the process to signal.
 pub const SIGNALS: &[c_long] = &[SYS_kill, SYS_tkill, SYS_tgkill, SYS_rt_sigqueueinfo, SYS_rt_tgsigqueueinfo];
 /// Calls with which a process can only confine itself further.
-pub const CONFINING: &[c_long] = &[SYS_landlock_create_ruleset, SYS_landlock_add_rule, SYS_landlock_restrict_self, SYS_seccomp];
+pub const CONFINING: &[c_long] =
+    &[SYS_landlock_create_ruleset, SYS_landlock_add_rule, SYS_landlock_restrict_self, SYS_seccomp];
 const FCHMODAT2: c_long = 452;
 
 /// Calls that need no look at their arguments, at either level.
