@@ -1,8 +1,32 @@
 //! One description of a problem's input that validates, generates and shrinks.
+//!
+//! Whatever comes out of this module as an [`Instance`] meets its spec, and
+//! the same spec, wish and seed give the same bytes on every machine: all
+//! arithmetic is on whole numbers, and work is bounded by steps, not by time.
+//! `docs/spec.md` describes the language.
+
+mod draw;
+mod expr;
+mod fill;
+mod grammar;
+mod graph;
+mod instance;
+mod mismatch;
+mod parse;
+mod read;
+mod shape;
+mod shrink;
+mod state;
+mod validator;
+mod walk;
 
 use std::path::Path;
+use std::sync::Arc;
 
-use crate::diagnostic::{Diagnostic, Result};
+use self::grammar::Grammar;
+pub use self::instance::Instance;
+pub use self::shape::Shape;
+use crate::diagnostic::Result;
 use crate::rng::Rng;
 
 /// Raised whenever the same spec, wish and seed may draw other bytes.
@@ -12,19 +36,11 @@ pub const GENERATOR_VERSION: u32 = 1;
 pub struct Subtask {
     pub name: String,
     pub points: f64,
+    /// As the spec has it; empty if there is none.
+    pub condition: String,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Shape(&'static str);
-
-impl Shape {
-    pub const RANDOM: Self = Self("random");
-
-    pub fn name(self) -> &'static str {
-        self.0
-    }
-}
-
+/// Where no length varies, a size is how far values may lie from zero.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Size {
     Smallest,
@@ -33,6 +49,7 @@ pub enum Size {
     About(u64),
 }
 
+/// What to draw. The spec's rules win wherever the two disagree.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Wish {
     pub subtask: Option<usize>,
@@ -42,78 +59,96 @@ pub struct Wish {
     pub max_value: Option<u64>,
 }
 
+/// What became of one input that the shrinker offered.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Trial {
     Fails,
     Passes,
+    /// Time is up: keep the best so far.
     Stop,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Instance(Vec<u8>);
-
-impl Instance {
-    pub fn to_bytes(&self) -> Vec<u8> {
-        self.0.clone()
-    }
-
-    pub fn size(&self) -> u64 {
-        self.0.len() as u64
-    }
-}
-
 #[derive(Clone, Debug)]
-pub struct Spec {
-    subtasks: Vec<Subtask>,
-}
+pub struct Spec(Arc<Grammar>);
 
 impl Spec {
-    pub fn parse(_text: &str, _origin: &str) -> Result<Self> {
-        Ok(Self { subtasks: Vec::new() })
+    /// `origin` names the text in errors.
+    pub fn parse(text: &str, origin: &str) -> Result<Self> {
+        parse::parse(text, origin).map(|grammar| Self(Arc::new(grammar)))
     }
 
     pub fn load(path: &Path) -> Result<Self> {
-        Self::parse(&crate::text::read(path, 1 << 16)?, &path.display().to_string())
+        // UTF-16 takes two bytes a letter.
+        Self::parse(&crate::text::read(path, 2 * parse::MAX_BYTES as u64)?, &path.display().to_string())
     }
 
     pub fn subtasks(&self) -> &[Subtask] {
-        &self.subtasks
+        &self.0.subtasks
     }
 
+    /// Validates strictly. The error has the line, the column and the rule; the caller names the file.
     pub fn read(&self, input: &[u8]) -> Result<Instance> {
-        Ok(Instance(input.to_vec()))
+        read::read(&self.0, input)
     }
 
-    pub fn subtasks_of(&self, _instance: &Instance) -> Vec<usize> {
-        Vec::new()
+    /// The indices of the subtasks whose conditions `instance` meets.
+    pub fn subtasks_of(&self, instance: &Instance) -> Vec<usize> {
+        (0..self.0.subtasks.len()).filter(|subtask| instance.missed >> subtask & 1 == 0).collect()
     }
 
+    /// The shapes that differ for this spec, [`Shape::RANDOM`] first.
     pub fn shapes(&self) -> Vec<Shape> {
-        vec![Shape::RANDOM]
+        shape::suited(&self.0)
     }
 
-    pub fn draw(&self, _wish: &Wish, _rng: &mut Rng) -> Result<Instance> {
-        Err(Diagnostic::judge("drawing is not built yet"))
+    pub fn draw(&self, wish: &Wish, rng: &mut Rng) -> Result<Instance> {
+        draw::draw(&self.0, wish, rng)
     }
 
-    pub fn halfway(&self, _a: &Instance, _b: &Instance, _subtask: Option<usize>, _rng: &mut Rng) -> Option<Instance> {
-        None
+    /// A valid input strictly between two of the same lengths: first over positions, then over values.
+    /// `None` once they are the smallest valid step apart, or if they can't be joined.
+    pub fn halfway(
+        &self,
+        a: &Instance,
+        b: &Instance,
+        subtask: Option<usize>,
+        rng: &mut Rng,
+    ) -> Option<Instance> {
+        walk::halfway(a, b, subtask, rng)
     }
 
-    pub fn reshape(&self, like: &Instance, _shape: Shape, _subtask: Option<usize>, _rng: &mut Rng) -> Result<Instance> {
-        Ok(like.clone())
+    /// An input with the lengths and branches of `like` and other contents: a partner for `halfway`.
+    pub fn reshape(
+        &self,
+        like: &Instance,
+        shape: Shape,
+        subtask: Option<usize>,
+        rng: &mut Rng,
+    ) -> Result<Instance> {
+        let mut fuel = draw::fuel_for(like.values());
+        let mut attempt = |shape| {
+            let wish = Wish { subtask, size: Size::Largest, shape, max_value: None };
+            let plan =
+                fill::Plan { subtask, draft: Some(&like.columns), wish: Some(&wish), ..Default::default() };
+            fill::fill(&self.0, plan, rng, &mut fuel)
+        };
+        let reshaped = attempt(shape).or_else(|_| attempt(shape)).or_else(|_| attempt(Shape::Random));
+        reshaped.map_err(|stuck| draw::refusal(&self.0, subtask, stuck))
     }
 
-    pub fn nudge(&self, _instance: &Instance, _subtask: Option<usize>, _rng: &mut Rng) -> Option<Instance> {
-        None
+    /// A valid input that differs a little from `instance`.
+    pub fn nudge(&self, instance: &Instance, subtask: Option<usize>, rng: &mut Rng) -> Option<Instance> {
+        walk::nudge(instance, subtask, rng)
     }
 
-    pub fn shrink(&self, start: Instance, _test: &mut dyn FnMut(&Instance) -> Trial) -> Instance {
-        start
+    /// The simplest input found that still fails `test`. No input is offered twice.
+    pub fn shrink(&self, start: Instance, test: &mut dyn FnMut(&Instance) -> Trial) -> Instance {
+        shrink::shrink(start, test)
     }
 
+    /// A stand-alone input validator in C++ that accepts (exit 42) just what `read` does.
     pub fn validator_source(&self) -> String {
-        String::new()
+        validator::source(&self.0)
     }
 
     pub fn validator_file_name(&self) -> &'static str {

@@ -1,0 +1,333 @@
+//! Builds a valid input by walking the spec, from a draft, from a shape, or both.
+//!
+//! This is the one way in which inputs are made. Drawing has no draft. The
+//! shrinker and the boundary search edit a draft freely and leave it to the
+//! walk to put it right: values are clamped, lists follow their lengths, graphs
+//! are mended, and a rule that fails is repaired where it stands. A repair may
+//! upset what came before it, so the walk is repeated until one needs none.
+
+mod edges;
+mod mend;
+mod paint;
+mod settle;
+mod sizes;
+mod topology;
+mod values;
+
+use std::ops::Range;
+use std::sync::Arc;
+
+pub use self::paint::between;
+use self::sizes::Outline;
+use super::expr::{Expr, Int};
+use super::grammar::{BlockId, Choice, Force, Grammar, MAX_VALUES, Node, ROOT, Repeat, Rule, Span, VarId};
+use super::state::{Column, Playback, State, Turn};
+use super::{Instance, Shape, Wish};
+use crate::rng::Rng;
+
+const MAX_WALKS: usize = 10;
+
+/// Why a walk could not go on, and at which part of the spec.
+#[derive(Clone, Copy, Debug)]
+pub enum Stuck {
+    Unmet(Span),
+    TooLarge(Span),
+    OutOfFuel,
+}
+
+type Outcome<T = ()> = Result<T, Stuck>;
+
+/// Removes items from everything whose length `var` gives.
+#[derive(Clone, Debug)]
+pub struct Cut {
+    pub var: VarId,
+    /// Which time that `var` occurs; `None` for every time.
+    pub occurrence: Option<usize>,
+    pub items: Range<usize>,
+    /// Whether what points at later items follows them, and cut vertices merge into their neighbours.
+    pub renumbers: bool,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Plan<'a> {
+    pub subtask: Option<usize>,
+    pub draft: Option<&'a [Column]>,
+    /// Paints what the draft lacks. With a draft, it also repaints all but the lengths and branches.
+    pub wish: Option<&'a Wish>,
+    pub cut: Option<&'a Cut>,
+    /// Two inputs of one layout that repairs should stay between.
+    pub fence: Option<[&'a [Column]; 2]>,
+}
+
+/// Makes an input by `plan`, spending steps from `fuel`.
+pub fn fill(grammar: &Arc<Grammar>, plan: Plan, rng: &mut Rng, fuel: &mut i64) -> Outcome<Instance> {
+    let (mut draft, mut revisions) = (None::<Vec<Column>>, Vec::new());
+    let mut last_repair = Span::default();
+    for _ in 0..MAX_WALKS {
+        let again = Plan { draft: draft.as_deref(), wish: None, cut: None, ..plan };
+        let mut filler = Filler::new(grammar, if draft.is_some() { again } else { plan }, rng, *fuel);
+        filler.revisions = std::mem::take(&mut revisions);
+        let (known, outcome) = (filler.revisions.len(), filler.block(ROOT));
+        *fuel = filler.state.fuel.get();
+        if filler.revisions.len() > known {
+            revisions = filler.revisions;
+            continue;
+        }
+        outcome?;
+        let Filler { state: State { columns, missed, .. }, repaired, .. } = filler;
+        let Some(rule) = repaired else {
+            let instance = Instance { grammar: grammar.clone(), columns: columns.into(), missed };
+            return if grammar.is_ambiguous { reread(&instance, plan.subtask) } else { Ok(instance) };
+        };
+        (draft, last_repair) = (Some(columns), rule);
+    }
+    Err(Stuck::Unmet(last_repair))
+}
+
+fn reread(instance: &Instance, subtask: Option<usize>) -> Outcome<Instance> {
+    let reread = super::read::read(&instance.grammar, &instance.to_bytes()).ok();
+    let in_subtask = |instance: &Instance| subtask.is_none_or(|subtask| instance.missed >> subtask & 1 == 0);
+    reread.filter(in_subtask).ok_or(Stuck::Unmet(Span::default()))
+}
+
+/// A value to use in place of the draft's: the count of edges that a cut has left.
+struct Revision {
+    var: VarId,
+    occurrence: usize,
+    value: Int,
+}
+
+struct Filler<'a> {
+    grammar: &'a Grammar,
+    plan: Plan<'a>,
+    state: State<'a>,
+    rng: &'a mut Rng,
+    /// `None` while walking a part that the draft does not have.
+    playback: Option<Playback<'a>>,
+    outline: Outline,
+    /// The innermost repeat's turn.
+    turn: Turn,
+    /// For each variable, the key that its list is being painted with.
+    keys: Vec<u64>,
+    /// For each variable, the range of its latest value.
+    spans: Vec<(Int, Int)>,
+    /// The draft's value of the size being cut, while its lists are being walked.
+    cutting: Option<Int>,
+    revisions: Vec<Revision>,
+    /// The ends of the edge that is being written.
+    ends: [Int; 2],
+    values: usize,
+    /// The latest rule that had to be repaired.
+    repaired: Option<Span>,
+}
+
+impl<'a> Filler<'a> {
+    fn new(grammar: &'a Grammar, plan: Plan<'a>, rng: &'a mut Rng, fuel: i64) -> Self {
+        Self {
+            grammar,
+            plan,
+            state: State::new(grammar, fuel),
+            outline: Outline::new(grammar, plan.wish, rng),
+            rng,
+            playback: plan.draft.map(Playback::new),
+            turn: Turn::ONLY,
+            keys: vec![0; grammar.vars.len()],
+            spans: grammar.vars.iter().map(|var| var.hull).collect(),
+            cutting: None,
+            revisions: Vec::new(),
+            ends: [0; 2],
+            values: 0,
+            repaired: None,
+        }
+    }
+
+    fn shape(&self) -> Option<Shape> {
+        self.plan.wish.map(|wish| wish.shape)
+    }
+
+    fn applies(&self, force: Force) -> bool {
+        (force.subtask.is_none() || force.subtask == self.plan.subtask)
+            && (!force.is_hint || self.plan.wish.is_some() && self.plan.draft.is_none())
+    }
+
+    fn eval(&self, expr: &Expr, at: Span) -> Outcome<Int> {
+        self.state.eval(expr).ok_or(Stuck::Unmet(at))
+    }
+
+    fn reserve(&mut self, values: usize, at: Span) -> Outcome {
+        self.values = self.values.saturating_add(values);
+        if self.values > MAX_VALUES { Err(Stuck::TooLarge(at)) } else { Ok(()) }
+    }
+
+    fn block(&mut self, block: BlockId) -> Outcome {
+        let grammar = self.grammar;
+        self.state.enter(block);
+        if self.state.is_exhausted() {
+            return Err(Stuck::OutOfFuel);
+        }
+        let nodes = &grammar.blocks[block].nodes;
+        for (index, node) in nodes.iter().enumerate() {
+            match node {
+                Node::Literal(..) | Node::EndLine(_) => {}
+                Node::Scalar(var) => self.scalar(*var)?,
+                Node::Sequence(var) => self.sequence(*var)?,
+                Node::Let(var, value) => self.state.push(*var, self.eval(value, grammar.vars[*var].at)?),
+                Node::Repeat(repeat) => self.repeat(repeat)?,
+                Node::Choice(choice) => self.choice(choice)?,
+                Node::Require(rule) if self.applies(rule.force) => {
+                    if !self.state.holds(&rule.condition) {
+                        self.repair(rule, &nodes[..=index])?;
+                    }
+                }
+                Node::Require(Rule {
+                    condition,
+                    force: Force { subtask: Some(subtask), is_hint: false },
+                    ..
+                }) => {
+                    self.state.observe(*subtask, condition);
+                }
+                Node::Require(_) => {}
+                Node::Remember(tally, vars) => self.state.remember(*tally, vars),
+                Node::Spend(tally, amount) => {
+                    let spent =
+                        self.state.eval(amount).unwrap_or(0).saturating_add(self.state.tallies[*tally].spent);
+                    self.state.tallies[*tally].spent = spent;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Meets `rule`, the last of `nodes`, by changing first single values and then lists.
+    fn repair(&mut self, rule: &Rule, nodes: &[Node]) -> Outcome {
+        self.repaired = Some(rule.at);
+        let is_plain = |node: &Node| {
+            matches!(
+                node,
+                Node::Scalar(_) | Node::Let(..) | Node::Require(_) | Node::Literal(..) | Node::EndLine(_)
+            )
+        };
+        let run = &nodes[nodes.iter().rposition(|node| !is_plain(node)).map_or(0, |other| other + 1)..];
+        if self.settle(rule, run) || self.mend(rule, run) || rule.force.is_hint {
+            Ok(())
+        } else {
+            Err(Stuck::Unmet(rule.at))
+        }
+    }
+
+    /// Walks `block` with the draft set aside.
+    fn afresh(&mut self, block: BlockId) -> Outcome {
+        let playback = self.playback.take();
+        let outcome = self.block(block);
+        self.playback = playback;
+        outcome
+    }
+
+    fn repeat(&mut self, repeat: &Repeat) -> Outcome {
+        let (grammar, at) = (self.grammar, self.grammar.vars[repeat.var].at);
+        let drafted = self.playback.as_mut().map(|playback| playback.value(repeat.var) as usize);
+        let count = self.length(repeat.var, drafted)?;
+        let mut kept = vec![true; drafted.unwrap_or(0)];
+        let dropped = self.dropped(repeat.var, kept.len(), count);
+        kept[dropped].fill(false);
+        let edges = match &repeat.graph {
+            Some(graph) => self.edges(repeat, graph, &mut kept, count)?,
+            None => Vec::new(),
+        };
+        let (outer, reach, before) = (self.turn, self.outline.reach, self.values);
+        self.share_reach(repeat.body, count);
+        let mut kept = kept.as_slice();
+        for index in 0..count {
+            self.turn = Turn { index, of: count };
+            self.state.turns[repeat.var] = self.turn;
+            if let Some((graph, &(from, to))) = repeat.graph.as_ref().zip(edges.get(index)) {
+                self.ends = [from, to].map(|end| Int::from(end) + graph.first);
+            }
+            let skipped = kept.iter().position(|&is_kept| is_kept);
+            self.skip(repeat.body, skipped.unwrap_or(kept.len()));
+            kept = &kept[skipped.map_or(kept.len(), |skipped| skipped + 1)..];
+            if skipped.is_some() || self.playback.is_none() {
+                self.block(repeat.body)?
+            } else {
+                self.afresh(repeat.body)?
+            }
+            if index == 0
+                && (self.values - before).saturating_mul(count) > MAX_VALUES
+                && !grammar.varies_in_length(repeat.body)
+            {
+                return Err(Stuck::TooLarge(at));
+            }
+        }
+        self.skip(repeat.body, kept.len());
+        (self.turn, self.outline.reach) = (outer, reach);
+        self.state.push(repeat.var, count as Int);
+        Ok(())
+    }
+
+    fn skip(&mut self, block: BlockId, turns: usize) {
+        if let Some(playback) = &mut self.playback {
+            playback.skip(self.grammar, block, turns);
+        }
+    }
+
+    fn choice(&mut self, choice: &Choice) -> Outcome {
+        let (at, count) = (self.grammar.vars[choice.var].at, choice.branches.len());
+        let drafted = self.playback.as_mut().map(|playback| Drafted::from(playback.value(choice.var)));
+        let slot = self
+            .shape()
+            .filter(|_| choice.is_slot)
+            .and_then(|shape| paint::is_empty_slot(shape, self.turn.index));
+        let first = match (&choice.condition, drafted, self.shape()) {
+            (Some(condition), ..) => usize::from(self.eval(condition, at)? == 0),
+            (_, Some(drafted), _) => drafted.wanted,
+            _ if let Some(is_empty) = slot => usize::from(is_empty),
+            (_, _, Some(Shape::Branch(favourite))) if !self.rng.chance(1, 16) => {
+                usize::from(favourite) % count
+            }
+            (_, _, Some(_)) => self.rng.index(count),
+            (_, _, None) => 0,
+        };
+        if let Some(Drafted { held, .. }) = drafted {
+            let branch = choice.branches[held];
+            if held == first && !self.grammar.blocks[branch].vars.is_empty() {
+                self.state.push(choice.var, first as Int);
+                return self.block(branch);
+            }
+            self.skip(branch, 1);
+        }
+        let (mut outcome, outer) = (Ok(()), self.turn);
+        for index in
+            (first..first + if choice.condition.is_some() { 1 } else { count }).map(|index| index % count)
+        {
+            let branch = choice.branches[index];
+            outcome =
+                State::tentatively(self, |filler| &mut filler.state, branch, |filler| filler.afresh(branch));
+            if outcome.is_ok() {
+                self.state.push(choice.var, index as Int);
+                break;
+            }
+            self.turn = outer;
+        }
+        outcome
+    }
+}
+
+/// A branch in a draft: the one whose values the draft holds, and the one that it asks for.
+#[derive(Clone, Copy)]
+pub struct Drafted {
+    pub held: usize,
+    pub wanted: usize,
+}
+
+impl From<Int> for Drafted {
+    fn from(value: Int) -> Self {
+        let held = value as u16;
+        Self { held: held.into(), wanted: (held ^ (value >> 16) as u16).into() }
+    }
+}
+
+impl From<Drafted> for Int {
+    fn from(Drafted { held, wanted }: Drafted) -> Self {
+        ((held ^ wanted) << 16 | held) as Self
+    }
+}

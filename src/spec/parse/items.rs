@@ -1,0 +1,508 @@
+//! What a line of input may hold: literals, numbers, text and arrays.
+
+use super::formula::Kind;
+use super::lex::{MAX_DECIMALS, Token};
+use super::{KEYWORDS, Meaning, Parser};
+use crate::diagnostic::Result;
+use crate::spec::expr::{Expr, Fold, Int, MAX_MAGNITUDE, Op};
+use crate::spec::grammar::{Count, Domain, Force, Node, Repeat, Role, Span, Traits, Until, VarId};
+use crate::spec::instance::show;
+use crate::text;
+
+pub const KINDS: [&str; 5] = ["string", "text", "char", "grid", "permutation"];
+const TRAITS: [&str; 5] = ["distinct", "sorted", "descending", "increasing", "decreasing"];
+
+/// The `i` of `repeat i in 2..n` or `p[i in 2..n]`.
+pub struct Index {
+    pub name: String,
+    pub at: Span,
+    pub first: Expr,
+}
+
+/// What stands after the colon of a declaration.
+struct Values {
+    domain: Domain,
+    bounds: (Expr, Expr),
+    length: Option<Count>,
+    /// The rows of a grid.
+    rows: Option<Count>,
+    traits: Traits,
+}
+
+impl Values {
+    fn new(domain: Domain, low: impl Into<Expr>, high: impl Into<Expr>) -> Self {
+        Self {
+            domain,
+            bounds: (low.into(), high.into()),
+            length: None,
+            rows: None,
+            traits: Traits::default(),
+        }
+    }
+
+    fn letters(letters: Vec<String>, length: Option<Count>) -> Self {
+        let last = letters.len() as Int - 1;
+        Self { length, ..Self::new(Domain::Letters(letters), 0, last) }
+    }
+}
+
+impl Parser {
+    pub(super) fn line(&mut self) -> Result<()> {
+        let start = self.here();
+        let mut in_line = self.in_line;
+        loop {
+            let item = self.here();
+            if self.item(in_line)? {
+                return if self.sees(",") { Err(self.needs_own_lines(item)) } else { Ok(()) };
+            }
+            if !self.eat(",") {
+                break;
+            }
+            self.skip_breaks();
+            in_line = true;
+        }
+        self.end_line(start);
+        Ok(())
+    }
+
+    pub(super) fn end_line(&mut self, start: Span) {
+        if !self.in_line {
+            self.push(Node::EndLine(self.since(start)));
+        }
+    }
+
+    fn needs_own_lines(&self, at: Span) -> crate::diagnostic::Diagnostic {
+        let error = self.grammar.error(at, "this takes whole lines, so it can't share one");
+        error.fix("put `;` or a line break in place of the `,`")
+    }
+
+    /// Parses one item, and tells whether it was made of whole lines.
+    pub(super) fn item(&mut self, in_line: bool) -> Result<bool> {
+        let start = self.here();
+        let is_number = |token: &Token| matches!(token, Token::Number { .. });
+        if is_number(self.peek()) || (self.sees("-") && is_number(self.ahead(1))) {
+            let sign = if self.eat("-") { -1 } else { 1 };
+            if let Token::Number { digits, decimals } = *self.peek() {
+                self.advance();
+                self.push(Node::Literal(
+                    show(&Domain::Number { decimals }, sign * digits),
+                    self.since(start),
+                ));
+            }
+            if ["..", "<=", "<"].iter().any(|mark| self.sees(mark)) {
+                return Err(self
+                    .grammar
+                    .error(start, "a range needs a name")
+                    .fix("write it as in `n: 1..100`"));
+            }
+            return Ok(false);
+        }
+        if let Token::Quoted(literal) = self.peek().clone() {
+            self.advance();
+            if !literal.is_empty() {
+                self.push(Node::Literal(literal, start));
+            }
+            return Ok(false);
+        }
+        if self.eat("repeat") {
+            self.repeat(start, in_line)?;
+        } else if self.eat("if") {
+            self.conditional(start, in_line)?;
+        } else if self.sees("one") && self.sees_at(1, "of") {
+            self.next += 2;
+            self.one_of(start, in_line)?;
+        } else if self.sees("level_order") && self.sees_at(1, "(") {
+            return self.level_order().map(|()| false);
+        } else if (self.sees("tree") || self.sees("graph")) && self.sees_at(1, "(") {
+            if in_line {
+                return Err(self.needs_own_lines(start));
+            }
+            self.graph()?;
+        } else {
+            return self.declaration(in_line);
+        }
+        Ok(!in_line)
+    }
+
+    /// A count: `n`, `1..100`, or `i in 2..n`.
+    pub(super) fn extent(&mut self) -> Result<(Count, Option<Index>)> {
+        if self.peek_name().is_none() || !self.sees_at(1, "in") {
+            return Ok((self.count()?, None));
+        }
+        let (name, at) = self.name("i in 1..n")?;
+        self.advance();
+        let first = self.whole_number()?;
+        self.expect("..", "i in 1..n")?;
+        let count = Expr::width(&first, &self.whole_number()?);
+        self.check_range(&0.into(), &count, self.since(at))?;
+        Ok((Count::Exact(count), Some(Index { name, at, first })))
+    }
+
+    fn count(&mut self) -> Result<Count> {
+        let start = self.here();
+        let least = self.whole_number()?;
+        if least.constant().is_some_and(|least| least < 0) {
+            return Err(self.grammar.error(start, "a length can't be negative").fix("start it from 0"));
+        }
+        self.check_range(&0.into(), &least, self.since(start))?;
+        if !self.eat("..") {
+            return Ok(Count::Exact(least));
+        }
+        let most = self.whole_number()?;
+        self.check_range(&least, &most, self.since(start))?;
+        Ok(Count::Between(least, most))
+    }
+
+    fn check_range(&mut self, low: &Expr, high: &Expr, at: Span) -> Result<()> {
+        if self.grammar.hull(low).0 > self.grammar.hull(high).1 {
+            let error = self.grammar.error(at, format!("`{}` holds no value", self.grammar.text(at)));
+            return Err(error.fix("put the lower bound first; both ends are included"));
+        }
+        let follows = matches!(low, Expr::Value(var) if self.grammar.vars[*var].high == *high)
+            || matches!(high, Expr::Value(var) if self.grammar.vars[*var].low == *low);
+        if !follows {
+            self.hint(low.clone().with(Op::AtMost, high.clone()), None, at);
+        }
+        Ok(())
+    }
+
+    fn declaration(&mut self, in_line: bool) -> Result<bool> {
+        let (name, start) = self.name("n: 1..100")?;
+        let mut extents = Vec::new();
+        while self.eat("[") {
+            extents.push(self.extent()?);
+            self.expect("]", "a[n]: 1..100")?;
+            if extents.len() > 2 {
+                let error = self.grammar.error(start, "an array has at most two dimensions");
+                return Err(error.fix("put a matrix inside `repeat k { … }`"));
+            }
+        }
+        if !self.eat(":") {
+            let fix = match text::closest(&name, KEYWORDS.into_iter().chain(["tree", "graph"])) {
+                _ if KINDS.contains(&name.as_str()) => format!("give it a name: `s: {name}(…)`"),
+                _ if name.eq_ignore_ascii_case("oneof") => "write `one of`".into(),
+                Some(keyword) if name.len() > 2 => format!("did you mean `{keyword}`?"),
+                _ => format!("write it as in `{}: 1..100`", self.grammar.text(self.since(start))),
+            };
+            return Err(self.unexpected(&format!("`:` after `{name}`")).fix(fix));
+        }
+        let (outer, is_matrix) = (self.block, extents.len() == 2);
+        if is_matrix && in_line {
+            return Err(self.needs_own_lines(start));
+        }
+        extents.reverse();
+        let (var, whole_lines) = self.dimensions(&name, start, extents, in_line)?;
+        let at = self.since(start);
+        self.grammar.vars[var].at = at;
+        if self.grammar.vars[var].block != outer {
+            self.flatten(var, at)?;
+        }
+        self.declare(name, start, Meaning::Var(var))?;
+        Ok(whole_lines)
+    }
+
+    /// Declares `name` over `extents`, which hold the outermost last.
+    /// All but a plain innermost one become repeats.
+    fn dimensions(
+        &mut self,
+        name: &str,
+        start: Span,
+        mut extents: Vec<(Count, Option<Index>)>,
+        in_line: bool,
+    ) -> Result<(VarId, bool)> {
+        let is_row = extents.len() == 1;
+        let holds_text = self.sees_at(1, "(") && KINDS.iter().any(|kind| self.sees(kind));
+        let (count, index) = match extents.pop() {
+            None => return self.field(name, start, None, in_line),
+            Some((count, None)) if is_row && !holds_text => {
+                return self.field(name, start, Some(count), in_line);
+            }
+            Some(extent) => extent,
+        };
+        let var = self.rows(count, index, start, is_row, |parser| {
+            Ok(parser.dimensions(name, start, extents, true)?.0)
+        })?;
+        Ok((var, !is_row))
+    }
+
+    fn rows(
+        &mut self,
+        count: Count,
+        index: Option<Index>,
+        start: Span,
+        in_line: bool,
+        row: impl FnOnce(&mut Self) -> Result<VarId>,
+    ) -> Result<VarId> {
+        let until = match count {
+            Count::Exact(_) => Until::Counted,
+            Count::Between(..) if in_line => Until::EndOfLine,
+            Count::Between(..) => Until::EndOfFile,
+        };
+        let mut declared = 0;
+        let (var, body) = self.turns(count, index, start, in_line, |parser| {
+            declared = row(parser)?;
+            parser.end_line(start);
+            Ok(())
+        })?;
+        self.grammar.vars[var].at = self.since(start);
+        self.push(Node::Repeat(Repeat { var, body, until, graph: None }));
+        if !(in_line && self.grammar.vars[declared].is_text()) {
+            self.grammar.vars[declared].home = Some(self.block);
+        }
+        Ok(declared)
+    }
+
+    /// Turns the traits of an array that became a repeat into rules on all of it.
+    fn flatten(&mut self, id: VarId, at: Span) -> Result<()> {
+        let var = &mut self.grammar.vars[id];
+        let traits = var.traits;
+        if traits.descending && !var.is_sequence() || traits.sorted && var.is_text() {
+            let error = self.grammar.error(at, "this kind of array can't be put in that order");
+            return Err(error.fix("leave the order out"));
+        }
+        if traits.sorted && !var.is_sequence() {
+            self.grammar.vars[id].traits.sorted = false;
+            let sorted = self.fold(Fold::Sorted, id, at)?;
+            self.require(sorted, Force::default(), at)?;
+        }
+        if traits.distinct {
+            self.grammar.vars[id].traits.distinct = false;
+            let distinct = self.distinct(&[id], at)?;
+            self.require(distinct, Force::default(), at)?;
+        }
+        Ok(())
+    }
+
+    fn field(
+        &mut self,
+        name: &str,
+        start: Span,
+        length: Option<Count>,
+        in_line: bool,
+    ) -> Result<(VarId, bool)> {
+        let mut values = self.values()?;
+        let traits_at = self.here();
+        self.traits(&mut values.traits)?;
+        values.length = values.length.or(length);
+        let has_brackets = self.grammar.text(self.since(start))[name.len()..].trim_start().starts_with('[');
+        let is_ordered = values.traits.distinct || values.traits.sorted || values.traits.descending;
+        if is_ordered && values.length.is_none() && !has_brackets {
+            let error = self.grammar.error(traits_at, format!("`{name}` is one value, not an array"));
+            return Err(
+                error.fix(format!("after the repeat, write `require distinct({name})` or `sorted({name})`"))
+            );
+        }
+        if is_ordered && values.traits.trimmed && !has_brackets
+            || values.traits.distinct && matches!(values.domain, Domain::Listed(_))
+        {
+            let error = self.grammar.error(traits_at, "this does not apply to such values");
+            return Err(error.fix("use a range, or `string`"));
+        }
+        let Some(rows) = values.rows.take() else {
+            return Ok((self.add_field(name, start, values, has_brackets)?, false));
+        };
+        if in_line {
+            return Err(self.needs_own_lines(start));
+        }
+        Ok((self.rows(rows, None, start, false, |parser| parser.add_field(name, start, values, true))?, true))
+    }
+
+    fn add_field(&mut self, name: &str, start: Span, values: Values, is_plural: bool) -> Result<VarId> {
+        let at = self.since(start);
+        let is_letters = matches!(values.domain, Domain::Letters(_));
+        if let Some(length) =
+            values.length.as_ref().filter(|_| values.traits.distinct && !(is_letters && is_plural))
+        {
+            let room = Expr::width(&values.bounds.0, &values.bounds.1);
+            self.hint(length.least().clone().with(Op::AtMost, room), None, at);
+        }
+        let id = self.new_var(name, at, Role::Value, values.bounds)?;
+        let var = &mut self.grammar.vars[id];
+        (var.domain, var.count, var.traits) = (values.domain, values.length, values.traits);
+        if var.is_sequence() {
+            var.home = Some(self.block);
+            self.push(Node::Sequence(id));
+        } else {
+            self.push(Node::Scalar(id));
+        }
+        Ok(id)
+    }
+
+    fn traits(&mut self, traits: &mut Traits) -> Result<()> {
+        while let Some(word) = self.peek_name().filter(|_| !self.sees_at(1, ":") && !self.sees_at(1, "[")) {
+            if !TRAITS.contains(&word) {
+                let fix = match text::closest(word, TRAITS.into_iter().chain(["decimals"])) {
+                    Some("decimals") => "`decimals 6` goes right after the range".into(),
+                    Some(known) => format!("did you mean `{known}`?"),
+                    None => format!("use one of {}, or put `;` before it", TRAITS.join(", ")),
+                };
+                return Err(self.grammar.error(self.here(), format!("unknown word `{word}`")).fix(fix));
+            }
+            traits.distinct |= matches!(word, "distinct" | "increasing" | "decreasing");
+            traits.sorted |= matches!(word, "sorted" | "increasing");
+            traits.descending |= matches!(word, "descending" | "decreasing");
+            traits.sorted &= !traits.descending;
+            self.advance();
+        }
+        Ok(())
+    }
+
+    fn values(&mut self) -> Result<Values> {
+        if self.sees("{") {
+            return self.listed();
+        }
+        let Some(kind) = KINDS.into_iter().find(|kind| self.sees(kind) && self.sees_at(1, "(")) else {
+            return self.range();
+        };
+        self.next += 2;
+        let example = match kind {
+            "char" => "c: char(\"a-z\")",
+            "grid" => "g: grid(r, c, \".#\")",
+            "permutation" => "p: permutation(n)",
+            _ => "s: string(n, \"a-z\")",
+        };
+        let values = match kind {
+            "char" => Values::letters(self.alphabet(example)?, None),
+            "permutation" => {
+                let length = self.whole_number()?;
+                let first = if self.eat(",") { self.first_label()? } else { 1 };
+                let values = Values::new(Domain::INTEGER, first, length.clone().with(Op::Add, first - 1));
+                let traits = Traits { distinct: true, ..Traits::default() };
+                Values { length: Some(Count::Exact(length)), traits, ..values }
+            }
+            _ => {
+                let rows = if kind == "grid" { Some(self.count()?) } else { None };
+                if rows.is_some() {
+                    self.expect(",", example)?;
+                }
+                let length = Some(self.count()?);
+                let letters = if kind == "text" && self.sees(")") {
+                    ('a'..='z').chain(' '..'a').chain('{'..='~').map(String::from).collect()
+                } else {
+                    self.expect(",", example)?;
+                    self.alphabet(example)?
+                };
+                let traits = Traits { trimmed: kind == "text", ..Traits::default() };
+                Values { rows, traits, ..Values::letters(letters, length) }
+            }
+        };
+        self.expect(")", example).map(|()| values)
+    }
+
+    pub(super) fn first_label(&mut self) -> Result<Int> {
+        self.expect("from", "from 0")?;
+        let Token::Number { digits: first @ (0 | 1), decimals: 0 } = *self.peek() else {
+            return Err(self.unexpected("0 or 1").fix("write `from 0`"));
+        };
+        self.advance();
+        Ok(first)
+    }
+
+    /// A `-` makes a range only between two digits or two letters of one case, so "+-*" is three letters.
+    fn alphabet(&mut self, example: &str) -> Result<Vec<String>> {
+        let at = self.here();
+        let written: Vec<char> = self.quoted(example)?.chars().collect();
+        let classes = [char::is_ascii_digit, char::is_ascii_lowercase, char::is_ascii_uppercase];
+        let (mut letters, mut rest) = (Vec::new(), written.as_slice());
+        while let Some(&first) = rest.first() {
+            let (last, taken) = match *rest {
+                [_, '-', last, ..] if first < last && classes.iter().any(|is| is(&first) && is(&last)) => {
+                    (last, 3)
+                }
+                _ => (first, 1),
+            };
+            for letter in (first..=last).map(String::from) {
+                if !letters.contains(&letter) {
+                    letters.push(letter);
+                }
+            }
+            if letters.len() > 256 {
+                return Err(self.too_many(at, "letters in one alphabet", 256));
+            }
+            rest = &rest[taken..];
+        }
+        if letters.iter().all(|letter| letter == " ") {
+            return Err(self
+                .grammar
+                .error(at, "this alphabet has no letters")
+                .fix(format!("write it as in `{example}`")));
+        }
+        Ok(letters)
+    }
+
+    fn listed(&mut self) -> Result<Values> {
+        let start = self.here();
+        let (mut numbers, mut words) = (Vec::new(), Vec::new());
+        while self.here() == start || self.sees(",") {
+            self.advance();
+            self.skip_breaks();
+            let item = self.formula()?;
+            match (item.kind, item.expr.constant()) {
+                (Kind::Quoted(word), _) if numbers.is_empty() && !word.is_empty() && !word.contains(' ') => {
+                    if !words.contains(&word) {
+                        words.push(word);
+                    }
+                }
+                (Kind::Number(0), Some(number)) if words.is_empty() && number.abs() <= MAX_MAGNITUDE => {
+                    numbers.push(number);
+                }
+                _ => {
+                    let error =
+                        self.grammar.error(item.at, "a list holds whole constants, or words with no space");
+                    return Err(
+                        error.fix("write it as in `{-1, 1}` or `{\"add\", \"remove\"}`, or use `one of`")
+                    );
+                }
+            }
+            self.skip_breaks();
+        }
+        self.expect("}", "x: {-1, 1}")?;
+        numbers.sort_unstable();
+        numbers.dedup();
+        let last_word = words.len() as Int - 1;
+        Ok(match numbers.first().copied().zip(numbers.last().copied()) {
+            Some((low, high)) => Values::new(Domain::Listed(numbers), low, high),
+            None => Values::new(Domain::Words(words), 0, last_word),
+        })
+    }
+
+    fn range(&mut self) -> Result<Values> {
+        let start = self.here();
+        let low = self.formula()?;
+        let high = if self.eat("..") { self.formula()? } else { low.clone() };
+        let at = self.since(start);
+        let mut decimals = 0;
+        if self.eat("decimals") {
+            match *self.peek() {
+                Token::Number { digits, decimals: 0 } if digits <= MAX_DECIMALS.into() => {
+                    decimals = digits as u32
+                }
+                _ => {
+                    return Err(self.unexpected("a count of decimals, at most 18").fix("write `decimals 6`"));
+                }
+            }
+            self.advance();
+        }
+        let mut bound = |typed| {
+            let (expr, own) = self.number(typed)?;
+            if own > decimals {
+                let error =
+                    self.grammar.error(at, "this range needs to say how many decimals its values have");
+                return Err(error.fix(format!("write `{} decimals {}`", self.grammar.text(at), own.max(6))));
+            }
+            let expr = self.in_scope(expr.with(Op::Multiply, Int::pow(10, decimals - own)), at)?;
+            if expr.uses().is_empty()
+                && expr.constant().is_none_or(|bound| bound.unsigned_abs() > MAX_MAGNITUDE as u128)
+            {
+                let error = self.grammar.error(at, "a bound of this range is too large");
+                return Err(error
+                    .cause("a value has at most 30 digits, decimals included")
+                    .fix("narrow the range"));
+            }
+            Ok(expr)
+        };
+        let (low, high) = (bound(low)?, bound(high)?);
+        self.check_range(&low, &high, at)?;
+        Ok(Values::new(Domain::Number { decimals }, low, high))
+    }
+}

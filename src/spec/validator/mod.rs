@@ -1,0 +1,246 @@
+//! Writes a spec out as a C++ program that accepts exactly what `read` does.
+//!
+//! Exported packages carry it, so that other judges need no cairn. Each block
+//! becomes a function and each variable a column, over the fixed `runtime.hpp`.
+
+use std::fmt::Write as _;
+
+use super::expr::{Expr, Fold, Int, Op};
+use super::grammar::{Domain, Grammar, Node, Repeat, Span, Until, VarId};
+
+pub fn source(grammar: &Grammar) -> String {
+    let mut out = String::from("// An input validator, written by cairn from this input spec:\n//\n");
+    for line in grammar.source.lines() {
+        // A backslash, or its trigraph, would carry the comment on into the next line.
+        let line = crate::text::escape_line(line.replace('\t', " ").as_bytes()).replace("{{", "{ {");
+        _ = writeln!(out, "//     {}", line.trim_end_matches(['\\', '/', ' ']));
+    }
+    out += "//\n";
+    out += include_str!("runtime.hpp");
+    out.push('\n');
+    for (id, var) in grammar.vars.iter().enumerate() {
+        _ = writeln!(out, "Column v{id};");
+        let quote_all = |symbols: &[String]| joined(symbols.iter().map(|symbol| quoted(symbol)));
+        _ = match &var.domain {
+            Domain::Number { .. } => Ok(()),
+            Domain::Listed(listed) => {
+                writeln!(out, "const List set{id} = {{{}}};", joined(listed.iter().map(|&n| number(n))))
+            }
+            Domain::Letters(letters) if var.is_text() => {
+                writeln!(out, "const Alphabet set{id}(Words{{{}}});", quote_all(letters))
+            }
+            Domain::Letters(words) | Domain::Words(words) => {
+                writeln!(out, "const Words set{id}{{{}}};", quote_all(words))
+            }
+        };
+    }
+    for tally in 0..grammar.tallies {
+        _ = writeln!(out, "std::set<List> seen{tally};");
+    }
+    // A block comes after its parent, so this order defines each before its use.
+    for (id, block) in grammar.blocks.iter().enumerate().rev() {
+        _ = writeln!(out, "\nbool block{id}() {{");
+        let lists = block.lists.iter().map(|var| format!("v{var}.start = v{var}.values.size();"));
+        let tallies = block.tallies.iter().map(|tally| format!("seen{tally}.clear();"));
+        for line in lists.chain(tallies).chain(block.nodes.iter().flat_map(|node| Coder(grammar).node(node)))
+        {
+            _ = writeln!(out, "    {line}");
+        }
+        out += "    return true;\n}\n";
+    }
+    out + "\n}  // namespace spec\n\nint main() { return spec::validate(spec::block0); }\n"
+}
+
+fn joined(parts: impl Iterator<Item = String>) -> String {
+    parts.collect::<Vec<_>>().join(", ")
+}
+
+/// Braces are escaped too, since a package's `{{constants}}` are filled in all through its validators.
+fn quoted(text: &str) -> String {
+    let escape = |byte: u8| match byte {
+        b' '..=b'~' if !b"\"\\?{".contains(&byte) => char::from(byte).to_string(),
+        _ => format!("\\{byte:03o}"),
+    };
+    format!("\"{}\"", text.bytes().map(escape).collect::<String>())
+}
+
+fn number(value: Int) -> String {
+    const BASE: Int = 10i128.pow(18);
+    match value / BASE {
+        0 => format!("Int({value})"),
+        high if high.abs() < BASE => format!("big({high}, {})", value % BASE),
+        high => format!("({} * big(1, 0) + {})", number(high), value % BASE),
+    }
+}
+
+struct Coder<'a>(&'a Grammar);
+
+impl Coder<'_> {
+    fn rule(&self, at: Span) -> String {
+        quoted(&crate::text::shorten(&self.0.text(at).replace('\n', " "), 100))
+    }
+
+    fn check(&self, test: &str, at: Span) -> String {
+        format!("if (!({test}) || undefined) return fail({});", self.rule(at))
+    }
+
+    fn node(&self, node: &Node) -> Vec<String> {
+        let at = |var: &VarId| self.0.vars[*var].at;
+        vec![match node {
+            Node::Literal(text, at) => {
+                self.check(&format!("separator() && take_word({})", quoted(text)), *at)
+            }
+            Node::EndLine(_) => "if (!end_line()) return fail(\"the end of the line\");".into(),
+            Node::Scalar(var) => self.check(&self.value(*var), at(var)),
+            Node::Sequence(var) => self.check(&self.sequence(*var), at(var)),
+            Node::Let(var, value) => {
+                self.check(&format!("v{var}.values.push_back({}), true", self.expr(value)), at(var))
+            }
+            Node::Repeat(repeat) => return self.repeat(repeat),
+            Node::Choice(choice) => match &choice.condition {
+                Some(condition) => format!(
+                    "{{ const bool holds = {} != 0; {} if (!(holds ? block{}() : block{}())) return false; }}",
+                    self.expr(condition),
+                    self.check("true", at(&choice.var)),
+                    choice.branches[0],
+                    choice.branches[1],
+                ),
+                None => {
+                    let tries = choice.branches.iter().map(|&branch| {
+                        let columns = joined(self.0.blocks[branch].vars.iter().map(|var| format!("&v{var}")));
+                        format!("!try_branch(block{branch}, {{{columns}}})")
+                    });
+                    format!("if ({}) return false;", tries.collect::<Vec<_>>().join(" && "))
+                }
+            },
+            Node::Require(rule) if rule.force == Default::default() => {
+                self.check(&format!("{} != 0", self.expr(&rule.condition)), rule.at)
+            }
+            Node::Remember(tally, vars) => format!("seen{tally}.insert({});", self.row(vars)),
+            Node::Require(_) | Node::Spend(..) => return Vec::new(),
+        }]
+    }
+
+    fn value(&self, id: VarId) -> String {
+        let var = &self.0.vars[id];
+        let (low, high) = (self.expr(&var.low), self.expr(&var.high));
+        match &var.domain {
+            Domain::Number { decimals } => format!("read_number(v{id}, {low}, {high}, {decimals})"),
+            Domain::Listed(_) => format!("read_number(v{id}, {low}, {high}, 0, set{id})"),
+            Domain::Letters(_) | Domain::Words(_) => format!("read_word(v{id}, set{id})"),
+        }
+    }
+
+    fn lengths(&self, id: VarId) -> String {
+        joined(
+            self.0.vars[id]
+                .count
+                .iter()
+                .flat_map(|count| [count.least(), count.most()])
+                .map(|bound| self.expr(bound)),
+        )
+    }
+
+    fn sequence(&self, id: VarId) -> String {
+        let (var, lengths) = (&self.0.vars[id], self.lengths(id));
+        let read = match var.is_text() {
+            true => format!("read_string(v{id}, {lengths}, {}, set{id})", var.sets_length()),
+            false => format!("read_array(v{id}, {lengths}, [] {{ return {}; }})", self.value(id)),
+        };
+        let traits = [
+            var.traits.sorted.then(|| format!("rises(v{id})")),
+            var.traits.descending.then(|| format!("falls(v{id})")),
+            var.traits.distinct.then(|| format!("all_differ(last_values(v{id}, v{id}.length))")),
+            var.trimmed_space().map(|space| format!("trimmed(v{id}, {space})")),
+        ];
+        traits.into_iter().flatten().fold(read, |all, check| format!("{all} && {check}"))
+    }
+
+    fn repeat(&self, repeat: &Repeat) -> Vec<String> {
+        let (id, at) = (repeat.var, self.0.vars[repeat.var].at);
+        let ended = match &repeat.until {
+            Until::Counted => "nullptr".into(),
+            Until::EndOfLine => "line_ends".into(),
+            Until::EndOfFile => "[] { return peek() == EOF; }".into(),
+            Until::Line(line) => format!("[] {{ return sees({}); }}", quoted(&format!("{line}\n"))),
+        };
+        let (lengths, body, rule) = (self.lengths(id), repeat.body, self.rule(at));
+        let mut lines =
+            vec![format!("if (!read_turns(v{id}, {lengths}, {ended}, block{body}, {rule})) return false;")];
+        if let Until::Line(line) = &repeat.until {
+            lines.push(format!("at += {};", line.len() + 1));
+        }
+        if let Some(graph) = &repeat.graph {
+            let rules = graph.rules;
+            let flags = [
+                (rules.simple, " | SIMPLE"),
+                (rules.loopless, " | LOOPLESS"),
+                (rules.connected, " | CONNECTED"),
+                (rules.directed, " | DIRECTED"),
+                (rules.acyclic, " | ACYCLIC"),
+            ];
+            let flags: String =
+                flags.into_iter().filter(|(is_set, _)| *is_set).map(|(_, flag)| flag).collect();
+            let ends = joined(graph.ends.iter().map(|end| format!("last_values(v{end}, v{id}.length)")));
+            let test = format!("is_graph({}, {}, {ends}, 0{flags})", self.expr(&graph.vertices), graph.first);
+            lines.push(self.check(&test, at));
+        }
+        lines
+    }
+
+    fn row(&self, vars: &[VarId]) -> String {
+        let part = |&id: &VarId| match self.0.vars[id].is_sequence() {
+            true => format!("last_values(v{id}, v{id}.length)"),
+            false => format!("last_values(v{id}, 1)"),
+        };
+        format!("row({{{}}})", joined(vars.iter().map(part)))
+    }
+
+    fn expr(&self, expr: &Expr) -> String {
+        match expr {
+            Expr::Const(value) => number(*value),
+            Expr::Value(var) => format!("latest(v{var})"),
+            Expr::Length(var) => format!("v{var}.length"),
+            Expr::Turn(var) => format!("v{var}.turn"),
+            Expr::Fold(fold, var) => {
+                let name = match fold {
+                    Fold::Sum => "sum_of",
+                    Fold::Min => "min_of",
+                    Fold::Max => "max_of",
+                    Fold::Size => "size_of",
+                    Fold::Distinct => "distinct",
+                    Fold::Sorted => "sorted",
+                };
+                format!("{name}(v{var})")
+            }
+            Expr::Item(var, index) => format!("item(v{var}, {})", self.expr(index)),
+            Expr::Occurrences(var, value) => format!("occurrences(v{var}, {})", self.expr(value)),
+            Expr::Prime(value) => format!("prime({})", self.expr(value)),
+            Expr::Fresh(tally, vars) => format!("Int(!seen{tally}.count({}))", self.row(vars)),
+            // Only hints have shares, and a validator has no hints.
+            Expr::Share(..) => "no_value()".into(),
+            Expr::Binary(op, left, right) => {
+                let (left, right) = (self.expr(left), self.expr(right));
+                let call = |name| format!("{name}({left}, {right})");
+                let infix = |mark| format!("Int({left} {mark} {right})");
+                match op {
+                    Op::Add => call("add"),
+                    Op::Subtract => call("subtract"),
+                    Op::Multiply => call("multiply"),
+                    Op::Divide => call("divide"),
+                    Op::Remainder => call("modulo"),
+                    Op::Power => call("power"),
+                    Op::Min => call("lesser"),
+                    Op::Max => call("greater"),
+                    Op::Gcd => call("common_divisor"),
+                    Op::Equal => infix("=="),
+                    Op::Unequal => infix("!="),
+                    Op::Less => infix("<"),
+                    Op::AtMost => infix("<="),
+                    Op::And => infix("&&"),
+                    Op::Or => infix("||"),
+                }
+            }
+        }
+    }
+}
