@@ -37,7 +37,7 @@ pub fn generate(
     // The setter's own inputs come first: their faults show early, and their names outlive a duplicate.
     let mut drafts = programs::kept(&workshop, recipe)?;
     drafts.extend(programs::generated(&workshop, recipe, seed)?);
-    if let Some(spec) = recipe.spec.as_ref().filter(|spec| recipe.draw && spec.shapes().len() > 1) {
+    if let Some(spec) = recipe.spec.as_ref().filter(|_| recipe.draw) {
         drafts.extend(draw::planned(&workshop, spec, seed)?);
     }
     let lock = store(drafts, recipe, seed, folder)?;
