@@ -32,7 +32,9 @@ impl Builder<'_> {
 
     pub fn build(&self, source: &Source, options: &BuildOptions) -> Result<Build> {
         let sanitize = options.sanitize && !self.language.sanitize.is_empty();
-        let key = self.key().with(source.hash()).with([u8::from(sanitize)]);
+        // Under weaker isolation a compiler can read more, and so may build something else.
+        let level = crate::sandbox::probe().level.to_string();
+        let key = self.key().with(source.hash()).with([u8::from(sanitize)]).with(level);
         let layout = Layout::new(source, self.language);
         let fill = |entry: &Path| match self.fill(&layout, sanitize, options.limits, entry) {
             Err(Refusal::Rejected(message)) => {

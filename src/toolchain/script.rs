@@ -51,7 +51,8 @@ pub(super) fn build(
             }
         }
     }
-    let key = tools.iter().fold(Key::new().with(STEPS), |key, tool| key.with(&tool.stamp));
+    let key = Key::new().with(STEPS).with(crate::sandbox::probe().level.to_string());
+    let key = tools.iter().fold(key, |key, tool| key.with(&tool.stamp));
     let key = files.iter().fold(key, |key, (name, content)| key.with(name).with(content.bytes()));
     let readable: Vec<_> = tools.iter().flat_map(|tool| tool.readable.clone()).collect();
     let blanks = Blanks { env: tool::environment(tools.iter().flat_map(|tool| tool.folders())), ..Blanks::default() };
