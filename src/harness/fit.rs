@@ -13,7 +13,9 @@ impl Signature {
     pub fn check_input(&self, input: &[u8]) -> Result<()> {
         let input = String::from_utf8_lossy(input);
         let is_json = match self.form {
-            Form::JsonIf(index, opener) => input.split_whitespace().nth(index).is_some_and(|word| word.starts_with(opener)),
+            Form::JsonIf(index, opener) => {
+                input.split_whitespace().nth(index).is_some_and(|word| word.starts_with(opener))
+            }
             form => form == Form::Json,
         };
         let misfit = if is_json { self.json_misfit(&input) } else { self.plain_misfit(&input) };
@@ -70,7 +72,8 @@ struct Plain<'a> {
 impl<'a> Plain<'a> {
     fn word(&mut self) -> Option<&'a str> {
         let start = self.rest.trim_ascii_start();
-        let (word, rest) = start.split_at(start.find(|each: char| each.is_ascii_whitespace()).unwrap_or(start.len()));
+        let (word, rest) =
+            start.split_at(start.find(|each: char| each.is_ascii_whitespace()).unwrap_or(start.len()));
         self.rest = rest;
         Some(word).filter(|word| !word.is_empty())
     }

@@ -146,7 +146,8 @@ impl<'a> Parser<'a> {
             None => self.type_of(false)?,
         };
         let passed = self.parameters.iter().filter(|parameter| !parameter.hidden);
-        let telling = passed.enumerate().find_map(|(index, each)| Some(Form::JsonIf(index, each.of.opener()?)));
+        let telling =
+            passed.enumerate().find_map(|(index, each)| Some(Form::JsonIf(index, each.of.opener()?)));
         let mut form = telling.unwrap_or(Form::Plain);
         if self.take("tests") {
             self.expect(":")?;
@@ -171,7 +172,9 @@ impl<'a> Parser<'a> {
         }
         let hidden = name.starts_with('_');
         if hidden && !is_integer(&of) {
-            return Err(self.fault(&format!("`{name}` is not passed to the function, so it must be an integer")));
+            return Err(
+                self.fault(&format!("`{name}` is not passed to the function, so it must be an integer"))
+            );
         }
         self.parameters.push(Parameter { name: name.into(), of, hidden });
         Ok(())
@@ -263,7 +266,8 @@ impl<'a> Parser<'a> {
 
     fn word(&mut self) -> &'a str {
         let rest = self.rest();
-        let length = rest.find(|each: char| !each.is_ascii_alphanumeric() && each != '_').unwrap_or(rest.len());
+        let length =
+            rest.find(|each: char| !each.is_ascii_alphanumeric() && each != '_').unwrap_or(rest.len());
         self.at += length;
         &rest[..length]
     }
@@ -298,8 +302,10 @@ mod tests {
 
     #[test]
     fn named_sizes_become_hidden_parameters() {
-        let signature = Signature::parse("# a grid\r\nf(k: int, grid: char[r][c], pairs: int[k][2]) -> void").unwrap();
-        let names: Vec<_> = signature.parameters.iter().map(|each| (each.name.as_str(), each.hidden)).collect();
+        let signature =
+            Signature::parse("# a grid\r\nf(k: int, grid: char[r][c], pairs: int[k][2]) -> void").unwrap();
+        let names: Vec<_> =
+            signature.parameters.iter().map(|each| (each.name.as_str(), each.hidden)).collect();
         assert_eq!(names, [("k", false), ("r", true), ("c", true), ("grid", false), ("pairs", false)]);
         assert_eq!(signature.parameters[4].of.sizes, [Size::Earlier(0), Size::Fixed(2)]);
         assert_eq!((signature.in_place, signature.form), (Some(3), Form::JsonIf(1, '[')));

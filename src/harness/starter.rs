@@ -52,8 +52,11 @@ const PROGRAMS: [(&str, &str); 8] = [
 pub fn starter(language: &str, signature: Option<&Signature>) -> Result<String> {
     let language = if language == "pypy" { "python" } else { language };
     let Some((_, program)) = PROGRAMS.iter().find(|(id, _)| *id == language) else {
-        return Err(Diagnostic::input(format!("there is no starter for `{}`", text::escape_line(language.as_bytes())))
-            .fix(format!("use one of {}", PROGRAMS.map(|(id, _)| id).join(", "))));
+        return Err(Diagnostic::input(format!(
+            "there is no starter for `{}`",
+            text::escape_line(language.as_bytes())
+        ))
+        .fix(format!("use one of {}", PROGRAMS.map(|(id, _)| id).join(", "))));
     };
     let Some(signature) = signature else { return Ok((*program).into()) };
     let (comment, function) = match language {
@@ -66,7 +69,8 @@ pub fn starter(language: &str, signature: Option<&Signature>) -> Result<String> 
     };
     let nodes = [(Kind::List, "val and next"), (Kind::Tree, "val, left and right")];
     let notes = nodes.iter().filter(|(kind, _)| signature.uses(*kind));
-    let notes = notes.map(|(kind, fields)| format!("{comment} {} is defined for you, with {fields}.\n", kind.name()));
+    let notes =
+        notes.map(|(kind, fields)| format!("{comment} {} is defined for you, with {fields}.\n", kind.name()));
     Ok(notes.chain([function]).collect())
 }
 
@@ -85,26 +89,40 @@ fn returned(signature: &Signature) -> Option<&Type> {
 }
 
 pub(super) fn cpp_type(of: &Type) -> String {
-    spell(of, ["int", "long long", "double", "bool", "char", "string", "ListNode*", "TreeNode*"], ("vector<", ">"))
+    spell(
+        of,
+        ["int", "long long", "double", "bool", "char", "string", "ListNode*", "TreeNode*"],
+        ("vector<", ">"),
+    )
 }
 
 fn cpp(signature: &Signature) -> String {
     let parameters = parameters(signature, |_, Parameter { name, of, .. }| {
         format!("{}{} {name}", cpp_type(of), if of.sizes.is_empty() { "" } else { "&" })
     });
-    let (result, body) = returned(signature).map_or(("void".into(), ""), |of| (cpp_type(of), "        return {};"));
-    format!("class Solution {{\npublic:\n    {result} {}({parameters}) {{\n{body}\n    }}\n}};\n", signature.name)
+    let (result, body) =
+        returned(signature).map_or(("void".into(), ""), |of| (cpp_type(of), "        return {};"));
+    format!(
+        "class Solution {{\npublic:\n    {result} {}({parameters}) {{\n{body}\n    }}\n}};\n",
+        signature.name
+    )
 }
 
 fn java(signature: &Signature) -> String {
     let spelled = |of: &Type| match of.is_list {
         true => {
-            let names = ["Integer", "Long", "Double", "Boolean", "Character", "String", "ListNode", "TreeNode"];
+            let names =
+                ["Integer", "Long", "Double", "Boolean", "Character", "String", "ListNode", "TreeNode"];
             spell(of, names, ("List<", ">"))
         }
-        false => spell(of, ["int", "long", "double", "boolean", "char", "String", "ListNode", "TreeNode"], ("", "[]")),
+        false => spell(
+            of,
+            ["int", "long", "double", "boolean", "char", "String", "ListNode", "TreeNode"],
+            ("", "[]"),
+        ),
     };
-    let parameters = parameters(signature, |_, parameter| format!("{} {}", spelled(&parameter.of), parameter.name));
+    let parameters =
+        parameters(signature, |_, parameter| format!("{} {}", spelled(&parameter.of), parameter.name));
     let result = returned(signature).map_or("void".into(), spelled);
     let body = match result.as_str() {
         "void" => "",
@@ -112,39 +130,64 @@ fn java(signature: &Signature) -> String {
         "boolean" => "        return false;",
         _ => "        return null;",
     };
-    format!("class Solution {{\n    public {result} {}({parameters}) {{\n{body}\n    }}\n}}\n", signature.name)
+    format!(
+        "class Solution {{\n    public {result} {}({parameters}) {{\n{body}\n    }}\n}}\n",
+        signature.name
+    )
 }
 
 fn javascript(signature: &Signature) -> String {
     let names = ["number", "number", "number", "boolean", "string", "string", "ListNode", "TreeNode"];
     let spelled = |of: &Type| spell(of, names, ("", "[]"));
-    let notes = signature.passed().map(|(_, each)| format!(" * @param {{{}}} {}\n", spelled(&each.of), each.name));
+    let notes =
+        signature.passed().map(|(_, each)| format!(" * @param {{{}}} {}\n", spelled(&each.of), each.name));
     let (notes, result): (String, _) = (notes.collect(), returned(signature).map_or("void".into(), spelled));
     let parameters = parameters(signature, |_, parameter| parameter.name.clone());
-    format!("/**\n{notes} * @return {{{result}}}\n */\nvar {} = function ({parameters}) {{\n\n}};\n", signature.name)
+    format!(
+        "/**\n{notes} * @return {{{result}}}\n */\nvar {} = function ({parameters}) {{\n\n}};\n",
+        signature.name
+    )
 }
 
 fn python(signature: &Signature) -> String {
     let names = ["int", "int", "float", "bool", "str", "str", "Optional[ListNode]", "Optional[TreeNode]"];
     let spelled = |of: &Type| spell(of, names, ("List[", "]"));
-    let parameters: String = signature.passed().map(|(_, each)| format!(", {}: {}", each.name, spelled(&each.of))).collect();
+    let parameters: String =
+        signature.passed().map(|(_, each)| format!(", {}: {}", each.name, spelled(&each.of))).collect();
     let result = returned(signature).map_or("None".into(), spelled);
     format!("class Solution:\n    def {}(self{parameters}) -> {result}:\n        pass\n", signature.name)
 }
 
 pub(super) fn rust_type(of: &Type) -> String {
-    let names = ["i32", "i64", "f64", "bool", "char", "String", "Option<Box<ListNode>>", "Option<Rc<RefCell<TreeNode>>>"];
+    let names = [
+        "i32",
+        "i64",
+        "f64",
+        "bool",
+        "char",
+        "String",
+        "Option<Box<ListNode>>",
+        "Option<Rc<RefCell<TreeNode>>>",
+    ];
     spell(of, names, ("Vec<", ">"))
 }
 
 fn rust(signature: &Signature) -> String {
     let parameters = parameters(signature, |index, Parameter { name, of, .. }| {
-        format!("{}: {}{}", snake_case(name), if signature.in_place == Some(index) { "&mut " } else { "" }, rust_type(of))
+        format!(
+            "{}: {}{}",
+            snake_case(name),
+            if signature.in_place == Some(index) { "&mut " } else { "" },
+            rust_type(of)
+        )
     });
     let result = returned(signature).map(|of| format!(" -> {}", rust_type(of))).unwrap_or_default();
-    let imports = if signature.uses(Kind::Tree) { "use std::cell::RefCell;\nuse std::rc::Rc;\n\n" } else { "" };
+    let imports =
+        if signature.uses(Kind::Tree) { "use std::cell::RefCell;\nuse std::rc::Rc;\n\n" } else { "" };
     let name = snake_case(&signature.name);
-    format!("{imports}impl Solution {{\n    pub fn {name}({parameters}){result} {{\n        todo!()\n    }}\n}}\n")
+    format!(
+        "{imports}impl Solution {{\n    pub fn {name}({parameters}){result} {{\n        todo!()\n    }}\n}}\n"
+    )
 }
 
 /// `stoneGameIX` becomes `stone_game_ix`, and `isBSTValid` becomes `is_bst_valid`.

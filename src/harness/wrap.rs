@@ -57,7 +57,8 @@ pub fn wrap(source: &Source, signature: &Signature) -> Result<Option<Source>> {
         return Ok(None);
     }
     let main = Path::new(source.main_name());
-    let beside = |name: &str| main.with_file_name(format!("{DRIVER_PREFIX}{name}")).to_string_lossy().into_owned();
+    let beside =
+        |name: &str| main.with_file_name(format!("{DRIVER_PREFIX}{name}")).to_string_lossy().into_owned();
     let file = main.file_name().unwrap_or_default().to_string_lossy();
     let mut wrapped = source.clone();
     match source.syntax() {
@@ -71,11 +72,15 @@ pub fn wrap(source: &Source, signature: &Signature) -> Result<Option<Source>> {
         }
         Syntax::Rust => wrapped.add_driver(&beside("driver.rs"), rust(&file, &tokens, signature)),
         Syntax::Python => {
-            wrapped.add_driver(&beside("driver.py"), format!("{PYTHON_DRIVER}\n\n{}\n", call(&file, signature)));
+            wrapped
+                .add_driver(&beside("driver.py"), format!("{PYTHON_DRIVER}\n\n{}\n", call(&file, signature)));
         }
         _ => {
             wrapped.add_file(&beside("site.cjs"), JAVASCRIPT_SITE.into());
-            wrapped.add_driver(&beside("driver.cjs"), format!("{JAVASCRIPT_DRIVER}\n{};\n", call(&file, signature)));
+            wrapped.add_driver(
+                &beside("driver.cjs"),
+                format!("{JAVASCRIPT_DRIVER}\n{};\n", call(&file, signature)),
+            );
         }
     }
     Ok(Some(wrapped))
@@ -125,7 +130,11 @@ fn call(file: &str, signature: &Signature) -> String {
 fn cpp(source: &Source, tokens: &[Token], signature: &Signature) -> String {
     let mut text = format!("#include <bits/stdc++.h>\n{CPP_DRIVER}\nusing namespace std;\n");
     for (name, definition) in CPP_NODES {
-        _ = if defines(tokens, name) { writeln!(text, "struct {name};") } else { writeln!(text, "{definition}") };
+        _ = if defines(tokens, name) {
+            writeln!(text, "struct {name};")
+        } else {
+            writeln!(text, "{definition}")
+        };
     }
     // Types are spelled out ahead of the solution, out of reach of its macros.
     for (index, parameter) in signature.passed() {
@@ -139,7 +148,10 @@ fn cpp(source: &Source, tokens: &[Token], signature: &Signature) -> String {
             writeln!(text, "cairn_driver::cairn_size();")
         } else {
             let sizes = sizes(&parameter.of, ", ");
-            writeln!(text, "cairn_type{index} cairn{index}; cairn_driver::cairn_read(cairn{index}, {{{sizes}}});")
+            writeln!(
+                text,
+                "cairn_type{index} cairn{index}; cairn_driver::cairn_read(cairn{index}, {{{sizes}}});"
+            )
         };
     }
     let arguments: Vec<_> = signature.passed().map(|(index, _)| format!("cairn{index}")).collect();
@@ -164,7 +176,8 @@ fn java_with_imports(text: &str, tokens: &[Token]) -> String {
     for &at in unwanted.iter().rev() {
         if let Some(end) = tokens[at..].iter().take(32).find(|token| token.text == ";") {
             let range = tokens[at].offset..end.offset + 1;
-            let blank: String = text[range.clone()].bytes().map(|byte| if byte == b'\n' { '\n' } else { ' ' }).collect();
+            let blank: String =
+                text[range.clone()].bytes().map(|byte| if byte == b'\n' { '\n' } else { ' ' }).collect();
             text.replace_range(range, &blank);
         }
     }
@@ -177,7 +190,10 @@ fn java(source: &Source, signature: &Signature) -> String {
     let tokens = scan::tokens(&masked);
     let missing = JAVA_CLASSES.iter().filter(|(name, _)| !defines(&tokens, name) && masked.contains(name));
     let classes: String = missing.map(|(_, text)| *text).collect();
-    let main = format!("public static void main(String[] args) throws Throwable {{ cairn_driver.run({}); }}", plan(signature));
+    let main = format!(
+        "public static void main(String[] args) throws Throwable {{ cairn_driver.run({}); }}",
+        plan(signature)
+    );
     format!("{JAVA_DRIVER}\n{classes}\nclass cairn_main {{ {main} }}\n")
 }
 
@@ -187,11 +203,14 @@ fn rust(file: &str, tokens: &[Token], signature: &Signature) -> String {
     let functions = scan::find(tokens, &["fn"]).filter(|&at| tokens[at].depth == 1 && at + 1 < tokens.len());
     let candidates = functions.map(|at| at + 1).filter(|&at| plain(tokens[at].text) == plain(&exact));
     let found = candidates.min_by_key(|&at| tokens[at].text != exact);
-    let mut declared = found.map(|at| rust_parameters(&tokens[at..])).unwrap_or_default().into_iter().peekable();
+    let mut declared =
+        found.map(|at| rust_parameters(&tokens[at..])).unwrap_or_default().into_iter().peekable();
 
-    let mut arguments = Vec::from_iter(declared.next_if(|words| words.contains(&"self")).map(|words| {
-        format!("{}Solution", if words.contains(&"&") { "&mut " } else { "" })
-    }));
+    let mut arguments = Vec::from_iter(
+        declared
+            .next_if(|words| words.contains(&"self"))
+            .map(|words| format!("{}Solution", if words.contains(&"&") { "&mut " } else { "" })),
+    );
     let mut body = format!("let mut io = cairn_driver::Io::start({});\n", form(signature));
     for (index, parameter) in signature.parameters.iter().enumerate() {
         if parameter.hidden {

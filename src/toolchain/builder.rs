@@ -3,15 +3,17 @@
 //! A key covers the files, the language's whole definition and the tool's
 //! version and metadata. Looking one up starts no process.
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::compile::{self, Job, OUT, Refusal};
 use super::language::Language;
+use super::layout::Layout;
 use super::program::{Blanks, Facts, Program};
 use super::scan::Syntax;
 use super::tool::Tool;
-use super::{Build, BuildOptions, DEFAULT_COMPILE_LIMITS, Source, java, precompiled};
+use super::{Build, BuildOptions, DEFAULT_COMPILE_LIMITS, Source, precompiled};
 use crate::cache::{Cache, Key};
 use crate::diagnostic::{Diagnostic, IoContext, Result};
 use crate::model::Limits;
@@ -54,11 +56,14 @@ impl Builder<'_> {
             return fs::read_to_string(&rejection).or_judge("read", &rejection).map(Build::Failed);
         }
         let mut blanks = Blanks::new(self.language, self.tool).with("out", &folder);
-        blanks = blanks.with("entry", folder.join(layout.name_of(&source.entry))).with("class", layout.class());
+        blanks =
+            blanks.with("entry", folder.join(layout.name_of(&source.entry))).with("class", layout.class());
+        blanks = blanks.with("main", folder.join(layout.name_of(&source.main)));
         blanks.flags = [&self.language.flags[..], &self.language.extra_flags].concat();
         let needs_tool = self.language.run.first().is_none_or(|program| !program.starts_with("{out}"));
         // A dynamically linked program finds its libraries in the compiler's installation.
-        let needs_tool = needs_tool || matches!(self.language.syntax, Syntax::C | Syntax::Cpp | Syntax::Other);
+        let needs_tool =
+            needs_tool || matches!(self.language.syntax, Syntax::C | Syntax::Cpp | Syntax::Other);
         Ok(Build::Built(Program::new(Facts {
             language: self.language.id.clone(),
             compiler: self.tool.version.clone(),
@@ -77,13 +82,16 @@ impl Builder<'_> {
         if !self.language.compile.is_empty() {
             let mut flags = self.flags(self.chosen_flags()?);
             if sanitize {
-                flags.retain(|flag| flag != "-static");
+                // Sanitizers need their shared libraries, and symbols to name a line.
+                flags.retain(|flag| flag != "-static" && flag != "-s");
                 flags.extend(self.language.sanitize.iter().cloned());
             }
             self.compile_or_blame(layout, &flags, limits, entry)?;
         }
         if self.language.is_interpreted() {
-            for (name, bytes) in layout.files().into_iter().filter(|&(name, _)| name != REJECTION) {
+            // A renamed file is kept under its own name too, by which the others know it.
+            let files: BTreeMap<_, _> = layout.source.files().chain(layout.files()).collect();
+            for (name, bytes) in files.into_iter().filter(|&(name, _)| !name.starts_with(REJECTION)) {
                 compile::store(entry, name, bytes)?;
             }
         }
@@ -98,14 +106,22 @@ impl Builder<'_> {
         [&chosen[..], &self.language.flags, &self.language.extra_flags].concat()
     }
 
-    fn compile_or_blame(&self, layout: &Layout, flags: &[String], limits: Limits, into: &Path) -> Result<(), Refusal> {
+    fn compile_or_blame(
+        &self,
+        layout: &Layout,
+        flags: &[String],
+        limits: Limits,
+        into: &Path,
+    ) -> Result<(), Refusal> {
         let header = precompiled::header_for(self, layout.source, flags);
         let mut refusal = match self.compile(layout, flags, header.as_deref(), limits, into) {
             Ok(()) => return Ok(()),
             Err(refusal) => refusal,
         };
         // A damaged precompiled header is no fault of the source.
-        if header.is_some() && matches!(&refusal, Refusal::Rejected(message) if precompiled::is_blamed(message)) {
+        if header.is_some()
+            && matches!(&refusal, Refusal::Rejected(message) if precompiled::is_blamed(message))
+        {
             let Err(again) = self.compile(layout, flags, None, limits, into) else { return Ok(()) };
             refusal = again;
         }
@@ -129,11 +145,14 @@ impl Builder<'_> {
 
     /// The other sets of flags that the language suggests for this message.
     fn retries(&self, message: &str, flags: &[String]) -> Vec<Vec<String>> {
-        let retries = self.language.retries.iter().filter(|retry| retry.when.iter().any(|mark| message.contains(mark)));
+        let retries =
+            self.language.retries.iter().filter(|retry| retry.when.iter().any(|mark| message.contains(mark)));
         let changed = retries.filter_map(|retry| {
-            let is_dropped = |flag: &&String| retry.drop.as_ref().is_some_and(|start| flag.starts_with(start));
+            let is_dropped =
+                |flag: &&String| retry.drop.as_ref().is_some_and(|start| flag.starts_with(start));
             let users_choice = self.language.extra_flags.iter().any(|flag| is_dropped(&flag));
-            (!users_choice).then(|| flags.iter().filter(|flag| !is_dropped(flag)).chain(&retry.add).cloned().collect())
+            (!users_choice)
+                .then(|| flags.iter().filter(|flag| !is_dropped(flag)).chain(&retry.add).cloned().collect())
         });
         changed.collect()
     }
@@ -146,8 +165,35 @@ impl Builder<'_> {
         limits: Limits,
         into: &Path,
     ) -> Result<(), Refusal> {
+        Job { primed: self.primed(flags), ..self.job(layout, flags, header, limits) }.run(into)
+    }
+
+    /// What the compiler left in its own cache after building the language's primer.
+    fn primed(&self, flags: &[String]) -> Option<PathBuf> {
+        if self.language.primer.is_empty() {
+            return None;
+        }
+        let fill = |entry: &Path| {
+            let source = self.self_test_source().with_main_text(self.language.primer.clone());
+            let layout = Layout::new(&source, self.language);
+            let limits = Limits { cpu_ms: 5 * DEFAULT_COMPILE_LIMITS.cpu_ms, ..DEFAULT_COMPILE_LIMITS };
+            Job { keep: compile::OWN_CACHE, ..self.job(&layout, flags, None, limits) }.run(entry)
+        };
+        self.cache.get_or_fill("primed", &self.key(), fill).ok()
+    }
+
+    fn job<'j>(
+        &'j self,
+        layout: &'j Layout,
+        flags: &[String],
+        header: Option<&Path>,
+        limits: Limits,
+    ) -> Job<'j> {
         let mut blanks = Blanks::new(self.language, self.tool).with("out", OUT);
-        blanks = blanks.with("entry", as_argument(layout.name_of(&layout.source.entry))).with("class", layout.class());
+        blanks = blanks
+            .with("entry", as_argument(layout.name_of(&layout.source.entry)))
+            .with("class", layout.class());
+        blanks = blanks.with("main", as_argument(layout.name_of(&layout.source.main)));
         blanks.sources = layout.source.units.iter().map(|unit| as_argument(layout.name_of(unit))).collect();
         blanks.flags = flags.to_vec();
         let mut readable = self.tool.readable.clone();
@@ -156,7 +202,7 @@ impl Builder<'_> {
             readable.extend(header.parent().map(PathBuf::from));
         }
         let command = blanks.command(&self.language.compile, limits);
-        Job { cache: self.cache, readable, files: layout.files(), command, keep: OUT }.run(into)
+        Job { cache: self.cache, readable, files: layout.files(), primed: None, command, keep: OUT }
     }
 
     pub fn self_test_source(&self) -> Source {
@@ -183,9 +229,16 @@ impl Builder<'_> {
         let Some(message) = self.try_flags(flags)? else { return Ok(()) };
         // What was chosen may have been uninstalled since.
         _ = fs::remove_file(self.choices_memo());
-        Err(Diagnostic::input(format!("{} is not fully installed, or its flags are wrong", self.language.name))
-            .cause(format!("`{}` can't build a trivial program:\n{}", self.tool.path.display(), compile::cut_short(&message)))
-            .fix(format!("{}; check any changes in config.toml", self.language.install_hint)))
+        Err(Diagnostic::input(format!(
+            "{} is not fully installed, or its flags are wrong",
+            self.language.name
+        ))
+        .cause(format!(
+            "`{}` can't build a trivial program:\n{}",
+            self.tool.path.display(),
+            compile::cut_short(&message)
+        ))
+        .fix(format!("{}; check any changes in config.toml", self.language.install_hint)))
     }
 
     fn choices_memo(&self) -> PathBuf {
@@ -224,73 +277,4 @@ impl Builder<'_> {
 /// A name that can't be taken for a flag or for a file of flags.
 fn as_argument(name: &str) -> String {
     if name.starts_with(['-', '@']) { format!("./{name}") } else { name.into() }
-}
-
-/// A source under the file names that its compiler insists on.
-struct Layout<'a> {
-    source: &'a Source,
-    /// The user's name and the compiler's, where they differ.
-    renamed: Vec<(&'a str, String)>,
-}
-
-impl<'a> Layout<'a> {
-    fn new(source: &'a Source, language: &Language) -> Self {
-        let rename = |(number, unit): (usize, &'a String)| {
-            let path = Path::new(unit);
-            let name = match source.syntax {
-                Syntax::Java => {
-                    let class = java::outline(source.text_of(unit)).public_class;
-                    let stem = class.unwrap_or_else(|| path.file_stem().unwrap_or_default().to_string_lossy().into());
-                    // A folder of its own keeps two files that want one name apart.
-                    let name = format!("{stem}.java");
-                    if path.ends_with(&name) { unit.clone() } else { format!(".{number}/{name}") }
-                }
-                Syntax::Other | Syntax::JavaScript => {
-                    let own = path.extension().unwrap_or_default();
-                    let known = language.extensions.iter().find(|known| own.eq_ignore_ascii_case(known));
-                    path.with_extension(known.or(language.extensions.first())?).to_string_lossy().into_owned()
-                }
-                _ => return None,
-            };
-            (name != *unit).then_some((unit.as_str(), name))
-        };
-        Self { source, renamed: source.units.iter().enumerate().filter_map(rename).collect() }
-    }
-
-    fn name_of<'s>(&'s self, file: &'s str) -> &'s str {
-        self.renamed.iter().find(|(own, _)| *own == file).map_or(file, |(_, name)| name)
-    }
-
-    fn files(&self) -> Vec<(&str, &[u8])> {
-        let files = self.source.files().filter(|(name, _)| !Path::new(name).starts_with(OUT));
-        files.map(|(name, bytes)| (self.name_of(name), bytes)).collect()
-    }
-
-    /// Base names in the build, each with the name to show, drivers aside.
-    fn users_files(&self) -> Vec<(String, String)> {
-        let base = |name: &str| name.rsplit('/').next().unwrap_or(name).to_owned();
-        let own = self.source.files.keys().filter(|name| !name.to_ascii_lowercase().starts_with(super::DRIVER_PREFIX));
-        own.map(|name| (base(self.name_of(name)), name.clone())).collect()
-    }
-
-    fn main_class(&self) -> Option<String> {
-        self.source.class.clone().or_else(|| java::outline(self.source.text_of(&self.source.entry)).main_class)
-    }
-
-    fn class(&self) -> String {
-        let class = (self.source.syntax == Syntax::Java).then(|| self.main_class()).flatten();
-        class.unwrap_or_else(|| "Main".into())
-    }
-
-    /// A compiler's message in terms of the user's own file names, cut short.
-    fn reword(&self, message: &str) -> String {
-        let restore = |message: String, (own, name): &(&str, String)| {
-            message.replace(name, &crate::text::escape_line(own.as_bytes()))
-        };
-        let mut message = compile::cut_short(&self.renamed.iter().fold(message.to_owned(), restore));
-        if message.contains("fatal error: ") && message.contains("No such file") {
-            message += "\nnote: a compiler sees only headers in or below the source's folder; --include DIR adds more";
-        }
-        message
-    }
 }

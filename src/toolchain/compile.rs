@@ -18,11 +18,14 @@ use crate::text;
 
 /// The folder in which a compiler leaves what it made.
 pub(super) const OUT: &str = ".out";
+/// Where a compiler keeps a cache of its own, the scratch folder being its home.
+pub(super) const OWN_CACHE: &str = if cfg!(target_os = "macos") { "Library/Caches" } else { ".cache" };
 /// Bounds each file that a compiler writes. The scratch folder holds several such, so
 /// that a source meets this limit first, and a lack of space is the machine's.
 const MAX_FILE_BYTES: u64 = 256 * MIB;
 const MESSAGE_LINES: usize = 60;
 const MESSAGE_WIDTH: usize = 300;
+const MESSAGE_BYTES: usize = 6000;
 /// How compilers report that the machine failed them.
 const MACHINE_TROUBLE: [&str; 8] = [
     "No space left on device",
@@ -55,6 +58,8 @@ pub(super) struct Job<'a> {
     pub cache: &'a Cache,
     pub readable: Vec<PathBuf>,
     pub files: Vec<(&'a str, &'a [u8])>,
+    /// A folder that the compiler finds as its own cache, under [`OWN_CACHE`].
+    pub primed: Option<PathBuf>,
     pub command: Command,
     /// The folder of the scratch space to keep.
     pub keep: &'a str,
@@ -97,6 +102,9 @@ impl Job<'_> {
         let view = View { readable: self.readable.clone(), scratch_bytes: 4 * MAX_FILE_BYTES };
         let mut sandbox = Sandbox::new(self.cache, &view)?;
         sandbox.make_dir(OUT)?;
+        if let Some(folder) = &self.primed {
+            sandbox.put_tree(OWN_CACHE, folder)?;
+        }
         for (name, mut bytes) in self.files.iter().copied() {
             sandbox.put(name, &mut bytes)?;
         }
@@ -130,7 +138,9 @@ fn machine_trouble(outcome: &Outcome, message: &str) -> Option<String> {
     };
     match outcome.ending {
         Ending::WallLimit if !was_idle(outcome) => Some("the machine is too busy to give it time".into()),
-        Ending::Signalled(libc::SIGKILL | libc::SIGTERM | libc::SIGINT | libc::SIGHUP) => Some("it was killed".into()),
+        Ending::Signalled(libc::SIGKILL | libc::SIGTERM | libc::SIGINT | libc::SIGHUP) => {
+            Some("it was killed".into())
+        }
         Ending::Exited(1..) | Ending::Signalled(_) => {
             let mut lines = message.lines().filter(is_compilers_own);
             lines.find(|line| MACHINE_TROUBLE.iter().any(|words| line.contains(words))).map(str::to_owned)
@@ -141,20 +151,28 @@ fn machine_trouble(outcome: &Outcome, message: &str) -> Option<String> {
 
 /// Whether a compiler's first complaint is about a line of the source, and not about a missing file.
 pub(super) fn blames_source(message: &str, files: &[(String, String)]) -> bool {
-    let lost_file = ["No such file", "file not found", "can't find crate", "Permission denied", "undefined reference"];
+    let lost_file =
+        ["No such file", "file not found", "can't find crate", "Permission denied", "undefined reference"];
     message.lines().take(4).any(|line| crash::place_on(line, files).is_some())
         && !lost_file.iter().any(|words| message.contains(words))
 }
 
 pub(super) fn cut_short(message: &str) -> String {
-    let mut lines = message.trim_end().lines().map(|line| text::shorten(line, MESSAGE_WIDTH));
-    let mut shown: Vec<String> = lines.by_ref().take(MESSAGE_LINES).collect();
-    shown.extend(lines.next().map(|_| "… (cut short)".into()));
-    shown.join("\n")
+    let mut shown = String::new();
+    for (number, line) in message.trim_end().lines().enumerate() {
+        if number == MESSAGE_LINES || shown.len() > MESSAGE_BYTES {
+            return shown + "… (cut short)";
+        }
+        shown.extend([text::shorten(line, MESSAGE_WIDTH).as_str(), "\n"]);
+    }
+    shown.trim_end().into()
 }
 
 /// Writes one file of a cache entry.
 pub(super) fn store(folder: &Path, name: &str, bytes: &[u8]) -> Result<()> {
     let path = folder.join(name);
-    path.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| fs::write(&path, bytes)).or_judge("write", &path)
+    path.parent()
+        .map_or(Ok(()), fs::create_dir_all)
+        .and_then(|()| fs::write(&path, bytes))
+        .or_judge("write", &path)
 }

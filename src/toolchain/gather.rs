@@ -27,10 +27,16 @@ pub(super) enum Author {
 }
 
 pub(super) fn is_header(file: &str) -> bool {
-    file.rsplit_once('.').is_some_and(|(_, own)| HEADER_EXTENSIONS.iter().any(|known| own.eq_ignore_ascii_case(known)))
+    file.rsplit_once('.')
+        .is_some_and(|(_, own)| HEADER_EXTENSIONS.iter().any(|known| own.eq_ignore_ascii_case(known)))
 }
 
-pub(super) fn read(catalogue: &Catalogue, path: &Path, options: &SourceOptions, author: Author) -> Result<Source> {
+pub(super) fn read(
+    catalogue: &Catalogue,
+    path: &Path,
+    options: &SourceOptions,
+    author: Author,
+) -> Result<Source> {
     let name = path.display().to_string();
     let is_folder = path.metadata().or_input("read", path)?.is_dir();
     let (folder, names) = if is_folder {
@@ -40,7 +46,8 @@ pub(super) fn read(catalogue: &Catalogue, path: &Path, options: &SourceOptions, 
         let parent = path.parent().filter(|parent| !parent.as_os_str().is_empty());
         (parent.unwrap_or(Path::new(".")), vec![(file, path.to_owned())])
     };
-    let language = source::choose_language(catalogue, &name, names.iter().map(|(file, _)| file.as_str()), options)?;
+    let language =
+        source::choose_language(catalogue, &name, names.iter().map(|(file, _)| file.as_str()), options)?;
     let is_code = |file: &str| is_header(file) || source::owns(catalogue, language, file);
     let wanted = names.into_iter().filter(|(file, _)| !is_folder || author == Author::Jury || is_code(file));
     let mut source = Source::assemble(catalogue, &name, read_all(&name, wanted)?, options)?;
@@ -60,7 +67,9 @@ pub(super) fn list(folder: &Path, author: Author) -> Result<Vec<(String, PathBuf
             let entry = entry.or_input("read", &current)?;
             let (name, path) = (entry.file_name().to_string_lossy().into_owned(), entry.path());
             let is_link = entry.file_type().is_ok_and(|kind| kind.is_symlink());
-            let leaves = is_link && author != Author::Jury && !path.canonicalize().is_ok_and(|to| to.starts_with(&home));
+            let leaves = is_link
+                && author != Author::Jury
+                && !path.canonicalize().is_ok_and(|to| to.starts_with(&home));
             let is_clutter = ["__MACOSX", "__pycache__", "node_modules", "target"].contains(&name.as_str());
             seen += 1;
             if seen > 10 * MAX_FILES {
@@ -104,7 +113,8 @@ impl Finder<'_> {
     fn complete(&self, source: &mut Source) -> Result<()> {
         // Files are placed as if under `home`, those of libraries too.
         let own = std::mem::take(&mut source.files);
-        let mut placed: BTreeMap<_, _> = own.into_iter().map(|(name, file)| (self.home.join(name), file)).collect();
+        let mut placed: BTreeMap<_, _> =
+            own.into_iter().map(|(name, file)| (self.home.join(name), file)).collect();
         let mut pending: Vec<_> = placed.keys().map(|path| (path.clone(), path.clone())).collect();
         let mut total = 0;
         while let Some((place, origin)) = pending.pop() {
@@ -156,7 +166,8 @@ impl Finder<'_> {
         let is_solution = || {
             let masked = scan::mask(content.text(), syntax);
             let tokens = scan::tokens(&masked);
-            let bare = ["class", "impl", "struct"].into_iter().any(|word| scan::has(&tokens, &[word, "Solution"]));
+            let bare =
+                ["class", "impl", "struct"].into_iter().any(|word| scan::has(&tokens, &[word, "Solution"]));
             bare || scan::is_program(content.text(), syntax)
         };
         Ok((in_library || self.author == Author::Jury || !is_solution()).then_some(content))
@@ -179,7 +190,9 @@ pub(super) fn normalise(path: &Path) -> PathBuf {
 /// The name in one `#include` line, and what follows it.
 pub(super) fn include_on(line: &str) -> Option<(&str, &str)> {
     let rest = line.trim_start().strip_prefix('#')?.trim_start().strip_prefix("include")?.trim_start();
-    rest.strip_prefix('"').and_then(|rest| rest.split_once('"')).or_else(|| rest.strip_prefix('<')?.split_once('>'))
+    rest.strip_prefix('"')
+        .and_then(|rest| rest.split_once('"'))
+        .or_else(|| rest.strip_prefix('<')?.split_once('>'))
 }
 
 pub(super) fn includes(text: &str) -> impl Iterator<Item = &str> {
@@ -199,8 +212,11 @@ fn references(text: &str, stem: &str, syntax: Syntax) -> Vec<String> {
             modules.flat_map(|words| paths(words[1].text)).collect()
         }
         Syntax::JavaScript => {
-            let relative = text.split(['"', '\'']).filter(|word| word.starts_with("./") || word.starts_with("../"));
-            relative.flat_map(|name| [name.into(), format!("{name}.js"), format!("{name}/index.js")]).collect()
+            let relative =
+                text.split(['"', '\'']).filter(|word| word.starts_with("./") || word.starts_with("../"));
+            relative
+                .flat_map(|name| [name.into(), format!("{name}.js"), format!("{name}/index.js")])
+                .collect()
         }
         Syntax::Java | Syntax::Other => Vec::new(),
     };
@@ -212,12 +228,15 @@ fn references(text: &str, stem: &str, syntax: Syntax) -> Vec<String> {
 
 fn python_imports(statement: &str) -> Vec<String> {
     let statement = statement.trim_start();
-    let (package, names) = match statement.strip_prefix("from ").and_then(|rest| rest.split_once(" import ")) {
+    let (package, names) = match statement.strip_prefix("from ").and_then(|rest| rest.split_once(" import "))
+    {
         Some((package, names)) => (package.trim(), names),
         None => ("", statement.strip_prefix("import ").unwrap_or_default()),
     };
     let mut files = Vec::new();
-    for name in names.split(',').filter_map(|name| name.trim_start_matches([' ', '(']).split([' ', ')']).next()) {
+    for name in
+        names.split(',').filter_map(|name| name.trim_start_matches([' ', '(']).split([' ', ')']).next())
+    {
         let mut path = String::new();
         for part in package.split('.').chain(name.split('.')).filter(|part| !part.is_empty()) {
             files.extend([format!("{path}{part}.py"), format!("{path}{part}/__init__.py")]);

@@ -24,7 +24,9 @@ pub fn outline(text: &str) -> Outline {
     let (mut public_class, mut mains) = (None, Vec::new());
     let (mut enclosing, mut public): (Vec<&str>, bool) = (Vec::new(), false);
     for (at, token) in tokens.iter().enumerate() {
-        let word = |offset: isize| at.checked_add_signed(offset).and_then(|at| tokens.get(at)).map_or("", |t| t.text);
+        let word = |offset: isize| {
+            at.checked_add_signed(offset).and_then(|at| tokens.get(at)).map_or("", |t| t.text)
+        };
         enclosing.truncate(if token.text == "}" { token.depth } else { usize::MAX });
         match token.text {
             "public" if token.depth == 0 => public = true,
@@ -38,14 +40,20 @@ pub fn outline(text: &str) -> Outline {
                     public_class.get_or_insert(word(1));
                 }
             }
-            "main" if word(-1) == "void" && word(1) == "(" && token.depth == enclosing.len() && token.depth < 9 => {
+            "main"
+                if word(-1) == "void"
+                    && word(1) == "("
+                    && token.depth == enclosing.len()
+                    && token.depth < 9 =>
+            {
                 let takes_arguments = word(2) != ")";
                 mains.push((!takes_arguments, enclosing.join("$")));
             }
             _ => {}
         }
     }
-    let best = mains.iter().min_by_key(|(bare, name)| (bare, Some(name.as_str()) != public_class, name != "Main"));
+    let best =
+        mains.iter().min_by_key(|(bare, name)| (bare, Some(name.as_str()) != public_class, name != "Main"));
     Outline {
         public_class: public_class.map(str::to_owned),
         main_class: best.filter(|(_, name)| !name.is_empty()).map(|(_, name)| format!("{package}{name}")),
@@ -60,7 +68,8 @@ mod tests {
     fn the_main_class_is_found_wherever_it_is() {
         let text = "package a.b; // public class No\nclass Util { Object o = Util.class; }\n\
                     public final class Task { static class Inner { public static void main(String[] a) {} } }";
-        let expected = Outline { public_class: Some("Task".into()), main_class: Some("a.b.Task$Inner".into()) };
+        let expected =
+            Outline { public_class: Some("Task".into()), main_class: Some("a.b.Task$Inner".into()) };
         assert_eq!(outline(text), expected);
     }
 }

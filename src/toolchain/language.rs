@@ -16,8 +16,19 @@ use crate::text;
 
 const BUILT_IN: &str = include_str!("languages.toml");
 const FORMAT_VERSION: i64 = 1;
-const PLACEHOLDERS: [&str; 11] = [
-    "tool", "bin", "flags", "sources", "entry", "class", "out", "memory_mib", "heap_mib", "young_mib", "stack_kib",
+const PLACEHOLDERS: [&str; 12] = [
+    "tool",
+    "bin",
+    "flags",
+    "sources",
+    "main",
+    "entry",
+    "class",
+    "out",
+    "memory_mib",
+    "heap_mib",
+    "young_mib",
+    "stack_kib",
 ];
 
 /// How to build and run one language. `docs/languages.md` explains each key.
@@ -43,6 +54,7 @@ pub struct Language {
     pub(super) readable: Vec<String>,
     pub(super) compile: Vec<String>,
     pub(super) precompile: Vec<String>,
+    pub(super) primer: String,
     pub(super) flags: Vec<String>,
     pub(super) extra_flags: Vec<String>,
     pub(super) choices: Vec<Vec<String>>,
@@ -90,13 +102,18 @@ impl Language {
 
     fn check(&self) -> Result<()> {
         let fault = |words: String| Diagnostic::input(format!("language `{}` {words}", self.id));
-        for (key, example, words) in [("tools", "ruby", &self.tools), ("run", "{tool}\", \"{entry}", &self.run)] {
+        for (key, example, words) in
+            [("tools", "ruby", &self.tools), ("run", "{tool}\", \"{entry}", &self.run)]
+        {
             if words.is_empty() {
-                return Err(fault(format!("has no `{key}`")).fix(format!("add a line like {key} = [\"{example}\"]")));
+                return Err(
+                    fault(format!("has no `{key}`")).fix(format!("add a line like {key} = [\"{example}\"]"))
+                );
             }
         }
         let known = || PLACEHOLDERS.into_iter().chain(self.helpers.iter().map(String::as_str));
-        let words = [&self.compile, &self.precompile, &self.run].into_iter().flatten().chain(self.env.values());
+        let words =
+            [&self.compile, &self.precompile, &self.run].into_iter().flatten().chain(self.env.values());
         for name in words.flat_map(|word| placeholders(word)) {
             if !known().any(|known| known == name) {
                 let fix = format!("use one of: {}", known().collect::<Vec<_>>().join(", "));
@@ -144,7 +161,9 @@ impl Catalogue {
             tables.entry(id).or_default().extend(table);
         }
         let mut languages = tables.keys().map(|id| define(id, &tables)).collect::<Result<Vec<_>>>()?;
-        languages.sort_by_key(|language| BUILT_IN.find(&format!("[languages.{}]", language.id)).unwrap_or(usize::MAX));
+        languages.sort_by_key(|language| {
+            BUILT_IN.find(&format!("[languages.{}]", language.id)).unwrap_or(usize::MAX)
+        });
 
         let (users, others): (Vec<_>, Vec<_>) = languages.iter().partition(|each| changed.contains(&each.id));
         let listed = users.into_iter().rev().chain(others).flat_map(|language| {
@@ -169,9 +188,13 @@ impl Catalogue {
             let ids = || all().map(|language| language.id.as_str());
             let fix = match text::closest(name, ids()) {
                 Some(id) => format!("did you mean `{id}`?"),
-                None => format!("use one of {}; or define it in config.toml", ids().collect::<Vec<_>>().join(", ")),
+                None => format!(
+                    "use one of {}; or define it in config.toml",
+                    ids().collect::<Vec<_>>().join(", ")
+                ),
             };
-            Diagnostic::input(format!("there is no language `{}`", text::escape_line(name.as_bytes()))).fix(fix)
+            Diagnostic::input(format!("there is no language `{}`", text::escape_line(name.as_bytes())))
+                .fix(fix)
         })
     }
 
@@ -182,7 +205,8 @@ impl Catalogue {
     /// An exact match comes first, which keeps `.C` apart from `.c`.
     fn of_extension(&self, extension: &str) -> Option<&Language> {
         let exact = self.extensions.iter().find(|(own, _)| own == extension);
-        let (_, id) = exact.or_else(|| self.extensions.iter().find(|(own, _)| own.eq_ignore_ascii_case(extension)))?;
+        let (_, id) =
+            exact.or_else(|| self.extensions.iter().find(|(own, _)| own.eq_ignore_ascii_case(extension)))?;
         self.languages.iter().find(|language| language.id == *id)
     }
 }
@@ -223,7 +247,9 @@ fn parse<T: serde::de::DeserializeOwned>(text: &str) -> Result<T> {
             column: before.rsplit('\n').next().map(|start| start.chars().count() + 1),
             excerpt: text.lines().nth(line).map(str::to_owned),
         };
-        Diagnostic::input("the config file can't be read").at(place).cause(text::escape(error.message().as_bytes()))
+        Diagnostic::input("the config file can't be read")
+            .at(place)
+            .cause(text::escape(error.message().as_bytes()))
     })
 }
 
@@ -270,7 +296,9 @@ mod tests {
     #[test]
     fn extensions_match_in_any_case_but_capital_c_is_cpp() {
         let catalogue = Catalogue::with_changes("").unwrap();
-        for (file, id) in [("a.c", "c"), ("a.C", "cpp"), ("SOL.CPP", "cpp"), ("a.Py", "python"), ("a.c++", "cpp")] {
+        for (file, id) in
+            [("a.c", "c"), ("a.C", "cpp"), ("SOL.CPP", "cpp"), ("a.Py", "python"), ("a.c++", "cpp")]
+        {
             assert_eq!(catalogue.of_file(file).unwrap().id, id);
         }
         assert!(catalogue.of_file("cpp").is_none());

@@ -10,6 +10,7 @@ mod crash;
 mod gather;
 mod java;
 mod language;
+mod layout;
 mod precompiled;
 mod program;
 mod python;
@@ -42,7 +43,8 @@ use crate::package::JuryProgram;
 use crate::sandbox::{Ending, Sandbox, View};
 use crate::text;
 
-pub const DEFAULT_COMPILE_LIMITS: Limits = Limits { cpu_ms: 60_000, memory_bytes: 2048 * MIB, output_bytes: 256 * MIB };
+pub const DEFAULT_COMPILE_LIMITS: Limits =
+    Limits { cpu_ms: 60_000, memory_bytes: 2048 * MIB, output_bytes: 256 * MIB };
 /// Files that cairn adds to a source start with this, and crashes are not traced to them.
 pub const DRIVER_PREFIX: &str = "cairn_";
 /// A server outlives updates of its compilers, so it looks at them again this often.
@@ -86,7 +88,8 @@ impl Toolchain {
     /// Reads the user's `config.toml`. Compilers are looked for when first needed.
     pub fn new(cache: Cache) -> Result<Self> {
         let catalogue = Catalogue::load()?;
-        let tools = catalogue.languages.iter().map(|language| (language.id.clone(), Mutex::default())).collect();
+        let tools =
+            catalogue.languages.iter().map(|language| (language.id.clone(), Mutex::default())).collect();
         Ok(Self { cache, catalogue, tools })
     }
 
@@ -111,7 +114,8 @@ impl Toolchain {
     fn tool(&self, language: &Language) -> Result<Arc<Tool>> {
         let mut slot = self.tools[&language.id].lock().unwrap_or_else(PoisonError::into_inner);
         slot.take_if(|known| known.at.elapsed() > TOOL_LIFETIME);
-        let resolve = || Resolved { tool: Tool::resolve(&self.cache, language).map(Arc::new), at: Instant::now() };
+        let resolve =
+            || Resolved { tool: Tool::resolve(&self.cache, language).map(Arc::new), at: Instant::now() };
         slot.get_or_insert_with(resolve).tool.clone()
     }
 
@@ -139,7 +143,12 @@ impl Toolchain {
     }
 
     /// Makes a source of files in memory. It touches no disk, whatever they include.
-    pub fn source(&self, name: &str, files: Vec<(String, Vec<u8>)>, options: &SourceOptions) -> Result<Source> {
+    pub fn source(
+        &self,
+        name: &str,
+        files: Vec<(String, Vec<u8>)>,
+        options: &SourceOptions,
+    ) -> Result<Source> {
         Source::assemble(&self.catalogue, name, files, options)
     }
 
@@ -156,13 +165,21 @@ impl Toolchain {
         let Some(folder) = codes.into_iter().find_map(|code| includes.get(code)) else { return Ok(source) };
         let beside_main = Path::new(&source.main).with_file_name("");
         let mut entries = Vec::new();
-        for (name, bytes) in gather::read_all(&folder.display().to_string(), gather::list(folder, Author::Jury)?)? {
+        for (name, bytes) in
+            gather::read_all(&folder.display().to_string(), gather::list(folder, Author::Jury)?)?
+        {
             let is_unit = source::owns(&self.catalogue, language, &name);
             let mut content = Content::new(bytes, is_unit || gather::is_header(&name), source.syntax);
             source::substitute(&mut content, constants);
             let name = beside_main.join(name).to_string_lossy().into_owned();
             let scripted = matches!(source.syntax, Syntax::Python | Syntax::JavaScript);
-            if is_unit && if scripted { source::is_main_name(&name) } else { scan::is_program(content.text(), source.syntax) } {
+            if is_unit
+                && if scripted {
+                    source::is_main_name(&name)
+                } else {
+                    scan::is_program(content.text(), source.syntax)
+                }
+            {
                 entries.push(name.clone());
             }
             source.units.extend(is_unit.then(|| name.clone()));
@@ -198,10 +215,14 @@ impl Toolchain {
         let language = self.language(language)?;
         let builder = Builder { cache: &self.cache, language, tool: &*self.tool(language)? };
         let failed = |cause: String| {
-            Diagnostic::input(format!("{} fails its self-test", language.name)).cause(cause).fix(&language.install_hint)
+            Diagnostic::input(format!("{} fails its self-test", language.name))
+                .cause(cause)
+                .fix(&language.install_hint)
         };
         if language.self_test.is_empty() {
-            return Err(failed("it has none".into()).fix("give it a `self_test` that prints ok, in config.toml"));
+            return Err(
+                failed("it has none".into()).fix("give it a `self_test` that prints ok, in config.toml")
+            );
         }
         let options = BuildOptions { limits: DEFAULT_COMPILE_LIMITS, sanitize: false };
         let program = match builder.build(&builder.self_test_source(), &options)? {
@@ -212,8 +233,10 @@ impl Toolchain {
         let path = folder.path().join("output");
         let output = File::create(&path).or_judge("create", &path)?;
         let nothing = File::open("/dev/null").or_judge("open", "/dev/null")?;
-        let command = program.command(Limits { cpu_ms: 20_000, memory_bytes: 256 * MIB, output_bytes: MIB }, &[]);
-        let mut sandbox = Sandbox::new(&self.cache, &View { readable: program.readable(), scratch_bytes: MIB })?;
+        let command =
+            program.command(Limits { cpu_ms: 20_000, memory_bytes: 256 * MIB, output_bytes: MIB }, &[]);
+        let mut sandbox =
+            Sandbox::new(&self.cache, &View { readable: program.readable(), scratch_bytes: MIB })?;
         let outcome = sandbox.run(&command, nothing.as_fd(), output.as_fd())?;
         let printed = fs::read(&path).or_judge("read", &path)?;
         if outcome.ending == Ending::Exited(0) && printed.trim_ascii() == b"ok" {

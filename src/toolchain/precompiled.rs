@@ -26,7 +26,12 @@ pub(super) fn header_for(builder: &Builder, source: &Source, flags: &[String]) -
     let shadowed = source.files.keys().any(|name| name.ends_with("stdc++.h") || is_contained(name));
     let forced = flags.iter().any(|flag| flag.starts_with("-include") || flag.starts_with("-imacros"));
     let fits = source.units.iter().all(|unit| starts_with_everything(source.text_of(unit)));
-    if builder.language.precompile.is_empty() || builder.tool.version.contains("clang") || shadowed || forced || !fits {
+    if builder.language.precompile.is_empty()
+        || builder.tool.version.contains("clang")
+        || shadowed
+        || forced
+        || !fits
+    {
         return None;
     }
     let key = flags.iter().fold(builder.key(), |key, flag| key.with(flag));
@@ -41,14 +46,16 @@ fn precompile(builder: &Builder, flags: &[String], entry: &Path) -> Result<(), R
     blanks.flags = flags.to_vec();
     let command = blanks.command(&builder.language.precompile, DEFAULT_COMPILE_LIMITS);
     let (readable, files) = (builder.tool.readable.clone(), vec![(HEADER, text.as_bytes())]);
-    Job { cache: builder.cache, readable, files, command, keep: OUT }.run(entry)?;
+    Job { cache: builder.cache, readable, files, primed: None, command, keep: OUT }.run(entry)?;
     // The compiler falls back on this if it finds the precompiled form unfit.
     Ok(compile::store(entry, HEADER, text.as_bytes())?)
 }
 
 /// Whether a compiler's message is about the precompiled header itself.
 pub(super) fn is_blamed(message: &str) -> bool {
-    ["PCH", "precompiled header", ".gch", "internal compiler error"].iter().any(|words| message.contains(words))
+    ["PCH", "precompiled header", ".gch", "internal compiler error"]
+        .iter()
+        .any(|words| message.contains(words))
 }
 
 fn is_contained(header: &str) -> bool {
@@ -63,7 +70,10 @@ fn starts_with_everything(text: &str) -> bool {
         let (line, after) = rest.split_once('\n').unwrap_or((rest, ""));
         let is_spliced = |line: &str| line.trim_end().ends_with('\\') || line.trim_end().ends_with("??/");
         if let Some((comment, after)) = rest.strip_prefix("/*").and_then(|rest| rest.split_once("*/")) {
-            if comment.lines().any(|line| is_spliced(line) && line.trim_end().trim_end_matches('\\').ends_with('*')) {
+            if comment
+                .lines()
+                .any(|line| is_spliced(line) && line.trim_end().trim_end_matches('\\').ends_with('*'))
+            {
                 return false;
             }
             rest = after;
@@ -86,12 +96,16 @@ mod tests {
 
     #[test]
     fn only_comments_and_standard_headers_may_come_first() {
-        let fits = |start: &str| starts_with_everything(&format!("{start}#include <bits/stdc++.h>\nint main() {{}}"));
+        let fits = |start: &str| {
+            starts_with_everything(&format!("{start}#include <bits/stdc++.h>\nint main() {{}}"))
+        };
         for start in ["", "\n // a\n/* b\n c */ ", "#include<vector> // d\n# include \"cstdio\"\n"] {
             assert!(fits(start), "{start}");
         }
-        let changes = ["#define NDEBUG\n", "#pragma GCC target(\"avx2\")\n", "#include \"mine.h\"\n", "#if 0\n"];
-        for start in changes.into_iter().chain(["// a \\\n", "/* ", "int y1;\n", "#include <map> /*\n", "//"]) {
+        let changes =
+            ["#define NDEBUG\n", "#pragma GCC target(\"avx2\")\n", "#include \"mine.h\"\n", "#if 0\n"];
+        for start in changes.into_iter().chain(["// a \\\n", "/* ", "int y1;\n", "#include <map> /*\n", "//"])
+        {
             assert!(!fits(start), "{start}");
         }
     }

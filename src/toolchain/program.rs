@@ -143,9 +143,14 @@ impl Program {
     /// One line: the exception or the sanitizer's finding, and the user's line that it came from.
     pub fn explain_crash(&self, stderr: &Captured) -> Option<String> {
         // A long trace pushes its own first line out of the tail.
-        let explain = |bytes: &Vec<u8>| crash::explain(&self.tidy(&String::from_utf8_lossy(bytes)), &self.0.files);
+        let explain =
+            |bytes: &Vec<u8>| crash::explain(&self.tidy(&String::from_utf8_lossy(bytes)), &self.0.files);
         let whole = stderr.total <= stderr.head.len() as u64;
-        let line = if whole { explain(&stderr.head) } else { explain(&stderr.tail).or_else(|| explain(&stderr.head)) };
+        let line = if whole {
+            explain(&stderr.head)
+        } else {
+            explain(&stderr.tail).or_else(|| explain(&stderr.head))
+        };
         line.map(|line| text::escape_line(line.as_bytes()))
     }
 

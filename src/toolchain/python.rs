@@ -12,15 +12,18 @@ pub fn is_plainly_python2(text: &str) -> bool {
     let masked = scan::mask(text, Syntax::Python);
     let tokens = scan::tokens(&masked);
     let print_statement = masked.lines().flat_map(|line| line.split([':', ';'])).any(|statement| {
-        let rest = statement.trim_start().strip_prefix("print").filter(|rest| rest.starts_with([' ', '"', '\'']));
+        let rest =
+            statement.trim_start().strip_prefix("print").filter(|rest| rest.starts_with([' ', '"', '\'']));
         rest.map(str::trim_start).is_some_and(|rest| {
-            !rest.starts_with("if ") && rest.starts_with(|next| scan::is_word_character(next) || "\"'>[-".contains(next))
+            !rest.starts_with("if ")
+                && rest.starts_with(|next| scan::is_word_character(next) || "\"'>[-".contains(next))
         })
     });
     // Code written for both versions defines the old names, or asks which version runs.
     let portable = tokens.iter().any(|token| ["version_info", "NameError", "six"].contains(&token.text));
     let old_name = ["raw_input", "xrange"].into_iter().any(|name| {
-        let defined = [[name, "="], ["def", name], ["as", name]].iter().any(|words| scan::has(&tokens, words));
+        let defined =
+            [[name, "="], ["def", name], ["as", name]].iter().any(|words| scan::has(&tokens, words));
         scan::has(&tokens, &[name, "("]) && !defined
     });
     print_statement || (old_name && !portable)
@@ -30,7 +33,9 @@ pub fn is_plainly_python2(text: &str) -> bool {
 pub fn without_coding_line(text: String) -> String {
     let declares = |line: &str| {
         let line = line.trim_start().to_ascii_lowercase();
-        line.starts_with('#') && (line.contains("coding:") || line.contains("coding=")) && !line.contains("utf-8")
+        line.starts_with('#')
+            && (line.contains("coding:") || line.contains("coding="))
+            && !line.contains("utf-8")
     };
     match text.lines().take(2).find(|line| declares(line)) {
         Some(line) => text.replacen(line, "# coding: utf-8", 1),
@@ -47,7 +52,9 @@ mod tests {
         for text in ["print 'a'", "if x: print x", "n = int(raw_input())", "print >>out, 1"] {
             assert!(is_plainly_python2(text), "{text}");
         }
-        for text in ["print ('a')", "# print x", "s = 'print x'", "xrange = range\nxrange(3)", "print = out.write"] {
+        for text in
+            ["print ('a')", "# print x", "s = 'print x'", "xrange = range\nxrange(3)", "print = out.write"]
+        {
             assert!(!is_plainly_python2(text), "{text}");
         }
     }

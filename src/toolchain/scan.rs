@@ -100,10 +100,14 @@ fn literal_end(text: &str, at: usize, syntax: Syntax) -> Option<usize> {
         // A lifetime, not a character.
         ([b'\'', next, ..], Syntax::Rust) if *next != b'\\' && rest.chars().nth(2) != Some('\'') => None,
         // A separator of digits.
-        ([b'\'', ..], Syntax::C | Syntax::Cpp) if before.ends_with(|last: char| last.is_ascii_hexdigit()) => None,
+        ([b'\'', ..], Syntax::C | Syntax::Cpp) if before.ends_with(|last: char| last.is_ascii_hexdigit()) => {
+            None
+        }
         ([b'\'', ..], _) => quoted("'", false),
         ([b'`', ..], Syntax::JavaScript) => quoted("`", true),
-        ([b'/', ..], Syntax::JavaScript) if before.trim_end().ends_with(['(', ',', '=', ':', '[', '!', '&', '|']) => {
+        ([b'/', ..], Syntax::JavaScript)
+            if before.trim_end().ends_with(['(', ',', '=', ':', '[', '!', '&', '|']) =>
+        {
             quoted("/", false)
         }
         _ => None,
@@ -155,14 +159,18 @@ pub fn is_program(text: &str, syntax: Syntax) -> bool {
     let masked = mask(text, syntax);
     let tokens = tokens(&masked);
     let any = |words: &[&str]| tokens.iter().any(|token| words.contains(&token.text));
-    let called = |name| find(&tokens, &[name, "("]).any(|at| at == 0 || ![".", "def"].contains(&tokens[at - 1].text));
+    let called =
+        |name| find(&tokens, &[name, "("]).any(|at| at == 0 || ![".", "def"].contains(&tokens[at - 1].text));
     match syntax {
         Syntax::C | Syntax::Cpp | Syntax::Rust | Syntax::Other => {
-            find(&tokens, &["main", "("]).any(|at| tokens[at].depth == 0)
+            // Branches of an `#if` can leave braces unbalanced, so depth alone won't do.
+            find(&tokens, &["main", "("])
+                .any(|at| tokens[at].depth == 0 || ["int", "signed"].contains(&tokens[at - 1].text))
         }
         Syntax::Java => has(&tokens, &["void", "main", "("]),
         Syntax::Python => {
-            let reads = any(&["stdin", "fileinput"]) || ["input", "raw_input", "open"].into_iter().any(called);
+            let reads =
+                any(&["stdin", "fileinput"]) || ["input", "raw_input", "open"].into_iter().any(called);
             (reads || has(&tokens, &["read", "(", "0"])) && any(&["print", "stdout", "write"])
         }
         Syntax::JavaScript => any(&["stdin", "readFileSync", "readSync", "createReadStream"]),

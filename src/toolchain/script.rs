@@ -34,17 +34,21 @@ pub(super) fn build(
     limits: Limits,
 ) -> Result<Build> {
     let mut files = BTreeMap::new();
-    for (name, bytes) in gather::read_all(&folder.display().to_string(), gather::list(folder, Author::Jury)?)? {
+    for (name, bytes) in gather::read_all(&folder.display().to_string(), gather::list(folder, Author::Jury)?)?
+    {
         let is_script = bytes.starts_with(b"#!");
         let mut content = Content::new(bytes, is_script, Syntax::Other);
         source::substitute(&mut content, constants);
         files.insert(name, content);
     }
-    let scripts: String = ["build", "run"].iter().filter_map(|name| files.get(*name)).map(Content::text).collect();
+    let scripts: String =
+        ["build", "run"].iter().filter_map(|name| files.get(*name)).map(Content::text).collect();
     let (mut tools, mut missing) = (Vec::new(), None);
     for language in toolchain.languages() {
         let is_named = is_named(language, &scripts);
-        if is_named || files.keys().any(|name| toolchain.language_of(name).is_some_and(|own| own.id == language.id)) {
+        if is_named
+            || files.keys().any(|name| toolchain.language_of(name).is_some_and(|own| own.id == language.id))
+        {
             match toolchain.tool(language) {
                 Ok(tool) => tools.push(tool),
                 Err(error) => missing = missing.or(is_named.then_some(error)),
@@ -55,12 +59,14 @@ pub(super) fn build(
     let key = tools.iter().fold(key, |key, tool| key.with(&tool.stamp));
     let key = files.iter().fold(key, |key, (name, content)| key.with(name).with(content.bytes()));
     let readable: Vec<_> = tools.iter().flat_map(|tool| tool.readable.clone()).collect();
-    let blanks = Blanks { env: tool::environment(tools.iter().flat_map(|tool| tool.folders())), ..Blanks::default() };
+    let blanks =
+        Blanks { env: tool::environment(tools.iter().flat_map(|tool| tool.folders())), ..Blanks::default() };
 
     let fill = |entry: &Path| {
         let command = blanks.command(&["/bin/sh", "-c", STEPS].map(String::from), limits);
         let files = files.iter().map(|(name, content)| (name.as_str(), content.bytes())).collect();
-        Job { cache: &toolchain.cache, readable: readable.clone(), files, command, keep: "" }.run(entry)?;
+        Job { cache: &toolchain.cache, readable: readable.clone(), files, primed: None, command, keep: "" }
+            .run(entry)?;
         let run = entry.join("run");
         Ok(fs::set_permissions(&run, fs::Permissions::from_mode(0o755)).or_judge("prepare", &run)?)
     };
@@ -88,5 +94,6 @@ pub(super) fn build(
 
 fn is_named(language: &Language, scripts: &str) -> bool {
     let mut words = scripts.split(|each: char| each.is_whitespace() || "/;\"'".contains(each));
-    words.any(|word| language.tools.iter().any(|tool| tool == word) || (word == "java" && language.id == word))
+    words
+        .any(|word| language.tools.iter().any(|tool| tool == word) || (word == "java" && language.id == word))
 }

@@ -46,7 +46,9 @@ impl Content {
         match (is_code, syntax) {
             (true, Syntax::Python) => Self::Text(python::without_coding_line(text::decode(&bytes))),
             (true, _) => Self::Text(text::decode(&bytes)),
-            (false, _) => String::from_utf8(bytes).map_or_else(|error| Self::Data(error.into_bytes()), Self::Text),
+            (false, _) => {
+                String::from_utf8(bytes).map_or_else(|error| Self::Data(error.into_bytes()), Self::Text)
+            }
         }
     }
 }
@@ -76,11 +78,13 @@ impl Source {
         options: &SourceOptions,
     ) -> Result<Self> {
         check_files(name, &files)?;
-        let mut language = choose_language(catalogue, name, files.iter().map(|(file, _)| file.as_str()), options)?;
+        let mut language =
+            choose_language(catalogue, name, files.iter().map(|(file, _)| file.as_str()), options)?;
         let only_file = files.len() == 1;
         let (mut contents, mut units) = (BTreeMap::new(), BTreeSet::new());
         for (file, bytes) in files {
-            let is_unit = only_file || options.entry.as_ref() == Some(&file) || owns(catalogue, language, &file);
+            let is_unit =
+                only_file || options.entry.as_ref() == Some(&file) || owns(catalogue, language, &file);
             let is_code = is_unit || gather::is_header(&file);
             contents.insert(file.clone(), Content::new(bytes, is_code, language.syntax));
             units.extend(is_unit.then_some(file));
@@ -93,7 +97,8 @@ impl Source {
             language = catalogue.named("python2")?;
         }
         let (syntax, language, entry) = (language.syntax, language.id.clone(), main.clone());
-        let mut source = Self { name: name.into(), language, syntax, files: contents, units, main, entry, class };
+        let mut source =
+            Self { name: name.into(), language, syntax, files: contents, units, main, entry, class };
         source.drop_included_units();
         Ok(source)
     }
@@ -125,7 +130,8 @@ impl Source {
 
     /// The hash of the language and the files.
     pub fn hash(&self) -> String {
-        let key = Key::new().with(&self.language).with(&self.entry).with(self.class.as_deref().unwrap_or_default());
+        let key =
+            Key::new().with(&self.language).with(&self.entry).with(self.class.as_deref().unwrap_or_default());
         let add = |key: Key, (name, content): (&String, &Content)| {
             key.with(name).with([u8::from(self.units.contains(name))]).with(content.bytes())
         };
@@ -184,7 +190,8 @@ impl Source {
 
     /// Whether some file of it starts a program, so that it needs no driver.
     pub fn is_whole_program(&self) -> bool {
-        self.entry != self.main || self.units.iter().any(|unit| scan::is_program(self.text_of(unit), self.syntax))
+        self.entry != self.main
+            || self.units.iter().any(|unit| scan::is_program(self.text_of(unit), self.syntax))
     }
 
     /// Replaces each `{{name}}` by its value.
@@ -219,7 +226,13 @@ fn check_files(name: &str, files: &[(String, Vec<u8>)]) -> Result<()> {
         let path = Path::new(file);
         let plain = path.components().all(|part| matches!(part, Component::Normal(part) if part.len() < 240));
         let clashes = path.ancestors().skip(1).any(|folder| names.contains(folder));
-        if !plain || clashes || file.is_empty() || file.ends_with('/') || file.len() > 1000 || file.contains('\0') {
+        if !plain
+            || clashes
+            || file.is_empty()
+            || file.ends_with('/')
+            || file.len() > 1000
+            || file.contains('\0')
+        {
             let shown = text::shorten(&text::escape_line(file.as_bytes()), 80);
             return Err(Diagnostic::input(format!("`{shown}` can't be the name of a source file"))
                 .fix("use a short relative path with no `..` in it"));
@@ -246,7 +259,8 @@ pub(super) fn choose_language<'a, 'f>(
     if let Some(language) = options.entry.as_deref().and_then(|entry| catalogue.of_file(entry)) {
         return Ok(language);
     }
-    let found: BTreeMap<_, _> = files.filter_map(|file| catalogue.of_file(file)).map(|own| (&own.id, own)).collect();
+    let found: BTreeMap<_, _> =
+        files.filter_map(|file| catalogue.of_file(file)).map(|own| (&own.id, own)).collect();
     match found.into_values().collect::<Vec<_>>()[..] {
         [language] => Ok(language),
         [] => {
@@ -273,7 +287,9 @@ fn choose_entry(
     wanted: Option<&str>,
 ) -> Result<(String, Option<String>)> {
     let Some(first) = units.first() else {
-        return Err(Diagnostic::input(format!("`{name}` holds no {} source", language.name)).fix("check --lang"));
+        return Err(
+            Diagnostic::input(format!("`{name}` holds no {} source", language.name)).fix("check --lang")
+        );
     };
     let stem = |file: &str| Path::new(file).with_extension("").to_string_lossy().into_owned();
     if let Some(wanted) = wanted {
@@ -281,7 +297,8 @@ fn choose_entry(
             return Ok((file.clone(), None));
         }
         if language.syntax == Syntax::Java {
-            let holds = |unit: &&String| java::outline(files[*unit].text()).main_class.as_deref() == Some(wanted);
+            let holds =
+                |unit: &&String| java::outline(files[*unit].text()).main_class.as_deref() == Some(wanted);
             return Ok((units.iter().find(holds).unwrap_or(first).clone(), Some(wanted.into())));
         }
         if units.len() > 1 {
@@ -314,11 +331,15 @@ mod tests {
 
     #[test]
     fn the_entry_is_the_file_that_starts_a_program() {
-        let source = assemble(&[("a.cpp", "int f();"), ("b.cpp", "#include \"c.cpp\"\nint main() {}"), ("c.cpp", "")]);
+        let source =
+            assemble(&[("a.cpp", "int f();"), ("b.cpp", "#include \"c.cpp\"\nint main() {}"), ("c.cpp", "")]);
         let source = source.unwrap();
         assert_eq!(source.entry, "b.cpp");
         assert_eq!(Vec::from_iter(source.units), ["a.cpp", "b.cpp"]);
-        assert_eq!(assemble(&[("a.py", "print(input())"), ("main.py", "import a")]).unwrap().entry, "main.py");
+        assert_eq!(
+            assemble(&[("a.py", "print(input())"), ("main.py", "import a")]).unwrap().entry,
+            "main.py"
+        );
     }
 
     #[test]

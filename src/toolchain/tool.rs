@@ -70,12 +70,18 @@ impl Tool {
         Ok(tool)
     }
 
-    fn ask(cache: &Cache, language: &Language, found: &Path, helpers: BTreeMap<String, PathBuf>) -> Result<Self> {
+    fn ask(
+        cache: &Cache,
+        language: &Language,
+        found: &Path,
+        helpers: BTreeMap<String, PathBuf>,
+    ) -> Result<Self> {
         let mut path = found.to_owned();
         if let Some(locate) = &language.locate {
             let reply = output_of(cache, language, found, &locate.args)?;
             let places = reply.lines().filter_map(|line| line.trim().strip_prefix(&locate.after));
-            let mut places = places.map(|place| locate.join.iter().fold(PathBuf::from(place), |to, part| to.join(part)));
+            let mut places =
+                places.map(|place| locate.join.iter().fold(PathBuf::from(place), |to, part| to.join(part)));
             path = places.find(|place| place.is_absolute() && place.is_file()).unwrap_or(path);
         }
         let path = without_links(&path);
@@ -83,9 +89,11 @@ impl Tool {
         let reply = output_of(cache, language, &path, language.version_args.as_ref().unwrap_or(&usual))?;
         let version = describe(&reply, &language.name);
 
-        let helpers: BTreeMap<_, _> = helpers.into_iter().map(|(name, path)| (name, reachable(&path))).collect();
+        let helpers: BTreeMap<_, _> =
+            helpers.into_iter().map(|(name, path)| (name, reachable(&path))).collect();
         let programs = [&path].into_iter().chain(helpers.values());
-        let programs = programs.flat_map(|path| [path.clone(), path.canonicalize().unwrap_or_else(|_| path.clone())]);
+        let programs =
+            programs.flat_map(|path| [path.clone(), path.canonicalize().unwrap_or_else(|_| path.clone())]);
         let mut readable: Vec<_> = programs.map(|path| installation(&path)).collect();
         readable.extend(language.readable.iter().filter_map(|pattern| expand(pattern)).flat_map(matching));
         readable.retain(|path| path != Path::new("/usr"));
@@ -120,8 +128,12 @@ fn not_installed(language: &Language, cause: String) -> Diagnostic {
 fn search(name: &str) -> Option<PathBuf> {
     let usable = |path: &PathBuf| {
         // A compiler cache poses as the compiler, and could not reach its files from a sandbox.
-        let poses = || path.read_link().is_ok_and(|to| ["ccache", "sccache", "distcc"].iter().any(|n| to.ends_with(n)));
-        path.is_absolute() && path.metadata().is_ok_and(|file| file.is_file() && file.mode() & 0o111 != 0) && !poses()
+        let poses = || {
+            path.read_link().is_ok_and(|to| ["ccache", "sccache", "distcc"].iter().any(|n| to.ends_with(n)))
+        };
+        path.is_absolute()
+            && path.metadata().is_ok_and(|file| file.is_file() && file.mode() & 0o111 != 0)
+            && !poses()
     };
     if name.contains('/') {
         return expand(name).filter(usable);
@@ -140,7 +152,9 @@ fn without_links(path: &Path) -> PathBuf {
 
 /// A helper is started by its name, so links are followed only if they keep it.
 fn reachable(path: &Path) -> PathBuf {
-    Some(without_links(path)).filter(|real| real.file_name() == path.file_name()).unwrap_or_else(|| path.to_owned())
+    Some(without_links(path))
+        .filter(|real| real.file_name() == path.file_name())
+        .unwrap_or_else(|| path.to_owned())
 }
 
 /// The folder that a program was installed in, unless that holds the user's own files too.
@@ -169,13 +183,16 @@ fn matching(pattern: PathBuf) -> Vec<PathBuf> {
     let Some(start) = pattern.to_str().and_then(|text| text.strip_suffix('*')) else {
         return Vec::from_iter(pattern.exists().then_some(pattern));
     };
-    let siblings = pattern.parent().and_then(|folder| fs::read_dir(folder).ok()).into_iter().flatten().flatten();
+    let siblings =
+        pattern.parent().and_then(|folder| fs::read_dir(folder).ok()).into_iter().flatten().flatten();
     siblings.map(|entry| entry.path()).filter(|path| path.to_string_lossy().starts_with(start)).collect()
 }
 
 fn stamp<'a>(paths: impl IntoIterator<Item = &'a Path>) -> String {
     let of = |path: &Path| {
-        let facts = path.metadata().map(|file| (file.ino(), file.len(), file.mtime(), file.mtime_nsec(), file.ctime()));
+        let facts = path
+            .metadata()
+            .map(|file| (file.ino(), file.len(), file.mtime(), file.mtime_nsec(), file.ctime()));
         format!("{} {:?};", path.display(), facts.ok())
     };
     paths.into_iter().map(of).collect()
@@ -205,7 +222,8 @@ fn output_of(cache: &Cache, language: &Language, program: &Path, args: &[String]
 
 /// One line that names a tool and its version.
 fn describe(reply: &str, language: &str) -> String {
-    let mut lines = reply.lines().map(str::trim).filter(|line| line.contains(|each: char| each.is_ascii_digit()));
+    let mut lines =
+        reply.lines().map(str::trim).filter(|line| line.contains(|each: char| each.is_ascii_digit()));
     let first = lines.next().unwrap_or(language);
     match lines.find_map(|line| line.strip_prefix("[PyPy ")?.split(' ').next()) {
         Some(version) => format!("PyPy {version}"),

@@ -8,6 +8,7 @@ FOLDER = sys.path.pop(0)
 sys.path.append(FOLDER)
 
 import json  # noqa: E402
+from itertools import islice  # noqa: E402
 from typing import Any, Iterator, List, Optional  # noqa: E402
 
 # In the site's order: `builtins` comes late to bring back the `pow` that `math` hides.
@@ -44,7 +45,7 @@ class PlainReader:
             size, inner = sizes[0], sizes[1:]
             length = size if size >= 0 else int(next(self.words)) if size == -1 else self.earlier[-2 - size]
             if kind in ("int", "long") and not inner:
-                return [int(word) for _, word in zip(range(length), self.words)]
+                return list(map(int, islice(self.words, length)))
             return [self.read(kind, inner) for _ in range(length)]
         if kind in ("ListNode", "TreeNode"):
             return [None if word == "null" else int(word) for word in self.read("string", [-1])]
