@@ -10,7 +10,7 @@ use crate::package::{self, JuryProgram, Package, Problem};
 use crate::{sandbox, testset, text};
 
 /// What the user asks for in place of the problem's own settings.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Overrides {
     pub time_limit_ms: Option<u64>,
     pub memory_bytes: Option<u64>,
@@ -84,8 +84,14 @@ pub fn complete(cx: &Context, mut package: Package, overrides: &Overrides) -> Re
 /// A problem that can be judged: complete, and with a time limit.
 pub fn problem(cx: &Context, locator: &str, overrides: &Overrides) -> Result<Problem> {
     let mut package = package(cx, locator, overrides)?;
+    settle_time_limit(cx, &mut package)?;
+    Ok(package.problem)
+}
+
+/// Derives the time limit of a complete package that leaves it open.
+pub fn settle_time_limit(cx: &Context, package: &mut Package) -> Result<()> {
     if package.problem.open_time_limit {
-        let cpu_ms = crate::verify::derive_time_limit(cx, &package)?;
+        let cpu_ms = crate::verify::derive_time_limit(cx, package)?;
         (package.problem.limits.cpu_ms, package.problem.open_time_limit) = (cpu_ms, false);
         let seconds = text::number(cpu_ms as f64 / 1000.0, 3);
         cx.warn(&format!(
@@ -93,7 +99,7 @@ pub fn problem(cx: &Context, locator: &str, overrides: &Overrides) -> Result<Pro
             package.problem.id
         ));
     }
-    Ok(package.problem)
+    Ok(())
 }
 
 /// Refuses comparison flags that can't be used, and warns of doubtful ones.

@@ -87,6 +87,11 @@ impl Rules {
         })
     }
 
+    /// Whether other judges' default validators know these rules.
+    pub fn is_standard(&self) -> bool {
+        self.order == Order::Fixed && self.spacing != Spacing::Lines
+    }
+
     pub(super) fn has_tolerance(&self) -> bool {
         self.absolute.is_some() || self.relative.is_some()
     }

@@ -2,60 +2,105 @@
 
 use std::path::PathBuf;
 
+use clap::ValueEnum;
+use serde_json::json;
+
 use super::problem_args::ProblemArgs;
 use super::{App, Exit};
 use crate::diagnostic::Result;
-use crate::grade::Reveal;
-use crate::grade::autograder::{self, Wishes};
-use crate::prepare;
+use crate::exchange::{self, Target};
+use crate::grade::{Reveal, autograder};
 use crate::report::style;
+use crate::{prepare, text};
 
-/// Write a problem in another system's format
+const EXAMPLES: &str = "\
+Examples:
+  cairn export stone-row --format legacy --out stonerow          a folder, for problemtools and Kattis
+  cairn export stone-row --format 2025-09 --out stonerow.zip
+  cairn export stone-row --format domjudge --out stonerow.zip --seed 4711
+  cairn export stone-row --format gradescope --out autograder.zip";
+
+/// Write a problem, with its generated tests, for another judge
 #[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
 pub struct Args {
     /// A library id, a package, or a folder of tests
     problem: String,
+    /// What to write
     #[arg(long, value_name = "F")]
     format: Format,
-    /// The file to write
+    /// A zip if it ends in .zip or .kpp, else a new folder
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
+    /// Drop the scoring: a solution must pass every test
+    #[arg(long)]
+    pass_fail: bool,
+    /// How much of the hidden tests students see
+    #[arg(long, value_name = "LEVEL", help_heading = "Gradescope")]
+    reveal: Option<Reveal>,
+    /// What full marks are worth
+    #[arg(long, value_name = "N", help_heading = "Gradescope", value_parser = points)]
+    points: Option<f64>,
+    /// The cairn to put in the zip [default: this one]
+    #[arg(long, value_name = "FILE", help_heading = "Gradescope")]
+    binary: Option<PathBuf>,
     #[command(flatten)]
-    gradescope: GradescopeArgs,
-    #[command(flatten)]
-    tests: ProblemArgs,
+    settings: ProblemArgs,
 }
 
-#[derive(Clone, Copy, clap::ValueEnum)]
+#[derive(Clone, Copy, ValueEnum)]
 enum Format {
+    /// The ICPC package format that nearly all real packages use
+    Legacy,
+    /// The ICPC package format's present version
+    #[value(name = "2025-09")]
+    Current,
+    /// A zip for DOMjudge's importer
+    Domjudge,
     /// An autograder zip
     Gradescope,
 }
 
-#[derive(clap::Args)]
-#[command(next_help_heading = "For Gradescope")]
-struct GradescopeArgs {
-    /// What students see of the hidden tests
-    #[arg(long, value_name = "LEVEL", default_value = "verdicts")]
-    reveal: Reveal,
-    /// What full marks are worth there [default: the problem's maximum]
-    #[arg(long, value_name = "N", value_parser = super::grade::points)]
-    points: Option<f64>,
-    /// The cairn to put in the zip, built for x86-64 Linux [default: this one]
-    #[arg(long, value_name = "PATH")]
-    binary: Option<PathBuf>,
+fn points(text: &str) -> Result<f64, &'static str> {
+    text.parse()
+        .ok()
+        .filter(|points: &f64| points.is_finite() && *points >= 0.0)
+        .ok_or("give a number of 0 or more")
 }
 
 pub fn run(args: Args, app: &App) -> Result<Exit> {
     let cx = app.context()?;
-    let problem = prepare::problem(&cx, &args.problem, &args.tests.overrides())?;
+    let mut package = prepare::package(&cx, &args.problem, &args.settings.overrides())?;
+    // Only these two need the time limit as a number.
+    if matches!(args.format, Format::Domjudge | Format::Gradescope) {
+        prepare::settle_time_limit(&cx, &mut package)?;
+    }
+    if args.pass_fail && matches!(args.format, Format::Gradescope) {
+        package.problem.scored = false;
+    }
+    cx.stage("exporting", 0);
+    let write = |target| exchange::export(&cx, &package, target, args.pass_fail, &args.out);
     match args.format {
+        Format::Legacy => write(Target::Legacy)?,
+        Format::Current => write(Target::Current)?,
+        Format::Domjudge => write(Target::Domjudge)?,
         Format::Gradescope => {
-            let GradescopeArgs { reveal, points, binary } = args.gradescope;
-            autograder::write_zip(&cx, &problem, Wishes { reveal, points }, binary.as_deref(), &args.out)?;
+            let wishes = autograder::Wishes { reveal: args.reveal.unwrap_or_default(), points: args.points };
+            autograder::write_zip(&cx, &package.problem, wishes, args.binary.as_deref(), &args.out)?;
         }
     }
-    let out = args.out.to_string_lossy();
-    app.report(&serde_json::json!({ "out": out }), || format!("wrote {}\n", style::name(&out)));
+    let (problem, out) = (&package.problem, args.out.to_string_lossy());
+    let format = args.format.to_possible_value().map(|value| value.get_name().to_owned());
+    app.report(
+        &json!({ "problem": problem.id, "format": format, "path": out, "tests": problem.tests.len() }),
+        || {
+            format!(
+                "exported {} to {}: {}\n",
+                style::name(&problem.id),
+                style::name(&out),
+                text::count(problem.tests.len(), "test")
+            )
+        },
+    );
     Ok(Exit::Done)
 }

@@ -1,11 +1,30 @@
 //! `cairn new`.
 
+use std::path::PathBuf;
+
+use serde_json::json;
+
 use super::{App, Exit};
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::Result;
+use crate::report::style;
+use crate::{exchange, text};
 
+/// Start a small problem that already verifies
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(after_help = "Example:\n  cairn new largest && cairn verify largest")]
+pub struct Args {
+    /// The folder to make
+    name: PathBuf,
+}
 
-pub fn run(_args: Args, _app: &App) -> Result<Exit> {
-    Err(Diagnostic::input("`cairn new` is not built yet"))
+pub fn run(args: Args, app: &App) -> Result<Exit> {
+    let files = exchange::scaffold(&args.name)?;
+    let folder = args.name.to_string_lossy();
+    app.report(&json!({ "problem": folder, "files": files }), || {
+        let next = format!("cairn verify {}", text::shell_quote(&folder));
+        format!("made {}\n", style::name(&folder))
+            + &style::field("files", &files.join("\n"))
+            + &style::field("next", &style::name(next))
+    });
+    Ok(Exit::Done)
 }
