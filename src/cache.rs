@@ -16,6 +16,7 @@ use std::time::{Duration, SystemTime};
 use tempfile::TempDir;
 
 use crate::diagnostic::{Diagnostic, IoContext, Result};
+use crate::folders;
 use crate::model::MIB;
 
 /// Entries live under this folder, so that a change of layout is only a miss.
@@ -87,14 +88,8 @@ struct Store {
 impl Cache {
     /// Opens `$CAIRN_CACHE`, or `cairn` in the user's cache folder.
     pub fn open_default() -> Result<Self> {
-        let variable = |name| std::env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
-        let usual = if cfg!(target_os = "macos") { "Library/Caches/cairn" } else { ".cache/cairn" };
-        let root = variable("CAIRN_CACHE")
-            .or_else(|| variable("XDG_CACHE_HOME").map(|folder| folder.join("cairn")))
-            .or_else(|| std::env::home_dir().map(|home| home.join(usual)))
-            .ok_or_else(|| Diagnostic::input("there is no home folder to keep the cache in"));
-        root.and_then(|root| Self::open(&root))
-            .map_err(|error| error.fix("set CAIRN_CACHE to a folder that you can write"))
+        let cache = folders::cache().and_then(|root| Self::open(&root));
+        cache.map_err(|error| error.fix("set CAIRN_CACHE to a folder that you can write"))
     }
 
     pub fn open(root: &Path) -> Result<Self> {

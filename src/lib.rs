@@ -6,6 +6,7 @@
 
 // Words
 mod diagnostic;
+mod folders;
 mod model;
 mod rng;
 mod text;

@@ -1,6 +1,6 @@
 //! `cairn judge`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use serde::Serialize;
@@ -9,13 +9,15 @@ use super::problem_args::{ProblemArgs, SourceArgs};
 use super::{App, Exit, call};
 use crate::diagnostic::Result;
 use crate::grade::Reveal;
-use crate::judge::{self, Options};
+use crate::judge::{self, Context, Options};
 use crate::model::{Judgement, Verdict};
-use crate::package::Problem;
+use crate::package::Origin;
+use crate::practice::{history, workspace};
+use crate::prepare::{self, Overrides};
 use crate::report::gradescope;
 use crate::report::judgement::{self, Extras};
 use crate::stress::{self, Counterexample};
-use crate::{prepare, text};
+use crate::text;
 
 const SHRINK_TIME: Duration = Duration::from_secs(2);
 
@@ -24,6 +26,7 @@ Examples:
   cairn judge stone-row sol.cpp                 a library problem
   cairn judge tests/ sol.py --tolerance 1e-6    a folder of .in and .ans files
   cairn judge tests/ sol.rs --ref brute.py      answers from your own reference
+  cairn judge --watch                           this folder's problem and source, on every save
   cairn judge problem.zip Main.java --all       a contest package, every test";
 
 /// Judge a solution on a problem's tests
@@ -31,9 +34,14 @@ Examples:
 #[command(after_help = EXAMPLES)]
 pub struct Args {
     /// A library id, a package (folder or zip), or a folder of .in and .ans files
-    problem: String,
+    /// [default: this folder]
+    problem: Option<PathBuf>,
     /// A source file, or a folder for a program of several files
-    source: PathBuf,
+    /// [default: the solution in this folder]
+    source: Option<PathBuf>,
+    /// Judge again on every save
+    #[arg(long)]
+    watch: bool,
     /// Run every test, even after a failure, and list them
     #[arg(long)]
     all: bool,
@@ -73,10 +81,15 @@ struct Facts<'a> {
 
 pub fn run(args: Args, app: &App) -> Result<Exit> {
     let cx = app.context()?;
-    let source = args.building.read(&cx, &args.source)?;
+    let (locator, source_path) = args.resolve(&cx)?;
+    let source = args.building.read(&cx, &source_path)?;
+    if args.watch {
+        return watch(app, &cx, &args);
+    }
     // A missing compiler should be known before any test is generated.
     cx.toolchain.version(source.language())?;
-    let mut problem = prepare::problem(&cx, &args.problem, &args.settings.overrides())?;
+    let overrides = args.settings.overrides();
+    let mut problem = prepare::problem(&cx, &locator, &overrides)?;
     if args.building.sanitize {
         prepare::allow_for_sanitizers(&mut problem.limits);
     }
@@ -89,7 +102,7 @@ pub fn run(args: Args, app: &App) -> Result<Exit> {
         }
         return Ok(judgement.verdict.into());
     }
-    let judgement = stress::saved::judge_with_cases(&cx, &problem, &args.source, &source, &options)?;
+    let judgement = stress::saved::judge_with_cases(&cx, &problem, &source_path, &source, &options)?;
     let mut shrunk = None;
     if !args.no_shrink && args.test.is_empty() {
         // The verdict stands whatever becomes of this extra.
@@ -98,36 +111,67 @@ pub fn run(args: Args, app: &App) -> Result<Exit> {
             Err(error) => app.warn(&format!("the failing input could not be shrunk: {}", error.brief())),
         }
     }
-    present(app, &args, &problem, &judgement, shrunk.as_ref());
+    // A library problem is solved only on its own terms.
+    let counts = problem.origin != Origin::Library || overrides == Overrides::default();
+    if counts && args.test.is_empty() && judgement.verdict != Verdict::JudgeError {
+        history::record(&locator, &problem, &judgement).unwrap_or_else(|error| app.warn(&error.brief()));
+    }
+    let source_name = source_path.to_string_lossy();
+    let hint = (judgement.verdict == Verdict::TimeLimit && problem.spec.is_some()).then(|| {
+        format!("cairn complexity {} {}", text::shell_quote(&locator), text::shell_quote(&source_name))
+    });
+    present(app, &args, &source_name, &judgement, shrunk.as_ref(), hint);
     Ok(judgement.verdict.into())
+}
+
+impl Args {
+    fn resolve(&self, cx: &Context) -> Result<(String, PathBuf)> {
+        workspace::resolve(&cx.toolchain, self.problem.as_deref(), self.source.as_deref())
+    }
+}
+
+/// Watches the source with its headers, and the problem's tests and settings.
+fn watch(app: &App, cx: &Context, args: &Args) -> Result<Exit> {
+    const GLANCES_PER_SURVEY: u32 = 10;
+    let is_problem_file = |path: &Path| {
+        path.extension().is_some_and(|end| {
+            ["in", "ans", "out", "yaml", "spec", "zip"].iter().any(|known| end.eq_ignore_ascii_case(known))
+        })
+    };
+    let (mut glances, mut tests) = (0, String::new());
+    super::watch::run(app, || {
+        let (locator, path) = args.resolve(cx).ok()?;
+        // There may be thousands of tests, so they are looked at less often.
+        if glances % GLANCES_PER_SURVEY == 0 {
+            tests = workspace::stamp(Path::new(&locator), is_problem_file);
+        }
+        glances += 1;
+        let content =
+            args.building.read(cx, &path).map_or_else(|error| error.brief(), |source| source.hash());
+        path.exists().then(|| format!("{content} {} {tests}", workspace::stamp(&path, |_| true)))
+    })
 }
 
 fn present(
     app: &App,
     args: &Args,
-    problem: &Problem,
+    source_name: &str,
     judgement: &Judgement,
     shrunk: Option<&Counterexample>,
+    growth_hint: Option<String>,
 ) {
-    let source_name = args.source.to_string_lossy();
     let rerun = judgement.first_failure().map(|test| {
-        call::this_one()
-            .without(&["--all", "--json"])
-            .without_valued(&["--test"])
-            .with("--test", &test.name)
-            .to_string()
+        let call = call::this_one().without(&["--all", "--json"]).without_valued(&["--test"]);
+        call.with("--test", &test.name).to_string()
     });
     let facts = Facts { judgement, rerun: rerun.as_deref(), shrunk: shrunk.map(Counterexample::facts) };
     app.report(&facts, || {
-        let mut next_steps: Vec<_> = rerun.iter().map(|command| ("rerun", command.clone())).collect();
-        if judgement.verdict == Verdict::TimeLimit && problem.spec.is_some() {
-            let [problem, source] = [&args.problem, &*source_name].map(text::shell_quote);
-            next_steps.push(("growth", format!("cairn complexity {problem} {source}")));
-        }
+        let steps = [("rerun", rerun.clone()), ("growth", growth_hint)];
+        let next_steps = steps.into_iter().filter_map(|(label, command)| Some((label, command?))).collect();
         let partial = !args.test.is_empty();
         judgement::render(
             judgement,
-            &Extras { source_name: &source_name, partial, list_tests: args.all, shrunk, next_steps },
+            &Extras { source_name, partial, list_tests: args.all, shrunk, next_steps },
         )
     });
 }

@@ -1,11 +1,70 @@
 //! `cairn listen`.
 
+use std::path::PathBuf;
+
+use serde_json::json;
+
 use super::{App, Exit};
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::Result;
+use crate::exchange::Task;
+use crate::practice::inbox::{self, Starter};
+use crate::report::style;
+use crate::text;
+use crate::toolchain::Toolchain;
+use crate::web::companion;
 
+const EXAMPLES: &str = "\
+Examples:
+  cairn listen                         then click the extension's button on a problem or contest page
+  cairn listen --template ~/cp/a.py
+
+Without --template, template.EXT in ~/.config/cairn is used if it is there.";
+
+/// Take problems from the Competitive Companion browser extension
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// Where to make the problems' folders
+    #[arg(long, value_name = "DIR", default_value = ".")]
+    out: PathBuf,
+    /// The loopback port [default: the first free one that the extension knows]
+    #[arg(long, value_name = "N")]
+    port: Option<u16>,
+    /// The file that each solution starts as
+    #[arg(long, value_name = "FILE")]
+    template: Option<PathBuf>,
+    /// The language of the starter file [default: that of your template, or cpp]
+    #[arg(long, value_name = "L", conflicts_with = "template")]
+    lang: Option<String>,
+}
 
-pub fn run(_args: Args, _app: &App) -> Result<Exit> {
-    Err(Diagnostic::input("`cairn listen` is not built yet"))
+pub fn run(args: Args, app: &App) -> Result<Exit> {
+    let toolchain = Toolchain::new(app.cache()?)?;
+    // Chosen afresh for each problem, so that an edit of the template counts.
+    let starter = || Starter::choose(&toolchain, args.template.as_deref(), args.lang.as_deref());
+    starter()?;
+    let (port, tasks) = companion::listen(args.port)?;
+    let url = format!("http://127.0.0.1:{port}");
+    app.report(&json!({ "url": url }), || format!("listening on {url}\n"));
+    let file = |task: Task| -> Result<()> {
+        let folder = inbox::receive(&toolchain, &args.out, &task, &starter()?)?;
+        task.warnings().iter().for_each(|warning| app.warn(warning));
+        let folder = folder.strip_prefix(".").unwrap_or(&folder).to_string_lossy();
+        app.report(&json!({ "name": task.name, "path": folder, "samples": task.sample_count() }), || {
+            let next = format!("cd {} && cairn judge --watch", text::shell_quote(&folder));
+            let samples = text::count(task.sample_count(), "sample");
+            format!(
+                "{}: {samples}\n{}",
+                style::paint(style::BOLD, style::name(&task.name)),
+                style::field("next", &style::name(next))
+            )
+        });
+        Ok(())
+    };
+    for task in tasks {
+        if let Err(error) = task.and_then(file) {
+            app.warn(&error.brief());
+        }
+    }
+    Ok(Exit::Done)
 }

@@ -26,6 +26,7 @@ mod stress;
 #[cfg(feature = "web")]
 mod submit;
 mod verify;
+mod watch;
 #[cfg(feature = "queue")]
 mod worker;
 

@@ -1,21 +1,44 @@
 //! Turns submissions and the jury's programs into programs that can run.
 
 use super::{Context, fairness};
-use crate::diagnostic::{Diagnostic, Fault, Result};
+use crate::diagnostic::{Diagnostic, Fault, IoContext, Result};
 use crate::harness::{self, Signature};
+use crate::model::TestResult;
 use crate::package::{JuryProgram, Problem};
 use crate::toolchain::{Build, BuildOptions, Program, Source};
 
 /// Builds a solution, with the problem's included files and function-style wrapper.
 pub fn build(cx: &Context, problem: &Problem, source: &Source, sanitize: bool) -> Result<Build> {
-    let mut source = cx.toolchain.overlay(source, &problem.includes, &problem.constants)?;
-    if let Some(signature) = &problem.signature {
-        let signature = Signature::parse(signature)
-            .map_err(|error| error.in_file(problem.root.join("generators/signature")))?;
-        source = harness::wrap(&source, &signature)?.unwrap_or(source);
-    }
+    let (source, _) = assemble(cx, problem, source)?;
     let options = BuildOptions { limits: problem.compile_limits, sanitize };
     fairness::among_others(|| cx.toolchain.build(&source, &options)).0
+}
+
+/// The source as it is compiled, and the signature if it was wrapped.
+fn assemble(cx: &Context, problem: &Problem, source: &Source) -> Result<(Source, Option<Signature>)> {
+    let source = cx.toolchain.overlay(source, &problem.includes, &problem.constants)?;
+    let Some(text) = &problem.signature else { return Ok((source, None)) };
+    let signature =
+        Signature::parse(text).map_err(|error| error.in_file(problem.root.join("generators/signature")))?;
+    Ok(harness::wrap(&source, &signature)?.map_or((source, None), |wrapped| (wrapped, Some(signature))))
+}
+
+/// Fails if a function-style source failed on a test that does not hold its arguments.
+pub(super) fn check_arguments(
+    cx: &Context,
+    problem: &Problem,
+    source: &Source,
+    results: &[TestResult],
+) -> Result<()> {
+    let mut failures = results.iter().filter_map(|result| result.failure.as_ref()).peekable();
+    if problem.signature.is_none() || failures.peek().is_none() {
+        return Ok(());
+    }
+    let (_, Some(signature)) = assemble(cx, problem, source)? else { return Ok(()) };
+    failures.try_for_each(|failure| {
+        let input = std::fs::read(&failure.input_path).or_judge("read", &failure.input_path)?;
+        signature.check_input(&input).map_err(|error| error.in_file(&failure.input_path))
+    })
 }
 
 /// Reads one of the jury's solutions, with the problem's constants filled in.

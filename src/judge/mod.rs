@@ -83,6 +83,7 @@ fn judge_watched(
     let outcome = build(cx, problem, source, options.sanitize).and_then(|build| match build {
         Build::Built(program) => {
             judgement.tests = schedule::run(cx, problem, &program, options, on_test)?;
+            building::check_arguments(cx, problem, source, &judgement.tests)?;
             conclude(cx, problem, options, &mut judgement)
         }
         Build::Failed(message) => {

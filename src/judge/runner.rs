@@ -204,7 +204,13 @@ impl Runner {
         Command { wall: self.limits.wall(), ..self.program.command(stopping, args) }
     }
 
-    pub(super) fn assess(&self, ending: Ending, usage: Usage, stderr: Captured) -> Run {
+    pub(super) fn assess(&self, ending: Ending, usage: Usage, mut stderr: Captured) -> Run {
+        if let Ok(tail @ [_, ..]) =
+            std::str::from_utf8(&stderr.tail).map(|tail| self.program.tidy(tail).into_bytes()).as_deref()
+        {
+            stderr.total -= (stderr.tail.len() - tail.len()) as u64;
+            stderr.tail = tail.to_vec();
+        }
         Run { fault: self.fault(ending, usage, &stderr), ending, usage, stderr }
     }
 

@@ -1,1 +1,6 @@
-//! The `practice` module.
+//! A contestant's own folders: problems from the browser, the source at hand, and what is solved.
+
+pub mod history;
+#[cfg(feature = "web")]
+pub mod inbox;
+pub mod workspace;

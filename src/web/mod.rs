@@ -7,6 +7,7 @@ mod api;
 mod caller;
 mod chart;
 pub mod client;
+pub mod companion;
 mod guard;
 mod pages;
 mod statement;

@@ -46,6 +46,10 @@ impl Desk {
         self.private.path().join("config/cairn")
     }
 
+    pub fn data_dir(&self) -> PathBuf {
+        self.private.path().join("data/cairn")
+    }
+
     pub fn path(&self, name: impl AsRef<Path>) -> PathBuf {
         self.folder.path().join(name)
     }
@@ -93,7 +97,8 @@ impl Desk {
 
     pub fn cairn_with_input(&self, args: &[&str], input: &str) -> Reply {
         let mut command = self.command(args);
-        let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        let mut child =
+            command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
         _ = child.stdin.take().unwrap().write_all(input.as_bytes());
         child.wait_with_output().unwrap().into()
     }
@@ -145,7 +150,8 @@ impl Reply {
 
     #[track_caller]
     pub fn json(&self) -> Value {
-        let json: Value = serde_json::from_str(&self.stdout).unwrap_or_else(|error| panic!("{error}\n{self}"));
+        let json: Value =
+            serde_json::from_str(&self.stdout).unwrap_or_else(|error| panic!("{error}\n{self}"));
         assert_eq!(json["schema"], 1, "{self}");
         json
     }

@@ -1,0 +1,83 @@
+//! Finds the problem and the source in the working folder, and notices when they change.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use crate::cache::Key;
+use crate::diagnostic::{Diagnostic, Result};
+use crate::package;
+use crate::toolchain::Toolchain;
+
+const SOLUTION_NAMES: [&str; 3] = ["sol", "solution", "main"];
+/// How the other programs in a contestant's folder tend to begin.
+const HELPER_NAMES: [&str; 9] =
+    ["gen", "brute", "ref", "naive", "slow", "check", "interactor", "template", "stress"];
+
+fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    entries.filter(|entry| !entry.file_name().to_string_lossy().starts_with('.')).map(|entry| entry.path())
+}
+
+fn modified(path: &Path) -> Option<SystemTime> {
+    path.metadata().ok()?.modified().ok()
+}
+
+/// Fills in what the user left out. A lone argument is the source if it is a file in a known language.
+pub fn resolve(
+    toolchain: &Toolchain,
+    first: Option<&Path>,
+    second: Option<&Path>,
+) -> Result<(String, PathBuf)> {
+    let is_source = |path: &Path| !path.is_dir() && toolchain.language_of(&path.to_string_lossy()).is_some();
+    let (problem, source) = match (first, second) {
+        (Some(only), None) if is_source(only) => (None, Some(only)),
+        given => given,
+    };
+    let problem = problem.map_or_else(problem_here, |path| Ok(path.to_string_lossy().into_owned()))?;
+    let source = source
+        .map(Path::to_owned)
+        .or_else(|| Some(source_in(toolchain, Path::new("."))?.file_name()?.into()));
+    let source = source.ok_or_else(|| {
+        Diagnostic::input("there is no source file here").fix("name it: cairn judge PROBLEM SOURCE")
+    })?;
+    Ok((problem, source))
+}
+
+/// Only a folder that shows a sign of being a problem is searched for tests.
+fn problem_here() -> Result<String> {
+    let is_sign = |path: PathBuf| {
+        let named = ["problem.yaml", "tests", "test"].iter().any(|name| path.ends_with(name));
+        named || path.extension().is_some_and(|end| end.eq_ignore_ascii_case("in"))
+    };
+    if entries(Path::new(".")).any(is_sign) {
+        return Ok(".".into());
+    }
+    Err(Diagnostic::input("there is no problem in this folder")
+        .cause("it has no problem.yaml, no tests/ and no .in file")
+        .fix("name one: cairn judge PROBLEM SOURCE (see `cairn list`)"))
+}
+
+/// The source saved last, among those named like a solution, or else among those not named like a helper.
+pub fn source_in(toolchain: &Toolchain, folder: &Path) -> Option<PathBuf> {
+    let sources = entries(folder)
+        .filter(|path| path.is_file() && toolchain.language_of(&path.to_string_lossy()).is_some());
+    sources.max_by_key(|path| {
+        let stem = path.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
+        let is_helper = HELPER_NAMES.iter().any(|name| stem.starts_with(name));
+        (SOLUTION_NAMES.contains(&stem.as_str()), !is_helper, modified(path), path.clone())
+    })
+}
+
+/// Changes whenever a file at or under `path` that `counts` is saved, added or removed.
+pub fn stamp(path: &Path, counts: impl Fn(&Path) -> bool) -> String {
+    let files = if path.is_dir() {
+        package::files_under(path).unwrap_or_default()
+    } else {
+        vec![(String::new(), path.to_owned())]
+    };
+    let files = files.iter().filter(|(_, path)| counts(path));
+    files
+        .fold(Key::new(), |key, (name, path)| key.with(name).with(format!("{:?}", modified(path))))
+        .to_string()
+}
