@@ -24,7 +24,12 @@ fn package(validation: &str, checker: &str) -> Desk {
 
 #[test]
 fn a_checker_that_fails_is_a_judge_error() {
-    for (checker, words) in [("abort();", "SIGABRT"), ("return 0;", "exit code 0"), ("for (;;);", "CPU time"), ("oops", "does not compile")] {
+    for (checker, words) in [
+        ("abort();", "SIGABRT"),
+        ("return 0;", "exit code 0"),
+        ("for (;;);", "CPU time"),
+        ("oops", "does not compile"),
+    ] {
         let json = package("custom", checker).write("sol.c", c("puts(\"7\");")).expect("JE", &["p", "sol.c"]);
         assert!(json["message"].as_str().unwrap().contains(words), "{json}");
     }
@@ -35,7 +40,11 @@ fn a_checkers_message_reaches_the_report() {
     let checker = "scanf(\"%d\", &n); if (n % 2) return 42; chdir(argv[3]); fputs(\"not odd\", fopen(\"judgemessage.txt\", \"w\")); return 43;";
     let desk = package("custom", checker);
     desk.write("odd.c", c("puts(\"3\");")).expect("AC", &["p", "odd.c"]);
-    desk.write("even.c", c("puts(\"4\");")).cairn(&["judge", "p", "even.c"]).exits(1).says("not odd").says("output   4");
+    desk.write("even.c", c("puts(\"4\");"))
+        .cairn(&["judge", "p", "even.c"])
+        .exits(1)
+        .says("not odd")
+        .says("output   4");
 }
 
 /// Says 5, wants 6, says 0, then wants the end of the output.
@@ -66,7 +75,12 @@ fn in_an_interaction_the_side_that_failed_first_decides() {
 fn a_deadlock_is_a_timeout_with_its_transcript() {
     let desk = package("custom interactive", INTERACTOR);
     desk.write("sol.c", c("scanf(\"%d\", &n); printf(\"6\"); scanf(\"%d\", &n);"));
-    desk.cairn(&["judge", "p", "sol.c", "--time-limit", "0.1"]).exits(1).says("TLE").says("flushed").says("< 5").says("> 6");
+    desk.cairn(&["judge", "p", "sol.c", "--time-limit", "0.1"])
+        .exits(1)
+        .says("TLE")
+        .says("flushed")
+        .says("< 5")
+        .says("> 6");
 }
 
 #[test]
@@ -78,16 +92,24 @@ fn an_interactor_is_blamed_only_for_its_own_crash() {
 
 #[test]
 fn a_broken_pipe_is_never_a_judge_error() {
-    let desk = package("custom interactive", "for (; n < 30000; n++) puts(\"more than a pipe holds, in many small writes, all of them unread\"); return 42;");
+    let desk = package(
+        "custom interactive",
+        "for (; n < 30000; n++) puts(\"more than a pipe holds, in many small writes, all of them unread\"); return 42;",
+    );
     desk.write("sol.c", c("")).expect("AC", &["p", "sol.c"]);
     let desk = package("custom interactive", "return 42;");
-    desk.write("sol.c", c("while (getchar() != EOF); for (; n < 3000; n++) puts(\"nobody reads this\");")).expect("AC", &["p", "sol.c"]);
+    desk.write("sol.c", c("while (getchar() != EOF); for (; n < 3000; n++) puts(\"nobody reads this\");"))
+        .expect("AC", &["p", "sol.c"]);
 }
 
 #[test]
 fn a_long_exchange_is_not_taken_for_idleness() {
-    let desk = package("custom interactive", "for (int i = 0; i < 5000; i++) { printf(\"%d\\n\", i); if (scanf(\"%d\", &n) != 1 || n != i) return 43; } return 42;");
-    desk.write("sol.c", c("while (scanf(\"%d\", &n) == 1) printf(\"%d\\n\", n);")).expect("AC", &["p", "sol.c", "--time-limit", "1"]);
+    let desk = package(
+        "custom interactive",
+        "for (int i = 0; i < 5000; i++) { printf(\"%d\\n\", i); if (scanf(\"%d\", &n) != 1 || n != i) return 43; } return 42;",
+    );
+    desk.write("sol.c", c("while (scanf(\"%d\", &n) == 1) printf(\"%d\\n\", n);"))
+        .expect("AC", &["p", "sol.c", "--time-limit", "1"]);
 }
 
 #[test]
@@ -96,7 +118,8 @@ fn passes_follow_each_other_up_to_the_stated_number() {
     let checker = "scanf(\"%d\", &n); if (n < 9) { chdir(argv[3]); fprintf(fopen(\"nextpass.in\", \"w\"), \"%d\\n\", n); } return n > 9 ? 43 : 42;";
     let desk = package("custom multi-pass", checker);
     for (verdict, next) in [("AC", "n + 1"), ("WA", "n == 7 ? 8 : 10"), ("JE", "n")] {
-        desk.write("sol.c", c(&format!("scanf(\"%d\", &n); printf(\"%d\\n\", {next});"))).expect(verdict, &["p", "sol.c"]);
+        desk.write("sol.c", c(&format!("scanf(\"%d\", &n); printf(\"%d\\n\", {next});")))
+            .expect(verdict, &["p", "sol.c"]);
     }
 }
 
@@ -104,12 +127,19 @@ fn passes_follow_each_other_up_to_the_stated_number() {
 fn subtasks(points: &[f64]) -> Desk {
     let desk = Desk::new();
     desk.write("p/problem.yaml", "type: scoring\n").write("p/.timelimit", "1\n");
-    desk.write("p/data/testdata.yaml", "on_reject: continue\ngrader_flags: first_error accept_if_any_accepted\n");
+    desk.write(
+        "p/data/testdata.yaml",
+        "on_reject: continue\ngrader_flags: first_error accept_if_any_accepted\n",
+    );
     for (index, points) in points.iter().enumerate() {
         let group = format!("p/data/secret/g{index}");
-        desk.write(format!("{group}/testdata.yaml"), format!("on_reject: break\ngrader_flags: min\naccept_score: {points}\n"));
+        desk.write(
+            format!("{group}/testdata.yaml"),
+            format!("on_reject: break\ngrader_flags: min\naccept_score: {points}\n"),
+        );
         for number in [index * 2, index * 2 + 1] {
-            desk.write(format!("{group}/{number:02}.in"), format!("{number}\n")).write(format!("{group}/{number:02}.ans"), format!("{number}\n"));
+            desk.write(format!("{group}/{number:02}.in"), format!("{number}\n"))
+                .write(format!("{group}/{number:02}.ans"), format!("{number}\n"));
         }
     }
     desk.write("right.c", c("scanf(\"%d\", &n); printf(\"%d\\n\", n);"));

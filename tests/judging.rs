@@ -4,7 +4,8 @@ mod common;
 
 use common::Desk;
 
-const ECHO: &str = "#include <stdio.h>\nint main(void) { for (int c; (c = getchar()) != EOF;) putchar(c); }\n";
+const ECHO: &str =
+    "#include <stdio.h>\nint main(void) { for (int c; (c = getchar()) != EOF;) putchar(c); }\n";
 
 /// With a program that echoes, each test's input is the output to be judged.
 fn echoing(output: impl AsRef<[u8]>, answer: impl AsRef<[u8]>) -> Desk {
@@ -66,7 +67,10 @@ fn flags_choose_the_comparison() {
 
 #[test]
 fn a_huge_tolerance_draws_a_warning() {
-    echoing("1\n", "2\n").cairn(&["judge", "tests", "echo.c", "--tolerance", "1e6"]).exits(0).says("warning: a tolerance");
+    echoing("1\n", "2\n")
+        .cairn(&["judge", "tests", "echo.c", "--tolerance", "1e6"])
+        .exits(0)
+        .says("warning: a tolerance");
 }
 
 #[test]
@@ -89,7 +93,11 @@ fn the_report_on_a_huge_line_fits_a_screen_and_its_rerun_command_works() {
     let desk = echoing("1\n", "1\n");
     desk.test("2 big", output, answer).test("3", "1\n", "1\n");
     let reply = desk.cairn(&["judge", "tests", "echo.c"]);
-    reply.exits(1).says("line 1, token 500001: expected `12`, got `99`").says("12 99 12").says("tests/2 big.in");
+    reply
+        .exits(1)
+        .says("line 1, token 500001: expected `12`, got `99`")
+        .says("12 99 12")
+        .says("tests/2 big.in");
     assert!(reply.stdout.lines().count() < 24 && reply.stdout.len() < 1500, "{reply}");
 
     let rerun = desk.expect("WA", &["tests", "echo.c"])["rerun"].as_str().unwrap().to_owned();
@@ -107,7 +115,10 @@ fn debug_text_on_stderr_is_free_and_its_tail_is_shown_on_failure() {
          for (int i = 0; i < 500000; i++) fprintf(stderr, \"debug line %d\\n\", i); puts(\"1\"); }",
     );
     desk.expect("AC", &["tests", "chatty.c", "--output-limit", "1"]);
-    desk.test("1", "", "2\n").cairn(&["judge", "tests", "chatty.c"]).says("debug line 499999").never_says("line 1000\n");
+    desk.test("1", "", "2\n")
+        .cairn(&["judge", "tests", "chatty.c"])
+        .says("debug line 499999")
+        .never_says("line 1000\n");
 }
 
 #[test]
@@ -123,7 +134,8 @@ fn the_first_failure_in_order_decides_whatever_the_jobs() {
     }
     for jobs in ["1", "4"] {
         let json = desk.expect("WA", &["tests", "sol.c", "--jobs", jobs]);
-        let names: Vec<_> = json["tests"].as_array().unwrap().iter().map(|test| test["name"].as_str().unwrap()).collect();
+        let names: Vec<_> =
+            json["tests"].as_array().unwrap().iter().map(|test| test["name"].as_str().unwrap()).collect();
         assert_eq!(names, ["1", "2", "3"]);
         assert_eq!((json["score"].as_f64(), json["max_score"].as_f64()), (Some(0.0), Some(100.0)));
     }
@@ -151,14 +163,24 @@ fn an_empty_input_or_answer_is_a_test_like_any_other() {
 fn a_reference_that_fails_is_a_judge_error() {
     let desk = Desk::new();
     desk.write("echo.c", ECHO).write("tests/1.in", "1\n").write("crash.c", "int main(void) { return 9; }");
-    desk.cairn(&["judge", "tests", "echo.c", "--ref", "crash.c"]).exits(3).says("reference").says("exit code 9");
+    desk.cairn(&["judge", "tests", "echo.c", "--ref", "crash.c"])
+        .exits(3)
+        .says("reference")
+        .says("exit code 9");
     desk.write("broken.c", "int main(").cairn(&["judge", "tests", "echo.c", "--ref", "broken.c"]).exits(3);
 }
 
 #[test]
 fn a_wrong_call_is_exit_2_in_json_too() {
     let desk = echoing("1\n", "1\n");
-    for extra in [&["--time-limit", "0"][..], &["--time-limit", "nan"], &["--tolerance", "x"], &["--test", "7"], &["--input-file", "../x"], &["--jobs", "0"]] {
+    for extra in [
+        &["--time-limit", "0"][..],
+        &["--time-limit", "nan"],
+        &["--tolerance", "x"],
+        &["--test", "7"],
+        &["--input-file", "../x"],
+        &["--jobs", "0"],
+    ] {
         let reply = desk.cairn(&[&["judge", "tests", "echo.c", "--json"], extra].concat());
         assert!(reply.exits(2).json()["error"].is_string(), "{reply}");
     }
@@ -169,10 +191,15 @@ fn a_wrong_call_is_exit_2_in_json_too() {
 #[test]
 fn run_passes_input_and_output_through_and_reports_usage() {
     let desk = Desk::new();
-    desk.write("echo.c", ECHO).write("crash.c", "int main(void) { return 3; }").write("broken.c", "int main(");
+    desk.write("echo.c", ECHO)
+        .write("crash.c", "int main(void) { return 3; }")
+        .write("broken.c", "int main(");
     let reply = desk.cairn_with_input(&["run", "echo.c"], "typed\n");
     assert_eq!(reply.exits(0).says("time ").says("memory ").stdout, "typed\n");
-    assert_eq!(desk.cairn_with_input(&["run", "echo.c", "--json"], "typed\n").exits(0).json()["stdout"], "typed\n");
+    assert_eq!(
+        desk.cairn_with_input(&["run", "echo.c", "--json"], "typed\n").exits(0).json()["stdout"],
+        "typed\n"
+    );
     desk.cairn(&["run", "crash.c"]).exits(1).says("RTE exit code 3");
     desk.cairn(&["run", "broken.c"]).exits(1).says("compile error");
 }

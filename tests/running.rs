@@ -65,8 +65,14 @@ fn untouched_memory_is_free() {
 
 #[test]
 fn each_run_reports_its_own_peak() {
-    let desk = desk_with("int mib; scanf(\"%d\", &mib); touch(malloc(100 << 20), mib); while (getchar_unlocked() != EOF); puts(\"1\");");
-    desk.test("1", "100\n", "1\n").test("2", "0\n", "1\n").test("3", format!("0\n{}\n", "x".repeat(100 << 20)), "1\n");
+    let desk = desk_with(
+        "int mib; scanf(\"%d\", &mib); touch(malloc(100 << 20), mib); while (getchar_unlocked() != EOF); puts(\"1\");",
+    );
+    desk.test("1", "100\n", "1\n").test("2", "0\n", "1\n").test(
+        "3",
+        format!("0\n{}\n", "x".repeat(100 << 20)),
+        "1\n",
+    );
     let json = desk.expect("AC", &["tests", "sol.c", "--jobs", "1", "--time-limit", "10"]);
     let mib = [0, 1, 2].map(|index| json["tests"][index]["memory_kib"].as_u64().unwrap() >> 10);
     assert!(mib[0] >= 100 && mib[1] < 16 && mib[2] < 16, "{mib:?}");
@@ -80,7 +86,11 @@ fn a_sleeping_program_is_told_that_it_was_idle() {
 #[test]
 fn threads_and_children_share_one_time_limit() {
     let limit = ["--time-limit", "0.25"];
-    expect("TLE", "pthread_t other; pthread_create(&other, 0, burn, (void *)200); burn((void *)200); pthread_join(other, 0); puts(\"1\");", &limit);
+    expect(
+        "TLE",
+        "pthread_t other; pthread_create(&other, 0, burn, (void *)200); burn((void *)200); pthread_join(other, 0); puts(\"1\");",
+        &limit,
+    );
     expect("TLE", "int child = fork(); burn((void *)200); if (child) wait(0), puts(\"1\");", &limit);
 }
 
@@ -93,7 +103,11 @@ fn a_result_near_the_limit_is_flagged() {
 #[test]
 fn endless_printing_ends_soon() {
     expect("OLE", "for (;;) puts(\"1\");", &["--output-limit", "1"]);
-    expect("OLE", "signal(SIGXFSZ, SIG_IGN); for (int i = 0; i < 2000000; i++) puts(\"1\");", &["--output-limit", "1"]);
+    expect(
+        "OLE",
+        "signal(SIGXFSZ, SIG_IGN); for (int i = 0; i < 2000000; i++) puts(\"1\");",
+        &["--output-limit", "1"],
+    );
     expect("TLE", "for (;;) fputs(\"more and more and more\\n\", stderr);", &["--time-limit", "0.2"]);
 }
 
@@ -104,7 +118,25 @@ fn named_files_take_the_place_of_stdin_and_stdout() {
     expect("AC", body, &flags);
     let desk = desk_with(body);
     desk.write("off.c", desk.read("sol.c").replace("\", n)", "\", n == 7 ? 0 : n)"));
-    let reply = desk.cairn(&[&["stress", "off.c", "--ref", "sol.c", "--input", "n: 1..9", "--iterations", "500", "--seed", "1", "--json"], &flags[..]].concat());
+    let reply = desk.cairn(
+        &[
+            &[
+                "stress",
+                "off.c",
+                "--ref",
+                "sol.c",
+                "--input",
+                "n: 1..9",
+                "--iterations",
+                "500",
+                "--seed",
+                "1",
+                "--json",
+            ],
+            &flags[..],
+        ]
+        .concat(),
+    );
     assert_eq!(reply.exits(1).json()["input"], "7\n");
 }
 
@@ -120,7 +152,8 @@ fn unique_name(tag: char) -> String {
 
 fn is_running(name: &str) -> bool {
     fs::read_dir("/proc").unwrap().flatten().any(|entry| {
-        fs::read_to_string(entry.path().join("stat")).is_ok_and(|stat| stat.contains(&format!("({name}) ")) && !stat.contains(") Z "))
+        fs::read_to_string(entry.path().join("stat"))
+            .is_ok_and(|stat| stat.contains(&format!("({name}) ")) && !stat.contains(") Z "))
     })
 }
 
@@ -136,7 +169,9 @@ fn wait_until(what: &str, condition: impl Fn() -> bool) {
 #[test]
 fn a_child_left_behind_neither_delays_the_verdict_nor_survives() {
     let name = unique_name('s');
-    let body = format!("prctl(PR_SET_NAME, \"{name}\"); if (!fork()) {{ setsid(); sleep(50); }} usleep(50000); puts(\"1\");");
+    let body = format!(
+        "prctl(PR_SET_NAME, \"{name}\"); if (!fork()) {{ setsid(); sleep(50); }} usleep(50000); puts(\"1\");"
+    );
     for level in ["full", "reduced", "limits"] {
         expect("AC", &body, &["--sandbox", level]);
         assert!(!is_running(&name), "{level}");
@@ -148,8 +183,13 @@ fn temporary_files(desk: &Desk) -> usize {
 }
 
 fn start_sleeper(desk: &Desk, name: &str) -> Child {
-    desk.test("1", "", "").write("sol.c", format!("{PRELUDE}int main(void) {{ prctl(PR_SET_NAME, \"{name}\"); sleep(55); }}"));
-    let judge = desk.command(&["judge", "tests", "sol.c", "--time-limit", "60"]).stdout(Stdio::null()).spawn().unwrap();
+    desk.test("1", "", "")
+        .write("sol.c", format!("{PRELUDE}int main(void) {{ prctl(PR_SET_NAME, \"{name}\"); sleep(55); }}"));
+    let judge = desk
+        .command(&["judge", "tests", "sol.c", "--time-limit", "60"])
+        .stdout(Stdio::null())
+        .spawn()
+        .unwrap();
     wait_until("the program runs", || is_running(name));
     judge
 }

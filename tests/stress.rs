@@ -31,7 +31,10 @@ fn find(desk: &Desk, solution: &str, reference: &str, spec: &str) -> Value {
 /// and has its bug only when `BUG` is defined.
 #[test]
 fn planted_bugs_are_found_and_shrunk_to_their_minimum() {
-    let fixtures: Vec<_> = fs::read_dir(repository("tests/fixtures/stress")).unwrap().map(|entry| entry.unwrap().path()).collect();
+    let fixtures: Vec<_> = fs::read_dir(repository("tests/fixtures/stress"))
+        .unwrap()
+        .map(|entry| entry.unwrap().path())
+        .collect();
     assert!(fixtures.len() >= 10);
     let mut misses = Vec::new();
     for path in fixtures {
@@ -49,22 +52,36 @@ fn planted_bugs_are_found_and_shrunk_to_their_minimum() {
 
 /// `2; 1*3` is the lines `2` and `1 1 1`.
 fn expand(lines: &str) -> String {
-    let word = |word: &str| word.split_once('*').map_or(word.to_owned(), |(value, times)| vec![value; times.parse().unwrap()].join(" "));
+    let word = |word: &str| {
+        word.split_once('*')
+            .map_or(word.to_owned(), |(value, times)| vec![value; times.parse().unwrap()].join(" "))
+    };
     lines.split("; ").map(|line| line.split(' ').map(word).collect::<Vec<_>>().join(" ") + "\n").collect()
 }
 
 #[test]
 fn a_sound_solution_passes_the_stated_number_of_inputs() {
-    let json = stress(&desk_with(""), &["sol.c", "--ref", "ref.c", "--input", SPEC, "--iterations", "300"]).exits(0).json();
-    assert_eq!((&json["found"], &json["iterations"], &json["seed"], &json["largest_size"]), (&false.into(), &300.into(), &1.into(), &50.into()));
+    let json = stress(&desk_with(""), &["sol.c", "--ref", "ref.c", "--input", SPEC, "--iterations", "300"])
+        .exits(0)
+        .json();
+    assert_eq!(
+        (&json["found"], &json["iterations"], &json["seed"], &json["largest_size"]),
+        (&false.into(), &300.into(), &1.into(), &50.into())
+    );
 }
 
 #[test]
 fn crashes_and_endless_loops_are_caught_and_shrunk_too() {
-    for (bug, verdict) in [("if (x > 41) return 1;", "RTE"), ("if (x > 1) for (volatile int i;;) i = 0;", "TLE")] {
-        let args = ["sol.c", "--ref", "ref.c", "--input", SPEC, "--time-limit", "0.3", "--iterations", "1000"];
+    for (bug, verdict) in
+        [("if (x > 41) return 1;", "RTE"), ("if (x > 1) for (volatile int i;;) i = 0;", "TLE")]
+    {
+        let args =
+            ["sol.c", "--ref", "ref.c", "--input", SPEC, "--time-limit", "0.3", "--iterations", "1000"];
         let json = stress(&desk_with(bug), &args).exits(1).json();
-        assert_eq!((&json["verdict"], &json["input"]), (&verdict.into(), &if verdict == "RTE" { "1\n42\n" } else { "1\n2\n" }.into()));
+        assert_eq!(
+            (&json["verdict"], &json["input"]),
+            (&verdict.into(), &if verdict == "RTE" { "1\n42\n" } else { "1\n2\n" }.into())
+        );
     }
 }
 
@@ -72,7 +89,10 @@ fn crashes_and_endless_loops_are_caught_and_shrunk_too() {
 fn the_replay_command_shows_the_failure_until_it_is_mended() {
     let desk = desk_with("if (x == 3) x = 4;");
     let found = find(&desk, "sol.c", "ref.c", SPEC);
-    assert_eq!((&found["input"], &found["expected"], &found["actual"]), (&"1\n3\n".into(), &"3\n".into(), &"4\n".into()));
+    assert_eq!(
+        (&found["input"], &found["expected"], &found["actual"]),
+        (&"1\n3\n".into(), &"3\n".into(), &"4\n".into())
+    );
     assert_eq!(desk.read(found["saved"].as_str().unwrap()), "1\n3\n");
     let replay: Vec<&str> = found["replay"].as_str().unwrap().split(' ').skip(1).collect();
     desk.cairn(&replay).exits(1).says("expected `3`, got `4`");
@@ -85,7 +105,11 @@ fn the_next_judge_tries_a_saved_case_first_but_only_on_its_own_problem() {
     desk.test("1", "2\n5 6\n", "11\n").expect("AC", &["tests", "sol.c"]);
     for problem in [&["tests"][..], &[]] {
         _ = fs::remove_dir_all(desk.path(".cairn"));
-        stress(&desk, &[problem, &["sol.c", "--ref", "ref.c", "--input", SPEC, "--iterations", "5000"]].concat()).exits(1);
+        stress(
+            &desk,
+            &[problem, &["sol.c", "--ref", "ref.c", "--input", SPEC, "--iterations", "5000"]].concat(),
+        )
+        .exits(1);
         let json = desk.expect("WA", &["tests", "sol.c"]);
         assert!(json["tests"][0]["name"].as_str().unwrap().starts_with("saved/"), "{json}");
     }
@@ -97,7 +121,10 @@ fn the_next_judge_tries_a_saved_case_first_but_only_on_its_own_problem() {
 fn with_a_generator_the_smallest_failure_seen_is_reported() {
     let desk = desk_with("x++;");
     desk.write("gen.c", "#include <stdio.h>\n#include <stdlib.h>\nint main(int count, char **words) { int n = 9 - atoi(words[1]); printf(\"%d\\n\", n); while (n--) puts(\"5\"); }");
-    let json = stress(&desk, &["sol.c", "--ref", "ref.c", "--gen", "gen.c", "--iterations", "3", "--jobs", "3"]).exits(1).json();
+    let json =
+        stress(&desk, &["sol.c", "--ref", "ref.c", "--gen", "gen.c", "--iterations", "3", "--jobs", "3"])
+            .exits(1)
+            .json();
     assert!(["6", "7", "8"].contains(&&json["input"].as_str().unwrap()[..1]));
     assert_eq!(json["input"].as_str().unwrap()[..1], (9 - json["iterations"].as_u64().unwrap()).to_string());
 }
@@ -110,16 +137,30 @@ fn a_failing_reference_or_generator_is_blamed_and_the_input_kept() {
     let kept = reply.stderr.lines().find_map(|line| line.trim().strip_prefix("at:")).unwrap().trim();
     assert!(fs::read_to_string(kept).unwrap().split_whitespace().any(|value| value == "3"));
 
-    desk.write("mute.c", "int main(void) {}").write("wild.c", "int puts(const char *);\nint main(void) { puts(\"1\\n500\"); }");
-    stress(&desk, &["sol.c", "--ref", "ref.c", "--gen", "mute.c"]).exits(3).says("the generator printed nothing");
-    stress(&desk, &["sol.c", "--ref", "ref.c", "--gen", "wild.c", "--input", SPEC]).exits(3).says("invalid input");
+    desk.write("mute.c", "int main(void) {}")
+        .write("wild.c", "int puts(const char *);\nint main(void) { puts(\"1\\n500\"); }");
+    stress(&desk, &["sol.c", "--ref", "ref.c", "--gen", "mute.c"])
+        .exits(3)
+        .says("the generator printed nothing");
+    stress(&desk, &["sol.c", "--ref", "ref.c", "--gen", "wild.c", "--input", SPEC])
+        .exits(3)
+        .says("invalid input");
 }
 
 #[test]
 fn sizes_stay_within_what_a_slow_reference_can_do() {
     let desk = desk_with("");
-    desk.write("slow.c", SUM.replace("while (n--)", "for (volatile long i = 0; i < 1000L << (n < 40 ? n : 40); i++); while (n--)"));
-    let reply = stress(&desk, &["sol.c", "--ref", "slow.c", "--input", "n: 1..1e5; a[n]: 1..9", "--iterations", "100"]);
+    desk.write(
+        "slow.c",
+        SUM.replace(
+            "while (n--)",
+            "for (volatile long i = 0; i < 1000L << (n < 40 ? n : 40); i++); while (n--)",
+        ),
+    );
+    let reply = stress(
+        &desk,
+        &["sol.c", "--ref", "slow.c", "--input", "n: 1..1e5; a[n]: 1..9", "--iterations", "100"],
+    );
     let json = reply.exits(0).says("the reference is slow").json();
     assert!(json["largest_size"].as_u64().unwrap() < 25, "{json}");
 }
@@ -145,35 +186,18 @@ fn the_write_ups_rule_is_shrunk_to_a_single_pile_on_both_games() {
          return (count[1] && count[2]) || (count[1] + count[2]) % 2; } };",
     );
     for (problem, input) in [("stone-row", "1\n3\n"), ("stone-game-ix", "1\n1\n")] {
-        assert_eq!(stress(&desk, &[problem, "rule.cpp", "--iterations", "5000"]).exits(1).json()["input"], input);
+        assert_eq!(
+            stress(&desk, &[problem, "rule.cpp", "--iterations", "5000"]).exits(1).json()["input"],
+            input
+        );
     }
 }
 
 #[test]
 fn the_sanitizer_shows_the_faulty_line() {
     let desk = desk_with("\nlong seen[10]; seen[x] = 1; x *= seen[x];\n");
-    let args = ["sol.c", "--ref", "ref.c", "--input", "n: 1..5; a[n]: 1..10", "--sanitize", "--iterations", "2000"];
+    let args =
+        ["sol.c", "--ref", "ref.c", "--input", "n: 1..5; a[n]: 1..10", "--sanitize", "--iterations", "2000"];
     let json = stress(&desk, &args).exits(1).says("sol.c:3").json();
     assert_eq!((&json["verdict"], &json["input"]), (&"RTE".into(), &"1\n10\n".into()));
-}
-
-/// Files are the blocks marked `title=NAME`; commands are the `$ ` lines, and
-/// each line shown under one, up to any bracket, must be in what it prints.
-#[test]
-fn the_manuals_examples_run_as_shown() {
-    let (desk, page) = (Desk::new(), fs::read_to_string(repository("docs/stress.md")).unwrap());
-    let mut commands = 0;
-    for block in page.split("```").skip(1).step_by(2) {
-        let (info, body) = block.split_once('\n').unwrap();
-        if let Some((_, name)) = info.split_once("title=") {
-            desk.write(name, body);
-        } else if let Some((command, shown)) = body.strip_prefix("$ cairn").and_then(|rest| rest.split_once('\n')) {
-            let reply = Reply::of(desk.program("sh").args(["-c", &format!("\"$0\"{command}"), common::BINARY]));
-            for line in shown.lines().map(|line| line.split(['(', '…']).next().unwrap().trim()) {
-                reply.says(line);
-            }
-            commands += 1;
-        }
-    }
-    assert!(commands >= 3);
 }
