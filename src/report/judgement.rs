@@ -1,6 +1,7 @@
 //! The report on one submission: the verdict first, the next step last, on one screen.
 
-use similar::{Algorithm, ChangeTag};
+use similar::ChangeTag;
+use similar::algorithms::{Capture, Replace, lcs};
 
 use super::style::{self, BAD, BOLD, DIM, GOOD, WARN, field, paint};
 use crate::model::{Difference, Excerpt, GroupResult, Judgement, TestResult, Verdict, Window};
@@ -233,7 +234,10 @@ impl<'a> Side<'a> {
 
 fn diff(difference: &Difference) -> String {
     let (expected, actual) = (Side::new(&difference.expected), Side::new(&difference.actual));
-    let operations = similar::capture_diff_slices(Algorithm::Myers, &expected.lines, &actual.lines);
+    // Naming one algorithm keeps the others, megabytes of code, out of the binary.
+    let mut capture = Replace::new(Capture::new());
+    let Ok(()) = lcs::diff(&mut capture, &expected.lines, 0..expected.lines.len(), &actual.lines, 0..actual.lines.len());
+    let operations = capture.into_inner().into_ops();
     let changes =
         operations.iter().flat_map(|operation| operation.iter_changes(&expected.lines, &actual.lines));
     let lines = changes.filter_map(|change| match change.tag() {
