@@ -32,6 +32,16 @@ int main() {{
 }}
 """
 
+# Shell scripts cost almost nothing to run, so what grows with the class is not hidden behind them.
+SHELL_LANGUAGE = """\
+version = 1
+[languages.shell]
+extensions = ["sh"]
+tools = ["sh"]
+version_args = ["-c", "echo sh 1"]
+run = ["{tool}", "{entry}"]
+"""
+
 LOOP = """\
 for source in cpp/*.cpp; do
     g++ -O2 -o solution "$source" || exit 1
@@ -84,8 +94,8 @@ def cost_of_a_class(bench: Bench, size: int) -> tuple[float, float]:
     name = f"class-{size}"
     for number in range(size):
         author = number - 1 if number % COPY_EVERY == 1 else number
-        own = own_lines(author, 30, "")
-        bench.write(f"{name}/s{number:04}.py", f"def f(x, y, z):\n{own}\nprint(sum(map(int, input().split())))\n")
+        own = own_lines(author, 30, ",")
+        bench.write(f"{name}/s{number:04}.sh", f"f() {{ : $((\n{own} 0)); }}\nread a b\necho $((a + b))\n")
     command = [str(word) for word in grade(bench, "one", name)]
     started, peak_kib = time.perf_counter(), 0
     with subprocess.Popen(command, cwd=bench.folder, env=bench.env, stdout=subprocess.DEVNULL) as process:
@@ -104,6 +114,7 @@ def cost_of_a_class(bench: Bench, size: int) -> tuple[float, float]:
 def at_scale(bench: Bench) -> None:
     small, large = round(300 * SHARE), round(3000 * SHARE)
     sum_tests(bench, "one", 1)
+    bench.write(".config/cairn/config.toml", SHELL_LANGUAGE)
     (small_time, small_peak), (large_time, large_peak) = (cost_of_a_class(bench, size) for size in (small, large))
     bench.ratio(f"Time for each of {large} submissions", large_time, f"of {small}", small_time, at_most=1.5)
     bench.row(

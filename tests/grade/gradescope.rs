@@ -9,7 +9,10 @@ fn the_autograder_marks_a_submission_and_keeps_the_answers_from_it() {
     let desk = desk();
     desk.write("tests/output_validator/check.py", CHECKER).write("bin/apt-get", "#!/bin/sh\n");
     std::fs::set_permissions(desk.path("bin/apt-get"), PermissionsExt::from_mode(0o755)).unwrap();
-    desk.cairn(&["export", "tests", "--format", "gradescope", "--out", "grader.zip"]).exits(0);
+    // A stub that starts the real binary, which is slow to compress in a debug build.
+    desk.write("stub", format!("#!/bin/sh\nexec '{}' \"$@\"\n", common::BINARY));
+    desk.cairn(&["export", "tests", "--format", "gradescope", "--binary", "stub", "--out", "grader.zip"])
+        .exits(0);
     std::fs::remove_dir_all(desk.path("tests")).unwrap();
     std::fs::create_dir(desk.path("site")).unwrap();
     Reply::of(desk.program("unzip").args(["-q", "grader.zip", "-d", "site/source"])).exits(0);
