@@ -66,8 +66,6 @@ impl Builder<'_> {
             needs_tool || matches!(self.language.syntax, Syntax::C | Syntax::Cpp | Syntax::Other);
         Ok(Build::Built(Program::new(Facts {
             language: self.language.id.clone(),
-            compiler: self.tool.version.clone(),
-            key: key.to_string(),
             folder,
             readable: if needs_tool { self.tool.readable.clone() } else { Vec::new() },
             run: self.language.run.clone(),

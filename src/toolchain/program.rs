@@ -90,8 +90,6 @@ pub struct Program(Arc<Facts>);
 #[derive(Debug)]
 pub(super) struct Facts {
     pub language: String,
-    pub compiler: String,
-    pub key: String,
     pub folder: PathBuf,
     pub readable: Vec<PathBuf>,
     pub run: Vec<String>,
@@ -109,15 +107,6 @@ impl Program {
 
     pub fn language(&self) -> &str {
         &self.0.language
-    }
-
-    pub fn compiler(&self) -> &str {
-        &self.0.compiler
-    }
-
-    /// The hash of all that shapes it.
-    pub fn key(&self) -> &str {
-        &self.0.key
     }
 
     /// What a sandbox must show for it to run.

@@ -79,8 +79,6 @@ pub(super) fn build(
     };
     Ok(Build::Built(Program::new(Facts {
         language: "script".into(),
-        compiler: "its own scripts".into(),
-        key: key.to_string(),
         readable,
         // A shell also starts a script that has no `#!` line.
         run: ["/bin/sh", "-c", "exec \"$0\" \"$@\"", "{out}/run"].map(String::from).into(),
