@@ -35,7 +35,7 @@ impl Walker<'_, '_> {
         let instance = start.instance(self.spec)?;
         let mut found = None;
         if ramble {
-            found = self.ramble(instance.clone(), class)?.map(|pair| (pair, format!("near-{}", start.label)));
+            found = self.ramble(instance.clone(), class)?.map(|pair| (pair, format!("at-{}", start.label)));
         }
         if found.is_none()
             && let Some((partner, shape)) = self.partner(&instance, class)?

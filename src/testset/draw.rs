@@ -20,6 +20,7 @@ const SEARCH_TRIES: usize = 30;
 const PAIR_BYTES: u64 = 16 * MIB;
 /// A spec with few sizes and shapes is topped up to this many tests.
 const ENOUGH: usize = 40;
+const ENOUGH_WITH_FEW_ANSWERS: usize = 120;
 
 struct Drawing<'a> {
     workshop: &'a Workshop<'a>,
@@ -43,6 +44,9 @@ pub fn planned(workshop: &Workshop, spec: &Spec, seed: u64) -> Result<Vec<Draft>
     if classes.seen.len() > 1 {
         drawing.find_missing_answers(&classes)?;
         drawing.find_boundaries(&classes)?;
+        if classes.few {
+            drawing.add_small_tests()?;
+        }
     }
     Ok(drawing.drafts.concat())
 }
@@ -66,6 +70,7 @@ impl Drawing<'_> {
     }
 
     /// Runs one round. A task is a level, a number within it, and what else `work` needs.
+    /// `stage` also names the round's random numbers, so rewording it changes locked tests.
     fn round<T: Sync>(
         &mut self,
         stage: &str,
@@ -112,6 +117,18 @@ impl Drawing<'_> {
         self.draw_wishes("drawing more tests", &tasks)
     }
 
+    /// Where each test tells one bit, adds small ones: they are cheap, and a failure on one can be read.
+    fn add_small_tests(&mut self) -> Result<()> {
+        let small = (0..self.levels.len()).filter(|&index| (3..=READABLE).contains(&self.levels[index].n));
+        let task = |(number, index): (usize, usize)| {
+            let wish = self.levels[index].any_wish(&self.shapes, &mut self.rng("small", index, number));
+            (index, number, wish)
+        };
+        let numbers = self.hashes.len()..ENOUGH_WITH_FEW_ANSWERS;
+        let tasks: Vec<_> = numbers.zip(small.cycle()).map(task).collect();
+        self.draw_wishes("drawing small tests", &tasks)
+    }
+
     /// Searches each level for the answers that it lacks.
     fn find_missing_answers(&mut self, classes: &Classes) -> Result<()> {
         let missing = |drafts: &[Draft]| -> Vec<usize> {
@@ -143,8 +160,11 @@ impl Drawing<'_> {
         let mut tasks = Vec::new();
         for (index, level) in self.levels.iter().enumerate() {
             let starts = self.starts(index, classes);
+            // Walks bisect and ramble by turns, and a start that is used again does the other.
+            let count = starts.len();
+            let rambles = |number: usize| (number % count + number / count) % 2 == 1;
             let walks = starts.into_iter().cycle().take(pairs_wanted(level, classes)).enumerate();
-            tasks.extend(walks.map(|(number, start)| (index, number, (start, number % 2 == 1))));
+            tasks.extend(walks.map(|(number, start)| (index, number, (start, rambles(number)))));
         }
         self.round("seeking boundaries", &tasks, |this, oracle, level, (start, ramble), rng| {
             let subtask = this.levels[level].subtask;
@@ -174,9 +194,9 @@ impl Drawing<'_> {
 /// Fewer where answers are diverse, since each ordinary test then tells more.
 fn pairs_wanted(level: &Level, classes: &Classes) -> usize {
     let (few, diverse) = match level.size {
-        Size::Largest if level.top => (16, 4),
-        Size::Largest => (4, 1),
-        Size::About(_) if level.n >= READABLE / 2 => (1, usize::from(level.n <= READABLE)),
+        Size::Largest if level.top => (12, 4),
+        Size::Largest => (3, 1),
+        Size::About(_) if (4..=1000).contains(&level.n) => (1, usize::from(level.n <= READABLE)),
         _ => (0, 0),
     };
     let affordable = (PAIR_BYTES / (2 * level.bytes.max(1))).max(2) as usize;
