@@ -17,6 +17,8 @@ mod read;
 mod shape;
 mod shrink;
 mod state;
+#[cfg(test)]
+mod tests;
 mod validator;
 mod walk;
 

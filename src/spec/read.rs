@@ -158,6 +158,7 @@ impl Reader<'_> {
     }
 
     /// A number with no `+`, no leading zero, no exponent and no `-0`. One too long saturates.
+    /// `-0.00` passes, since that is how a small negative number is printed.
     fn number(&mut self, decimals: u32) -> Option<Int> {
         let rest = &self.input[self.offset..];
         let sign = usize::from(rest.first() == Some(&b'-'));
@@ -184,7 +185,11 @@ impl Reader<'_> {
             value.saturating_mul(Int::pow(10, decimals - fraction.len() as u32))
         };
         self.offset += end;
-        if sign == 1 { (magnitude != 0).then_some(-magnitude) } else { Some(magnitude) }
+        if sign == 1 {
+            (magnitude != 0 || !fraction.is_empty()).then_some(-magnitude)
+        } else {
+            Some(magnitude)
+        }
     }
 
     /// The least and the greatest length of a sequence or a repeat.

@@ -72,7 +72,8 @@ fn mark_sizes(grammar: &mut Grammar) {
             var if var.role == Role::Derived => var.points_into,
             var => var.is_size.then_some(source),
         };
-        grammar.vars[id].points_into = sources.into_iter().find_map(target).filter(|_| !var.is_size);
+        grammar.vars[id].points_into =
+            sources.into_iter().find_map(target).filter(|_| !var.is_size && var.role != Role::Turns);
     }
 }
 

@@ -93,6 +93,14 @@ impl Shrinker<'_> {
         for &var in &vars {
             self.clear_runs(var);
         }
+        // In a long list the first value takes up the slack of a sum, before equal ones share it out.
+        for &var in &vars {
+            if let Some(&first) =
+                Some(self.slots(&[var])).filter(|slots| slots.len() > SMALL).unwrap_or_default().first()
+            {
+                self.lower(&[first]);
+            }
+        }
         self.lower_equals(&vars);
         for var in vars {
             let (slots, mut idle) = (self.slots(&[var]), 0);

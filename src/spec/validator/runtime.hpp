@@ -132,7 +132,7 @@ inline bool read_number(Column &c, Int low, Int high, int decimals, const List &
     const int whole = digits();
     int fraction = 0;
     if (take('.') && !(fraction = digits())) return false;
-    if (!whole || (leading_zero && whole > 1) || fraction > decimals || (negative && !value) || !token_ends()) return false;
+    if (!whole || (leading_zero && whole > 1) || fraction > decimals || (negative && !value && !fraction) || !token_ends()) return false;
     for (; fraction < decimals; fraction++) value = std::min(value * 10, ENDLESS);
     if (value > LARGEST) return false;
     c.values.push_back(value = negative ? -value : value);
