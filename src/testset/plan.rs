@@ -10,6 +10,7 @@ use crate::spec::{Shape, Size, Spec, Wish};
 const LADDER: [u64; 12] = [2, 3, 4, 5, 7, 10, 30, 100, 1000, 10_000, 100_000, 1_000_000];
 /// Sizes up to this are cheap to run and easy to read, so they get more tests.
 pub const READABLE: u64 = 10;
+const FEW_NUMBERS_BYTES: u64 = 100;
 /// Bounds on values that make ties and repeats likely.
 const SMALL_VALUES: [u64; 5] = [2, 3, 5, 10, 100];
 
@@ -54,6 +55,10 @@ impl Level {
                 wishes.extend(shapes.iter().skip(1).map(|&shape| self.wish(shape, None)));
                 let bounds: &[u64] = if self.top { &[2, 10, 1000] } else { &[3] };
                 wishes.extend(bounds.iter().map(|&bound| self.wish(Shape::RANDOM, Some(bound))));
+                // With only a few numbers to an input, one draw of a shape pairs few magnitudes.
+                if self.top && self.bytes <= FEW_NUMBERS_BYTES && shapes.contains(&Shape::Magnitudes) {
+                    wishes.extend([self.wish(Shape::Magnitudes, None); 24]);
+                }
             }
             // Most shapes coincide here, and duplicates are dropped.
             Size::Smallest => {
