@@ -110,6 +110,8 @@ impl Brush {
                 let steps = |count: usize| (count as u128 * 0x61C8_8646_80B5_83EA) >> 64;
                 low + (steps(index + 2) - steps(index + 1)) as Int
             }
+            // Its halves collide under every polynomial hash modulo 2^64.
+            Shape::ThueMorse => low + Int::from(index.count_ones() % 2),
             Shape::Parities => self.with_skewed_residue(2, (low, high), rng),
             Shape::Thirds => self.with_skewed_residue(3, (low, high), rng),
             Shape::Residues => {
@@ -132,9 +134,9 @@ impl Brush {
             }
             Shape::Scattered if !rng.chance(1, 4 << self.setting(0, 3)) => low,
             Shape::Scattered => between(rng, (low + 1).min(high), high),
-            Shape::Frame if let Some(rows) = self.row => {
+            Shape::Frame | Shape::Island if let Some(rows) = self.row => {
                 let is_edge = index.min(mirrored) == 0 || row == 0 || row + 1 == rows.of;
-                end(is_edge == (self.setting(0, 2) == 0))
+                end(is_edge == (self.shape == Shape::Frame))
             }
             Shape::Maze if self.row.is_some() => low + Int::from(self.is_wall(row, index)),
             Shape::Snake if self.row.is_some() => {
