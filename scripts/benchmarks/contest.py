@@ -24,7 +24,7 @@ TESTS = 5
 # The scoreboard page refreshes itself this often.
 WATCH_SECONDS = 5.0
 # Short enough that the judge always has a backlog.
-SUBMIT_SECONDS = CONTESTANTS / 80
+SUBMIT_SECONDS = CONTESTANTS / 50
 PATIENCE_SECONDS = 900
 PASSWORD = "made-up password"
 CODE = "bench-code"

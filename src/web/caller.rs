@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use axum::extract::FromRequestParts;
 use axum::http::request::Parts;
-use axum::http::{HeaderMap, StatusCode};
+use axum::http::{HeaderMap, Method, StatusCode};
 use axum::response::{IntoResponse, Response};
 
 use super::Server;
@@ -16,6 +16,7 @@ pub struct Caller {
     pub token: Option<String>,
     /// Whether the browser reached us over TLS, through a proxy.
     pub secure: bool,
+    writes: bool,
 }
 
 pub fn header_text<'a>(headers: &'a HeaderMap, name: &str) -> Option<&'a str> {
@@ -32,16 +33,19 @@ impl FromRequestParts<Arc<Server>> for Caller {
             let mut cookies = header_text(&parts.headers, "cookie")?.split(';');
             cookies.find_map(|cookie| cookie.trim().strip_prefix(&server.cookie_name)?.strip_prefix('='))
         };
+        let writes = parts.method == Method::POST;
         let secure =
             header_text(&parts.headers, "origin").is_some_and(|origin| origin.starts_with("https://"));
-        Ok(Self { server: server.clone(), token: bearer.or_else(cookie).map(String::from), secure })
+        Ok(Self { server: server.clone(), token: bearer.or_else(cookie).map(String::from), secure, writes })
     }
 }
 
 impl Caller {
     /// Runs `work` on a thread where it may block.
     pub async fn visit(self, work: impl FnOnce(&Caller, &Visit) -> Response + Send + 'static) -> Response {
+        let turn = if self.writes { self.server.writing.clone().acquire_owned().await.ok() } else { None };
         let done = tokio::task::spawn_blocking(move || {
+            let _turn = turn;
             let contest = &self.server.site.contest;
             contest
                 .visit(self.token.as_deref())

@@ -44,6 +44,8 @@ struct Server {
     cookie_name: String,
     /// Hashing a password takes a core and 19 MiB. One at a time leaves the rest for pages.
     hashing: Arc<Semaphore>,
+    /// Writes may take only half of the threads, so that a slow disk never stops pages.
+    writing: Arc<Semaphore>,
 }
 
 /// The two ends of a connection.
@@ -80,7 +82,8 @@ pub fn serve(listener: TcpListener, site: Site) -> Result<()> {
 
     let run = || {
         let cookie_name = format!("cairn-{}", listener.local_addr()?.port());
-        let server = Arc::new(Server { site, cookie_name, hashing: Arc::new(Semaphore::new(1)) });
+        let [hashing, writing] = [1, REQUEST_THREADS / 2].map(|turns| Arc::new(Semaphore::new(turns)));
+        let server = Arc::new(Server { site, cookie_name, hashing, writing });
         let routes = Router::new()
             .nest("/api", api::routes(server.site.source_bytes))
             .merge(pages::routes())

@@ -167,3 +167,24 @@ fn a_contest_that_cannot_run_is_refused_before_it_listens() {
     serve(&["contest.yaml", "--data", "damaged"]).exits(2).says("put a backup in its place");
     assert_eq!(desk.read("damaged/cairn.sqlite"), "not a database, but somebody's notes");
 }
+
+#[test]
+fn generated_tests_come_from_the_contests_private_seed() {
+    let desk = contest("");
+    let shy = "a, b = map(int, input().split())\nprint(a + b + (a != b and 10**6 < min(a, b) and max(a, b) < 7 * 10**8))\n";
+    desk.write("pebbles/generators/input.spec", "a: 0..1e9, b: 0..1e9\n").write("shy.py", shy).write(
+        "pebbles/submissions/accepted/sum.c",
+        "#include <stdio.h>\nint main(void) { int a, b; scanf(\"%d%d\", &a, &b); printf(\"%d\\n\", a + b); }\n",
+    );
+    let failing_input = |result: &Value| {
+        let last = result["tests"].as_array().unwrap().last().unwrap();
+        last["failure"]["input"]["text"].as_str().unwrap_or_else(|| panic!("{result}")).to_owned()
+    };
+    let server = Server::start(&desk);
+    let organiser = server.organiser();
+    let in_contest = failing_input(&organiser.solve("A", shy));
+    let dashboard = organiser.get("/api/organiser").ok();
+    let judge = |more: &[&str]| failing_input(&desk.expect("WA", &[&["pebbles", "shy.py"], more].concat()));
+    assert_eq!(judge(&["--seed", dashboard["seed"].as_str().unwrap()]), in_contest);
+    assert_ne!(judge(&[]), in_contest);
+}
