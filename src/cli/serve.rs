@@ -12,8 +12,8 @@ use crate::contest::visit::Overview;
 use crate::contest::{self, Contest, ORGANISER, Rules};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::report::style;
-use crate::text;
 use crate::web::{self, Site};
+use crate::{folders, text};
 
 pub const DEFAULT_PORT: u16 = 8730;
 const PASSWORD_VARIABLE: &str = "CAIRN_ORGANISER_PASSWORD";
@@ -71,7 +71,7 @@ pub fn run(args: Args, app: &App) -> Result<Exit> {
         (None, Some(file)) => {
             file.with_file_name(format!("{}-data", file.file_stem().unwrap_or_default().display()))
         }
-        (None, None) => web::client::user_data_folder()?.join("server"),
+        (None, None) => folders::data()?.join("server"),
     };
     if let Some(target) = &args.backup {
         contest::back_up(&data, target)?;

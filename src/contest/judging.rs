@@ -17,6 +17,7 @@ use super::{Contest, locked};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::judge::{Job, Options};
 use crate::model::{Judgement, TestResult, Verdict};
+use crate::practice::history;
 use crate::toolchain::{Source, SourceOptions};
 use crate::{stress, text};
 
@@ -125,7 +126,12 @@ impl Contest {
             return self.store.set_rejudged(rejudge, submission.id, &report);
         }
         self.store.set_report(submission.id, &report)?;
-        if let (true, Ok((job, judgement))) = (will_shrink, &judged) {
+        let Ok((job, judgement)) = &judged else { return Ok(()) };
+        if self.rules.practice && judgement.verdict != Verdict::JudgeError {
+            history::record(&submission.problem, &job.problem, judgement)
+                .unwrap_or_else(|error| self.log(&error));
+        }
+        if will_shrink {
             guarded(|| self.shrink(submission.id, job, judgement)).unwrap_or_else(|error| self.log(&error));
         }
         Ok(())

@@ -13,6 +13,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use crate::diagnostic::{Diagnostic, IoContext, Result};
+use crate::folders;
 
 const PATIENCE: Duration = Duration::from_secs(60);
 const SESSIONS_VERSION: u32 = 1;
@@ -119,14 +120,6 @@ impl Sessions {
     }
 
     fn path() -> Result<PathBuf> {
-        Ok(user_data_folder()?.join("sessions.json"))
+        Ok(folders::data()?.join("sessions.json"))
     }
-}
-
-pub fn user_data_folder() -> Result<PathBuf> {
-    let usual = if cfg!(target_os = "macos") { "Library/Application Support" } else { ".local/share" };
-    let chosen = std::env::var_os("XDG_DATA_HOME").filter(|value| !value.is_empty()).map(PathBuf::from);
-    let folder = chosen.or_else(|| std::env::home_dir().map(|home| home.join(usual)));
-    let homeless = || Diagnostic::input("there is no home folder to keep data in").fix("set XDG_DATA_HOME");
-    Ok(folder.ok_or_else(homeless)?.join("cairn"))
 }

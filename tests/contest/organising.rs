@@ -171,11 +171,10 @@ fn a_contest_that_cannot_run_is_refused_before_it_listens() {
 #[test]
 fn generated_tests_come_from_the_contests_private_seed() {
     let desk = contest("");
-    let shy = "a, b = map(int, input().split())\nprint(a + b + (a != b and 10**6 < min(a, b) and max(a, b) < 7 * 10**8))\n";
-    desk.write("pebbles/generators/input.spec", "a: 0..1e9, b: 0..1e9\n").write("shy.py", shy).write(
-        "pebbles/submissions/accepted/sum.c",
-        "#include <stdio.h>\nint main(void) { int a, b; scanf(\"%d%d\", &a, &b); printf(\"%d\\n\", a + b); }\n",
-    );
+    // Wrong only on inputs that look random.
+    let shy = "a = list(map(int, input().split()))\nprint(sum(a) + (len({x - y for x, y in zip(a, a[1:])}) > 20))\n";
+    desk.write("pebbles/generators/input.spec", "a[30]: 0..1e6\n").write("shy.py", shy);
+    desk.write("pebbles/submissions/accepted/sum.py", RIGHT);
     let failing_input = |result: &Value| {
         let last = result["tests"].as_array().unwrap().last().unwrap();
         last["failure"]["input"]["text"].as_str().unwrap_or_else(|| panic!("{result}")).to_owned()

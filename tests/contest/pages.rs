@@ -195,5 +195,6 @@ fn practice_needs_no_account_and_shows_the_diff_and_a_shrunk_input() {
     assert_eq!(browser.text("#failure mark.bad"), "maybe");
     assert!(browser.text("#shrunk pre").len() < browser.text("#failure pre").len());
     look(&browser, "practice-result");
+    desk.cairn(&["list"]).says("tried 20/100");
     assert_no_errors(&browser);
 }

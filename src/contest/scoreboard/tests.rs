@@ -131,10 +131,10 @@ fn draw_result(it: &mut Try, rng: &mut Rng) {
 /// Few people, problems and moments, so that ties are common. User 6 is not on the board.
 fn draw_contest(rng: &mut Rng) -> (Vec<Try>, Lens) {
     let step = [20_000, 10 * MINUTE][rng.index(2)];
-    let moment = |rng: &mut Rng| (rng.between(0, 8) * step - rng.between(0, 1)).max(0);
+    let moment = |rng: &mut Rng| (rng.below(9) as i64 * step - rng.below(2) as i64).max(0);
     let mut log = Vec::new();
     for _ in 0..rng.index(40) {
-        let (user, problem, at) = (rng.between(1, 6), rng.index(PROBLEMS), moment(rng));
+        let (user, problem, at) = (1 + rng.below(6) as i64, rng.index(PROBLEMS), moment(rng));
         let mut it = Try { user, problem, at, verdict: None, points: [0; 3] };
         draw_result(&mut it, rng);
         log.push(it);
@@ -142,7 +142,7 @@ fn draw_contest(rng: &mut Rng) -> (Vec<Try>, Lens) {
     let lens = Lens {
         horizon: rng.chance(1, 4).then(|| moment(rng)),
         freeze_at: rng.chance(2, 3).then(|| moment(rng)),
-        revealed: (0..rng.index(4)).map(|_| (rng.between(1, 5), rng.index(PROBLEMS))).collect(),
+        revealed: (0..rng.index(4)).map(|_| (1 + rng.below(5) as i64, rng.index(PROBLEMS))).collect(),
     };
     (log, lens)
 }
