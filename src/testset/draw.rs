@@ -14,7 +14,7 @@ use crate::model::MIB;
 use crate::rng::Rng;
 use crate::spec::{Shape, Size, Spec, Wish};
 
-/// Draws spent at one level on finding its missing answers.
+/// Random draws spent at one level on finding its missing answers.
 const SEARCH_TRIES: usize = 30;
 /// Roughly what the boundary pairs of one level may weigh.
 const PAIR_BYTES: u64 = 16 * MIB;
@@ -140,8 +140,12 @@ impl Drawing<'_> {
         tasks.retain(|(.., missing)| !missing.is_empty());
         self.round("seeking each answer", &tasks, |this, oracle, level, missing, mut rng| {
             let (mut missing, mut found) = (missing.clone(), Vec::new());
-            for _ in 0..SEARCH_TRIES {
-                let wish = this.levels[level].any_wish(&this.shapes, &mut rng);
+            // Chance goes first, for variety; then each shape has its turn.
+            for shape in [None; SEARCH_TRIES].into_iter().chain(this.shapes.iter().copied().map(Some)) {
+                let wish = match shape {
+                    Some(shape) => this.levels[level].wish(shape, None),
+                    None => this.levels[level].any_wish(&this.shapes, &mut rng),
+                };
                 let Ok(instance) = this.spec.draw(&wish, &mut rng) else { continue };
                 let class = classes.class(&oracle.ask(&instance)?);
                 if missing.contains(&class) {
