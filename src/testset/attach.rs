@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use super::lock;
 use super::obtain::Set;
 use super::recipe::MAX_INPUT_BYTES;
-use crate::diagnostic::Result;
+use crate::diagnostic::{Diagnostic, Result};
 use crate::package::{Fold, Group, Member, Problem, Test};
 use crate::spec::Spec;
 use crate::text;
@@ -22,6 +22,17 @@ pub fn has_room(problem: &Problem, spec: Option<&Spec>) -> bool {
         |group: &Group| subtasks.iter().any(|subtask| group.name == format!("{SECRET}/{}", subtask.name));
     let secret = subgroups(&problem.tree).filter(|group| group.name == SECRET);
     !problem.scored || secret.flat_map(subgroups).all(is_subtask)
+}
+
+/// A subtask with no test would give its points to anything.
+pub fn refuse_empty_groups(problem: &Problem) -> Result<()> {
+    let secret = subgroups(&problem.tree).filter(|group| group.name == SECRET);
+    match secret.flat_map(subgroups).find(|group| group.members.is_empty()) {
+        Some(group) => Err(Diagnostic::input(format!("subtask `{}` has no test", group.name))
+            .in_file(&problem.root)
+            .fix("add an input or a generator that meets its condition, or let cairn draw from the spec")),
+        None => Ok(()),
+    }
 }
 
 fn subgroups(group: &Group) -> impl Iterator<Item = &Group> {

@@ -43,6 +43,7 @@ pub fn complete(cx: &Context, problem: &mut Problem, seed: Option<u64>) -> Resul
             cx.warn(&words);
         }
         attach::attach(problem, recipe.spec.as_ref(), &set)?;
+        attach::refuse_empty_groups(problem)?;
     }
     answers::fill(cx, problem)
 }
