@@ -43,8 +43,6 @@ mod verify;
 
 // Faces
 mod cli;
-#[cfg(feature = "queue")]
-mod queue;
 mod report;
 #[cfg(feature = "web")]
 mod web;

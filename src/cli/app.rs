@@ -113,12 +113,12 @@ impl App {
             .fix("see `cairn doctor` for a stronger level, or pass --trusted if you trust the code"))
     }
 
-    /// Judges on this machine, or on the workers behind `queue`.
+    /// Where jobs are judged. There is no executor for a `queue` yet.
     pub fn executor(&self, cx: &Context, queue: Option<&str>) -> Result<Arc<dyn Executor>> {
         match queue {
             None => Ok(Arc::new(LocalExecutor::new(cx))),
-            Some(_) => Err(Diagnostic::input("this build of cairn has no queue support")
-                .fix("install it with the `queue` feature, which is on by default")),
+            Some(_) => Err(Diagnostic::input("this version of cairn can't judge on other machines")
+                .fix("leave out --queue")),
         }
     }
 
