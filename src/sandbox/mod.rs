@@ -197,7 +197,14 @@ impl Sandbox {
         };
         match message.body {
             Reply::Ended(report) => Ok(Outcome {
-                ending: report.ending,
+                ending: match report.ending {
+                    Ending::Signalled(libc::SIGSEGV)
+                        if loader::is_too_large(&command.program, &self.cache_root) =>
+                    {
+                        Ending::MemoryLimit
+                    }
+                    ending => ending,
+                },
                 usage: report.usage,
                 stderr: Captured::unpack(message.blob, report.stderr_bytes),
             }),

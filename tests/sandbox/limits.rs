@@ -96,6 +96,7 @@ fn memory_is_what_all_of_a_programs_processes_have_touched() {
         ("hold-then-vfork 24", "AC"),
         ("hold-after-main-ends 64", "MLE"),
         ("hold-out-of-sight 200", "MLE"),
+        ("hold-page-tables 100", "MLE"),
     ];
     for tests in expect(&Rig::for_each_user(), "--memory-limit=40 --time-limit=10", &cases) {
         assert!((24.0..32.0).contains(&(number(&tests[0], "memory_kib") / 1024.0)), "{}", tests[0]);
@@ -103,6 +104,16 @@ fn memory_is_what_all_of_a_programs_processes_have_touched() {
         // Stopped when it passed the limit, not found out when it ended.
         assert!(number(&tests[7], "wall_ms") < 10_000.0, "{}", tests[7]);
     }
+}
+
+#[test]
+fn a_global_array_too_large_to_load_is_over_the_memory_limit() {
+    let rig = Rig::new();
+    let source =
+        "char grid[1L << 43];\nint main(int count, char **words) { return *words[count] + grid[count]++; }";
+    rig.desk.write("vast.c", source);
+    let run = rig.json("full", &["run", "vast.c"]);
+    assert_eq!(run["verdict"], "MLE", "{run}");
 }
 
 #[test]

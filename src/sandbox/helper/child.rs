@@ -14,7 +14,7 @@ use crate::sandbox::wire::Launch;
 
 const MAX_OPEN_FILES: u64 = 1024;
 
-static MACHINE_BYTES: LazyLock<u64> = LazyLock::new(|| {
+pub static MACHINE_BYTES: LazyLock<u64> = LazyLock::new(|| {
     // SAFETY: takes no pointers.
     let pages = unsafe { libc::sysconf(libc::_SC_PHYS_PAGES) };
     u64::try_from(pages).map_or(u64::MAX, |pages| pages * rustix::param::page_size() as u64)

@@ -13,6 +13,8 @@ use rustix::param::{clock_ticks_per_second, page_size};
 use crate::sandbox::helper::meter::Process;
 
 const KCMP_VM: i32 = 1;
+/// Too few to have made page tables worth a look.
+const FEW_FAULTS: u64 = 2048;
 
 /// The entries of a folder that are numbers.
 pub fn numbers_in(folder: impl AsRef<Path>) -> Vec<i32> {
@@ -118,7 +120,7 @@ fn process(pid: i32) -> Option<Process> {
         threads.retain(|&thread| thread != pid);
         pages = threads.iter().find_map(|thread| Stat::of(pid, &format!("task/{thread}/stat")))?.field(24);
     }
-    Some(Process {
+    let mut process = Process {
         pid,
         born: stat.field(22),
         threads,
@@ -129,7 +131,13 @@ fn process(pid: i32) -> Option<Process> {
         ),
         resident_kib: pages * page_size() as u64 / 1024,
         faults: stat.field(10) + stat.field(11),
-    })
+    };
+    // Reading a vast mapping fills memory with page tables and nothing else. A usual program's are left out.
+    if stat.field(10) > FEW_FAULTS {
+        let tables = read(path_in(&process, "status")).and_then(|status| labelled(&status, "VmPTE:"));
+        process.resident_kib += tables.filter(|&tables| tables > process.resident_kib / 4).unwrap_or(0);
+    }
+    Some(process)
 }
 
 /// The CPU time of all of a process's threads, finer than the ticks in `stat`.
