@@ -60,6 +60,7 @@ pub fn probe() -> &'static Probe {
 /// A helper that has shown it can give its level, and waits to be set up.
 pub struct Connection {
     pub channel: Channel,
+    level: Isolation,
     process: Option<Child>,
 }
 
@@ -79,7 +80,7 @@ impl Connection {
             .stdout(Stdio::null())
             .stderr(Stdio::null())
             .spawn()?;
-        let helper = Self { channel: Channel::new(ours), process: Some(process) };
+        let helper = Self { channel: Channel::new(ours), level, process: Some(process) };
         helper.channel.set_patience(Duration::ZERO)?;
         helper.ready()?;
         Ok(helper)
@@ -99,6 +100,13 @@ impl Connection {
 impl Drop for Connection {
     fn drop(&mut self) {
         self.channel.hang_up();
+        // Such a helper ends at once, and the first process of a container may never collect it.
+        if self.level != Isolation::Full
+            && self.channel.closes_soon()
+            && let Some(mut process) = self.process.take()
+        {
+            _ = process.wait();
+        }
         let mut leaving = LEAVING.lock().unwrap_or_else(PoisonError::into_inner);
         leaving.extend(self.process.take());
         leaving.retain_mut(|process| matches!(process.try_wait(), Ok(None)));

@@ -88,7 +88,13 @@ impl Channel {
     }
 
     pub fn hang_up(&self) {
-        _ = self.0.shutdown(std::net::Shutdown::Both);
+        _ = self.0.shutdown(std::net::Shutdown::Write);
+    }
+
+    /// Whether the other end closes within a second.
+    pub fn closes_soon(&self) -> bool {
+        let timed = self.0.set_read_timeout(Some(Duration::from_secs(1)));
+        timed.and_then(|()| io::copy(&mut &self.0, &mut io::sink())).is_ok()
     }
 
     pub fn send(&self, body: &impl Serialize, blob: &[u8], fds: &[BorrowedFd]) -> io::Result<()> {

@@ -109,9 +109,11 @@ fn memory_is_what_all_of_a_programs_processes_have_touched() {
 #[test]
 fn a_global_array_too_large_to_load_is_over_the_memory_limit() {
     let rig = Rig::new();
-    let source =
-        "char grid[1L << 43];\nint main(int count, char **words) { return *words[count] + grid[count]++; }";
-    rig.desk.write("vast.c", source);
+    let config =
+        "version = 1\n[languages.c]\nchoices = []\nflags = ['-mcmodel=large', '-no-pie', '-fno-pie']";
+    rig.desk.write(".config/cairn/config.toml", config);
+    rig.desk
+        .write("vast.c", "char grid[1L << 43];\nint main(int count, char **words) { return grid[count]++; }");
     let run = rig.json("full", &["run", "vast.c"]);
     assert_eq!(run["verdict"], "MLE", "{run}");
 }

@@ -65,6 +65,7 @@ pub enum Foundation {
 
 impl Foundation {
     pub fn lay(level: Isolation) -> io::Result<Self> {
+        _ = rustix::thread::set_name(c"cairn-sandbox");
         // Should the machine run out of memory, a program is to go before the judge.
         _ = fs::write("/proc/self/oom_score_adj", "1000");
         if level != Isolation::Limits {
