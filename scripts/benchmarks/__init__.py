@@ -159,6 +159,8 @@ class Bench:
         self, measure: str, ours: float, baseline: str, theirs: float, at_most: float | None = None
     ) -> None:
         """Adds a row for our time as a multiple of the baseline's."""
+        if self._is_lost_in_noise(measure, ours, theirs):
+            return
         target, met = (f"at most {at_most:g}×", ours <= at_most * theirs) if at_most else ("", None)
         self.row(
             measure, duration(ours), f"{baseline}: {duration(theirs)}", f"{ours / theirs:.2f}×", target, met
@@ -168,6 +170,15 @@ class Bench:
         self, measure: str, ours: float, baseline: str, theirs: float, at_least: float | None = None
     ) -> None:
         """Adds a row for how many times faster than the baseline we are."""
+        if self._is_lost_in_noise(measure, ours, theirs):
+            return
         target, met = (f"at least {at_least:g}×", theirs >= at_least * ours) if at_least else ("", None)
         result = f"{theirs / ours:.2f}× faster"
         self.row(measure, duration(ours), f"{baseline}: {duration(theirs)}", result, target, met)
+
+    def _is_lost_in_noise(self, measure: str, ours: float, theirs: float) -> bool:
+        """A time that is the difference of two others can come out negative on a busy machine."""
+        if min(ours, theirs) > 0:
+            return False
+        self.row(measure, "", result="lost in noise", met=False)
+        return True

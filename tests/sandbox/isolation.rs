@@ -210,9 +210,10 @@ fn the_helper_cannot_be_killed_or_opened() {
 fn processes_are_bounded() {
     for rig in Rig::for_each_user() {
         for level in LEVELS {
-            let started = |count| rig.json(level, &["run", "reach.c", "fork", count])["stdout"] == "yes\n";
-            assert!(started("50"), "{}", rig.case(level, "fork 50"));
-            assert_eq!(started("300"), level == "limits", "{}", rig.case(level, "fork 300"));
+            let started = |how, count| rig.json(level, &["run", "reach.c", how, count])["stdout"] == "yes\n";
+            assert!(started("fork", "50"), "{}", rig.case(level, "fork 50"));
+            let how = if level == "limits" { "fork" } else { "fork-and-stay" };
+            assert_eq!(started(how, "300"), level == "limits", "{}", rig.case(level, "fork 300"));
         }
     }
 }
