@@ -4,5 +4,5 @@ name: Supply Depot
 uuid: c1a0b16b-bcd3-4676-9bf6-e7472b3115b5
 keywords: [medium, trees]
 limits:
-  time_limit: 1
+  time_limit: 2
   memory: 256
