@@ -13,7 +13,7 @@ use crate::diagnostic::{IoContext, Result};
 use crate::model::MIB;
 use crate::package::{self, Group, Member, Origin, Problem, Statement, StatementFormat};
 use crate::spec::Spec;
-use crate::text;
+use crate::{judge, text};
 
 const LONGEST_STATEMENT: u64 = MIB;
 /// Longer samples are cut short.
@@ -111,13 +111,13 @@ fn format_name<S: Serializer>(format: &StatementFormat, serializer: S) -> Result
 fn subtasks(problem: &Problem) -> Result<Vec<Subtask>> {
     let spec = problem.spec.as_deref().map(Spec::load).transpose()?;
     let mut subtasks: Vec<Subtask> = (spec.iter().flat_map(Spec::subtasks))
-        .map(|it| Subtask { name: it.name.clone(), points: Some(it.points), condition: String::new() })
+        .map(|it| Subtask { name: it.name.clone(), points: Some(it.points), condition: it.condition.clone() })
         .collect();
     if subtasks.is_empty() && problem.scored {
         let secret = groups(&problem.tree).filter(|group| group.name == "secret");
         subtasks.extend(secret.flat_map(groups).map(|group| Subtask {
             name: group.name.trim_start_matches("secret/").into(),
-            points: group.max_score,
+            points: judge::best_score(problem, group),
             condition: String::new(),
         }));
     }
