@@ -4,5 +4,5 @@ name: Trail Counters
 uuid: 35a38753-75ba-497a-9641-0153b5a15b0a
 keywords: [medium, range queries]
 limits:
-  time_limit: 1
+  time_limit: 2
   memory: 256

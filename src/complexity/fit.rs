@@ -8,6 +8,8 @@ use serde::{Serialize, Serializer};
 
 /// Only sizes within this factor of the largest are fitted, since lesser terms matter below them.
 const SPAN: f64 = 64.0;
+/// A program that got beyond this size is not exponential.
+const LARGEST_EXPONENT: f64 = 1000.0;
 /// A growth is ruled out when its squared misfit, in standard errors, passes the best one's by this.
 const RULED_OUT: f64 = 9.0;
 /// How much better a rarer growth must fit to be named before a plain power of n.
@@ -152,7 +154,8 @@ pub fn fit(points: &[(f64, f64)], noise: Noise) -> Fit {
         .collect();
 
     let mut curves: Vec<Curve> = POLYNOMIAL.iter().map(|&growth| fit_curve(growth, &samples, unit)).collect();
-    let bases = (0..150).map(|step| Exponential(1.15 * 1.02f64.powi(step)));
+    let bases =
+        (0..150).filter(|_| unit <= LARGEST_EXPONENT).map(|step| Exponential(1.15 * 1.02f64.powi(step)));
     curves.extend(
         bases.map(|growth| fit_curve(growth, &samples, unit)).min_by(|a, b| a.misfit.total_cmp(&b.misfit)),
     );

@@ -56,10 +56,10 @@ fn stopped(stop: &Stop) -> String {
 
 fn doubt(rivals: &[Growth]) -> String {
     let names: Vec<_> = rivals.iter().map(|growth| growth.name()).collect();
-    if names.is_empty() {
-        String::new()
-    } else {
-        format!("\nthe data can't tell that from {}", names.join(" or "))
+    match names.len() {
+        0 => String::new(),
+        1..=3 => format!("\nthe data can't tell that from {}", names.join(" or ")),
+        _ => "\nbut it grew too little to tell one growth from another".into(),
     }
 }
 
@@ -70,7 +70,7 @@ fn against(estimate: &Estimate, show: impl Fn(f64) -> String, excess: &str) -> S
     } else if high * MARGIN < limit {
         paint(GOOD, "fits")
     } else {
-        paint(WARN, "too close to call")
+        paint(WARN, "could go either way")
     };
     let range =
         if show(low) == show(high) { String::new() } else { format!(" ({} to {})", show(low), show(high)) };
