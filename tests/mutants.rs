@@ -115,10 +115,11 @@ fn a_survivor_that_nothing_breaks_is_possibly_equivalent_until_it_is_recorded() 
 
 #[test]
 fn uniform_tests_serve_as_a_yardstick() {
-    let desk = weak_package("reference.py", "print('fail' if input() == '4' else 'pass')\n");
-    desk.write("pass/generators/input.spec", "mark: 0..1e9\n")
-        .write("pass/generators/tests.toml", "version = 1\n");
-    desk.write("pass/submissions/accepted/reference.py", "print('fail' if int(input()) < 5 else 'pass')\n");
+    let cpp = "#include <cstdio>\nint main() {\n    unsigned mark{};\n    std::scanf(\"%u\", &mark);\n    \
+        std::puts(mark < 5 ? \"fail\" : \"pass\");\n}\n";
+    let desk = weak_package("reference.cpp", cpp);
+    desk.write("pass/generators/input.spec", "mark: 0..1e9\n");
+    desk.write("pass/generators/tests.toml", "version = 1\n");
     let (own, uniform) = (mutants(&desk, &[]), mutants(&desk, &["--uniform"]));
     assert_eq!(own["tests"], uniform["tests"]);
     assert_eq!([&own["survived"], &uniform["survived"]], [0, 3]);
