@@ -185,10 +185,20 @@ fn practice_needs_no_account_and_shows_the_diff_and_a_shrunk_input() {
     look(&browser, "practice-problem");
 
     // Right on short rows only, so that the test that fails it is too long to read.
-    let source = "n = int(input())\np = list(map(int, input().split()))\nbest = p[:]\n\
-                  for size in range(1, min(n, 20)): best = [max(p[i] - best[i + 1], p[i + size] - best[i]) for i in range(n - size)]\n\
-                  print('maybe' if n > 20 else str(best[0] > 0).lower())\n";
-    let id = server.stranger().submit("stone-row", source).ok()["id"].clone();
+    let source = r#"#include <stdio.h>
+int n, p[20], best[20];
+int main(void) {
+    if (scanf("%d", &n) != 1 || n > 20) return puts("maybe") < 0;
+    for (int i = 0; i < n && scanf("%d", &p[i]) == 1; i++) best[i] = p[i];
+    for (int size = 1; size < n; size++)
+        for (int i = 0; i + size < n; i++) {
+            int left = p[i] - best[i + 1], right = p[i + size] - best[i];
+            best[i] = left > right ? left : right;
+        }
+    puts(best[0] > 0 ? "true" : "false");
+}"#;
+    let draft = json!({ "problem": "stone-row", "language": "c", "source": source });
+    let id = server.stranger().post("/api/submissions", draft).ok()["id"].clone();
     browser.open(&format!("{}/submissions/{id}", server.url));
     assert_eq!(server.stranger().result(&id)["score"], 20.0);
     browser.wait_for_text("#shrunk", "maybe");
