@@ -16,7 +16,7 @@ PARTS = ["config", "data", "graders", "submissions", "validators"]
 def run(bench: Bench) -> None:
     """CAIRN_BENCH_PACKAGES names a folder of legacy packages, or of links to them.
 
-    Both tools run Python on PyPy. cairn must skip nothing in them, or the race would be unfair.
+    Both tools run Python on PyPy. cairn must skip nothing that the other runs, or the race would be unfair.
     """
     folder = os.environ.get("CAIRN_BENCH_PACKAGES")
     if not folder:
@@ -31,12 +31,18 @@ def run(bench: Bench) -> None:
 
     def ours(package: Path) -> float:
         done = bench.run([bench.cairn, "verify", "--json", "--pypy", package])
-        require(json.loads(done.stdout)["complete"], f"cairn skipped a part of {package.name}")
+        report = json.loads(done.stdout)
+        # Neither tool runs a submission of which the package expects nothing.
+        skipped = [each for each in report["submissions"] if each["skipped"] and each["expected"] != "any"]
+        skipped += [check for check in report["checks"] if check["skipped"]]
+        require(not skipped, f"cairn skipped a part of {package.name}")
         return done.seconds
 
     def theirs(package: Path, threads: int) -> float:
         done = bench.run([verifyproblem, package, "-j", threads, "-p", *PARTS], expect=None)
-        require("Slowest AC runtime" in done.stdout, f"verifyproblem gave up on {package.name}\n{done.stdout}")
+        require(
+            "Slowest AC runtime" in done.stdout, f"verifyproblem gave up on {package.name}\n{done.stdout}"
+        )
         return done.seconds
 
     def entries() -> set[tuple[str, int]]:
