@@ -70,7 +70,7 @@ pub struct Args {
     #[arg(long)]
     rejudge: bool,
     /// Judge on the workers of this queue
-    #[arg(long, value_name = "URL")]
+    #[arg(long, value_name = "URL", hide = true)]
     queue: Option<String>,
     /// Grade even where the submissions can't be isolated from this machine
     #[arg(long)]

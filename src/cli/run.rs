@@ -58,7 +58,7 @@ pub fn run(args: Args, app: &App) -> Result<Exit> {
         Build::Failed(message) => {
             if app.json() {
                 app.report(
-                    &json!({ "language": source.language(), "verdict": "CE", "message": message }),
+                    &json!({ "language": source.language(), "verdict": "CE", "message": message, "sandbox": sandbox::probe().level }),
                     String::new,
                 );
             } else {

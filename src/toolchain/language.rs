@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 use toml::Table;
 
 use super::scan::Syntax;
+use crate::folders;
 use crate::diagnostic::{Diagnostic, Place, Result};
 use crate::model::MIB;
 use crate::text;
@@ -212,8 +213,7 @@ impl Catalogue {
 }
 
 fn config_path() -> Option<PathBuf> {
-    let folder = std::env::var_os("XDG_CONFIG_HOME").filter(|value| !value.is_empty()).map(PathBuf::from);
-    Some(folder.or_else(|| Some(std::env::home_dir()?.join(".config")))?.join("cairn/config.toml"))
+    folders::config().ok().map(|folder| folder.join("config.toml"))
 }
 
 fn parse_changes(text: &str) -> Result<Config<Table>> {
