@@ -220,13 +220,14 @@ fn inputs_are_validated_with_the_flags_of_each_group_that_holds_them() {
 fn the_spec_validates_stored_inputs_and_generated_tests_are_made_twice() {
     let desk = sound(CURRENT);
     desk.write("p/generators/input.spec", "n: 1..9\n").write("p/data/invalid_input/zero.in", "0\n");
+    fs::remove_dir_all(desk.path("p/data/secret")).unwrap();
     assert_check(&verify(&desk, &["p"], 0), "generators", "passed", "byte for byte");
-    desk.write("p/data/secret/a/2.in", "2 \n");
+    desk.write("p/data/sample/1.in", "1 \n");
     assert_check(
         &verify(&desk, &["p"], 1),
         "inputs",
         "failed",
-        "secret/a/2 is refused by the input spec: line 1",
+        "sample/1 is refused by the input spec: line 1",
     );
 }
 

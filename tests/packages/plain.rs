@@ -14,7 +14,7 @@ fn tests_are_found_at_any_depth_in_any_letter_case_and_in_natural_order() {
     let desk = desk();
     desk.test("10", "a", "a").test("2", "b", "b").test("big/x y", "c", "c");
     desk.write("tests/Case1.IN", "d").write("tests/case1.OUT", "d");
-    desk.write("tests/.git/x.in", "").write("tests/generators/inputs/x.in", "");
+    desk.write("tests/.git/x.in", "").write("tests/node_modules/x.in", "");
     assert_eq!(test_names(&desk.expect("AC", &["tests", "echo.c"])), ["2", "10", "big/x y", "Case1"]);
 }
 
