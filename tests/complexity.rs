@@ -67,7 +67,7 @@ fn a_table_that_outgrows_the_memory_limit_is_measured_below_it() {
 #[test]
 fn an_input_with_no_lengths_grows_by_its_values() {
     let found = measure(&Desk::new(), &["a-plus-b", &submission("a-plus-b/time_limit_exceeded/twin.cpp")]);
-    assert_eq!(found["size_is"], "value");
+    assert!(found["prediction"]["size"].as_u64() > Some(1_000_000), "{found}");
     allows(&found, "time", "n");
 }
 

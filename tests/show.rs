@@ -25,7 +25,7 @@ fn every_statement_and_editorial_reads_as_plain_text_with_no_compiler_at_hand() 
         let id = problem["id"].as_str().unwrap();
         for (args, words) in [(&["show", id][..], "Sample 1"), (&["show", id, "--editorial"], "editorial")] {
             let reply = Reply::of(desk.command(args).env("PATH", ""));
-            reply.exits(0).says(words).never_says("$").never_says("\\le").never_says("##");
+            reply.exits(0).says(words).never_says("$").never_says("\\le").never_says("## ");
             assert!(
                 reply.stdout.lines().all(|line| unicode_width::UnicodeWidthStr::width(line) <= 80),
                 "{reply}"

@@ -15,20 +15,11 @@ pub struct Input {
 pub struct Inputs<'a> {
     spec: &'a Spec,
     seed: u64,
-    by_value: bool,
 }
 
 impl<'a> Inputs<'a> {
-    pub fn new(spec: &'a Spec, seed: u64) -> Result<Self> {
-        let size = |size| {
-            let wish = Wish { subtask: None, size, shape: Shape::RANDOM, max_value: None };
-            spec.draw(&wish, &mut Rng::new(seed, "complexity")).map(|instance| instance.size())
-        };
-        Ok(Self { spec, seed, by_value: size(Size::Smallest)? == size(Size::Largest)? })
-    }
-
-    pub fn grows_by_value(&self) -> bool {
-        self.by_value
+    pub fn new(spec: &'a Spec, seed: u64) -> Self {
+        Self { spec, seed }
     }
 
     pub fn shapes(&self) -> Vec<Shape> {
@@ -45,21 +36,9 @@ impl<'a> Inputs<'a> {
 
     /// An input as near to `size` as the spec allows; with `None`, the largest.
     pub fn draw(&self, size: Option<u64>, shape: Shape) -> Result<Input> {
-        let wish = match size {
-            Some(size) if !self.by_value => {
-                Wish { subtask: None, size: Size::About(size), shape, max_value: None }
-            }
-            _ => Wish { subtask: None, size: Size::Largest, shape, max_value: size },
-        };
+        let size = size.map_or(Size::Largest, Size::About);
+        let wish = Wish { subtask: None, size, shape, max_value: None };
         let instance = self.spec.draw(&wish, &mut Rng::new(self.seed, "complexity"))?;
-        let bytes = instance.to_bytes();
-        let size = if self.by_value { greatest_value(&bytes) } else { instance.size() };
-        Ok(Input { size: size.max(1), bytes })
+        Ok(Input { size: instance.size().max(1), bytes: instance.to_bytes() })
     }
-}
-
-fn greatest_value(input: &[u8]) -> u64 {
-    let text = String::from_utf8_lossy(input);
-    let whole_part = |word: &str| word.trim_start_matches('-').split('.').next()?.parse().ok();
-    text.split_ascii_whitespace().filter_map(whole_part).max().unwrap_or(0)
 }

@@ -75,8 +75,6 @@ pub struct Prediction {
 pub struct Analysis {
     pub problem: String,
     pub shape: &'static str,
-    /// What `size` counts: `length`, or `value` for an input with no lengths.
-    pub size_is: &'static str,
     pub time: Growth,
     pub time_exponent: f64,
     pub time_alternatives: Vec<Growth>,
@@ -115,7 +113,7 @@ pub fn analyse(
     program: &Program,
     plan: &Plan,
 ) -> Result<Finding> {
-    let inputs = Inputs::new(spec, plan.seed)?;
+    let inputs = Inputs::new(spec, plan.seed);
     let shape = plan.shape.as_deref().map(|name| inputs.shape_named(name)).transpose()?;
     let subject = Subject::new(cx, problem, program)?;
     let survey = Survey::take(cx, &inputs, subject, shape, plan.budget)?;
@@ -136,7 +134,6 @@ pub fn analyse(
     Ok(Finding::Grows(Box::new(Analysis {
         problem: problem.id.clone(),
         shape: survey.shape.name(),
-        size_is: if inputs.grows_by_value() { "value" } else { "length" },
         time: time.curve.growth,
         time_exponent: (time.exponent * 100.0).round() / 100.0,
         time_alternatives: rivals(&time),

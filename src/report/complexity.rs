@@ -32,8 +32,8 @@ pub fn render(analysis: &Analysis, source: &str) -> String {
     out += &field("memory", &(words.to_owned() + &doubt(&analysis.memory_alternatives)));
 
     let (first, last) = (analysis.points[0].size, analysis.points[analysis.points.len() - 1].size);
-    let inputs = format!("shape `{}`; n is the greatest {}", analysis.shape, analysis.size_is);
-    out += &field("inputs", &format!("{inputs}, from {} to {}", size(first), size(last)));
+    let inputs = format!("shape `{}`", analysis.shape);
+    out += &field("inputs", &format!("{inputs}, n from {} to {}", size(first), size(last)));
     if let Some(stop) = &analysis.stopped {
         out += &field("stopped", &stopped(stop));
     }
