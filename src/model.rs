@@ -254,7 +254,5 @@ pub enum Event<'a> {
     },
     /// One step of the stage is done.
     Step,
-    /// A test was judged; this is a step too.
-    Tested(&'a TestResult),
     Warning(&'a str),
 }

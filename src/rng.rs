@@ -41,12 +41,6 @@ impl Rng {
         self.below(length as u64) as usize
     }
 
-    /// Uniform in `low..=high`, which must not be empty.
-    pub fn between(&mut self, low: i64, high: i64) -> i64 {
-        debug_assert!(low <= high);
-        low.wrapping_add_unsigned(self.below(high.abs_diff(low).wrapping_add(1)))
-    }
-
     /// True `times` in `out_of`.
     pub fn chance(&mut self, times: u64, out_of: u64) -> bool {
         self.below(out_of) < times

@@ -84,6 +84,18 @@ fn a_deadlock_is_a_timeout_with_its_transcript() {
 }
 
 #[test]
+fn an_endless_exchange_with_a_slow_interactor_is_a_timeout() {
+    let desk = package(
+        "custom interactive",
+        "while (scanf(\"%d\", &n) == 1) usleep(20000), puts(\"1\"); return 43;",
+    );
+    // With the usual limit for interactors, only the solution's own can end this before its alarm.
+    desk.write("p/problem.yaml", "validation: custom interactive\n");
+    desk.write("sol.c", c("do puts(\"1\"); while (scanf(\"%d\", &n) == 1);"));
+    desk.expect("TLE", &["p", "sol.c", "--time-limit", "0.05"]);
+}
+
+#[test]
 fn an_interactor_is_blamed_only_for_its_own_crash() {
     let desk = package("custom interactive", "if (scanf(\"%d\", &n) != 1 || n == 13) abort(); return 42;");
     desk.write("sol.c", c("puts(\"13\"); pause();")).expect("JE", &["p", "sol.c"]);

@@ -10,9 +10,17 @@ use common::repository;
 /// Each module with the number of its layer, read from the manual's table.
 fn layers() -> Vec<(String, usize)> {
     let page = fs::read_to_string(repository("docs/architecture.md")).unwrap();
-    let rows = page.lines().skip_while(|line| !line.starts_with("| Layer")).skip(2).take_while(|line| line.starts_with('|'));
-    let modules = |row: &str| row.split('|').nth(2).unwrap().split('`').skip(1).step_by(2).map(String::from).collect::<Vec<_>>();
-    rows.enumerate().flat_map(|(layer, row)| modules(row).into_iter().map(move |module| (module, layer))).collect()
+    let rows = page
+        .lines()
+        .skip_while(|line| !line.starts_with("| Layer"))
+        .skip(2)
+        .take_while(|line| line.starts_with('|'));
+    let modules = |row: &str| {
+        row.split('|').nth(2).unwrap().split('`').skip(1).step_by(2).map(String::from).collect::<Vec<_>>()
+    };
+    rows.enumerate()
+        .flat_map(|(layer, row)| modules(row).into_iter().map(move |module| (module, layer)))
+        .collect()
 }
 
 fn rust_files(path: &Path) -> Vec<PathBuf> {
@@ -30,7 +38,9 @@ fn imports(code: &str) -> Vec<&str> {
         Some(list) => list.split('}').next().unwrap().split(',').collect(),
         None => vec![rest],
     });
-    paths.filter_map(|path| path.trim_start().split(|letter: char| !letter.is_alphanumeric()).next()).collect()
+    paths
+        .filter_map(|path| path.trim_start().split(|letter: char| !letter.is_alphanumeric()).next())
+        .collect()
 }
 
 #[test]
@@ -48,7 +58,10 @@ fn no_module_imports_from_a_later_layer_and_only_the_command_line_prints() {
         let code = fs::read_to_string(&file).unwrap();
         let later = imports(&code).into_iter().filter(|import| layer_of(import) > Some(own));
         faults.extend(later.map(|import| format!("{} imports {import}", file.display())));
-        let prints = |line: &str| ["print", "eprint"].iter().any(|start| line.trim_start().starts_with(start)) && line.contains("!(");
+        let prints = |line: &str| {
+            ["print", "eprint"].iter().any(|start| line.trim_start().starts_with(start))
+                && line.contains("!(")
+        };
         if !matches!(module, "cli" | "harness") && code.lines().any(prints) {
             faults.push(format!("{} prints", file.display()));
         }

@@ -21,7 +21,7 @@ impl Progress {
     pub fn show(&self, event: &Event) {
         match *event {
             Event::Stage { name, steps } => self.begin(name, steps),
-            Event::Step | Event::Tested(_) => self.bar().iter().for_each(|bar| bar.inc(1)),
+            Event::Step => self.bar().iter().for_each(|bar| bar.inc(1)),
             Event::Warning(words) => {
                 if self.warned.lock().unwrap_or_else(PoisonError::into_inner).insert(words.to_owned()) {
                     let label = style::paint(style::WARN.bold(), "warning:");

@@ -52,7 +52,7 @@ pub struct Args {
     #[arg(long, value_name = "DIR")]
     data: Option<PathBuf>,
     /// Judge on the workers of this NATS server
-    #[arg(long, value_name = "URL")]
+    #[arg(long, value_name = "URL", hide = true)]
     queue: Option<String>,
     /// Run even without isolation, because every submission is trusted
     #[arg(long)]

@@ -21,6 +21,8 @@ use crate::sandbox::{Command, Ending};
 const MOMENT: Duration = Duration::from_millis(250);
 /// Only pauses this long count as waiting, so that many quick exchanges cost nothing.
 const PAUSE: Duration = Duration::from_millis(100);
+/// An exchange that never pauses may last this many times as long as one that does.
+const LIVELY: u32 = 4;
 
 pub struct Conversation {
     pub run: Run,
@@ -36,7 +38,7 @@ pub fn converse(solution: &mut Runner, interactor: &mut Checker, pass: Pass) -> 
         fairness::is_doubtful(talk.solution.ending, talk.solution.usage, solution.limits.cpu(), had_company);
     if doubtful && !talk.interactor_failed_first && !solution.is_abandoned() {
         // The interactor's thinking time is not the solution's idleness.
-        let thinking = talk.interactor.usage.cpu > patience / 8;
+        let thinking = talk.interactor.usage.cpu > talk.solution.usage.wall / 4;
         let patience = if thinking { patience + interactor.runner.limits.wall() } else { patience };
         talk = fairness::alone(|| Talk::hold(solution, interactor, pass, patience))?;
     }
@@ -92,7 +94,7 @@ impl Side {
 impl Talk {
     /// Lets the two talk until both have ended, or have paused for `patience` in all.
     fn hold(solution: &mut Runner, interactor: &mut Checker, pass: Pass, patience: Duration) -> Result<Self> {
-        let [mut player, mut referee] = start(solution, interactor, pass)?;
+        let [mut player, mut referee] = start(solution, interactor, pass, patience * LIVELY)?;
         let (mut transcript, mut buffer) = (Transcript::default(), vec![0; 1 << 16]);
         let (mut last_word, mut paused) = (Instant::now(), Duration::ZERO);
         let (mut interactor_failed_first, mut stalled) = (false, false);
@@ -134,14 +136,14 @@ impl Talk {
     }
 }
 
-fn start(solution: &mut Runner, interactor: &mut Checker, pass: Pass) -> Result<[Side; 2]> {
+fn start(solution: &mut Runner, interactor: &mut Checker, pass: Pass, wall: Duration) -> Result<[Side; 2]> {
     let relay = |mark| Relay::new(mark).or_judge("make a pipe for", &pass.test.name);
     let (player_says, player_writes, referee_reads) = relay(b'>')?;
     let (referee_says, referee_writes, player_reads) = relay(b'<')?;
-    // `hold` watches for idleness; this only bounds an endless, lively exchange.
-    let wall = solution.limits.wall() + interactor.runner.limits.wall();
 
-    let command = Command { wall: wall * 2, ..interactor.runner.command(&interactor.arguments(pass.test)) };
+    let referee_wall = wall + interactor.runner.limits.wall();
+    let command =
+        Command { wall: referee_wall, ..interactor.runner.command(&interactor.arguments(pass.test)) };
     pass.furnish(&mut interactor.runner.sandbox)?;
     if let Some(files) = &pass.test.files {
         solution.sandbox.put_tree("", files)?;

@@ -46,7 +46,7 @@ pub struct Options {
 /// Judges `source`. A compile error and a judge error are verdicts; `Err` means
 /// that the call can't be served, as when the language is not installed.
 pub fn judge(cx: &Context, problem: &Problem, source: &Source, options: &Options) -> Result<Judgement> {
-    judge_watched(cx, problem, source, options, &|test| cx.emit(Event::Tested(test)))
+    judge_watched(cx, problem, source, options, &|_| cx.emit(Event::Step))
 }
 
 /// Sees each test's result as it comes.

@@ -191,8 +191,8 @@ impl Metadata {
             Some((_, limit)) => problem.limits.cpu_ms = limit,
             None => problem.open_time_limit = packaged,
         }
-        let off_grid =
-            limits.get("time_limit").is_some() && problem.limits.cpu_ms % problem.timing.resolution_ms != 0;
+        let off_grid = limits.get("time_limit").is_some()
+            && !problem.limits.cpu_ms.is_multiple_of(problem.timing.resolution_ms);
         if off_grid && self.version == Version::Current {
             notes.remark("problem.yaml: `time_limit` is not a multiple of `time_resolution`");
         }

@@ -236,7 +236,13 @@ fn diff(difference: &Difference) -> String {
     let (expected, actual) = (Side::new(&difference.expected), Side::new(&difference.actual));
     // Naming one algorithm keeps the others, megabytes of code, out of the binary.
     let mut capture = Replace::new(Capture::new());
-    let Ok(()) = lcs::diff(&mut capture, &expected.lines, 0..expected.lines.len(), &actual.lines, 0..actual.lines.len());
+    let Ok(()) = lcs::diff(
+        &mut capture,
+        &expected.lines,
+        0..expected.lines.len(),
+        &actual.lines,
+        0..actual.lines.len(),
+    );
     let operations = capture.into_inner().into_ops();
     let changes =
         operations.iter().flat_map(|operation| operation.iter_changes(&expected.lines, &actual.lines));

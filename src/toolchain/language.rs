@@ -10,8 +10,8 @@ use serde::{Deserialize, Serialize};
 use toml::Table;
 
 use super::scan::Syntax;
-use crate::folders;
 use crate::diagnostic::{Diagnostic, Place, Result};
+use crate::folders;
 use crate::model::MIB;
 use crate::text;
 

@@ -11,7 +11,8 @@ use std::os::unix::fs::PermissionsExt;
 
 use common::Desk;
 
-const SUM_C: &str = "#include <stdio.h>\nint main(void) { int a, b; scanf(\"%d %d\", &a, &b); printf(\"%d\\n\", a + b); }\n";
+const SUM_C: &str =
+    "#include <stdio.h>\nint main(void) { int a, b; scanf(\"%d %d\", &a, &b); printf(\"%d\\n\", a + b); }\n";
 const SUM_PYTHON: &str = "print(sum(map(int, input().split())))\n";
 
 /// A desk whose folder `tests` asks for the sum of 2 and 3.
