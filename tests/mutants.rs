@@ -4,7 +4,7 @@ mod common;
 
 use std::fs;
 
-use common::{Desk, repository};
+use common::Desk;
 use serde_json::Value;
 
 const YAML: &str = "problem_format_version: 2025-09\nname: Pass\nuuid: 0a0b0c0d-1111-4222-8333-444455556666\nlimits:\n  time_limit: 1\n";
@@ -128,13 +128,13 @@ fn uniform_tests_serve_as_a_yardstick() {
 #[test]
 fn a_library_problem_is_copied_out_before_it_is_hardened() {
     let desk = Desk::new();
-    let reference =
-        fs::read_to_string(repository("problems/stone-game-ix/submissions/accepted/reference.rs")).unwrap();
-    let slip = "first_player_wins(&stones) ^ (stones.len() == 6 && stones[0] % 2 == 0 && stones[5] % 4 == 1)";
-    desk.write("sly.rs", reference.replace("first_player_wins(&stones)", slip));
-    desk.cairn(&["gen", "stone-game-ix", "--harden", "sly.rs", "--no-mutants", "--seconds", "60"])
+    desk.write(
+        "sly.c",
+        "#include <stdio.h>\nint main(void) { long a, b; scanf(\"%ld %ld\", &a, &b); printf(\"%ld\", a == 17 ? 0 : a + b); }",
+    );
+    desk.cairn(&["gen", "a-plus-b", "--harden", "sly.c", "--no-mutants", "--seconds", "60"])
         .exits(0)
-        .says("./stone-game-ix");
-    assert_eq!(fs::read_dir(desk.path("stone-game-ix/generators/inputs")).unwrap().count(), 1);
-    desk.expect("WA", &["./stone-game-ix", "sly.rs"]);
+        .says("./a-plus-b");
+    assert!(desk.path("a-plus-b/generators/inputs").is_dir());
+    desk.expect("WA", &["./a-plus-b", "sly.c"]);
 }

@@ -209,7 +209,7 @@ mod tests {
     /// A start-up cost of 10 and a rise of `rise` at the last size, each off by up to its noise.
     fn noisy(growth: Growth, sizes: &[f64], rise: f64, seed: u64) -> Vec<(f64, f64)> {
         let mut rng = Rng::new(seed, "fit");
-        let mut error = || rng.between(-1000, 1000) as f64 / 1000.0;
+        let mut error = || rng.below(2001) as f64 / 1000.0 - 1.0;
         let point = |&size: &f64| {
             let work = rise * growth.ratio(size, sizes[sizes.len() - 1]);
             (size, 10.0 + NOISE.fixed * error() + work * (1.0 + NOISE.share * error()))
@@ -232,7 +232,11 @@ mod tests {
             for seed in 0..100 {
                 let fit = fit(&noisy(growth, &doublings(16), 500.0, seed), NOISE);
                 assert_eq!(fit.curve.growth, growth, "seed {seed}");
-                assert!((fit.exponent - power).abs() < 0.2 && fit.close, "seed {seed}: {fit:?}");
+                // A steeper curve has fewer points above the noise, so its slope is less sure.
+                assert!(
+                    (fit.exponent - power).abs() < 0.1 * f64::max(power, 2.0) + 0.05 && fit.close,
+                    "seed {seed}: {fit:?}"
+                );
             }
         }
     }

@@ -7,9 +7,9 @@ import sys
 FOLDER = sys.path.pop(0)
 sys.path.append(FOLDER)
 
-import json  # noqa: E402
-from itertools import islice  # noqa: E402
-from typing import Any, Iterator, List, Optional  # noqa: E402
+import json
+from itertools import islice
+from typing import Any, Iterator, List, Optional
 
 # In the site's order: `builtins` comes late to bring back the `pow` that `math` hides.
 MODULES = (
