@@ -133,7 +133,7 @@ class Bench:
         return program
 
     def peer(self, requirement: str) -> Path:
-        """Installs a package from PyPI, once, into a virtual environment under target/, and gives that folder."""
+        """Installs a Python package, once, into a virtual environment under target/, and gives that folder."""
         stamp = PEERS / f"installed-{requirement}"
         if not stamp.exists():
             if not (PEERS / "bin/pip").exists():
