@@ -10,6 +10,11 @@ use std::time::Duration;
 use crate::model::{Limits, Usage};
 use crate::sandbox::Ending;
 
+/// Other people's work can't be paused, so a timeout among it gets several tries:
+/// this many at most, and no new one after this long.
+pub const MOST_RERUNS: usize = 5;
+pub const RERUN_TIME: Duration = Duration::from_secs(6);
+
 static FLOOR: RwLock<()> = RwLock::new(());
 static STARTED: AtomicU64 = AtomicU64::new(0);
 static FINISHED: AtomicU64 = AtomicU64::new(0);
@@ -50,6 +55,12 @@ pub fn is_doubtful(ending: Ending, usage: Usage, limit: Duration, had_company: b
     }
 }
 
+/// Whether a run passed its CPU time while it had to share its core for half the time or more.
+/// CPU time itself can double in a burst on such a machine.
+pub fn is_crowded_out(ending: Ending, usage: Usage, limit: Duration) -> bool {
+    (ending == Ending::CpuLimit || usage.cpu > limit) && usage.wall >= usage.cpu * 2
+}
+
 /// Whether a slightly faster or slower machine might have decided otherwise.
 pub fn is_near(ending: Ending, usage: Usage, limit: Duration) -> bool {
     !matches!(ending, Ending::CpuLimit | Ending::WallLimit) && usage.cpu >= limit.mul_f64(0.8)
@@ -70,5 +81,15 @@ mod tests {
         assert!(!doubtful(Ending::Exited(0), 1100, false));
         assert!(!doubtful(Ending::Exited(0), 900, true));
         assert!(!doubtful(Ending::CpuLimit, 1500, true));
+    }
+
+    #[test]
+    fn a_timeout_is_tried_again_while_the_machine_is_plainly_busy() {
+        let crowded = |ending, cpu_ms, wall_ms| {
+            let [cpu, wall] = [cpu_ms, wall_ms].map(Duration::from_millis);
+            is_crowded_out(ending, Usage { cpu, wall, memory_kib: 0 }, Duration::from_secs(1))
+        };
+        assert!(crowded(Ending::CpuLimit, 1500, 4500) && crowded(Ending::Exited(0), 1100, 3000));
+        assert!(!crowded(Ending::CpuLimit, 1500, 1600) && !crowded(Ending::Exited(0), 900, 3000));
     }
 }

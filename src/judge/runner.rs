@@ -6,6 +6,7 @@ use std::os::fd::AsFd;
 use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
@@ -137,7 +138,7 @@ impl Runner {
     }
 
     /// Runs on the caller's own streams, as a terminal user would.
-    pub fn run_attached(&mut self, args: &[String], wall: std::time::Duration) -> Result<Run> {
+    pub fn run_attached(&mut self, args: &[String], wall: Duration) -> Result<Run> {
         let command = Command { wall, ..self.command(args) };
         let (stdin, stdout, stderr) = (io::stdin(), io::stdout(), io::stderr());
         self.sandbox.start_showing_stderr(&command, stdin.as_fd(), stdout.as_fd(), stderr.as_fd())?;
@@ -153,11 +154,18 @@ impl Runner {
         furnish: &dyn Fn(&mut Sandbox) -> Result<()>,
     ) -> Result<Run> {
         let (run, had_company) = fairness::among_others(|| self.attempt(input, args, furnish));
-        let run = run?;
-        if fairness::is_doubtful(run.ending, run.usage, self.limits.cpu(), had_company) {
-            return fairness::alone(|| {
+        let (mut run, limit) = (run?, self.limits.cpu());
+        let mut doubted = fairness::is_doubtful(run.ending, run.usage, limit, had_company);
+        let mut spent = Duration::ZERO;
+        for _ in 0..fairness::MOST_RERUNS {
+            doubted |= spent < fairness::RERUN_TIME && fairness::is_crowded_out(run.ending, run.usage, limit);
+            if !std::mem::take(&mut doubted) {
+                break;
+            }
+            run = fairness::alone(|| {
                 if self.is_abandoned() { Ok(run) } else { self.attempt(input, args, furnish) }
-            });
+            })?;
+            spent += run.usage.wall;
         }
         Ok(run)
     }
@@ -215,7 +223,7 @@ impl Runner {
     }
 
     fn fault(&self, ending: Ending, usage: Usage, stderr: &Captured) -> Option<(Verdict, String)> {
-        let seconds = |time: std::time::Duration| format!("{} s", text::number(time.as_secs_f64(), 3));
+        let seconds = |time: Duration| format!("{} s", text::number(time.as_secs_f64(), 3));
         let (cpu, limit) = (seconds(usage.cpu), seconds(self.limits.cpu()));
         let memory = || format!("needed more than {} of memory", text::size(self.limits.memory_bytes));
         let crash = |how: String| match self.program.explain_crash(stderr) {
