@@ -80,7 +80,7 @@ fn an_open_time_limit_is_derived_from_the_accepted_solutions() {
     );
     desk.write("p/problem.yaml", "limits:\n  time_multiplier: 20\n");
     let limit = desk.expect("AC", &["p", "echo.c"])["limits"]["cpu_ms"].as_u64().unwrap();
-    assert!(limit > 5000 && limit % 1000 == 0, "{limit}");
+    assert!(limit > 5000 && limit.is_multiple_of(1000), "{limit}");
 }
 
 #[test]
