@@ -7,12 +7,14 @@ use std::fmt;
 use std::io;
 use std::path::Path;
 
+use serde::{Deserialize, Serialize};
+
 use crate::text;
 
 pub type Result<T, E = Diagnostic> = std::result::Result<T, E>;
 
 /// Who has to act.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Fault {
     /// A wrong call, or a problem or file that can't be used.
     Input,
@@ -21,7 +23,7 @@ pub enum Fault {
 }
 
 /// A spot in a file. Lines and columns count from 1.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Place {
     pub file: String,
     pub line: Option<usize>,
@@ -30,7 +32,7 @@ pub struct Place {
     pub excerpt: Option<String>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Facts {
     pub fault: Fault,
     pub message: String,
@@ -40,7 +42,7 @@ pub struct Facts {
 }
 
 /// Boxed, so that results stay small on the path that succeeds.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Diagnostic(Box<Facts>);
 
 impl Diagnostic {
@@ -81,6 +83,13 @@ impl Diagnostic {
 
     pub fn on_line(mut self, line: usize) -> Self {
         self.0.place.get_or_insert_default().line = Some(line);
+        self
+    }
+
+    /// Says on which other machine it happened.
+    #[cfg(feature = "queue")]
+    pub fn on_behalf_of(mut self, who: &str) -> Self {
+        self.0.message = format!("{who}: {}", self.0.message);
         self
     }
 

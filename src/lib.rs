@@ -43,6 +43,8 @@ mod verify;
 
 // Faces
 mod cli;
+#[cfg(feature = "queue")]
+mod queue;
 mod report;
 #[cfg(feature = "web")]
 mod web;

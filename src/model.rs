@@ -202,6 +202,16 @@ pub struct GroupResult {
     pub groups: Vec<GroupResult>,
 }
 
+/// Who judged a job from a queue, with what tells it from other workers.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct WorkerFacts {
+    pub name: String,
+    /// Its time for a fixed piece of work.
+    pub probe_ms: f64,
+    /// A hash of cairn's version and the language's definition.
+    pub settings: String,
+}
+
 /// Everything known about one source on one problem.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Judgement {
@@ -217,6 +227,9 @@ pub struct Judgement {
     pub limits: Limits,
     /// The compiler's or interpreter's name and version.
     pub compiler: String,
+    /// Absent where it was judged on the machine that asked.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub worker: Option<WorkerFacts>,
     pub source_hash: String,
     #[serde(default)]
     pub sanitized: bool,

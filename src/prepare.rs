@@ -36,7 +36,7 @@ impl Overrides {
             let path = path.metadata().and_then(|_| std::path::absolute(path)).or_input("read", path)?;
             problem.references = vec![JuryProgram { path, ..JuryProgram::default() }];
         }
-        if !self.compare_flags.is_empty() && !compares(problem) {
+        if !self.compare_flags.is_empty() && !problem.compares() {
             return Err(Diagnostic::input(format!("`{}` has a checker of its own", problem.id))
                 .fix("leave out the comparison flags"));
         }
@@ -45,11 +45,6 @@ impl Overrides {
         flag_lists.for_each(|flags| flags.extend_from_slice(&self.compare_flags));
         Ok(())
     }
-}
-
-/// Whether the built-in comparison decides.
-fn compares(problem: &Problem) -> bool {
-    problem.checkers.is_empty() && problem.interactor.is_none()
 }
 
 /// Reads a problem and applies the overrides, but runs nothing.
@@ -74,7 +69,7 @@ pub fn complete(cx: &Context, mut package: Package, overrides: &Overrides) -> Re
         return Err(Diagnostic::input(format!("`{}` has no tests", problem.root.display()))
             .fix("add NAME.in files, each with a NAME.ans or NAME.out"));
     }
-    if compares(problem) {
+    if problem.compares() {
         let alike = problem.tests.chunk_by(|a, b| a.checker_args == b.checker_args);
         alike.map(|tests| &tests[0].checker_args).try_for_each(|flags| vet_flags(cx, flags))?;
     }
@@ -85,6 +80,15 @@ pub fn complete(cx: &Context, mut package: Package, overrides: &Overrides) -> Re
 pub fn problem(cx: &Context, locator: &str, overrides: &Overrides) -> Result<Problem> {
     let mut package = package(cx, locator, overrides)?;
     settle_time_limit(cx, &mut package)?;
+    Ok(package.problem)
+}
+
+/// A problem with a time limit. Its tests are made only if that has to be derived from them.
+pub fn timed(cx: &Context, mut package: Package, overrides: &Overrides) -> Result<Problem> {
+    if package.problem.open_time_limit {
+        package = complete(cx, package, overrides)?;
+        settle_time_limit(cx, &mut package)?;
+    }
     Ok(package.problem)
 }
 

@@ -1,5 +1,6 @@
 //! Text as people save it, and text that is safe to show.
 
+use std::collections::BTreeMap;
 use std::fmt::Write as _;
 use std::fs::File;
 use std::io::Read;
@@ -138,6 +139,17 @@ pub fn closest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) ->
         .filter(|&(distance, candidate)| distance <= candidate.len().div_ceil(3))
         .min()
         .map(|(_, candidate)| candidate)
+}
+
+/// Replaces each `{{name}}` by its value.
+pub fn fill_in(text: String, constants: &BTreeMap<String, String>) -> String {
+    constants.iter().fold(text, |text, (name, value)| text.replace(&format!("{{{{{name}}}}}"), value))
+}
+
+/// The same for a statement, where LaTeX writes `\constant{name}`.
+pub fn fill_in_statement(text: String, constants: &BTreeMap<String, String>) -> String {
+    let text = fill_in(text, constants);
+    constants.iter().fold(text, |text, (name, value)| text.replace(&format!("\\constant{{{name}}}"), value))
 }
 
 #[cfg(test)]

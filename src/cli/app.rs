@@ -11,7 +11,7 @@ use super::interrupt;
 use super::progress::Progress;
 use crate::cache::Cache;
 use crate::diagnostic::{Diagnostic, Fault, Result};
-use crate::judge::{Context, Executor, LocalExecutor};
+use crate::judge::Context;
 use crate::model::{Event, Isolation, Verdict};
 use crate::report::style;
 use crate::{sandbox, text};
@@ -111,15 +111,6 @@ impl App {
         Err(Diagnostic::input("refusing to run other people's code at the `limits` level")
             .cause("at that level a program can read and change all that you can")
             .fix("see `cairn doctor` for a stronger level, or pass --trusted if you trust the code"))
-    }
-
-    /// Where jobs are judged. There is no executor for a `queue` yet.
-    pub fn executor(&self, cx: &Context, queue: Option<&str>) -> Result<Arc<dyn Executor>> {
-        match queue {
-            None => Ok(Arc::new(LocalExecutor::new(cx))),
-            Some(_) => Err(Diagnostic::input("this version of cairn can't judge on other machines")
-                .fix("leave out --queue")),
-        }
     }
 
     pub fn json(&self) -> bool {

@@ -13,7 +13,7 @@ use crate::judge::{self, Context};
 use crate::model::Verdict;
 use crate::package::{self, Problem};
 use crate::prepare::{self, Overrides};
-use crate::report::{self, judgement, style};
+use crate::report::{self, judgement};
 use crate::spec::Spec;
 use crate::toolchain::Build;
 
@@ -56,13 +56,8 @@ pub fn run(args: Args, app: &App) -> Result<Exit> {
     let program = match judge::build(&cx, &problem, &source, args.building.sanitize)? {
         Build::Built(program) => program,
         Build::Failed(message) => {
-            app.report(&json!({ "verdict": Verdict::CompileError, "message": message }), || {
-                format!(
-                    "{} compile error\n{}",
-                    style::verdict(Verdict::CompileError),
-                    judgement::message(&message)
-                )
-            });
+            let facts = json!({ "verdict": Verdict::CompileError, "message": message });
+            app.report(&facts, || judgement::compile_error(&message));
             return Ok(Exit::Rejected);
         }
     };
@@ -88,10 +83,10 @@ fn open_problem(cx: &Context, args: &Args) -> Result<(Problem, Spec)> {
         output_bytes: args.limits.output_limit,
         ..Overrides::default()
     };
-    let mut problem = match &args.problem {
-        Some(locator) => prepare::open(cx, locator, &overrides)?.problem,
-        None => package::empty_problem("the given spec"),
-    };
+    let package = args.problem.as_ref().map(|locator| prepare::open(cx, locator, &overrides)).transpose()?;
+    let mut bare = package::empty_problem("the given spec");
+    overrides.apply(&mut bare)?;
+    let problem = package.as_ref().map_or(&bare, |package| &package.problem);
     let spec = match (&args.input, &problem.spec) {
         (Some(spec), _) => problem_args::spec(spec)?,
         (None, Some(path)) => Spec::load(path)?,
@@ -100,10 +95,5 @@ fn open_problem(cx: &Context, args: &Args) -> Result<(Problem, Spec)> {
                 .fix("describe its input, as in --input 'n: 1..1e5; a[n]: 1..1e9'"));
         }
     };
-    match &args.problem {
-        Some(locator) if problem.open_time_limit => problem = prepare::problem(cx, locator, &overrides)?,
-        Some(_) => {}
-        None => overrides.apply(&mut problem)?,
-    }
-    Ok((problem, spec))
+    Ok((package.map_or(Ok(bare), |package| prepare::timed(cx, package, &overrides))?, spec))
 }

@@ -1,13 +1,15 @@
 //! `cairn grade`.
 
 use std::path::PathBuf;
+use std::time::Duration;
 
 use super::problem_args::ProblemArgs;
-use super::{App, Exit};
+use super::{App, Exit, executor};
 use crate::cache;
 use crate::diagnostic::Result;
 use crate::grade::autograder::{self, Outcome};
 use crate::grade::{self, Folder, Layout, Request, Reveal, Settings};
+use crate::judge::LocalExecutor;
 use crate::model::Verdict;
 use crate::prepare::Overrides;
 use crate::report::{self, gradescope};
@@ -69,9 +71,12 @@ pub struct Args {
     /// Judge everything again, changed or not
     #[arg(long)]
     rejudge: bool,
-    /// Judge on the workers of this queue
-    #[arg(long, value_name = "URL", hide = true)]
+    /// Judge on the workers of this NATS server
+    #[arg(long, value_name = "URL")]
     queue: Option<String>,
+    /// How long to wait for a worker, or for a lost queue, before leaving marks open
+    #[arg(long, value_name = "SECONDS", default_value_t = 300, requires = "queue")]
+    queue_wait: u64,
     /// Grade even where the submissions can't be isolated from this machine
     #[arg(long)]
     trusted: bool,
@@ -123,7 +128,8 @@ pub fn run(args: Args, app: &App) -> Result<Exit> {
         app.require_isolation(args.trusted)?;
     }
     let cx = app.context()?;
-    let executor = app.executor(&cx, args.queue.as_deref())?;
+    let patience = Some(Duration::from_secs(args.queue_wait));
+    let executor = executor::choose(&cx, args.queue.as_deref(), &args.out, patience)?;
     let request =
         Request { settings, submissions: &args.submissions, layout: args.layout, rejudge: args.rejudge };
     request.check(&args.out)?;
@@ -150,8 +156,7 @@ fn run_autograder(args: &Args, app: &App) -> Result<Exit> {
     ))?;
     app.require_isolation(args.trusted)?;
     let cx = app.context()?;
-    let executor = app.executor(&cx, None)?;
-    match autograder::judge(&cx, &*executor, args.problem.as_ref(), &args.submissions)? {
+    match autograder::judge(&cx, &LocalExecutor::new(&cx), args.problem.as_ref(), &args.submissions)? {
         Outcome::Unclear(why) => write(gradescope::unscored(&format!("Nothing was judged: {why}.")))?,
         Outcome::Judged(judgement, wishes) => {
             write(gradescope::results(&judgement, wishes.reveal, wishes.points))?;

@@ -5,6 +5,7 @@ mod call;
 mod completions;
 mod complexity;
 mod doctor;
+mod executor;
 mod export;
 mod generate;
 mod grade;
@@ -27,6 +28,8 @@ mod stress;
 mod submit;
 mod verify;
 mod watch;
+#[cfg(feature = "queue")]
+mod worker;
 
 use std::process::ExitCode;
 
@@ -76,6 +79,8 @@ enum Command {
     Serve(serve::Args),
     #[cfg(feature = "web")]
     Submit(submit::Args),
+    #[cfg(feature = "queue")]
+    Worker(worker::Args),
     Doctor(doctor::Args),
     Completions(completions::Args),
 }
@@ -102,6 +107,8 @@ impl Command {
             Self::Serve(args) => serve::run(args, app),
             #[cfg(feature = "web")]
             Self::Submit(args) => submit::run(args, app),
+            #[cfg(feature = "queue")]
+            Self::Worker(args) => worker::run(args, app),
             Self::Doctor(args) => doctor::run(args, app),
             Self::Completions(args) => completions::run(args, app),
         }

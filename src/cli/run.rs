@@ -62,9 +62,8 @@ pub fn run(args: Args, app: &App) -> Result<Exit> {
                     String::new,
                 );
             } else {
-                let heading = format!("{} compile error\n", style::verdict(Verdict::CompileError));
                 app.print("");
-                app.note((heading + &judgement::message(&message)).trim_end());
+                app.note(judgement::compile_error(&message).trim_end());
             }
             return Ok(Exit::Rejected);
         }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use serde_json::json;
 
-use super::{App, Exit};
+use super::{App, Exit, executor};
 use crate::contest::clock::{self, Phase};
 use crate::contest::visit::Overview;
 use crate::contest::{self, Contest, ORGANISER, Rules};
@@ -52,7 +52,7 @@ pub struct Args {
     #[arg(long, value_name = "DIR")]
     data: Option<PathBuf>,
     /// Judge on the workers of this NATS server
-    #[arg(long, value_name = "URL", hide = true)]
+    #[arg(long, value_name = "URL")]
     queue: Option<String>,
     /// Run even without isolation, because every submission is trusted
     #[arg(long)]
@@ -90,7 +90,7 @@ pub fn run(args: Args, app: &App) -> Result<Exit> {
     let listener = web::bind(SocketAddr::new(args.bind, args.port))?;
     let address =
         listener.local_addr().map_err(|error| Diagnostic::judge("the port was lost").cause(error))?;
-    let executor = app.executor(&cx.quiet(), args.queue.as_deref())?;
+    let executor = executor::choose(&cx.quiet(), args.queue.as_deref(), &data, None)?;
     let (practice, source_bytes) = (rules.practice, rules.allowance.source_kib << 10);
     let contest = Arc::new(Contest::open(rules, &data, &cx, executor, args.queue.is_some())?);
 

@@ -10,10 +10,9 @@ use super::problem_args::{self, ProblemArgs, SourceArgs};
 use super::{App, Exit, call};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::judge::{self, Context};
-use crate::model::Verdict;
 use crate::package::{self, Problem};
 use crate::prepare::{self, Overrides};
-use crate::report::{self, judgement, style};
+use crate::report::{self, judgement};
 use crate::spec::Spec;
 use crate::stress::{self, Contestants, Counterexample, Inputs, Plan, saved};
 use crate::toolchain::{Build, Program, Source};
@@ -105,20 +104,14 @@ pub fn run(args: Args, app: &App) -> Result<Exit> {
         Build::Failed(message) => {
             let facts =
                 json!({ "found": false, "iterations": 0, "seed": seed, "verdict": "CE", "message": message });
-            app.report(&facts, || {
-                format!(
-                    "{} compile error\n{}",
-                    style::verdict(Verdict::CompileError),
-                    judgement::message(&message)
-                )
-            });
+            app.report(&facts, || judgement::compile_error(&message));
             return Ok(Exit::Rejected);
         }
     };
     let (reference, generator) = jury?;
 
     let contestants = Contestants::new(&problem, &solution, reference.as_ref());
-    if problem.checkers.is_empty() && problem.interactor.is_none() {
+    if problem.compares() {
         prepare::vet_flags(&cx, &contestants.checker_args)?;
     }
     let inputs = match (&generator, &spec) {
@@ -149,9 +142,8 @@ pub fn run(args: Args, app: &App) -> Result<Exit> {
 fn open_problem(cx: &Context, args: &Args, overrides: &Overrides) -> Result<Problem> {
     let mut problem = match &args.problem {
         Some(locator) => {
-            let problem = prepare::open(cx, locator, overrides)?.problem;
             let usual_seed = Overrides { seed: None, ..overrides.clone() };
-            if problem.open_time_limit { prepare::problem(cx, locator, &usual_seed)? } else { problem }
+            prepare::timed(cx, prepare::open(cx, locator, overrides)?, &usual_seed)?
         }
         None if overrides.reference.is_none() => {
             return Err(Diagnostic::input("there is nothing to compare the solution with")

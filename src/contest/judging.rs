@@ -15,7 +15,7 @@ use super::queue::Task;
 use super::store::{Report, Shrunk, SourceFile, Submission};
 use super::{Contest, locked};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::judge::{Job, Options};
+use crate::judge::{self, Job, Options};
 use crate::model::{Judgement, TestResult, Verdict};
 use crate::practice::history;
 use crate::toolchain::{Source, SourceOptions};
@@ -66,10 +66,8 @@ impl Contest {
             let items = self.store.rejudged(rejudge.id)?.into_iter().filter(|item| item.new.is_none());
             items.for_each(|item| self.queue.push(Task::again(rejudge.id, item.submission)));
         }
-        for _ in 0..self.executor.capacity().max(1) {
-            let contest = self.clone();
-            thread::spawn(move || contest.work());
-        }
+        let contest = self.clone();
+        thread::spawn(move || judge::keep_busy(&*contest.executor, || contest.work()));
         let contest = self.clone();
         thread::spawn(move || _ = contest.languages());
         Ok(waiting)
@@ -104,10 +102,10 @@ impl Contest {
         let will_shrink = self.rules.practice || (self.rules.open_tests && submission.contest_ms.is_none());
         tell(&|progress| progress.will_shrink = will_shrink);
         let judged = guarded(|| {
-            let job = self.job(&submission, files)?;
+            let job = self.job(task, &submission, files)?;
             tell(&|progress| progress.total_tests = Some(job.problem.tests.len()));
-            let judgement =
-                self.executor.execute(&job, &|test| tell(&|progress| progress.tests.push(test.clone())))?;
+            let on_test = |test: &TestResult| tell(&|progress| progress.tests.push(test.clone()));
+            let judgement = self.executor.execute(&job, Some(&on_test))?;
             Ok((job, judgement))
         });
         // An interrupt also reaches compilers and clears their files, which must not become a verdict.
@@ -137,13 +135,14 @@ impl Contest {
         Ok(())
     }
 
-    fn job(&self, submission: &Submission, files: Vec<SourceFile>) -> Result<Job> {
+    fn job(&self, task: Task, submission: &Submission, files: Vec<SourceFile>) -> Result<Job> {
         let gone = || Diagnostic::input(format!("`{}` is no longer in the contest", submission.problem));
         let index = self.keyed(&submission.problem).ok_or_else(gone)?;
         Ok(Job {
             problem: self.shelf.ready(&self.cx, &self.store, index)?,
             source: self.source(&submission.language, files)?,
             options: Options::default(),
+            ticket: format!("{} {:?}", task.submission, task.rejudge),
         })
     }
 

@@ -2,7 +2,6 @@
 
 mod export;
 mod import;
-mod pack;
 mod scaffold;
 mod staging;
 

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 
 use tempfile::TempDir;
 
+use crate::archive::{Links, Packer};
 use crate::diagnostic::{Diagnostic, IoContext, Result};
 
 pub struct Staging {
@@ -86,8 +87,9 @@ impl Staging {
     /// Packs it as a zip, inside the folder `top` unless that is empty.
     pub fn finish_as_zip(self, top: &str) -> Result<()> {
         let draft = self.holder.path().join("draft.zip");
-        super::pack::pack(&self.root(), top, &draft)
-            .and_then(|()| fs::rename(&draft, &self.destination))
-            .or_input("write", &self.destination)
+        let mut packer = Packer::create(&draft)?;
+        packer.add_tree(top, &self.root(), Links::Keep)?;
+        packer.finish()?;
+        fs::rename(&draft, &self.destination).or_input("write", &self.destination)
     }
 }

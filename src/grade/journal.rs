@@ -58,6 +58,8 @@ pub struct Journal {
 #[derive(Default)]
 struct Index {
     end: u64,
+    /// How many fresh starts there have been.
+    round: usize,
     latest: HashMap<JobId, (u64, usize)>,
 }
 
@@ -73,6 +75,7 @@ impl Journal {
             while reader.read_until(b'\n', &mut line)? > 0 && line.ends_with(b"\n") {
                 if line == FRESH_START {
                     index.latest.clear();
+                    index.round += 1;
                 } else if let Ok(Head { job }) = serde_json::from_slice(&line) {
                     index.latest.insert(job, (index.end, line.len()));
                 }
@@ -87,6 +90,10 @@ impl Journal {
 
     fn index(&self) -> MutexGuard<'_, Index> {
         self.index.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn round(&self) -> usize {
+        self.index().round
     }
 
     pub fn find(&self, job: JobId) -> Option<Receipt> {
@@ -114,6 +121,7 @@ impl Journal {
     pub fn start_afresh(&self) -> Result<()> {
         let mut index = self.index();
         index.latest.clear();
+        index.round += 1;
         self.append(&mut index, FRESH_START).map(drop)
     }
 

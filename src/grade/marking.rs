@@ -5,6 +5,8 @@
 
 use std::collections::HashMap;
 use std::path::Path;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::mpsc;
 
 use super::book::{Book, Mark, Status, rounded};
 use super::journal::{JobId, Record};
@@ -13,10 +15,10 @@ use super::overrides::Overrides;
 use super::pick::{self, Doubt, Pick};
 use crate::cache::Key;
 use crate::diagnostic::{Fault, Result};
-use crate::judge::{self, Context, Executor, Job, Options};
+use crate::judge::{self, Context, Executor, Job, Options, Panel};
 use crate::model::{Event, Verdict};
 use crate::text;
-use crate::toolchain::Source;
+use crate::toolchain::{Language, Source};
 
 /// A mark that a judgement will settle.
 struct Pending {
@@ -50,17 +52,11 @@ impl Marking<'_> {
         book.reused = programs - due.len();
 
         self.cx.stage("grading", due.len());
-        let judge = |_: &mut (), pending: &&Pending| {
-            let failure = self.judge(book, pending)?;
-            self.cx.emit(Event::Step);
-            Ok(failure.map(|failure| Box::new((pending.job, failure))))
-        };
-        let outcomes = judge::in_parallel(self.executor.capacity().max(1), &due, || Ok(()), judge)?;
-        let failures: HashMap<JobId, Failure> = outcomes.into_iter().flatten().map(|pair| *pair).collect();
+        let failures = self.judge_all(book, &due)?;
         book.journal.sync()?;
         book.judged = due.len() - failures.len();
 
-        let mut failed = Vec::new();
+        let (mut failed, mut panel) = (Vec::new(), Panel::default());
         for Pending { at, job, doubt } in pending {
             match failures.get(&job) {
                 Some(failure) => {
@@ -70,12 +66,31 @@ impl Marking<'_> {
                     book.judge_errors += usize::from(failure.fault == Fault::Judge);
                     failed.push(at);
                 }
-                None => settle(book, at, job, doubt.as_deref()),
+                None => settle(book, at, job, doubt.as_deref(), &mut panel),
             }
         }
+        book.notices.extend(panel.differences());
         ledger::keep_earlier(book, &failed, earlier)?;
         self.score(book);
         Ok(())
+    }
+
+    fn judge_all(&self, book: &Book, due: &[&Pending]) -> Result<HashMap<JobId, Failure>> {
+        let (next, (report, reports)) = (AtomicUsize::new(0), mpsc::channel());
+        judge::keep_busy(self.executor, || {
+            while let Some(pending) = due.get(next.fetch_add(1, Ordering::Relaxed)) {
+                match self.judge(book, pending) {
+                    Ok(None) => {}
+                    Ok(Some(failure)) => _ = report.send(Ok((pending.job, failure))),
+                    Err(error) => {
+                        next.store(due.len(), Ordering::Relaxed);
+                        _ = report.send(Err(error));
+                    }
+                }
+                self.cx.emit(Event::Step);
+            }
+        });
+        reports.try_iter().collect()
     }
 
     /// Gives the book an open mark for each student and problem.
@@ -128,7 +143,7 @@ impl Marking<'_> {
         let source =
             book.students[at / tasks.len()].source(&book.marks[at].files, &book.spool, &book.toolchain)?;
         let options = Options { all: self.all || task.per_test, ..Options::default() };
-        Ok(Job { problem: task.problem.clone(), source, options })
+        Ok(Job { problem: task.problem.clone(), source, options, ticket: book.journal.round().to_string() })
     }
 
     fn identify(&self, book: &Book, at: usize, job: &Job) -> JobId {
@@ -146,14 +161,14 @@ impl Marking<'_> {
     }
 
     fn language_hash(&self, source: &Source) -> String {
-        let language = self.cx.toolchain.languages().iter().find(|language| language.id == source.language());
-        Key::new().with(serde_json::json!(language).to_string()).to_string()
+        let language = self.cx.toolchain.language(source.language()).map(Language::fingerprint);
+        Key::new().with(language.unwrap_or_default()).to_string()
     }
 
     /// `Err` only where the run can't go on; one job's failure is its own.
     fn judge(&self, book: &Book, pending: &Pending) -> Result<Option<Failure>> {
         let job = self.job(book, pending.at)?;
-        let judgement = match self.executor.execute(&job, &|_| {}) {
+        let judgement = match self.executor.execute(&job, None) {
             Ok(judgement) if judgement.verdict != Verdict::JudgeError => judgement,
             Ok(judgement) => {
                 return Ok(Some(Failure {
@@ -195,7 +210,7 @@ impl Marking<'_> {
     }
 }
 
-fn settle(book: &mut Book, at: usize, job: JobId, doubt: Option<&Doubt>) {
+fn settle(book: &mut Book, at: usize, job: JobId, doubt: Option<&Doubt>, panel: &mut Panel) {
     let task = &book.assignment.tasks[at % book.assignment.tasks.len()];
     let mark = &mut book.marks[at];
     mark.receipt = book.journal.find(job);
@@ -203,6 +218,7 @@ fn settle(book: &mut Book, at: usize, job: JobId, doubt: Option<&Doubt>) {
         mark.trouble = Some("its judgement can't be read back; run the command again".into());
         return;
     };
+    panel.add(&judgement.language, &judgement.compiler, judgement.worker.as_ref());
     let credit = rounded(task.credit(&judgement));
     mark.verdict = Some(judgement.verdict);
     let doubt = doubt.and_then(|doubt| doubt.explains(judgement.verdict));

@@ -1,10 +1,11 @@
 //! Where a job is judged: on this machine, or wherever another executor sends it.
 
-use std::sync::Arc;
+use std::sync::{Arc, mpsc};
+use std::time::Duration;
 
-use super::{Context, Options};
+use super::{Context, OnTest, Options};
 use crate::diagnostic::Result;
-use crate::model::{Judgement, TestResult};
+use crate::model::Judgement;
 use crate::package::Problem;
 use crate::toolchain::Source;
 
@@ -14,14 +15,39 @@ pub struct Job {
     pub problem: Arc<Problem>,
     pub source: Source,
     pub options: Options,
+    /// Tells this asking from others of the same thing. A run that resumes gives the same ticket.
+    #[cfg_attr(not(feature = "queue"), allow(dead_code))]
+    pub ticket: String,
 }
 
 pub trait Executor: Send + Sync {
-    /// How many threads may usefully call [`execute`](Self::execute) at once.
+    /// How many threads may usefully call [`execute`](Self::execute) at once. It may grow.
     fn capacity(&self) -> usize;
 
     /// Judges a job, showing `on_test` each result as it comes.
-    fn execute(&self, job: &Job, on_test: &(dyn Fn(&TestResult) + Sync)) -> Result<Judgement>;
+    fn execute(&self, job: &Job, on_test: Option<OnTest>) -> Result<Judgement>;
+}
+
+/// Runs `work` on as many threads as `executor` has use for, and adds more as that
+/// grows, until one of them returns. Then waits for the rest.
+pub fn keep_busy(executor: &dyn Executor, work: impl Fn() + Sync) {
+    const GLANCE: Duration = Duration::from_millis(50);
+    let (returned, returns) = mpsc::channel();
+    std::thread::scope(|scope| {
+        let mut threads = Vec::new();
+        loop {
+            while threads.len() < executor.capacity().max(1) {
+                threads.push(scope.spawn(|| {
+                    work();
+                    _ = returned.send(());
+                }));
+            }
+            // One that panicked sends nothing.
+            if returns.recv_timeout(GLANCE).is_ok() || threads.iter().any(|thread| thread.is_finished()) {
+                return;
+            }
+        }
+    });
 }
 
 /// Judges here, one core to a job.
@@ -41,7 +67,7 @@ impl Executor for LocalExecutor {
         self.capacity
     }
 
-    fn execute(&self, job: &Job, on_test: &(dyn Fn(&TestResult) + Sync)) -> Result<Judgement> {
-        super::judge_watched(&self.cx, &job.problem, &job.source, &job.options, on_test)
+    fn execute(&self, job: &Job, on_test: Option<OnTest>) -> Result<Judgement> {
+        super::judge_watched(&self.cx, &job.problem, &job.source, &job.options, on_test.unwrap_or(&|_| {}))
     }
 }

@@ -12,6 +12,8 @@ mod executor;
 mod fairness;
 mod interaction;
 mod marker;
+mod panel;
+pub mod parcel;
 mod relay;
 mod runner;
 mod schedule;
@@ -23,8 +25,9 @@ use serde::{Deserialize, Serialize};
 pub use self::building::{build, build_jury, build_reference, read_jury_source};
 pub use self::context::{Context, in_parallel};
 pub use self::examiner::{Examiner, excerpt};
-pub use self::executor::{Executor, Job, LocalExecutor};
+pub use self::executor::{Executor, Job, LocalExecutor, keep_busy};
 pub use self::marker::{Mark, Marker};
+pub use self::panel::Panel;
 pub use self::runner::{Run, Runner};
 pub use self::scoring::{best_score, max_score, score};
 pub use self::spool::Spool;
@@ -50,7 +53,7 @@ pub fn judge(cx: &Context, problem: &Problem, source: &Source, options: &Options
 }
 
 /// Sees each test's result as it comes.
-type OnTest<'a> = &'a (dyn Fn(&TestResult) + Sync);
+pub type OnTest<'a> = &'a (dyn Fn(&TestResult) + Sync);
 
 fn judge_watched(
     cx: &Context,
@@ -72,6 +75,7 @@ fn judge_watched(
         message: String::new(),
         limits: problem.limits,
         compiler: cx.toolchain.version(source.language())?,
+        worker: None,
         source_hash: source.hash(),
         sanitized: options.sanitize,
         total_tests: problem.tests.len(),

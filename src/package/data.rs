@@ -210,9 +210,7 @@ impl<'a> Reader<'a> {
     }
 
     fn settings(&self, path: &Path) -> Result<Yaml> {
-        let fill =
-            |text: String, (name, value): (&String, &String)| text.replace(&format!("{{{{{name}}}}}"), value);
-        let settings = Yaml::parse(&self.constants.iter().fold(text::read(path, MIB)?, fill), path)?;
+        let settings = Yaml::parse(&text::fill_in(text::read(path, MIB)?, &self.constants), path)?;
         metadata::check_keys(&settings, KEYS, self.notes)?;
         Ok(settings)
     }

@@ -74,6 +74,16 @@ impl Problem {
         paths
     }
 
+    /// The package's programs that judging runs.
+    pub fn jury_programs(&self) -> impl Iterator<Item = &JuryProgram> {
+        self.checkers.iter().chain(&self.interactor).map(|checker| &checker.program).chain(&self.grader)
+    }
+
+    /// Whether the built-in comparison decides.
+    pub fn compares(&self) -> bool {
+        self.checkers.is_empty() && self.interactor.is_none()
+    }
+
     /// A hash of all that shapes a verdict but the limits: tests, jury programs
     /// and scoring. Moving or renaming the problem leaves it as it is.
     pub fn content_hash(&self) -> Result<String> {
@@ -93,10 +103,7 @@ impl Problem {
         };
         essence.root = PathBuf::new();
         // A program's name picks its language.
-        let checkers = self.checkers.iter().chain(&self.interactor).map(|checker| &checker.program);
-        let mut key = checkers
-            .chain(&self.grader)
-            .fold(Key::new(), |key, program| key.with(files::name_of(&program.path)));
+        let mut key = self.jury_programs().fold(Key::new(), |key, it| key.with(files::name_of(&it.path)));
         for path in essence.paths_mut().into_iter().skip(1) {
             key = key.with(files::hash_tree(&std::mem::take(path))?);
         }
@@ -183,6 +190,15 @@ pub struct Group {
     pub max_score: Option<f64>,
     /// Names of earlier groups that must pass whole, or this one does not run.
     pub requires: Vec<String>,
+}
+
+impl Group {
+    pub fn subgroups(&self) -> impl Iterator<Item = &Group> {
+        self.members.iter().filter_map(|member| match member {
+            Member::Group(group) => Some(group),
+            Member::Test(_) => None,
+        })
+    }
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -65,6 +65,11 @@ fn points(score: f64, max_score: Option<f64>) -> String {
     text::number(score, 2) + &max_score.unwrap_or_default()
 }
 
+/// For commands that have no judgement to show.
+pub fn compile_error(words: &str) -> String {
+    format!("{} compile error\n{}", style::verdict(Verdict::CompileError), message(words))
+}
+
 /// A compiler's or a failed checker's words.
 pub fn message(words: &str) -> String {
     let lines: Vec<&str> = words.lines().collect();

@@ -77,6 +77,9 @@ pub fn judge_with_cases(
     source: &Source,
     options: &Options,
 ) -> Result<Judgement> {
+    if !Path::new(ROOT).is_dir() {
+        return judge::judge(cx, problem, source, options);
+    }
     let answers = cx.cache.temp_dir()?;
     let mut cases = cases(cx, problem, source_path, answers.path())?;
     let (chosen, only): (Vec<_>, Vec<_>) =

@@ -20,26 +20,19 @@ pub fn has_room(problem: &Problem, spec: Option<&Spec>) -> bool {
     let subtasks = spec.map_or(&[][..], Spec::subtasks);
     let is_subtask =
         |group: &Group| subtasks.iter().any(|subtask| group.name == format!("{SECRET}/{}", subtask.name));
-    let secret = subgroups(&problem.tree).filter(|group| group.name == SECRET);
-    !problem.scored || secret.flat_map(subgroups).all(is_subtask)
+    let secret = problem.tree.subgroups().filter(|group| group.name == SECRET);
+    !problem.scored || secret.flat_map(Group::subgroups).all(is_subtask)
 }
 
 /// A subtask with no test would give its points to anything.
 pub fn refuse_empty_groups(problem: &Problem) -> Result<()> {
-    let secret = subgroups(&problem.tree).filter(|group| group.name == SECRET);
-    match secret.flat_map(subgroups).find(|group| group.members.is_empty()) {
+    let secret = problem.tree.subgroups().filter(|group| group.name == SECRET);
+    match secret.flat_map(Group::subgroups).find(|group| group.members.is_empty()) {
         Some(group) => Err(Diagnostic::input(format!("subtask `{}` has no test", group.name))
             .in_file(&problem.root)
             .fix("add an input or a generator that meets its condition, or let cairn draw from the spec")),
         None => Ok(()),
     }
-}
-
-fn subgroups(group: &Group) -> impl Iterator<Item = &Group> {
-    group.members.iter().filter_map(|member| match member {
-        Member::Group(group) => Some(group),
-        Member::Test(_) => None,
-    })
 }
 
 pub fn attach(problem: &mut Problem, spec: Option<&Spec>, set: &Set) -> Result<()> {
@@ -83,7 +76,7 @@ fn stored_twins(problem: &Problem, set: &Set) -> Result<BTreeMap<String, usize>>
     for (index, test) in problem.tests.iter().enumerate() {
         let bytes = test.input.metadata().map(|file| file.len()).ok();
         if set.lock.tests.iter().any(|locked| Some(locked.bytes) == bytes) {
-            twins.insert(lock::hash_file(&test.input)?, index);
+            twins.insert(lock::short_hash(&test.input)?, index);
         }
     }
     Ok(twins)
@@ -131,7 +124,7 @@ fn subtask_tree(problem: &Problem, spec: &Spec, members: Vec<Vec<usize>>) -> Gro
 
 /// In a scored problem with no subtasks, the secret tests share the points.
 fn extend_secret(root: &mut Group, added: std::ops::Range<usize>) {
-    if subgroups(root).all(|group| group.name != SECRET) {
+    if root.subgroups().all(|group| group.name != SECRET) {
         let secret = Group {
             name: SECRET.into(),
             continue_on_reject: true,

@@ -45,7 +45,7 @@ pub fn holds_its_tests(cx: &Context, set: &Set) -> Result<bool> {
         .duration_since(UNIX_EPOCH)
         .is_ok_and(|now| now > Duration::from_secs(newest) + SETTLED);
     for (name, hash) in &files {
-        if lock::hash_file(&set.folder.join(name))? != *hash {
+        if lock::short_hash(&set.folder.join(name))? != *hash {
             return complain(name, "does not match its lockfile");
         }
     }

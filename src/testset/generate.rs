@@ -63,7 +63,7 @@ pub fn store(mut drafts: Vec<Draft>, recipe: &Recipe, seed: u64, folder: &Path) 
             bytes: draft.bytes,
             subtasks: draft.subtasks.clone(),
             input: draft.input_hash.clone(),
-            answer: lock::hash_file(&draft.answer)?,
+            answer: lock::short_hash(&draft.answer)?,
         };
         fs::create_dir_all(folder.join(&group)).or_judge("create", folder.join(&group))?;
         for (from, (name, _)) in [&draft.input, &draft.answer].into_iter().zip(test.files()) {

@@ -46,7 +46,7 @@ pub fn hash_bytes(bytes: &[u8]) -> String {
     blake3::hash(bytes).to_hex()[..HASH_LENGTH].to_owned()
 }
 
-pub fn hash_file(path: &Path) -> Result<String> {
+pub fn short_hash(path: &Path) -> Result<String> {
     cache::hash_file(path).map(|hash| hash[..HASH_LENGTH].to_owned())
 }
 

@@ -103,7 +103,7 @@ pub fn publish(cx: &Context, mut problem: Problem, request: &Request) -> Result<
         for (extension, path) in
             [("in", &test.input)].into_iter().chain(test.answer.iter().map(|path| ("ans", path)))
         {
-            copies.push((format!("{}.{extension}", test.name), path.clone(), lock::hash_file(path)?));
+            copies.push((format!("{}.{extension}", test.name), path.clone(), lock::short_hash(path)?));
         }
     }
     let groups = tallies(&set, recipe.as_ref())?;
@@ -141,7 +141,7 @@ fn write(out: &Path, old: Option<&Lock>, set: &Set, copies: &[Entry]) -> Result<
     let mut to_write = Vec::new();
     for (name, from, hash) in generated.iter().chain(copies) {
         let path = out.join(name);
-        let present = path.symlink_metadata().is_ok().then(|| lock::hash_file(&path).unwrap_or_default());
+        let present = path.symlink_metadata().is_ok().then(|| lock::short_hash(&path).unwrap_or_default());
         let clashes = wanted.insert(name, hash).is_some_and(|other| other != hash);
         if clashes || present.as_ref().is_some_and(|present| present != hash && !ours.contains_key(name)) {
             return Err(Diagnostic::input(format!("`{}` is in the way of a test", path.display()))
@@ -159,7 +159,7 @@ fn write(out: &Path, old: Option<&Lock>, set: &Set, copies: &[Entry]) -> Result<
     for (name, hash) in ours.iter().filter(|(name, _)| !wanted.contains_key(name)) {
         // One that has been edited since is the user's now.
         let path = out.join(name);
-        if lock::hash_file(&path).is_ok_and(|present| present == *hash) {
+        if lock::short_hash(&path).is_ok_and(|present| present == *hash) {
             fs::remove_file(&path).or_input("remove", &path)?;
             _ = path.parent().filter(|&parent| parent != out).map(fs::remove_dir);
         }

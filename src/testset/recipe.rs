@@ -3,7 +3,6 @@
 //! The hash goes into the lockfile, so it must be the same on any machine: it
 //! covers decoded text and relative names, and no compiler.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
@@ -11,10 +10,10 @@ use serde::de::DeserializeOwned;
 
 use super::lock::LOCK_FILE;
 use crate::cache::Key;
-use crate::diagnostic::{Diagnostic, IoContext, Result};
+use crate::diagnostic::{Diagnostic, Result};
 use crate::judge::{self, Context};
 use crate::model::MIB;
-use crate::package::Problem;
+use crate::package::{self, Problem};
 use crate::spec::Spec;
 use crate::text;
 
@@ -26,7 +25,6 @@ pub const MAX_INPUT_BYTES: u64 = 256 * MIB;
 const SETTINGS: &str = "tests.toml";
 const SETTINGS_VERSION: u32 = 1;
 const MAX_RUNS: u64 = 1000;
-const MAX_DEPTH: usize = 8;
 
 pub struct Recipe {
     pub folder: PathBuf,
@@ -69,7 +67,8 @@ impl Recipe {
         let settings: Settings = read_settings(&folder.join(SETTINGS), SETTINGS_VERSION)?.unwrap_or_default();
         check_generators(&settings.generator, &folder)
             .map_err(|error| error.in_file(folder.join(SETTINGS)))?;
-        let mut kept_inputs = files_under(&folder.join(KEPT_INPUTS), MAX_DEPTH)?;
+        let kept = package::files_under(&folder.join(KEPT_INPUTS))?;
+        let mut kept_inputs: Vec<_> = kept.into_iter().map(|(_, path)| path).collect();
         kept_inputs
             .retain(|path| path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("in")));
         let draw = problem.spec.is_some() && settings.draw.unwrap_or(true);
@@ -78,10 +77,9 @@ impl Recipe {
         }
 
         let mut key = Key::new().with(reference_hash(cx, problem)?);
-        for path in files_under(&folder, MAX_DEPTH)? {
-            let name = path.strip_prefix(&folder).unwrap_or(&path).to_string_lossy();
+        for (name, path) in package::files_under(&folder)? {
             if ![LOCK_FILE, EQUIVALENT_MUTANTS].contains(&&*name) {
-                key = key.with(&*name).with(text::read(&path, MAX_INPUT_BYTES)?);
+                key = key.with(name).with(text::read(&path, MAX_INPUT_BYTES)?);
             }
         }
         let spec = problem.spec.as_deref().map(Spec::load).transpose()?;
@@ -120,9 +118,8 @@ pub fn reference_hash(cx: &Context, problem: &Problem) -> Result<String> {
 
 /// Adds the names and bytes of the files in `folder` to `key`.
 pub fn with_folder(mut key: Key, folder: &Path) -> Result<Key> {
-    for path in files_under(folder, MAX_DEPTH)? {
-        let name = path.strip_prefix(folder).unwrap_or(&path).to_string_lossy();
-        key = key.with(&*name).with(crate::cache::hash_file(&path)?);
+    for (name, path) in package::files_under(folder)? {
+        key = key.with(name).with(crate::cache::hash_file(&path)?);
     }
     Ok(key)
 }
@@ -172,30 +169,4 @@ fn check_generators(generators: &[Generator], folder: &Path) -> Result<()> {
             .fix("name a file or a folder inside generators/")),
         None => Ok(()),
     }
-}
-
-/// Every file under `folder`, in order, but for what editors and interpreters leave behind.
-fn files_under(folder: &Path, depth: usize) -> Result<Vec<PathBuf>> {
-    if !folder.is_dir() {
-        return Ok(Vec::new());
-    }
-    if depth == 0 {
-        return Err(Diagnostic::input(format!(
-            "`{}` is nested more than {MAX_DEPTH} deep",
-            folder.display()
-        ))
-        .fix("flatten the folder, or remove the link that loops"));
-    }
-    let entries = fs::read_dir(folder).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
-    let mut paths: Vec<PathBuf> = entries.or_input("list", folder)?;
-    paths.sort();
-    let mut files = Vec::new();
-    for path in paths {
-        let name = path.file_name().unwrap_or_default().to_string_lossy();
-        if name.starts_with('.') || name.ends_with('~') || name == "__pycache__" || name == "__MACOSX" {
-            continue;
-        }
-        if path.is_file() { files.push(path) } else { files.extend(files_under(&path, depth - 1)?) }
-    }
-    Ok(files)
 }

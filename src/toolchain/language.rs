@@ -97,7 +97,7 @@ impl Language {
     }
 
     /// Everything in the definition, for a cache key.
-    pub(super) fn fingerprint(&self) -> String {
+    pub fn fingerprint(&self) -> String {
         serde_json::to_string(self).unwrap_or_default()
     }
 

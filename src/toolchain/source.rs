@@ -77,7 +77,7 @@ impl Source {
         files: Vec<(String, Vec<u8>)>,
         options: &SourceOptions,
     ) -> Result<Self> {
-        check_files(name, &files)?;
+        check_files(name, &Vec::from_iter(files.iter().map(|(file, bytes)| (file.as_str(), &bytes[..]))))?;
         let mut language =
             choose_language(catalogue, name, files.iter().map(|(file, _)| file.as_str()), options)?;
         let only_file = files.len() == 1;
@@ -126,6 +126,15 @@ impl Source {
                 }
             }
         }
+    }
+
+    /// Holds a source that came from another machine to the rules for one made here.
+    #[cfg(feature = "queue")]
+    pub fn check(&self) -> Result<()> {
+        if self.units.iter().chain([&self.main, &self.entry]).any(|file| !self.files.contains_key(file)) {
+            return Err(Diagnostic::judge(format!("`{}` names a file that it does not hold", self.name)));
+        }
+        check_files(&self.name, &Vec::from_iter(self.files()))
     }
 
     /// The hash of the language and the files.
@@ -202,9 +211,7 @@ impl Source {
 
 pub(super) fn substitute(content: &mut Content, constants: &BTreeMap<String, String>) {
     if let Content::Text(text) = content {
-        for (name, value) in constants {
-            *text = text.replace(&format!("{{{{{name}}}}}"), value);
-        }
+        *text = text::fill_in(std::mem::take(text), constants);
     }
 }
 
@@ -217,7 +224,7 @@ pub(super) fn owns(catalogue: &Catalogue, language: &Language, file: &str) -> bo
     })
 }
 
-fn check_files(name: &str, files: &[(String, Vec<u8>)]) -> Result<()> {
+fn check_files(name: &str, files: &[(&str, &[u8])]) -> Result<()> {
     if files.len() > MAX_FILES || files.iter().map(|(_, bytes)| bytes.len() as u64).sum::<u64>() > MAX_BYTES {
         return Err(too_large(name));
     }

@@ -206,10 +206,9 @@ fn build_everything<'a>(
         Submission(&'a package::Submission),
     }
     let problem = &package.problem;
-    let checkers = problem.checkers.iter().chain(&problem.interactor).map(|checker| &checker.program);
     let validators =
         package.validators.iter().filter(|validator| !matches!(validator.kind, ValidatorKind::Script(_)));
-    let own = checkers.chain(&problem.grader).chain(validators.map(|validator| &validator.program));
+    let own = problem.jury_programs().chain(validators.map(|validator| &validator.program));
     let work: Vec<_> = own.map(Work::Own).chain(package.submissions.iter().map(Work::Submission)).collect();
     let chosen = |submission: &package::Submission| {
         let path = PathBuf::from("submissions").join(&submission.name);

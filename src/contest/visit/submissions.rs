@@ -79,6 +79,9 @@ pub struct ShownSubmission {
     pub summary: ListedSubmission,
     pub status: Status,
     pub message: String,
+    pub compiler: Option<String>,
+    /// Who judged it, if not the server itself.
+    pub worker: Option<String>,
     pub total_tests: usize,
     pub tests: Vec<ShownTest>,
     pub subtasks: Vec<ShownSubtask>,
@@ -300,6 +303,8 @@ impl Visit<'_> {
             summary,
             status,
             message: String::new(),
+            compiler: None,
+            worker: None,
             total_tests: progress.total_tests.unwrap_or(0),
             tests: self.access.show_tests(&progress.tests),
             subtasks: Vec::new(),
@@ -310,6 +315,8 @@ impl Visit<'_> {
                 shown.message = self.access.show_message(&judgement);
                 shown.total_tests = judgement.total_tests;
                 shown.tests = self.access.show_tests(&judgement.tests);
+                shown.compiler = Some(judgement.compiler);
+                shown.worker = judgement.worker.map(|worker| worker.name);
                 let subtasks = judgement.subtasks.into_iter().filter(|_| shown.summary.score.is_some());
                 shown.subtasks = subtasks
                     .map(|it| ShownSubtask { name: it.name, score: it.score, max_score: it.max_score })

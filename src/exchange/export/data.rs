@@ -10,7 +10,7 @@ use crate::package::{Group, Member, Test};
 
 pub fn write(export: &Export) -> Result<()> {
     let problem = export.problem;
-    if problem.checkers.is_empty() && problem.interactor.is_none() {
+    if problem.compares() {
         for test in &problem.tests {
             if !Rules::parse(&test.checker_args)?.is_standard() {
                 return Err(export.cannot("exact lines or any order").fix("give the problem a checker"));

@@ -60,7 +60,7 @@ fn current_kind(export: &Export) -> String {
 
 fn legacy_kind(export: &Export) -> String {
     let problem = export.problem;
-    let custom = problem.interactor.is_some() || !problem.checkers.is_empty();
+    let custom = !problem.compares();
     let validation = words(&[
         (!custom, "default"),
         (custom, "custom"),

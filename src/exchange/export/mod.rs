@@ -94,8 +94,7 @@ impl Export<'_> {
 
     /// `text` with the problem's constants filled in, since only some readers know them.
     fn with_constants(&self, text: String) -> String {
-        let constants = self.problem.constants.iter();
-        constants.fold(text, |text, (name, value)| text.replace(&format!("{{{{{name}}}}}"), value))
+        crate::text::fill_in(text, &self.problem.constants)
     }
 
     /// Copies a file or a folder of the problem's, with its constants filled in.

@@ -36,15 +36,8 @@ pub fn arrange(export: &Export) -> Result<Group> {
     Ok(root)
 }
 
-fn subgroups(group: &Group) -> impl Iterator<Item = &Group> {
-    group
-        .members
-        .iter()
-        .filter_map(|member| if let Member::Group(inner) = member { Some(inner) } else { None })
-}
-
 fn find<'a>(group: &'a Group, name: &str) -> Option<&'a Group> {
-    subgroups(group).find_map(|inner| if inner.name == name { Some(inner) } else { find(inner, name) })
+    group.subgroups().find_map(|inner| if inner.name == name { Some(inner) } else { find(inner, name) })
 }
 
 /// 2025-09 names a required group by its new path. In the legacy format a group takes in its tests instead.
@@ -92,7 +85,7 @@ fn new_path(export: &Export, group: &Group, name: &str) -> Option<String> {
 fn is_all_or_nothing(export: &Export, group: &Group) -> bool {
     let plain_minimum =
         group.fold == Fold::Min && group.reject_score == 0.0 && !export.problem.checker_scores;
-    subgroups(group).next().is_none() && (plain_minimum || group.fold == Fold::AllOrNothing)
+    group.subgroups().next().is_none() && (plain_minimum || group.fold == Fold::AllOrNothing)
 }
 
 fn cannot(export: &Export, feature: &str) -> Diagnostic {
@@ -111,7 +104,7 @@ pub fn settings(export: &Export, group: &Group, depth: usize) -> Result<String> 
 fn legacy(export: &Export, group: &Group) -> Result<String> {
     let best = best_score(export.problem, group);
     let (fold, accept_score) = match &group.fold {
-        Fold::AllOrNothing if subgroups(group).next().is_some() => {
+        Fold::AllOrNothing if group.subgroups().next().is_some() => {
             return Err(cannot(export, "a pass-fail group of groups"));
         }
         Fold::AllOrNothing => ("min", best.unwrap_or_default()),
@@ -165,7 +158,7 @@ fn current(export: &Export, group: &Group, depth: usize) -> Result<String> {
         }
         return Ok(String::new());
     }
-    let groups = subgroups(group).count();
+    let groups = group.subgroups().count();
     let aggregation = match group.fold {
         _ if groups > 0 && (depth > 1 || groups < group.members.len()) => None,
         _ if group.reject_score != 0.0 => None,

@@ -96,6 +96,7 @@ fn result(book: &Book, at: usize, task: usize, mark: &Mark) -> Value {
         {
             result[key] = judgement[key].clone();
         }
+        result["worker"] = json!(record.judgement.worker.map(|worker| worker.name));
         result["tests_hash"] = json!(record.tests_hash);
         result["judged_at"] = json!(record.judged_at);
     }

@@ -97,14 +97,16 @@ pub fn student<'a>(
 
 fn facts(record: &Record) -> Vec<(&'static str, String)> {
     let judgement = &record.judgement;
-    vec![
+    let mut facts = vec![
         ("Compiler", judgement.compiler.clone()),
         ("Limits", limits(&judgement.limits)),
         ("Sandbox", judgement.sandbox.to_string()),
         ("Source hash", judgement.source_hash.clone()),
         ("Tests hash", record.tests_hash.clone()),
         ("Judged", record.judged_at.strftime("%Y-%m-%d %H:%M:%S UTC").to_string()),
-    ]
+    ];
+    facts.extend(judgement.worker.iter().map(|worker| ("Worker", worker.name.clone())));
+    facts
 }
 
 pub fn limits(limits: &Limits) -> String {

@@ -92,12 +92,7 @@ impl Document {
         if format == StatementFormat::Pdf {
             return Ok(Self { path, format, source: None });
         }
-        let mut source = text::read(&path, LONGEST_STATEMENT)?;
-        for (name, value) in &problem.constants {
-            source = source
-                .replace(&format!("{{{{{name}}}}}"), value)
-                .replace(&format!("\\constant{{{name}}}"), value);
-        }
+        let source = text::fill_in_statement(text::read(&path, LONGEST_STATEMENT)?, &problem.constants);
         let source = source.replace("{{nextsample}}", "").replace("{{remainingsamples}}", "");
         Ok(Self { path, format, source: Some(source) })
     }

@@ -43,12 +43,8 @@ pub struct Rendered {
 
 pub fn render(statement: &Text, address: &str) -> Result<Rendered> {
     let folder = Folder::of(statement);
-    let source = || -> Result<String> {
-        let source = text::read(&statement.file.path, MIB)?;
-        Ok(statement.constants.iter().fold(source, |source, (name, value)| {
-            source.replace(&format!("{{{{{name}}}}}"), value).replace(&format!("\\constant{{{name}}}"), value)
-        }))
-    };
+    let source =
+        || text::read(&statement.file.path, MIB).map(|it| text::fill_in_statement(it, &statement.constants));
     let html = match statement.file.format {
         StatementFormat::Pdf => {
             let files = vec![statement.file.path.clone()];

@@ -1,0 +1,83 @@
+//! Brings problems and sources from the object store into a worker's cache, each once.
+
+use std::fs::{self, File};
+use std::io::Write;
+use std::path::Path;
+
+use serde::de::DeserializeOwned;
+
+use super::Trouble;
+use super::messages::MANIFEST;
+use super::objects::Objects;
+use crate::archive;
+use crate::cache::{Cache, Key};
+use crate::diagnostic::{Diagnostic, IoContext};
+use crate::judge::parcel;
+use crate::package::Problem;
+use crate::toolchain::Source;
+
+/// Why an order can't be judged.
+pub enum Lack {
+    Object(String),
+    Error(Diagnostic),
+}
+
+impl From<Diagnostic> for Lack {
+    fn from(error: Diagnostic) -> Self {
+        Self::Error(error)
+    }
+}
+
+/// Copies the named object to a file.
+type Download<'a> = &'a dyn Fn(&str, &Path) -> Result<(), Lack>;
+
+/// The outer error is the queue's, which is worth another try.
+pub async fn download(objects: &Objects, name: &str, path: &Path) -> Result<Result<(), Lack>, Trouble> {
+    let mut file = File::create(path);
+    let write = |bytes: &[u8]| {
+        if let Some(error) = file.as_mut().ok().and_then(|file| file.write_all(bytes).err()) {
+            file = Err(error);
+        }
+    };
+    let whole = objects.get(name, write).await?;
+    Ok(match file.or_judge("write", path) {
+        Ok(_) if whole => Ok(()),
+        Ok(_) => Err(Lack::Object(name.into())),
+        Err(error) => Err(error.into()),
+    })
+}
+
+pub fn problem(cache: &Cache, name: &str, download: Download) -> Result<Problem, Lack> {
+    let folder = cache.get_or_fill("parcel", &Key::new().with(name), |folder| {
+        let scratch = cache.temp_dir()?;
+        let zip = scratch.path().join("problem.zip");
+        download(name, &zip)?;
+        // The sender could judge this problem, whatever its size.
+        let limits =
+            archive::Limits { bytes: u64::MAX, entries: usize::MAX, ratio: u64::MAX, any_ratio_bytes: 0 };
+        let unpacked = archive::unpack(&zip, folder, &limits);
+        unpacked
+            .map_err(|error| Lack::from(Diagnostic::judge("can't unpack the problem").cause(error.brief())))
+    })?;
+    Ok(parcel::settle(read(&folder.join(MANIFEST))?, &folder)?)
+}
+
+pub fn source(cache: &Cache, name: &str, download: Download) -> Result<Source, Lack> {
+    const FILE: &str = "source.json";
+    let folder = cache.get_or_fill("source", &Key::new().with(name), |it| download(name, &it.join(FILE)))?;
+    let source: Source = read(&folder.join(FILE))?;
+    source.check()?;
+    Ok(source)
+}
+
+fn read<T: DeserializeOwned>(path: &Path) -> Result<T, Diagnostic> {
+    parse(&fs::read(path).or_judge("read", path)?)
+}
+
+pub fn parse<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, Diagnostic> {
+    serde_json::from_slice(bytes).map_err(|error| {
+        Diagnostic::judge("the job can't be read")
+            .cause(error)
+            .fix("run one version of cairn on every machine")
+    })
+}

@@ -1,0 +1,67 @@
+//! A problem, packed once and put in the object store as seldom as possible.
+
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Instant;
+
+use tempfile::TempDir;
+
+use super::Trouble;
+use super::messages::MANIFEST;
+use super::objects::Objects;
+use crate::archive::Packer;
+use crate::cache;
+use crate::diagnostic::{Diagnostic, Result};
+use crate::judge::{Context, parcel};
+use crate::package::Problem;
+
+pub struct Shipment {
+    pub problem: Arc<Problem>,
+    pub hash: String,
+    /// The languages of its checkers, interactor and grader.
+    pub languages: BTreeSet<String>,
+    zip: PathBuf,
+    _folder: TempDir,
+    /// When the store was last known to have it.
+    stocked: tokio::sync::Mutex<Option<Instant>>,
+}
+
+impl Shipment {
+    pub fn pack(cx: &Context, problem: &Arc<Problem>) -> Result<Self> {
+        let folder = cx.cache.temp_dir()?;
+        let zip = folder.path().join("problem.zip");
+        let pack = || {
+            let mut packer = Packer::create(&zip)?;
+            let packed = parcel::pack(cx, problem, &mut packer, "")?;
+            packer.add(MANIFEST, false, serde_json::json!(packed).to_string().as_bytes())?;
+            packer.finish()
+        };
+        // No fault in this is the submission's.
+        pack().map_err(|error| {
+            Diagnostic::judge("can't pack the problem for the queue").cause(error.brief())
+        })?;
+        let sources = problem.jury_programs().flat_map(|it| cx.toolchain.read_jury(it, &problem.constants));
+        Ok(Self {
+            problem: problem.clone(),
+            hash: cache::hash_file(&zip)?,
+            languages: sources.map(|source| source.language().to_owned()).collect(),
+            zip,
+            _folder: folder,
+            stocked: tokio::sync::Mutex::default(),
+        })
+    }
+
+    /// Sees that the store has it. `missed` is when an order was sent whose worker did not find it.
+    pub async fn stock(&self, objects: &Objects, missed: Option<Instant>) -> Result<(), Trouble> {
+        let mut stocked = self.stocked.lock().await;
+        if stocked.is_some() && *stocked > missed {
+            return Ok(());
+        }
+        if missed.is_some() || !objects.has(&self.hash).await? {
+            objects.put(&self.hash, tokio::fs::File::open(&self.zip).await?).await?;
+        }
+        *stocked = Some(Instant::now());
+        Ok(())
+    }
+}
