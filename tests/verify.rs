@@ -174,6 +174,22 @@ fn scores_are_held_against_the_folder_and_the_rules() {
 }
 
 #[test]
+fn a_partial_solution_filed_as_accepted_in_a_legacy_package_draws_a_remark() {
+    let desk = sound("type: scoring");
+    desk.write("p/data/testdata.yaml", "on_reject: continue\ngrader_flags: ignore_sample\nrange: 0 3");
+    desk.write(
+        "p/data/secret/testdata.yaml",
+        "on_reject: continue\ngrader_flags: accept_if_any_accepted\nrange: 0 3",
+    );
+    submit(&desk, "accepted/short.c", "if (n == 2) WA");
+    submit(&desk, "accepted/wrong.c", "WA");
+    let json = verify(&desk, &["p"], 1);
+    assert_outcomes(&json, &[("accepted/short.c", "AC WA ok"), ("accepted/wrong.c", "AC WA missed")]);
+    let said = find(&json, "submissions", "path", "accepted/short.c")["message"].to_string();
+    assert!(said.contains("it scores only 2, so it belongs in partially_accepted"), "{said}");
+}
+
+#[test]
 fn tags_of_domjudge_and_misspelt_folders_are_understood() {
     let desk = sound("");
     submit(&desk, "mixed/tagged.c", "/* @EXPECTED_RESULTS@: TIMELIMIT, RUN-ERROR */ RTE");

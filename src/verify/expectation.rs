@@ -140,9 +140,6 @@ pub fn overall_miss(
     let verdict = root.verdict.unwrap_or(Accepted);
     let first = failures().next().map_or(Accepted, |result| result.verdict);
     let met = match overall {
-        Overall::Folder(Accepted) => {
-            verdict.is_accepted() && (first.is_accepted() || is_best(problem, root) != Some(false))
-        }
         Overall::Folder(expected) => coarse(verdict) == *expected,
         Overall::Partial if verdict.is_accepted() && is_best(problem, root) == Some(true) => {
             return Some(format!("it earns the full score, {}", text::number(root.score, 6)));

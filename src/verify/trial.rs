@@ -161,7 +161,13 @@ impl<'a> Trial<'a> {
             Err(error) => return stopped(Verdict::JudgeError, &error.to_string(), outcome),
         };
         let failure = results.iter().flatten().find(|result| !result.verdict.is_accepted());
+        let short = expectation.is_accepted() && expectation::is_best(problem, &root) == Some(false);
         let oddity = match failure {
+            Some(failure) if short => format!(
+                "it scores only {}, so it belongs in partially_accepted: {}",
+                text::number(root.score, 6),
+                expectation::describe(failure)
+            ),
             Some(failure) if expectation.is_accepted() => {
                 format!("{} does not count", expectation::describe(failure))
             }
@@ -170,7 +176,7 @@ impl<'a> Trial<'a> {
             {
                 format!("a judge that stops early sees {}", expectation::describe(failure))
             }
-            None if expectation.is_accepted() && expectation::is_best(problem, &root) == Some(false) => {
+            None if short => {
                 format!("it passes every test, yet scores only {}", text::number(root.score, 6))
             }
             _ => String::new(),
