@@ -190,6 +190,14 @@ fn a_partial_solution_filed_as_accepted_in_a_legacy_package_draws_a_remark() {
 }
 
 #[test]
+fn samples_earn_nothing_in_a_package_with_the_scores_of_domjudge() {
+    let desk = sound("type: scoring");
+    desk.write("p/data/testdata.yaml", "on_reject: continue");
+    submit(&desk, "partial/tagged.c", "// @EXPECTED_SCORE@: 2\n if (n == 2) WA");
+    assert_outcomes(&verify(&desk, &["p"], 0), &[("partial/tagged.c", "rules WA ok")]);
+}
+
+#[test]
 fn tags_of_domjudge_and_misspelt_folders_are_understood() {
     let desk = sound("");
     submit(&desk, "mixed/tagged.c", "/* @EXPECTED_RESULTS@: TIMELIMIT, RUN-ERROR */ RTE");

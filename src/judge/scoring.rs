@@ -208,7 +208,9 @@ impl<'a> Scorer<'a> {
 }
 
 fn test_score(problem: &Problem, group: &Group, test: &TestResult) -> Result<f64> {
-    match (test.award, group.max_score) {
+    // A custom grader may scale the points that it is given.
+    let bound = group.max_score.filter(|_| !matches!(group.fold, Fold::Custom(_)));
+    match (test.award, bound) {
         (Some(Award::Points(points)), Some(most)) if !problem.minimise && tidy(points) > tidy(most) => {
             Err(Diagnostic::judge(format!("the checker gave test `{}` {points} points", test.name))
                 .cause(format!("its group is worth at most {most}")))

@@ -32,6 +32,7 @@ pub struct Submission {
     pub program: JuryProgram,
     pub expectation: Expectation,
     model_solution: bool,
+    pub(super) has_tagged_score: bool,
 }
 
 /// All of this must hold. With neither part, the package does not say.
@@ -131,6 +132,7 @@ pub fn read(problem: &Problem, version: Version, notes: &Notes) -> Result<Vec<Su
             submissions.push(Submission {
                 name: files::join(&folder, &entry.name),
                 program: JuryProgram { path: entry.path, ..JuryProgram::default() },
+                has_tagged_score: expectation.rules.iter().any(|rule| rule.score.is_some()),
                 expectation,
                 model_solution: false,
             });

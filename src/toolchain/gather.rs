@@ -200,7 +200,7 @@ pub(super) fn includes(text: &str) -> impl Iterator<Item = &str> {
 }
 
 /// Relative paths of the files that `text` may mean.
-fn references(text: &str, stem: &str, syntax: Syntax) -> Vec<String> {
+pub(super) fn references(text: &str, stem: &str, syntax: Syntax) -> Vec<String> {
     let mut names: Vec<String> = match syntax {
         Syntax::C | Syntax::Cpp => includes(text).map(str::to_owned).collect(),
         Syntax::Python => scan::mask(text, syntax).split(['\n', ';']).flat_map(python_imports).collect(),

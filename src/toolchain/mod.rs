@@ -173,13 +173,15 @@ impl Toolchain {
             source::substitute(&mut content, constants);
             let name = beside_main.join(name).to_string_lossy().into_owned();
             let scripted = matches!(source.syntax, Syntax::Python | Syntax::JavaScript);
-            if is_unit
-                && if scripted {
-                    source::is_main_name(&name)
-                } else {
-                    scan::is_program(content.text(), source.syntax)
-                }
-            {
+            let starts = if scripted {
+                let imports = gather::references(content.text(), "", source.syntax);
+                let is_main =
+                    |file: &String| gather::normalise(&beside_main.join(file)) == Path::new(&source.main);
+                source::is_main_name(&name) || imports.iter().any(is_main)
+            } else {
+                scan::is_program(content.text(), source.syntax)
+            };
+            if is_unit && starts {
                 entries.push(name.clone());
             }
             source.units.extend(is_unit.then(|| name.clone()));

@@ -133,6 +133,15 @@ fn included_files_win_and_may_start_the_program() {
 }
 
 #[test]
+fn an_included_script_that_imports_the_submission_starts_the_program() {
+    let desk = package("");
+    desk.write("tests/include/python3/grader.py", "import adder\nprint(adder.add(2, 3))");
+    desk.write("tests/include/python3/aid.py", "ONE = 1");
+    judge(&desk, "AC", "adder.py", "from aid import ONE\ndef add(a, b): return ONE * a + b", &[]);
+    judge(&desk, "AC", "whole.py", "print(5)", &[]);
+}
+
+#[test]
 fn a_checker_may_bring_its_own_scripts() {
     let desk = package("validation: custom\n");
     let checker =

@@ -67,6 +67,9 @@ fn a_custom_grader_folds_the_checkers_scores() {
         "import sys\nprint('AC', int(sys.argv[1]) * sum(float(line.split()[1]) for line in sys.stdin))";
     desk.write("p/graders/g.py", grader);
     assert_eq!(desk.expect("AC", &["p", "echo.c"])["score"], 70.0);
+    // The range bounds what the grader gives, not what it is given.
+    desk.write("p/data/secret/testdata.yaml", "grading: custom\ngrader_flags: 0\nrange: 0 0");
+    assert_eq!(desk.expect("AC", &["p", "echo.c"])["score"], 0.0);
 }
 
 #[test]
