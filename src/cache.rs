@@ -11,6 +11,7 @@ use std::io::{self, Write};
 use std::os::unix::fs::DirBuilderExt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, SystemTime};
 
 use tempfile::TempDir;
@@ -83,6 +84,7 @@ struct Store {
     private: TempDir,
     /// Tells other processes that `private` is in use.
     _claim: File,
+    closing: Arc<AtomicBool>,
 }
 
 impl Cache {
@@ -106,7 +108,7 @@ impl Cache {
             let private = TempDir::with_prefix_in("", &temporary)?;
             let claim = File::open(private.path())?;
             claim.lock()?;
-            Ok(Store { root, private, _claim: claim })
+            Ok(Store { root, private, _claim: claim, closing: Arc::default() })
         };
         open().or_input("open the cache in", root).map(|store| Self(Arc::new(store)))
     }
@@ -118,6 +120,19 @@ impl Cache {
     /// The folder that holds all of this process's temporary files.
     pub fn private_dir(&self) -> &Path {
         self.0.private.path()
+    }
+
+    /// To be set by whoever is about to remove the private folder and end the process.
+    pub fn closing(&self) -> Arc<AtomicBool> {
+        self.0.closing.clone()
+    }
+
+    /// Call this before storing a result. An interrupt also reaches compilers and clears
+    /// their files, and what comes of that must not be kept.
+    pub fn halt_if_closing(&self) {
+        while self.0.closing.load(Ordering::SeqCst) {
+            std::thread::park();
+        }
     }
 
     /// A fresh folder that goes when dropped, or with the next run after a kill.
@@ -161,6 +176,7 @@ impl Cache {
         let entry = staging.path().join("entry");
         fs::create_dir(&entry).or_judge("create", &entry)?;
         fill(&entry)?;
+        self.halt_if_closing();
         let stored = fs::create_dir_all(self.0.root.join("entries")).and_then(|()| fs::rename(&entry, &path));
         if !path.is_dir() {
             stored.or_judge("store", &path)?;
@@ -245,7 +261,7 @@ fn disk_size(path: &Path) -> u64 {
 
 #[cfg(test)]
 mod tests {
-    use std::sync::atomic::{AtomicUsize, Ordering};
+    use std::sync::atomic::AtomicUsize;
 
     use super::*;
 

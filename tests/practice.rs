@@ -82,7 +82,7 @@ fn list_shows_what_is_solved_and_tried_even_after_the_cache_is_gone() {
         (
             own[index]["name"].as_str().unwrap(),
             own[index]["solved"] == true,
-            own[index]["attempts"].as_u64().unwrap(),
+            own[index]["tries"].as_u64().unwrap(),
         )
     });
     assert_eq!(facts, [("other", false, 1), ("tests", true, 2)]);

@@ -41,7 +41,7 @@ fn a_statement_comes_with_its_limits_subtasks_and_samples() {
     desk.cairn(&["show", "stone-row"]).says("Subtasks").says("20 points  n ≤ 19");
     desk.cairn(&["show", "two-ropes"]).says("judge    25 7").says("you      first").never_says("── input");
     let json = desk.cairn(&["show", "a-plus-b", "--json"]).json();
-    assert_eq!((&json["time_limit_ms"], &json["samples"][0]["output"]), (&1000.into(), &"7\n".into()));
+    assert_eq!((&json["time_limit_ms"], &json["samples"][0]["answer"]), (&1000.into(), &"7\n".into()));
     assert_eq!(json["statement"]["format"], "markdown");
     assert!(json.get("editorial").is_none());
 }

@@ -330,6 +330,8 @@ fn a_contest_file_verifies_each_problem_and_goes_on_past_a_bad_one() {
     assert!(json["unusable"][0]["error"].as_str().unwrap().contains("absent"));
     desk.write("round/contest.yaml", "problems: [../p]");
     desk.cairn(&["verify", "round/contest.yaml"]).exits(0).says("OK    p");
+    desk.write("round/contest.yaml", "problems: [{problem: ../p, time_limit: 0.7}]");
+    assert_eq!(verify(&desk, &["round/contest.yaml"], 0)["problems"][0]["time_limit"]["cpu_ms"], 700);
     desk.write("round/contest.yaml", "name: Round");
     desk.cairn(&["verify", "round/contest.yaml"]).exits(2).says("lists no problems");
 }

@@ -82,8 +82,13 @@ impl App {
             return Ok(cache.clone());
         }
         let cache = Cache::open_default()?;
-        interrupt::clear_on_signal(cache.private_dir());
+        interrupt::clear_on_signal(&cache);
         Ok(self.cache.get_or_init(|| cache).clone())
+    }
+
+    pub fn jobs(&self) -> usize {
+        let jobs = self.global.jobs.or_else(|| std::thread::available_parallelism().ok());
+        jobs.map_or(1, usize::from).min(MOST_JOBS)
     }
 
     /// What commands that run programs need. Says once if isolation falls short.
@@ -91,10 +96,8 @@ impl App {
         if let Some(context) = self.context.get() {
             return Ok(context.clone());
         }
-        let jobs =
-            self.global.jobs.or_else(|| std::thread::available_parallelism().ok()).map_or(1, usize::from);
         let progress = self.progress.clone();
-        let context = Context::new(self.cache()?, jobs.min(MOST_JOBS), move |event| progress.show(&event))?;
+        let context = Context::new(self.cache()?, self.jobs(), move |event| progress.show(&event))?;
         let probe = sandbox::probe();
         if probe.level < self.global.sandbox.unwrap_or(Isolation::Full) {
             let why = probe.why_not_better.as_deref().unwrap_or_default();

@@ -88,7 +88,7 @@ fn open_problem(cx: &Context, args: &Args) -> Result<(Problem, Spec)> {
     overrides.apply(&mut bare)?;
     let problem = package.as_ref().map_or(&bare, |package| &package.problem);
     let spec = match (&args.input, &problem.spec) {
-        (Some(spec), _) => problem_args::spec(spec)?,
+        (Some(spec), _) => problem_args::spec(spec, "--input")?,
         (None, Some(path)) => Spec::load(path)?,
         (None, None) => {
             return Err(Diagnostic::input(format!("`{}` has no input spec to grow inputs from", problem.id))

@@ -65,9 +65,8 @@ pub fn run(args: Args, app: &App) -> Result<Exit> {
     let named = args.languages.iter().map(|name| toolchain.language(name)).collect::<Result<Vec<_>>>()?;
     let chosen = if named.is_empty() { toolchain.languages().iter().collect() } else { named };
     let probe = sandbox::probe();
-    let jobs = std::thread::available_parallelism().map_or(1, usize::from);
     let languages =
-        judge::in_parallel(jobs, &chosen, || Ok(()), |(), language| Ok(check(&toolchain, language)))?;
+        judge::in_parallel(app.jobs(), &chosen, || Ok(()), |(), language| Ok(check(&toolchain, language)))?;
     let passes = |checkup: &Checkup| match checkup.status {
         Status::Ok => true,
         Status::Missing => args.languages.is_empty(),

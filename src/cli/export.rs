@@ -7,7 +7,7 @@ use serde_json::json;
 
 use super::problem_args::ProblemArgs;
 use super::{App, Exit};
-use crate::diagnostic::Result;
+use crate::diagnostic::{Diagnostic, Result};
 use crate::exchange::{self, Target};
 use crate::grade::{Reveal, autograder};
 use crate::report::style;
@@ -29,7 +29,7 @@ pub struct Args {
     /// What to write
     #[arg(long, value_name = "F")]
     format: Format,
-    /// A zip if it ends in .zip or .kpp, else a new folder
+    /// A zip if it ends in .zip or .kpp or is for Gradescope, else a new folder
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
     /// Drop the scoring: a solution must pass every test
@@ -39,7 +39,7 @@ pub struct Args {
     #[arg(long, value_name = "LEVEL", help_heading = "Gradescope")]
     reveal: Option<Reveal>,
     /// What full marks are worth
-    #[arg(long, value_name = "N", help_heading = "Gradescope", value_parser = points)]
+    #[arg(long, value_name = "N", help_heading = "Gradescope", value_parser = super::grade::points)]
     points: Option<f64>,
     /// The cairn to put in the zip [default: this one]
     #[arg(long, value_name = "FILE", help_heading = "Gradescope")]
@@ -61,14 +61,12 @@ enum Format {
     Gradescope,
 }
 
-fn points(text: &str) -> Result<f64, &'static str> {
-    text.parse()
-        .ok()
-        .filter(|points: &f64| points.is_finite() && *points >= 0.0)
-        .ok_or("give a number of 0 or more")
-}
-
 pub fn run(args: Args, app: &App) -> Result<Exit> {
+    let for_gradescope = args.reveal.is_some() || args.points.is_some() || args.binary.is_some();
+    if for_gradescope && !matches!(args.format, Format::Gradescope) {
+        return Err(Diagnostic::input("--reveal, --points and --binary are only for Gradescope")
+            .fix("leave them out, or use --format gradescope"));
+    }
     let cx = app.context()?;
     let mut package = prepare::package(&cx, &args.problem, &args.settings.overrides())?;
     // Only these two need the time limit as a number.

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use super::problem_args::ProblemArgs;
+use super::problem_args::{self, ProblemArgs};
 use super::{App, Exit, executor};
 use crate::cache;
 use crate::diagnostic::Result;
@@ -11,7 +11,6 @@ use crate::grade::autograder::{self, Outcome};
 use crate::grade::{self, Folder, Layout, Request, Reveal, Settings};
 use crate::judge::LocalExecutor;
 use crate::model::Verdict;
-use crate::prepare::Overrides;
 use crate::report::{self, gradescope};
 
 const EXAMPLES: &str = "\
@@ -75,7 +74,7 @@ pub struct Args {
     #[arg(long, value_name = "URL")]
     queue: Option<String>,
     /// How long to wait for a worker, or for a lost queue, before leaving marks open
-    #[arg(long, value_name = "SECONDS", default_value_t = 300, requires = "queue")]
+    #[arg(long, value_name = "SECONDS", default_value = "300", value_parser = problem_args::milliseconds, requires = "queue")]
     queue_wait: u64,
     /// Grade even where the submissions can't be isolated from this machine
     #[arg(long)]
@@ -105,15 +104,9 @@ impl Args {
             problems: file.problems,
         };
         for listed in &mut settings.problems {
-            let flags = self.tests.overrides();
             listed.per_test |= self.per_test;
             listed.starters.extend_from_slice(&self.starter);
-            listed.overrides = Overrides {
-                time_limit_ms: flags.time_limit_ms.or(listed.overrides.time_limit_ms),
-                memory_bytes: flags.memory_bytes.or(listed.overrides.memory_bytes),
-                seed: flags.seed.or(listed.overrides.seed),
-                ..flags
-            };
+            listed.overrides = self.tests.over(&listed.overrides);
         }
         Ok(settings)
     }
@@ -128,7 +121,7 @@ pub fn run(args: Args, app: &App) -> Result<Exit> {
         app.require_isolation(args.trusted)?;
     }
     let cx = app.context()?;
-    let patience = Some(Duration::from_secs(args.queue_wait));
+    let patience = Some(Duration::from_millis(args.queue_wait));
     let executor = executor::choose(&cx, args.queue.as_deref(), &args.out, patience)?;
     let request =
         Request { settings, submissions: &args.submissions, layout: args.layout, rejudge: args.rejudge };

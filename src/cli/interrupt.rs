@@ -2,22 +2,26 @@
 //!
 //! Programs need no attention here: each helper ends its own when this process goes.
 
-use std::path::Path;
+use std::sync::atomic::Ordering;
 
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 use signal_hook::iterator::Signals;
 
-/// On an interrupt, removes `folder` and then dies of the signal, as a shell expects.
-pub fn clear_on_signal(folder: &Path) {
-    let folder = folder.to_owned();
+use crate::cache::Cache;
+
+/// On an interrupt, removes the temporary files and then dies of the signal, as a shell expects.
+pub fn clear_on_signal(cache: &Cache) {
+    let folder = cache.private_dir().to_owned();
+    let heeded = Vec::from_iter([SIGINT, SIGTERM, SIGHUP].into_iter().filter(|&signal| !is_ignored(signal)));
     // Without a handler the next run clears the folder, so a failure here is harmless.
-    let Ok(mut signals) =
-        Signals::new([SIGINT, SIGTERM, SIGHUP].into_iter().filter(|&signal| !is_ignored(signal)))
-    else {
-        return;
-    };
+    let Ok(mut signals) = Signals::new(&heeded) else { return };
+    for signal in heeded {
+        _ = signal_hook::flag::register(signal, cache.closing());
+    }
+    let closing = cache.closing();
     std::thread::spawn(move || {
         let Some(signal) = signals.forever().next() else { return };
+        closing.store(true, Ordering::SeqCst);
         // Once this is held, no thread can report a failure caused by the clearing.
         let _silence = (std::io::stdout().lock(), std::io::stderr().lock());
         // Other threads may add a file while the folder is being emptied.

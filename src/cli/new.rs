@@ -20,7 +20,7 @@ pub struct Args {
 pub fn run(args: Args, app: &App) -> Result<Exit> {
     let files = exchange::scaffold(&args.name)?;
     let folder = args.name.to_string_lossy();
-    app.report(&json!({ "problem": folder, "files": files }), || {
+    app.report(&json!({ "path": folder, "files": files }), || {
         let next = format!("cairn verify {}", text::shell_quote(&folder));
         format!("made {}\n", style::name(&folder))
             + &style::field("files", &files.join("\n"))

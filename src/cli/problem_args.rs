@@ -85,6 +85,17 @@ impl ProblemArgs {
             output_file: self.output_file.clone(),
         }
     }
+
+    /// These flags, and for the rest what an assignment or contest file says of the problem.
+    pub fn over(&self, listed: &Overrides) -> Overrides {
+        let flags = self.overrides();
+        Overrides {
+            time_limit_ms: flags.time_limit_ms.or(listed.time_limit_ms),
+            memory_bytes: flags.memory_bytes.or(listed.memory_bytes),
+            seed: flags.seed.or(listed.seed),
+            ..flags
+        }
+    }
 }
 
 #[derive(Clone, Default, clap::Args)]
@@ -137,8 +148,10 @@ fn file_name(text: &str) -> Result<String, String> {
     if plain { Ok(text.to_owned()) } else { Err("give a file's name, with no folder".into()) }
 }
 
-/// Reads a spec that is given as a file or as its own text.
-pub fn spec(argument: &str) -> Result<Spec> {
-    let is_text = !Path::new(argument).is_file() && argument.contains([':', '(', '\n']);
-    if is_text { Spec::parse(argument, "--input") } else { Spec::load(Path::new(argument)) }
+/// Reads a spec that is given as a file or as its own text, which errors call `origin`.
+pub fn spec(argument: &str, origin: &str) -> Result<Spec> {
+    let is_text = !Path::new(argument).is_file()
+        && argument.contains([':', '(', '\n', ' '])
+        && !argument.ends_with(".spec");
+    if is_text { Spec::parse(argument, origin) } else { Spec::load(Path::new(argument)) }
 }

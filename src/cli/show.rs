@@ -50,9 +50,10 @@ pub fn run(args: Args, app: &App) -> Result<Exit> {
 fn starter(problem: &Problem, language: &str, app: &App) -> Result<Exit> {
     let signature = problem.signature.as_deref().map(Signature::parse).transpose()?;
     let starter = harness::starter(language, signature.as_ref())?;
-    app.report(&serde_json::json!({ "id": problem.id, "language": language, "starter": starter }), || {
-        starter.clone()
-    });
+    app.report(
+        &serde_json::json!({ "problem": problem.id, "language": language, "source": starter }),
+        || starter.clone(),
+    );
     Ok(Exit::Done)
 }
 

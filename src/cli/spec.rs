@@ -66,10 +66,7 @@ struct Checked<'a> {
 }
 
 pub fn run(args: Args, app: &App) -> Result<Exit> {
-    let is_text = !Path::new(&args.spec).is_file()
-        && args.spec.contains([':', '(', '\n', ' '])
-        && !args.spec.ends_with(".spec");
-    let spec = if is_text { Spec::parse(&args.spec, "spec") } else { Spec::load(Path::new(&args.spec)) }?;
+    let spec = super::problem_args::spec(&args.spec, "spec")?;
     let names: Vec<&str> = spec.subtasks().iter().map(|subtask| subtask.name.as_str()).collect();
     let subtask = args.subtask.as_deref().map(|name| pick("subtask", name, &names)).transpose()?;
     if !args.files.is_empty() {

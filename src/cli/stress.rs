@@ -59,7 +59,7 @@ struct Facts<'a> {
     found: bool,
     iterations: u64,
     seed: u64,
-    seconds: f64,
+    wall_ms: u128,
     largest_size: Option<u64>,
     note: Option<&'a str>,
     #[serde(flatten)]
@@ -80,7 +80,7 @@ pub fn run(args: Args, app: &App) -> Result<Exit> {
     let source = args.building.read(&cx, &args.source)?;
     let problem = open_problem(&cx, &args, &overrides)?;
     let spec = match (&args.input, &problem.spec) {
-        (Some(spec), _) => Some(problem_args::spec(spec)?),
+        (Some(spec), _) => Some(problem_args::spec(spec, "--input")?),
         (None, path) => path.as_deref().map(Spec::load).transpose()?,
     };
     if spec.is_none() && args.generator.is_none() {
@@ -102,8 +102,10 @@ pub fn run(args: Args, app: &App) -> Result<Exit> {
     let solution = match solution? {
         Build::Built(program) => program,
         Build::Failed(message) => {
-            let facts =
-                json!({ "found": false, "iterations": 0, "seed": seed, "verdict": "CE", "message": message });
+            let facts = json!({
+                "found": false, "iterations": 0, "seed": seed, "wall_ms": 0, "largest_size": null, "note": null,
+                "verdict": "CE", "message": message,
+            });
             app.report(&facts, || judgement::compile_error(&message));
             return Ok(Exit::Rejected);
         }
@@ -213,7 +215,7 @@ fn present(app: &App, args: &Args, report: &stress::Report, opponent: &str, kept
         found: report.found.is_some(),
         iterations: report.iterations,
         seed: report.seed,
-        seconds: report.elapsed.as_millis() as f64 / 1000.0,
+        wall_ms: report.elapsed.as_millis(),
         largest_size: report.largest_size,
         note: report.restraint.as_deref(),
         counterexample: report.found.as_ref().map(Counterexample::facts),

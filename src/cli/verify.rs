@@ -5,7 +5,9 @@ use std::path::PathBuf;
 use super::problem_args::ProblemArgs;
 use super::{App, Exit};
 use crate::diagnostic::{Fault, Result};
+use crate::grade::Settings;
 use crate::judge::Context;
+use crate::prepare::Overrides;
 use crate::verify::{self, Contest, Report};
 use crate::{mutate, package, prepare, report, sandbox};
 
@@ -50,14 +52,15 @@ pub fn run(args: Args, app: &App) -> Result<Exit> {
     if args.pypy {
         cx.toolchain.version("pypy")?;
     }
-    let Some(locators) = verify::listed_problems(&args.problem)? else {
-        let report = verify_one(&cx, &args.problem, &args)?;
+    if !Settings::is_list(&args.problem) {
+        let report = verify_one(&cx, &args.problem, args.overrides.overrides(), &args)?;
         app.report(&report, || report::verify::render(&report));
         return Ok(exit_for(&report));
-    };
+    }
     let (mut contest, mut exits) = (Contest::default(), Vec::new());
-    for locator in locators {
-        match verify_one(&cx, &locator, &args) {
+    for listed in Settings::of(&args.problem)?.problems {
+        let locator = listed.locator;
+        match verify_one(&cx, &locator, args.overrides.over(&listed.overrides), &args) {
             Ok(report) => {
                 if !app.json() {
                     app.print(&(report::verify::render(&report) + "\n"));
@@ -77,8 +80,7 @@ pub fn run(args: Args, app: &App) -> Result<Exit> {
     Ok(exits.into_iter().max_by_key(|&exit| exit as u8).unwrap_or(Exit::Done))
 }
 
-fn verify_one(cx: &Context, locator: &str, args: &Args) -> Result<Report> {
-    let overrides = args.overrides.overrides();
+fn verify_one(cx: &Context, locator: &str, overrides: Overrides, args: &Args) -> Result<Report> {
     let options = verify::Options {
         all: args.all,
         pypy: args.pypy,

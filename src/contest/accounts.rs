@@ -37,7 +37,7 @@ pub struct Credentials {
 #[derive(Serialize)]
 pub struct Session {
     pub token: String,
-    pub expires_in_seconds: i64,
+    pub expires_in_ms: i64,
 }
 
 /// The limits on guessing.
@@ -121,7 +121,7 @@ impl Contest {
         let token: String = random_bytes::<32>()?.iter().map(|byte| format!("{byte:02x}")).collect();
         let now = clock::now();
         self.store.add_session(&digest(&token), user, now, now + SESSION_LIFE)?;
-        Ok(Session { token, expires_in_seconds: SESSION_LIFE / 1000 })
+        Ok(Session { token, expires_in_ms: SESSION_LIFE })
     }
 
     /// Whose session `token` is. In practice there is one person, who needs none.

@@ -5,11 +5,8 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
-use std::sync::atomic::Ordering;
 use std::thread;
 use std::time::Duration;
-
-use signal_hook::consts::{SIGINT, SIGTERM};
 
 use super::queue::Task;
 use super::store::{Report, Shrunk, SourceFile, Submission};
@@ -39,9 +36,6 @@ impl Contest {
     /// Queues whatever has no verdict, judge errors included, and starts judging.
     /// Returns how many submissions were waiting.
     pub fn start_judging(self: &Arc<Self>) -> Result<usize> {
-        for signal in [SIGINT, SIGTERM] {
-            _ = signal_hook::flag::register(signal, self.stopping.clone());
-        }
         let mut strays = 0;
         for submission in self.store.log()?.values() {
             match &submission.outcome {
@@ -69,6 +63,7 @@ impl Contest {
         let contest = self.clone();
         thread::spawn(move || judge::keep_busy(&*contest.executor, || contest.work()));
         let contest = self.clone();
+        // Finding them starts compilers, which the first visitor should not wait for.
         thread::spawn(move || _ = contest.languages());
         Ok(waiting)
     }
@@ -108,10 +103,7 @@ impl Contest {
             let judgement = self.executor.execute(&job, Some(&on_test))?;
             Ok((job, judgement))
         });
-        // An interrupt also reaches compilers and clears their files, which must not become a verdict.
-        while self.stopping.load(Ordering::SeqCst) {
-            thread::park();
-        }
+        self.cx.cache.halt_if_closing();
         let report = match &judged {
             Ok((_, judgement)) => Report::Judged { judgement: Box::new(judgement.clone()), shrunk: None },
             Err(error) => Report::Failed(error.to_string()),

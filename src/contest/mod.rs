@@ -18,8 +18,7 @@ pub mod visit;
 
 use std::collections::HashMap;
 use std::path::Path;
-use std::sync::atomic::AtomicBool;
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use serde::Serialize;
 
@@ -42,17 +41,13 @@ pub struct Contest {
     rules: Rules,
     cx: Context,
     executor: Arc<dyn Executor>,
-    /// Whether other machines judge, so that what is installed here does not matter.
-    remote: bool,
     store: Store,
     shelf: Shelf,
     gate: Gate,
     queue: FairQueue,
     progress: Mutex<HashMap<i64, Progress>>,
-    languages: OnceLock<Vec<Language>>,
     /// Held from checking a limit or a state to storing what was checked.
     turn: Mutex<()>,
-    stopping: Arc<AtomicBool>,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -85,13 +80,10 @@ impl Contest {
             gate: Gate::default(),
             queue: FairQueue::default(),
             progress: Mutex::default(),
-            languages: OnceLock::new(),
             turn: Mutex::default(),
-            stopping: Arc::default(),
             cx: cx.quiet(),
             rules,
             executor,
-            remote,
             store,
         };
         if contest.rules.practice {
@@ -114,21 +106,19 @@ impl Contest {
         self.rules.problems.iter().position(|listing| listing.key == key)
     }
 
-    /// The languages that may be used. Finding them starts compilers, so it happens once.
-    fn languages(&self) -> &[Language] {
-        self.languages.get_or_init(|| {
-            let (toolchain, chosen) = (&self.cx.toolchain, &self.rules.languages);
-            let allowed =
-                toolchain.languages().iter().filter(|it| chosen.is_empty() || chosen.contains(&it.id));
-            let usable = allowed.filter(|it| self.remote || toolchain.version(&it.id).is_ok());
-            usable
-                .map(|it| Language {
-                    id: it.id.clone(),
-                    name: it.name.clone(),
-                    extensions: it.extensions.clone(),
-                })
-                .collect()
-        })
+    /// The languages that may be used: those that the contest lists, or else all that can be judged.
+    fn languages(&self) -> Vec<Language> {
+        let (toolchain, chosen) = (&self.cx.toolchain, &self.rules.languages);
+        let usable =
+            |id: &String| if chosen.is_empty() { self.executor.offers(id) } else { chosen.contains(id) };
+        let languages = toolchain.languages().iter().filter(|it| usable(&it.id));
+        languages
+            .map(|it| Language {
+                id: it.id.clone(),
+                name: it.name.clone(),
+                extensions: it.extensions.clone(),
+            })
+            .collect()
     }
 
     /// Tells the organiser's terminal of a fault that a viewer may not read.

@@ -30,9 +30,9 @@ struct Line {
 pub struct Change {
     pub student: String,
     pub problem: String,
-    pub from: Option<f64>,
-    pub to: Option<f64>,
-    pub why: String,
+    pub old: Option<f64>,
+    pub new: Option<f64>,
+    pub reason: String,
 }
 
 pub fn write(book: &Book, out: &mut dyn Write) -> io::Result<()> {
@@ -108,7 +108,13 @@ pub fn changes(book: &Book, path: &Path) -> Result<Vec<Change>> {
         if to != line.score {
             let why = mark
                 .map_or("no longer among the submissions or problems".into(), |mark| why(book, &line, mark));
-            changes.push(Change { student: line.student, problem: line.problem, from: line.score, to, why });
+            changes.push(Change {
+                student: line.student,
+                problem: line.problem,
+                old: line.score,
+                new: to,
+                reason: why,
+            });
         }
     })?;
     for ((student, task, mark), _) in
@@ -116,7 +122,13 @@ pub fn changes(book: &Book, path: &Path) -> Result<Vec<Change>> {
     {
         let (student, problem) =
             (book.students[student].name.clone(), book.assignment.tasks[task].name.clone());
-        changes.push(Change { student, problem, from: None, to: mark.score, why: "newly handed in".into() });
+        changes.push(Change {
+            student,
+            problem,
+            old: None,
+            new: mark.score,
+            reason: "newly handed in".into(),
+        });
     }
     Ok(changes)
 }

@@ -57,6 +57,7 @@ impl Marking<'_> {
         book.judged = due.len() - failures.len();
 
         let (mut failed, mut panel) = (Vec::new(), Panel::default());
+        self.cx.toolchain.languages().iter().for_each(|language| panel.expect(language));
         for Pending { at, job, doubt } in pending {
             match failures.get(&job) {
                 Some(failure) => {
@@ -183,6 +184,7 @@ impl Marking<'_> {
             }
         };
         let tasks = &book.assignment.tasks;
+        self.cx.cache.halt_if_closing();
         book.journal.add(&Record {
             job: pending.job,
             tests_hash: tasks[pending.at % tasks.len()].tests_hash.clone(),

@@ -68,8 +68,7 @@ impl Settings {
     /// Reads an assignment or contest file; anything else names one problem.
     pub fn of(locator: &str) -> Result<Self> {
         let path = Path::new(locator);
-        let is_yaml = matches!(super::names::extension(locator).as_str(), "yaml" | "yml");
-        if !is_yaml || path.ends_with("problem.yaml") {
+        if !Self::is_list(locator) {
             let problems = vec![Listed { locator: locator.into(), ..Listed::default() }];
             return Ok(Self { problems, ..Self::default() });
         }
@@ -77,11 +76,16 @@ impl Settings {
         Self::read(&Yaml::load(path)?, path.parent().unwrap_or(Path::new("")))
     }
 
+    pub fn is_list(locator: &str) -> bool {
+        let is_yaml = matches!(super::names::extension(locator).as_str(), "yaml" | "yml");
+        is_yaml && !Path::new(locator).ends_with("problem.yaml")
+    }
+
     fn read(file: &Yaml, folder: &Path) -> Result<Self> {
         if let Some(version) = file.get("version")
             && version.number()? != VERSION
         {
-            let error = version.error(format!("this assignment file has version {}", version.text()?));
+            let error = version.error(format!("this file has version {}", version.text()?));
             return Err(error.cause(format!("this cairn reads version {VERSION}")).fix("use a newer cairn"));
         }
         let strict = file.get("duration").is_none();
@@ -122,7 +126,7 @@ impl Settings {
             });
         }
         if problems.is_empty() {
-            return Err(file.error("the assignment lists no problems").fix("add `problems: [stone-row]`"));
+            return Err(file.error("this file lists no problems").fix("add `problems: [stone-row]`"));
         }
         let weighed = problems.iter().filter(|problem| problem.weight.is_some()).count();
         if weighed != 0 && weighed != problems.len() {

@@ -1,6 +1,6 @@
 //! Where a job is judged: on this machine, or wherever another executor sends it.
 
-use std::sync::{Arc, mpsc};
+use std::sync::{Arc, OnceLock, mpsc};
 use std::time::Duration;
 
 use super::{Context, OnTest, Options};
@@ -23,6 +23,9 @@ pub struct Job {
 pub trait Executor: Send + Sync {
     /// How many threads may usefully call [`execute`](Self::execute) at once. It may grow.
     fn capacity(&self) -> usize;
+
+    /// Whether nothing is known against judging this language.
+    fn offers(&self, language: &str) -> bool;
 
     /// Judges a job, showing `on_test` each result as it comes.
     fn execute(&self, job: &Job, on_test: Option<OnTest>) -> Result<Judgement>;
@@ -54,17 +57,25 @@ pub fn keep_busy(executor: &dyn Executor, work: impl Fn() + Sync) {
 pub struct LocalExecutor {
     cx: Context,
     capacity: usize,
+    installed: OnceLock<Vec<String>>,
 }
 
 impl LocalExecutor {
     pub fn new(cx: &Context) -> Self {
-        Self { cx: cx.quiet().with_jobs(1), capacity: cx.jobs }
+        Self { cx: cx.quiet().with_jobs(1), capacity: cx.jobs, installed: OnceLock::new() }
     }
 }
 
 impl Executor for LocalExecutor {
     fn capacity(&self) -> usize {
         self.capacity
+    }
+
+    fn offers(&self, language: &str) -> bool {
+        let toolchain = &self.cx.toolchain;
+        let ids = toolchain.languages().iter().map(|it| &it.id);
+        let find = || ids.filter(|id| toolchain.version(id).is_ok()).cloned().collect();
+        self.installed.get_or_init(find).iter().any(|id| id == language)
     }
 
     fn execute(&self, job: &Job, on_test: Option<OnTest>) -> Result<Judgement> {

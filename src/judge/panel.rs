@@ -2,12 +2,15 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use crate::cache::Key;
 use crate::model::WorkerFacts;
 use crate::text;
+use crate::toolchain::Language;
 
 /// Equal machines differ by some percent from one moment to the next.
 const NOTABLY_SLOWER: f64 = 1.25;
 const MOST_NAMES: usize = 3;
+const HERE: &str = "this machine";
 
 /// Who offers each variant of a thing.
 type Variants = BTreeMap<String, BTreeSet<String>>;
@@ -22,8 +25,19 @@ pub struct Panel {
 }
 
 impl Panel {
+    /// Has workers compared with this machine, whose user expects its own settings to hold.
+    pub fn expect(&mut self, language: &Language) {
+        let variants = self.settings.entry(language.id.clone()).or_default();
+        variants.entry(Self::settings_of(language)).or_default().insert(HERE.into());
+    }
+
+    /// A hash of cairn's version and of how it builds and runs a language.
+    pub fn settings_of(language: &Language) -> String {
+        Key::new().with(env!("CARGO_PKG_VERSION")).with(language.fingerprint()).to_string()
+    }
+
     pub fn add(&mut self, language: &str, compiler: &str, worker: Option<&WorkerFacts>) {
-        let name = worker.map_or("this machine", |worker| &worker.name);
+        let name = worker.map_or(HERE, |worker| &worker.name);
         let note = |by_language: &mut BTreeMap<String, Variants>, variant: &str| {
             by_language
                 .entry(language.into())
@@ -57,8 +71,7 @@ impl Panel {
         }
         for (language, variants) in self.settings.iter().filter(|(_, variants)| variants.len() > 1) {
             let sides = Vec::from_iter(variants.values().map(list)).join(" against ");
-            sentences
-                .push(format!("workers differ in cairn's version or the settings for {language}: {sides}"));
+            sentences.push(format!("cairn's version or the settings for {language} differ: {sides}"));
         }
         sentences
     }
@@ -94,7 +107,7 @@ mod tests {
             [
                 "workers differ in speed: c takes 2× as long as a",
                 "compilers for c differ: gcc 12 on a, c; gcc 14 on b",
-                "workers differ in cairn's version or the settings for c: a, b against c",
+                "cairn's version or the settings for c differ: a, b against c",
             ]
         );
     }

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use async_nats::{Client, ConnectErrorKind, ConnectOptions, ServerAddr};
 use percent_encoding::percent_decode_str;
 
+use super::messages::LEASE;
 use crate::diagnostic::{Diagnostic, IoContext, Result};
 use crate::model::MIB;
 use crate::{sandbox, text};
@@ -26,7 +27,7 @@ impl Address {
     }
 
     pub(super) async fn connect(&self) -> Result<Client> {
-        let options = with_tls(self.with_login(ConnectOptions::new().name("cairn"))?)?;
+        let options = with_tls(self.with_login(ConnectOptions::new().name("cairn").ping_interval(LEASE))?)?;
         options.connect(&self.0[..]).await.map_err(|error| {
             let fix = match error.kind() {
                 ConnectErrorKind::Authentication | ConnectErrorKind::AuthorizationViolation => {

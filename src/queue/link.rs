@@ -64,7 +64,14 @@ impl Link {
 
     /// Makes the streams again, in case the server came back without them.
     pub async fn mend(&self) -> Result<(), Trouble> {
+        self.check()?;
         Self::set_up(&self.address, self.client.clone()).await.map(drop)
+    }
+
+    /// Without a connection a request would only wait for its timeout, or for room in the client.
+    pub fn check(&self) -> Result<(), Trouble> {
+        let connected = self.client.connection_state() == async_nats::connection::State::Connected;
+        if connected { Ok(()) } else { Err("the connection is lost".into()) }
     }
 
     /// Makes the consumer from which all workers take a lane's orders.
@@ -102,8 +109,7 @@ impl Link {
     }
 
     pub fn failure(&self, trouble: &Trouble) -> Diagnostic {
-        let lost = self.client.connection_state() != async_nats::connection::State::Connected;
-        let cause = if lost { "the connection is lost".into() } else { trouble.to_string() };
+        let cause = self.check().map_or_else(|lost| lost.to_string(), |()| trouble.to_string());
         Diagnostic::judge(format!("the queue at {} is out of order", self.address)).cause(cause)
     }
 }

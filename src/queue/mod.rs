@@ -30,6 +30,11 @@ pub use self::worker::Worker;
 /// A failure of the connection or the server, which may pass.
 type Trouble = async_nats::Error;
 
+/// The time of day. Equal warnings are shown once, so this sets one outage apart from the next.
+fn clock() -> String {
+    jiff::ZonedDateTime::now().strftime("%T").to_string()
+}
+
 fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -31,6 +31,8 @@ pub struct Office {
     lanes: tokio::sync::Mutex<HashMap<Lane, Instant>>,
     litter: Mutex<Vec<Litter>>,
     sweeping: tokio::sync::Mutex<()>,
+    /// How many jobs in flight have each source.
+    wanted: Mutex<HashMap<String, usize>>,
 }
 
 enum Litter {
@@ -76,9 +78,9 @@ impl Office {
         let tests = link.listen(&format!("{TEST}.{sender}.*")).await?;
         let mut post = stream::select(stream::select(replies, tests), link.listen(PRESENT).await?);
         link.say(ROLL_CALL, Vec::new()).await;
-        let (mailboxes, lanes, litter, sweeping) = Default::default();
-        let (cx, roll) = (cx.quiet(), Roll::new());
-        let office = Arc::new(Self { cx, link, roll, sender, mailboxes, lanes, litter, sweeping });
+        let (mailboxes, lanes, litter, sweeping, wanted) = Default::default();
+        let (cx, roll) = (cx.quiet(), Roll::new(cx.toolchain.languages()));
+        let office = Arc::new(Self { cx, link, roll, sender, mailboxes, lanes, litter, sweeping, wanted });
         let (sorter, sweeper) = (office.clone(), office.clone());
         tokio::spawn(async move {
             while let Some(message) = post.next().await {
@@ -106,8 +108,25 @@ impl Office {
         locked(&self.litter).push(Litter::Object(name));
     }
 
+    /// Keeps a source in the store until `release` is called as often.
+    pub fn hold(&self, name: &str) {
+        *locked(&self.wanted).entry(name.into()).or_default() += 1;
+    }
+
+    pub fn release(&self, name: String) {
+        let mut wanted = locked(&self.wanted);
+        match wanted.get_mut(&name) {
+            Some(jobs) if *jobs > 1 => *jobs -= 1,
+            _ => {
+                wanted.remove(&name);
+                self.discard(name);
+            }
+        }
+    }
+
     /// Removes all that this sender has in the queue.
     pub async fn close(&self) {
+        let Ok(()) = self.link.check() else { return };
         _ = self.link.orders.purge().filter(format!("{ORDER}.*.{}.*", self.sender)).await;
         _ = self.link.replies.purge().filter(format!("{REPLY}.{}.*", self.sender)).await;
         locked(&self.litter).retain(|litter| matches!(litter, Litter::Object(_)));
@@ -127,11 +146,13 @@ impl Office {
 
     async fn sweep(&self) {
         let _turn = self.sweeping.lock().await;
+        let Ok(()) = self.link.check() else { return };
         let litter = std::mem::take(&mut *locked(&self.litter));
         let clear = async |litter| match litter {
             Litter::Reply(id) => {
                 _ = self.link.replies.purge().filter(format!("{REPLY}.{}.{id}", self.sender)).await
             }
+            Litter::Object(name) if locked(&self.wanted).contains_key(&name) => {}
             Litter::Object(name) => self.link.objects.remove(&name).await,
         };
         stream::iter(litter).for_each_concurrent(16, clear).await;
@@ -149,6 +170,7 @@ impl Office {
             return self.read(&payload).await.map(Some);
         }
         let Self { link, sender, .. } = self;
+        link.check()?;
         self.open_lane(&errand.lane).await?;
         // In this order: an order leaves the queue only after its reply is stored.
         let subject = format!("{ORDER}.{}.{sender}.{id}", errand.lane.0);
@@ -158,9 +180,13 @@ impl Office {
             return self.read(&reply.payload).await.map(Some);
         }
         if !queued {
-            let missed = missed.filter(|it| it.name == errand.order.problem).map(|it| it.sent);
-            errand.shipment.stock(&link.objects, missed).await?;
-            link.objects.put(&errand.order.source, &errand.source[..]).await?;
+            let Order { problem, source, .. } = &errand.order;
+            let missed = |name: &str| missed.filter(|it| it.name == name).map(|it| it.sent);
+            errand.shipment.stock(&link.objects, missed(problem)).await?;
+            // Storing it again would take it from under a worker that reads it for another job.
+            if missed(source).is_some() || !link.objects.has(source).await? {
+                link.objects.put(source, &errand.source[..]).await?;
+            }
             link.store(&subject, serde_json::to_vec(&errand.order)?).await?;
             link.say(WAKE, errand.lane.0.clone().into()).await;
         }

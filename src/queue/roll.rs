@@ -1,12 +1,13 @@
 //! A sender's list of the workers that it has heard from lately.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use super::locked;
 use super::messages::{LEASE, Lane, Presence};
 use crate::judge::Panel;
+use crate::toolchain::Language;
 
 /// How long workers have to answer the roll call.
 const ANSWER_TIME: Duration = Duration::from_secs(1);
@@ -15,11 +16,21 @@ pub struct Roll {
     called: Instant,
     heard: Mutex<HashMap<String, (Instant, Presence)>>,
     panel: Mutex<Panel>,
+    /// The languages of all workers ever heard, so that none is withdrawn while its worker restarts.
+    offered: Mutex<HashSet<String>>,
 }
 
 impl Roll {
-    pub fn new() -> Self {
-        Self { called: Instant::now(), heard: Mutex::default(), panel: Mutex::default() }
+    /// `own` are this machine's languages.
+    pub fn new(own: &[Language]) -> Self {
+        let mut panel = Panel::default();
+        own.iter().for_each(|language| panel.expect(language));
+        Self {
+            called: Instant::now(),
+            heard: Mutex::default(),
+            panel: panel.into(),
+            offered: Mutex::default(),
+        }
     }
 
     /// Returns how the workers differ, if this one is new.
@@ -31,6 +42,7 @@ impl Roll {
             for (language, offer) in &worker.languages {
                 panel.add(language, &offer.compiler, Some(&offer.worker));
             }
+            locked(&self.offered).extend(worker.languages.keys().cloned());
             differences = panel.differences();
         }
         heard.insert(worker.id.clone(), (Instant::now(), worker));
@@ -44,6 +56,12 @@ impl Roll {
 
     pub fn slots(&self) -> usize {
         locked(&self.heard).values().map(|(_, worker)| worker.slots).sum()
+    }
+
+    /// Before the first worker comes, any language may be on offer.
+    pub fn offers(&self, language: &str) -> bool {
+        let offered = locked(&self.offered);
+        offered.is_empty() || offered.contains(language)
     }
 
     pub fn lacks(&self, lane: &Lane) -> bool {

@@ -5,7 +5,7 @@
 
 use std::collections::{HashMap, HashSet};
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, Weak};
 use std::time::{Duration, Instant};
 
 use tokio::runtime::Runtime;
@@ -15,11 +15,12 @@ use super::link::Link;
 use super::messages::{Lane, Order, REPLY, Reply};
 use super::office::{Errand, LOOK_EVERY, Mailbox, Missed, Office};
 use super::shipment::Shipment;
-use super::{Address, locked, objects};
+use super::{Address, clock, locked, objects};
 use crate::cache::Key;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::judge::{Context, Executor, Job, OnTest};
 use crate::model::{Judgement, TestResult};
+use crate::package::Problem;
 use crate::text;
 
 const TICK: Duration = Duration::from_secs(1);
@@ -30,13 +31,16 @@ const MOST_IN_FLIGHT: usize = 2048;
 /// How often an order is sent anew because a worker missed one of its objects.
 const MOST_SENDINGS: usize = 5;
 
+/// Holds a problem once it is packed. Only jobs of that problem wait for the packing.
+type Berth = Arc<Mutex<Option<Arc<Shipment>>>>;
+
 pub struct QueueExecutor {
     office: Arc<Office>,
     runtime: Runtime,
     patience: Option<Duration>,
-    shipments: Mutex<Vec<Arc<Shipment>>>,
+    shipments: Mutex<Vec<(Weak<Problem>, Berth)>>,
     /// Since when each lane has had no worker, or (`None`) the queue has been out of order.
-    stalls: Mutex<HashMap<Option<Lane>, Instant>>,
+    stalls: Mutex<HashMap<Option<Lane>, (Instant, String)>>,
     /// Jobs that wait for a worker to appear, and so keep none busy.
     stranded: AtomicUsize,
 }
@@ -56,14 +60,33 @@ impl QueueExecutor {
         Ok(Self { office, runtime, patience, shipments, stalls, stranded })
     }
 
-    fn shipment(&self, job: &Job) -> Result<Arc<Shipment>> {
-        let mut shipments = locked(&self.shipments);
-        if let Some(known) = shipments.iter().find(|known| Arc::ptr_eq(&known.problem, &job.problem)) {
-            return Ok(known.clone());
+    fn shipment(&self, problem: &Arc<Problem>) -> Result<Arc<Shipment>> {
+        let berth = self.berth(problem);
+        let mut berth = locked(&berth);
+        if let Some(shipment) = &*berth {
+            return Ok(shipment.clone());
         }
-        let shipment = Arc::new(Shipment::pack(&self.office.cx, &job.problem)?);
-        shipments.push(shipment.clone());
-        Ok(shipment)
+        Ok(berth.insert(Shipment::pack(&self.office.cx, problem)?.into()).clone())
+    }
+
+    fn berth(&self, problem: &Arc<Problem>) -> Berth {
+        let (mut shipments, problem) = (locked(&self.shipments), Arc::downgrade(problem));
+        if let Some((_, berth)) = shipments.iter().find(|(known, _)| known.ptr_eq(&problem)) {
+            return berth.clone();
+        }
+        // A server loads a problem anew to rejudge it.
+        shipments
+            .extract_if(.., |(known, _)| known.strong_count() == 0)
+            .for_each(|(_, old)| self.discard(&old));
+        let berth = Berth::default();
+        shipments.push((problem, berth.clone()));
+        berth
+    }
+
+    fn discard(&self, berth: &Berth) {
+        if let Some(shipment) = &*locked(berth) {
+            self.office.discard(shipment.hash.clone());
+        }
     }
 
     async fn run(&self, errand: &Errand<'_>, ticket: &str) -> Result<Judgement> {
@@ -131,7 +154,9 @@ impl QueueExecutor {
 
     /// Tells the user why jobs wait, and fails once patience has run out.
     fn stall(&self, lane: Option<Lane>, why: Diagnostic) -> Result<()> {
-        let waited = locked(&self.stalls).entry(lane).or_insert_with(Instant::now).elapsed();
+        let (start, since) =
+            locked(&self.stalls).entry(lane).or_insert_with(|| (Instant::now(), clock())).clone();
+        let waited = start.elapsed();
         if self.patience.is_some_and(|patience| waited >= patience) {
             return Err(why);
         }
@@ -142,7 +167,7 @@ impl QueueExecutor {
             (0, None) => "waiting".into(),
             (minutes, _) => format!("still waiting after {}", text::count(minutes as usize, "minute")),
         };
-        self.office.cx.warn(&format!("{}{fix} ({waiting})", why.brief()));
+        self.office.cx.warn(&format!("{since} {}{fix} ({waiting})", why.brief()));
         Ok(())
     }
 }
@@ -154,8 +179,12 @@ impl Executor for QueueExecutor {
         if slots == 0 { 2 } else { (2 * slots + stranded).min(MOST_IN_FLIGHT) }
     }
 
+    fn offers(&self, language: &str) -> bool {
+        self.office.roll.offers(language)
+    }
+
     fn execute(&self, job: &Job, on_test: Option<OnTest>) -> Result<Judgement> {
-        let shipment = self.shipment(job)?;
+        let shipment = self.shipment(&job.problem)?;
         let source = serde_json::json!(job.source).to_string().into_bytes();
         let mut languages = shipment.languages.clone();
         languages.insert(job.source.language().into());
@@ -167,8 +196,9 @@ impl Executor for QueueExecutor {
         };
         let errand =
             Errand { shipment: &shipment, lane: Lane::of(&languages), languages, source, order, on_test };
+        self.office.hold(&errand.order.source);
         let outcome = self.runtime.block_on(self.run(&errand, &job.ticket));
-        self.office.discard(errand.order.source);
+        self.office.release(errand.order.source);
         let mut judgement = outcome?;
         for result in &mut judgement.tests {
             if let Some(failure) = &mut result.failure {
@@ -187,7 +217,7 @@ impl Drop for QueueExecutor {
         if shipments.is_empty() {
             return;
         }
-        shipments.iter().for_each(|shipment| self.office.discard(shipment.hash.clone()));
+        shipments.iter().for_each(|(_, berth)| self.discard(berth));
         _ = self.runtime.block_on(async { timeout(CLEARING_TIME, self.office.close()).await });
     }
 }

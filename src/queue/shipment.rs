@@ -2,7 +2,6 @@
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
-use std::sync::Arc;
 use std::time::Instant;
 
 use tempfile::TempDir;
@@ -17,7 +16,6 @@ use crate::judge::{Context, parcel};
 use crate::package::Problem;
 
 pub struct Shipment {
-    pub problem: Arc<Problem>,
     pub hash: String,
     /// The languages of its checkers, interactor and grader.
     pub languages: BTreeSet<String>,
@@ -28,7 +26,7 @@ pub struct Shipment {
 }
 
 impl Shipment {
-    pub fn pack(cx: &Context, problem: &Arc<Problem>) -> Result<Self> {
+    pub fn pack(cx: &Context, problem: &Problem) -> Result<Self> {
         let folder = cx.cache.temp_dir()?;
         let zip = folder.path().join("problem.zip");
         let pack = || {
@@ -41,11 +39,10 @@ impl Shipment {
         pack().map_err(|error| {
             Diagnostic::judge("can't pack the problem for the queue").cause(error.brief())
         })?;
-        let sources = problem.jury_programs().flat_map(|it| cx.toolchain.read_jury(it, &problem.constants));
+        let languages = problem.jury_programs().flat_map(|it| cx.toolchain.needed_by(it, &problem.constants));
         Ok(Self {
-            problem: problem.clone(),
             hash: cache::hash_file(&zip)?,
-            languages: sources.map(|source| source.language().to_owned()).collect(),
+            languages: languages.collect(),
             zip,
             _folder: folder,
             stocked: tokio::sync::Mutex::default(),

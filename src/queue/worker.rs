@@ -2,12 +2,10 @@
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use async_nats::jetstream::{AckKind, Message};
 use futures_util::StreamExt;
-use signal_hook::consts::{SIGINT, SIGTERM};
 use tokio::runtime::Runtime;
 use tokio::sync::Semaphore;
 use tokio::time::{sleep, timeout};
@@ -16,15 +14,18 @@ use super::fetch::{self, Lack};
 use super::link::{Link, found};
 use super::messages::{BEAT, Offer, Order, PRESENT, Presence, REPLY, ROLL_CALL, Reply, TEST};
 use super::pickup::Pickup;
-use super::{Address, Trouble, objects, speed};
-use crate::cache::Key;
-use crate::diagnostic::{Diagnostic, Result};
-use crate::judge::{Context, Executor, Job, LocalExecutor};
-use crate::model::{Judgement, TestResult, WorkerFacts};
+use super::{Address, Trouble, clock, objects, speed};
+use crate::diagnostic::{Diagnostic, Fault, Result};
+use crate::judge::{Context, Executor, Job, LocalExecutor, Panel};
+use crate::model::{Judgement, TestResult, Verdict, WorkerFacts};
 use crate::text;
 
 /// An order that was taken this often, and never answered, ends as a judge error.
 const MOST_TRIES: i64 = 5;
+/// After this many tries an order runs alone, and a failure is its answer.
+const EASY_TRIES: i64 = 2;
+/// A worker with a full disk fails at once, and would otherwise take every order.
+const REST_AFTER_FAILURE: Duration = Duration::from_secs(3);
 const RETRY_EVERY: Duration = Duration::from_secs(1);
 
 pub struct Worker {
@@ -39,7 +40,6 @@ struct Shop {
     name: String,
     presence: Presence,
     executor: LocalExecutor,
-    stopping: Arc<AtomicBool>,
 }
 
 impl Worker {
@@ -58,11 +58,8 @@ impl Worker {
             slots: cx.jobs,
             languages: offers(cx, &name, languages)?,
         };
-        let (executor, stopping) = (LocalExecutor::new(cx), Arc::<AtomicBool>::default());
-        for signal in [SIGINT, SIGTERM] {
-            _ = signal_hook::flag::register(signal, stopping.clone());
-        }
-        let shop = Arc::new(Shop { cx: cx.quiet(), link, name, presence, executor, stopping });
+        let executor = LocalExecutor::new(cx);
+        let shop = Arc::new(Shop { cx: cx.quiet(), link, name, presence, executor });
         Ok(Self { runtime, shop })
     }
 
@@ -87,15 +84,24 @@ impl Worker {
                 let message = runtime.block_on(shop.persist(async || pickup.next().await));
                 let lease = Lease(runtime.spawn(keep_lease(message.clone())));
                 let tries = message.info().map_or(1, |info| info.delivered);
-                // An order that may have killed a worker runs alone, so that it takes no other with it.
-                let others = if tries > 1 { shop.presence.slots as u32 - 1 } else { 0 };
+                if tries > 1 && runtime.block_on(shop.is_answered(&message)) {
+                    _ = runtime.block_on(message.ack());
+                    continue;
+                }
+                // An order that may have killed workers runs alone, so that it takes no other with it.
+                let others = if tries > EASY_TRIES { shop.presence.slots as u32 - 1 } else { 0 };
                 let others = runtime.block_on(slots.acquire_many(others));
                 scope.spawn(move || {
-                    let _held = (slot, others, lease);
-                    match shop.serve(runtime, &message, tries) {
-                        Some(Reply::Judged(judgement)) => on_done(Ok(&judgement)),
-                        Some(Reply::Failed(error)) => on_done(Err(&error)),
+                    let _held = (slot, others);
+                    let reply = shop.serve(runtime, &message, tries);
+                    drop(lease);
+                    match &reply {
+                        Reply::Judged(judgement) => on_done(Ok(judgement)),
+                        Reply::Failed(error) => on_done(Err(error)),
                         _ => {}
+                    }
+                    if may_be_ours(&reply) {
+                        std::thread::sleep(REST_AFTER_FAILURE);
                     }
                 });
             }
@@ -112,7 +118,7 @@ fn offers(cx: &Context, name: &str, wanted: &[String]) -> Result<BTreeMap<String
             Err(_) if wanted.is_empty() => continue,
             compiler => compiler?,
         };
-        let settings = Key::new().with(env!("CARGO_PKG_VERSION")).with(language.fingerprint()).to_string();
+        let settings = Panel::settings_of(language);
         let worker = WorkerFacts { name: name.into(), probe_ms, settings };
         offers.insert(language.id.clone(), Offer { compiler, worker });
     }
@@ -141,38 +147,45 @@ impl Shop {
 
     /// Tries until the queue is back in order.
     async fn persist<T>(&self, mut attempt: impl AsyncFnMut() -> Result<T, Trouble>) -> T {
+        let mut since = None;
         loop {
-            match attempt().await {
+            let outcome = match self.link.check() {
+                Ok(()) => attempt().await,
+                Err(lost) => Err(lost),
+            };
+            let failure = match outcome {
                 Ok(done) => return done,
-                Err(trouble) => self.cx.warn(&format!("{} (waiting)", self.link.failure(&trouble).brief())),
-            }
+                Err(trouble) => self.link.failure(&trouble),
+            };
+            self.cx.warn(&format!("{} {} (waiting)", since.get_or_insert_with(clock), failure.brief()));
             sleep(RETRY_EVERY).await;
             _ = self.link.mend().await;
         }
     }
 
-    /// Answers an order, unless it has its answer already.
-    fn serve(&self, runtime: &Runtime, message: &Message, tries: i64) -> Option<Reply> {
-        // The subject ends in the sender and the order.
-        let route = message.subject.splitn(4, '.').last().unwrap_or_default();
-        let subject = format!("{REPLY}.{route}");
+    async fn is_answered(&self, order: &Message) -> bool {
+        let subject = format!("{REPLY}.{}", route(order));
         let look = async || found(self.link.replies.direct_get_last_for_subject(&subject).await);
-        let answered = tries > 1 && runtime.block_on(self.persist(look)).is_some();
-        let reply = (!answered).then(|| match self.judge(runtime, &message.payload, route, tries) {
+        self.persist(look).await.is_some()
+    }
+
+    /// Answers an order, or gives it back if another worker might do better.
+    fn serve(&self, runtime: &Runtime, order: &Message, tries: i64) -> Reply {
+        let reply = match self.judge(runtime, &order.payload, route(order), tries) {
             Ok(judgement) => Reply::Judged(Box::new(judgement)),
             Err(Lack::Object(name)) => Reply::Missing(name),
             Err(Lack::Error(error)) => Reply::Failed(error.on_behalf_of(&format!("worker {}", self.name))),
-        });
-        // An interrupt also reaches compilers and clears their files, which must not become a verdict.
-        while self.stopping.load(Ordering::SeqCst) {
-            std::thread::park();
-        }
+        };
+        self.cx.cache.halt_if_closing();
         runtime.block_on(async {
-            if let Some(reply) = &reply {
-                self.persist(async || self.store(&subject, reply).await).await;
+            if tries <= EASY_TRIES && may_be_ours(&reply) {
+                _ = order.ack_with(AckKind::Nak(None)).await;
+            } else {
+                let subject = format!("{REPLY}.{}", route(order));
+                self.persist(async || self.store(&subject, &reply).await).await;
+                // If this is lost, the order comes again and is found to be answered.
+                _ = order.ack().await;
             }
-            // If this is lost, the order comes again and is found to be answered.
-            _ = message.ack().await;
         });
         reply
     }
@@ -211,6 +224,20 @@ impl Shop {
             bytes = serde_json::to_vec(&Reply::Stored(name))?;
         }
         self.link.store(subject, bytes).await
+    }
+}
+
+/// The end of an order's subject: its sender and its id.
+fn route(order: &Message) -> &str {
+    order.subject.splitn(4, '.').last().unwrap_or_default()
+}
+
+/// Whether this is a failure that could lie with this machine.
+fn may_be_ours(reply: &Reply) -> bool {
+    match reply {
+        Reply::Failed(error) => error.fault() == Fault::Judge,
+        Reply::Judged(judgement) => judgement.verdict == Verdict::JudgeError && judgement.tests.is_empty(),
+        Reply::Missing(_) | Reply::Stored(_) => false,
     }
 }
 

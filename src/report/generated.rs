@@ -8,7 +8,7 @@ use crate::text;
 
 pub fn render(set: &Published) -> String {
     let tests = paint(GOOD.bold(), text::count(set.tests, "test"));
-    let mut out = format!("{tests} of {} in {}", style::name(&set.problem), style::name(&set.out));
+    let mut out = format!("{tests} of {} in {}", style::name(&set.problem), style::name(&set.path));
     if set.generated > 0 {
         out += &paint(
             DIM,
@@ -25,7 +25,7 @@ pub fn render(set: &Published) -> String {
             if count == 0 { paint(WARN, words) } else { words }
         });
         let answers = answers.collect::<Vec<_>>().join(", ");
-        let points = group.points.map(|points| format!(" ({} points)", text::number(points, 2)));
+        let points = group.max_score.map(|points| format!(" ({} points)", text::number(points, 2)));
         vec![
             format!("    {}{}", style::name(&group.name), points.unwrap_or_default()),
             text::count(group.tests, "test"),

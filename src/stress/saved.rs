@@ -174,9 +174,17 @@ fn answer_afresh(cx: &Context, problem: &Problem, tests: Vec<Test>, folder: &Pat
 /// Whether the folder's reference is unchanged and solves this very problem.
 fn reference_fits(cx: &Context, problem: &Problem, folder: &Path) -> bool {
     let fits = || {
-        let origin: Origin = serde_json::from_slice(&fs::read(folder.join(ORIGIN)).ok()?).ok()?;
+        let origin: serde_json::Value = serde_json::from_slice(&fs::read(folder.join(ORIGIN)).ok()?).ok()?;
+        if origin["version"] != VERSION {
+            cx.warn(&format!(
+                "a newer cairn saved the cases in `{}`, so they are left out",
+                folder.display()
+            ));
+            return None;
+        }
+        let origin: Origin = serde_json::from_value(origin).ok()?;
         let reference = cx.toolchain.read(&origin.reference, &SourceOptions::default()).ok()?;
-        if origin.version != VERSION || reference.hash() != origin.reference_hash {
+        if reference.hash() != origin.reference_hash {
             return None;
         }
         let first_tests = with_tests(problem, problem.tests.iter().take(CREDENTIALS).cloned().collect());

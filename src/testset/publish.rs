@@ -31,7 +31,7 @@ pub struct Request {
 #[derive(Serialize)]
 pub struct Published {
     pub problem: String,
-    pub out: String,
+    pub path: String,
     pub seed: u64,
     pub generator: String,
     /// All tests written, the problem's stored ones included.
@@ -51,7 +51,7 @@ pub struct Published {
 #[derive(Serialize)]
 pub struct Tally {
     pub name: String,
-    pub points: Option<f64>,
+    pub max_score: Option<f64>,
     pub tests: usize,
     pub largest_size: u64,
     /// Where answers are few: how often each comes up at the largest size.
@@ -114,7 +114,7 @@ pub fn publish(cx: &Context, mut problem: Problem, request: &Request) -> Result<
     let kept = lock.tests.iter().filter_map(|test| Some((earlier(test)?, test)));
     Ok(Published {
         problem: problem.id,
-        out: out.display().to_string(),
+        path: out.display().to_string(),
         seed: lock.seed,
         generator: lock.generator.clone(),
         tests: stored + lock.tests.len(),
@@ -214,7 +214,7 @@ fn tallies(set: &Set, recipe: Option<&Recipe>) -> Result<Vec<Tally>> {
         let name = subtask.map_or("secret", |subtask| &subtask.name).to_owned();
         Tally {
             name,
-            points: subtask.map(|subtask| subtask.points),
+            max_score: subtask.map(|subtask| subtask.points),
             tests: members.count(),
             largest_size,
             answers_at_largest,

@@ -142,6 +142,15 @@ impl Toolchain {
         Ok(source)
     }
 
+    /// The languages without which one of a package's programs can't be built.
+    #[cfg(feature = "queue")]
+    pub fn needed_by(&self, program: &JuryProgram, constants: &BTreeMap<String, String>) -> Vec<String> {
+        if script::has_scripts(&program.path) {
+            return script::named_languages(self, &program.path);
+        }
+        self.read_jury(program, constants).iter().map(|source| source.language().to_owned()).collect()
+    }
+
     /// Makes a source of files in memory. It touches no disk, whatever they include.
     pub fn source(
         &self,

@@ -27,6 +27,20 @@ pub(super) fn has_scripts(path: &Path) -> bool {
     ["build", "run"].iter().any(|script| path.join(script).is_file())
 }
 
+/// The languages whose tools the scripts call. Of several that share a tool, the first will do.
+#[cfg(feature = "queue")]
+pub(super) fn named_languages(toolchain: &Toolchain, folder: &Path) -> Vec<String> {
+    let scripts = ["build", "run"].iter().filter_map(|name| fs::read(folder.join(name)).ok());
+    let scripts = String::from_utf8_lossy(&scripts.collect::<Vec<_>>().join(&b'\n')).into_owned();
+    let mut named: Vec<&Language> = Vec::new();
+    for language in toolchain.languages().iter().filter(|language| is_named(language, &scripts)) {
+        if !named.iter().any(|other| other.tools.iter().any(|tool| language.tools.contains(tool))) {
+            named.push(language);
+        }
+    }
+    named.into_iter().map(|language| language.id.clone()).collect()
+}
+
 pub(super) fn build(
     toolchain: &Toolchain,
     folder: &Path,

@@ -1,15 +1,9 @@
-//! Reads the problems that a contest or assignment file lists.
-
-use std::path::Path;
+//! The reports on the problems that a contest or assignment file lists.
 
 use serde::Serialize;
 
 use super::Report;
-use crate::archive;
-use crate::diagnostic::Result;
-use crate::package::Yaml;
 
-/// The reports on several problems.
 #[derive(Default)]
 pub struct Contest {
     pub reports: Vec<Report>,
@@ -59,29 +53,4 @@ impl Contest {
         }
         json
     }
-}
-
-/// The locators under `problems:`, or `None` if `locator` is not such a file.
-pub fn listed_problems(locator: &str) -> Result<Option<Vec<String>>> {
-    let path = Path::new(locator);
-    let is_yaml = path
-        .extension()
-        .is_some_and(|extension| ["yaml", "yml"].iter().any(|known| extension.eq_ignore_ascii_case(known)));
-    if !path.is_file() || !is_yaml || path.ends_with("problem.yaml") || archive::is_zip(path) {
-        return Ok(None);
-    }
-    let yaml = Yaml::load(path)?;
-    let Some(list) = yaml.get("problems").filter(|list| !list.items().is_empty()) else {
-        return Err(yaml
-            .error("this file lists no problems")
-            .fix("add a list such as `problems: [stone-row, ./sum]`"));
-    };
-    let locate = |item: &Yaml| {
-        let name = item.get("problem").unwrap_or(item).text();
-        let name = name.map_err(|_| item.expected("a list of problems, each a name or `problem: NAME`"))?;
-        let beside = path.with_file_name("").join(name);
-        let in_library = !beside.exists() && crate::package::library().iter().any(|entry| entry.id == name);
-        Ok(if in_library { name.to_owned() } else { beside.to_string_lossy().into_owned() })
-    };
-    list.items().iter().map(locate).collect::<Result<_>>().map(Some)
 }

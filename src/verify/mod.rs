@@ -16,7 +16,7 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 
-pub use self::contest::{Contest, listed_problems};
+pub use self::contest::Contest;
 pub use self::timing::{Room, TimeLimit};
 use crate::diagnostic::{Fault, Result};
 use crate::judge::{self, Context};

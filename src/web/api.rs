@@ -244,7 +244,7 @@ async fn enter(
         let (contest, _turn) = (&caller.server.site.contest, turn);
         let session =
             if new { contest.join(ends.remote, &who)? } else { contest.log_in(ends.remote, &who)? };
-        let cookie = caller.cookie(&session.token, session.expires_in_seconds);
+        let cookie = caller.cookie(&session.token, session.expires_in_ms / 1000);
         Ok(([(header::SET_COOKIE, cookie)], reply(&session)).into_response())
     })
     .await

@@ -96,14 +96,14 @@ impl Sessions {
     /// A missing or damaged file only means logging in again.
     pub fn load() -> Result<Self> {
         let path = Self::path()?;
-        let sessions: Self =
-            fs::read(&path).ok().and_then(|text| serde_json::from_slice(&text).ok()).unwrap_or_default();
-        if sessions.version > SESSIONS_VERSION {
+        let stored = fs::read(&path).ok().and_then(|text| serde_json::from_slice(&text).ok());
+        let stored: serde_json::Value = stored.unwrap_or_default();
+        if stored["version"].as_u64() > Some(SESSIONS_VERSION.into()) {
             return Err(Diagnostic::input("a newer cairn wrote this file")
                 .in_file(path)
                 .fix("use that cairn, or delete it"));
         }
-        Ok(Self { version: SESSIONS_VERSION, ..sessions })
+        Ok(Self { version: SESSIONS_VERSION, ..serde_json::from_value(stored).unwrap_or_default() })
     }
 
     pub fn save(&self) -> Result<()> {

@@ -116,7 +116,7 @@ fn home(visit: &Visit, site: &Overview) -> Answer<Response> {
 struct ProblemPage<'a> {
     site: &'a Overview,
     problem: FullProblem,
-    languages: &'a [Language],
+    languages: Vec<Language>,
     recent: Vec<ListedSubmission>,
     /// An earlier submission to start from.
     earlier: Option<(String, SourceFile)>,
@@ -188,7 +188,7 @@ impl ScoreboardPage<'_> {
     fn just_revealed(&self, row: &Row, cell: &Cell) -> bool {
         self.board
             .last_revealed
-            .is_some_and(|(user, column)| user == row.user && std::ptr::eq(cell, &row.cells[column]))
+            .is_some_and(|spot| spot.user == row.user && std::ptr::eq(cell, &row.cells[spot.column]))
     }
 }
 

@@ -11,8 +11,9 @@ fn graded() -> Desk {
 /// How many programs were judged, and the marks that moved.
 fn again(desk: &Desk, args: &[&str]) -> (u64, Vec<String>) {
     let json = desk.grade(&[&["tests", "class", "--json"], args].concat()).exits(0).json();
-    let line =
-        |it: &Value| format!("{} {} {} {}", it["student"], it["from"], it["to"], it["why"]).replace('"', "");
+    let line = |it: &Value| {
+        format!("{} {} {} {}", it["student"], it["old"], it["new"], it["reason"]).replace('"', "")
+    };
     (json["judged"].as_u64().unwrap(), json["changes"].as_array().unwrap().iter().map(line).collect())
 }
 

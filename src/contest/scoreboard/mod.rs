@@ -22,13 +22,22 @@ pub struct Outcome {
     pub score: f64,
     pub max_score: f64,
     /// Each subtask's score. Empty unless they add up to `score`.
-    pub subtasks: Vec<(String, f64)>,
+    pub subtasks: Vec<SubtaskScore>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SubtaskScore {
+    pub name: String,
+    pub score: f64,
 }
 
 impl Outcome {
     pub fn of(judgement: &Judgement) -> Self {
-        let subtasks = judgement.subtasks.iter().map(|group| (group.name.clone(), group.score));
-        let add_up = (subtasks.clone().map(|(_, score)| score).sum::<f64>() - judgement.score).abs() < 1e-4;
+        let subtasks = judgement
+            .subtasks
+            .iter()
+            .map(|group| SubtaskScore { name: group.name.clone(), score: group.score });
+        let add_up = (subtasks.clone().map(|it| it.score).sum::<f64>() - judgement.score).abs() < 1e-4;
         let finite = |score: f64| if score.is_finite() { score } else { 0.0 };
         Self {
             verdict: judgement.verdict,
@@ -93,8 +102,14 @@ pub struct Row {
     pub score: f64,
     pub penalty: i64,
     pub cells: Vec<Cell>,
-    /// Contest time and score, at each rise.
-    pub history: Vec<(i64, f64)>,
+    pub history: Vec<Rise>,
+}
+
+/// A moment at which a row's score went up.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct Rise {
+    pub contest_ms: i64,
+    pub score: f64,
 }
 
 /// `attempts` are in the order that they were made. Those of unlisted people are left out.
@@ -147,7 +162,7 @@ pub fn standings<'a>(
         let score = hundredths(row.cells.iter().map(|cell| cell.score).sum());
         if score > row.score {
             row.score = score;
-            row.history.push((at, score));
+            row.history.push(Rise { contest_ms: at, score });
         }
     }
     rank(&mut rows);
@@ -155,7 +170,7 @@ pub fn standings<'a>(
 }
 
 fn add_points<'a>(cell: &mut Cell, best: &mut BTreeMap<&'a str, f64>, outcome: &'a Outcome) {
-    for (name, score) in &outcome.subtasks {
+    for SubtaskScore { name, score } in &outcome.subtasks {
         best.entry(name).and_modify(|best| *best = best.max(*score)).or_insert(*score);
     }
     cell.score = cell.score.max(hundredths(outcome.score.max(best.values().sum())));

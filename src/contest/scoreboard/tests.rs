@@ -20,8 +20,11 @@ struct Try {
 
 fn board(scoring: Scoring, log: &[Try], lens: &Lens) -> Vec<Row> {
     let outcome = |it: &Try| {
-        let subtasks =
-            it.points.iter().enumerate().map(|(index, &points)| (index.to_string(), points as f64 / 100.0));
+        let subtasks = it
+            .points
+            .iter()
+            .enumerate()
+            .map(|(index, &points)| SubtaskScore { name: index.to_string(), score: points as f64 / 100.0 });
         let score = it.points.iter().sum::<i64>() as f64 / 100.0;
         Some(Outcome { verdict: it.verdict?, score, max_score: 100.0, subtasks: subtasks.collect() })
     };
@@ -160,7 +163,7 @@ fn standings_agree_with_the_slow_twin_on_random_logs() {
                 let cells: Vec<_> = (0..PROBLEMS).map(|problem| twin.cell(user, problem)).collect();
                 let wanted = (user, rank, score as f64 / 100.0, penalty, &cells);
                 assert_eq!((row.user, row.rank, row.score, row.penalty, &row.cells), wanted, "seed {seed}");
-                assert_eq!(row.history.last().map_or(0.0, |&(_, score)| score), row.score, "seed {seed}");
+                assert_eq!(row.history.last().map_or(0.0, |rise| rise.score), row.score, "seed {seed}");
             }
         }
     }
@@ -217,7 +220,7 @@ fn nine_ninths_solved_one_at_a_time_make_100_and_a_problem_worth_0_can_be_solved
         verdict: WrongAnswer,
         score: 100.0 / 9.0,
         max_score: 100.0,
-        subtasks: vec![(index.to_string(), 100.0 / 9.0)],
+        subtasks: vec![SubtaskScore { name: index.to_string(), score: 100.0 / 9.0 }],
     };
     let ninths: Vec<_> = (0..9).map(ninth).collect();
     let worthless = Outcome { verdict: Accepted, ..Outcome::judge_error() };

@@ -139,7 +139,7 @@ impl Visit<'_> {
         Ok(text::read_bytes(&path, MAX_ATTACHMENT)?)
     }
 
-    pub fn languages(&self) -> Answer<&[Language]> {
+    pub fn languages(&self) -> Answer<Vec<Language>> {
         self.access.member()?;
         Ok(self.contest.languages())
     }

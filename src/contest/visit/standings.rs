@@ -19,8 +19,14 @@ pub struct Scoreboard {
     pub elapsed_ms: i64,
     pub problems: Vec<Column>,
     pub rows: Vec<Row>,
-    /// During a reveal, the cell opened last, as user and column.
-    pub last_revealed: Option<(i64, usize)>,
+    /// During a reveal, the cell opened last.
+    pub last_revealed: Option<Spot>,
+}
+
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct Spot {
+    pub user: i64,
+    pub column: usize,
 }
 
 #[derive(Debug, Serialize)]
@@ -48,7 +54,7 @@ impl Visit<'_> {
             frozen,
             elapsed_ms: self.access.elapsed().unwrap_or(0).min(self.access.schedule.length),
             problems: listings.iter().map(|listing| &listing.label).enumerate().map(column).collect(),
-            last_revealed: revealed.last().copied().filter(|_| frozen),
+            last_revealed: revealed.last().filter(|_| frozen).map(|&(user, column)| Spot { user, column }),
             rows,
         })
     }

@@ -128,7 +128,8 @@ impl Visit<'_> {
         let name = draft.file_name.filter(|name| !name.is_empty());
         let name = name
             .unwrap_or_else(|| format!("solution.{}", language.extensions.first().map_or("txt", |it| it)));
-        let files = self.check_files(language, SourceFile { name, text: draft.source }, draft.extra_files)?;
+        let files =
+            self.check_files(&language, SourceFile { name, text: draft.source }, draft.extra_files)?;
 
         let _turn = locked(&contest.turn);
         // Before the other checks: a retry of what was taken in time is never too late or too many.
@@ -158,12 +159,12 @@ impl Visit<'_> {
         Ok(id)
     }
 
-    fn choose_language(&self, draft: &Draft) -> Answer<&Language> {
+    fn choose_language(&self, draft: &Draft) -> Answer<Language> {
         let offered = self.contest.languages();
         let by_name =
             || Some(self.contest.cx.toolchain.language_of(draft.file_name.as_deref()?)?.id.as_str());
         let wanted = draft.language.as_deref().filter(|id| !id.is_empty()).or_else(by_name);
-        offered.iter().find(|language| Some(language.id.as_str()) == wanted).ok_or_else(|| {
+        offered.iter().find(|language| Some(language.id.as_str()) == wanted).cloned().ok_or_else(|| {
             let ids: Vec<_> = offered.iter().map(|language| language.id.as_str()).collect();
             let start = match wanted {
                 Some(id) => format!("This server does not take {}.", text::shorten(id, 20)),

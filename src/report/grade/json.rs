@@ -33,7 +33,7 @@ pub fn write(book: &Book, slugs: &[String], out: &mut dyn Write) -> io::Result<(
     }
     let problems = book.assignment.tasks.iter().map(|task| {
         json!({
-            "name": task.name,
+            "problem": task.name,
             "tests": task.problem.tests.len(),
             "tests_hash": task.tests_hash,
             "seed": task.seed,
@@ -60,7 +60,7 @@ pub fn write(book: &Book, slugs: &[String], out: &mut dyn Write) -> io::Result<(
 }
 
 fn student(book: &Book, at: usize, slug: &str) -> Value {
-    let left_out = book.left_out(at).into_iter().map(|(file, why)| json!({ "file": file, "why": why }));
+    let left_out = book.left_out(at).into_iter().map(|(file, why)| json!({ "file": file, "reason": why }));
     json!({
         "student": book.students[at].name,
         "student_id": book.id(at),
@@ -130,7 +130,7 @@ fn findings(book: &Book) -> impl Serialize {
 pub fn facts(book: &Book, out: &Path) -> impl Serialize {
     #[derive(Serialize)]
     struct Facts<Findings> {
-        out: String,
+        path: String,
         students: usize,
         judged: usize,
         reused: usize,
@@ -139,7 +139,7 @@ pub fn facts(book: &Book, out: &Path) -> impl Serialize {
     }
     let Book { judged, reused, .. } = *book;
     Facts {
-        out: out.display().to_string(),
+        path: out.display().to_string(),
         students: book.students.len(),
         judged,
         reused,

@@ -84,7 +84,7 @@ struct Concern<'a> {
     student: &'a str,
     problem: &'a str,
     status: &'static str,
-    why: String,
+    reason: String,
 }
 
 fn concerns(book: &Book) -> impl Iterator<Item = Concern<'_>> {
@@ -92,8 +92,8 @@ fn concerns(book: &Book) -> impl Iterator<Item = Concern<'_>> {
         let student = &book.students[at];
         let lost = student.skipped.iter().find(|file| file.is_loss_for(task));
         let lost = lost.map(|file| format!("`{}` {}", file.path, file.why));
-        let why = mark.trouble.as_deref().map(str::to_owned).or(lost)?;
+        let reason = mark.trouble.as_deref().map(str::to_owned).or(lost)?;
         let problem = &book.assignment.tasks[task].name;
-        Some(Concern { at, student: &student.name, problem, status: mark.status.word(), why })
+        Some(Concern { at, student: &student.name, problem, status: mark.status.word(), reason })
     })
 }

@@ -41,12 +41,12 @@ pub fn summary(book: &Book, out: &Path) -> String {
     };
     let line = |words: &str| style::name(words.split_whitespace().collect::<Vec<_>>().join(" "));
     let moved = book.changes.iter().map(|change| {
-        let scores = format!("{} → {}", points_or_dash(change.from), points_or_dash(change.to));
-        vec![who(&change.student, &change.problem), scores, line(&change.why)]
+        let scores = format!("{} → {}", points_or_dash(change.old), points_or_dash(change.new));
+        vec![who(&change.student, &change.problem), scores, line(&change.reason)]
     });
     text += &section("Marks that moved", moved, usize::MAX);
     let open =
-        concerns(book).map(|it| vec![who(it.student, it.problem), paint(WARN, it.status), line(&it.why)]);
+        concerns(book).map(|it| vec![who(it.student, it.problem), paint(WARN, it.status), line(&it.reason)]);
     text += &section("For you to look at", open, MOST_LINES);
     let missing = book.students.iter().enumerate().filter_map(|(at, student)| {
         let marks = book.assignment.tasks.iter().zip(book.marks_of(at));

@@ -26,7 +26,7 @@ pub fn render(sheet: &Sheet, width: usize) -> String {
     );
     if !sheet.subtasks.is_empty() {
         let rows = sheet.subtasks.iter().map(|subtask| {
-            let points = subtask.points.map(|points| format!("{} points", text::number(points, 2)));
+            let points = subtask.max_score.map(|points| format!("{} points", text::number(points, 2)));
             let condition = subtask.condition.replace("<=", "≤").replace(">=", "≥");
             vec![
                 format!("  {}", style::name(&subtask.name)),
@@ -53,7 +53,7 @@ fn header(sheet: &Sheet) -> String {
         Some(limit) => style::duration(limit as f64),
         None => "time limit set by the jury's solutions".into(),
     };
-    let mut facts = vec![style::name(&sheet.id), time, text::size(sheet.memory_limit_kib << 10)];
+    let mut facts = vec![style::name(&sheet.problem), time, text::size(sheet.memory_limit_mib << 20)];
     facts.extend(sheet.difficulty.clone());
     for (holds, words) in
         [(sheet.interactive, "interactive"), (sheet.signature.is_some(), "function style allowed")]
@@ -92,7 +92,7 @@ fn sample(sample: &Sample, number: usize) -> String {
         return out;
     }
     // Data stands on lines of its own, at the margin, so that it can be copied.
-    for (label, data) in [("input", &sample.input), ("output", &sample.output)] {
+    for (label, data) in [("input", &sample.input), ("output", &sample.answer)] {
         if let Some(data) = data {
             out += &format!(
                 "{}\n{}\n",

@@ -21,13 +21,13 @@ const LONGEST_SAMPLE: u64 = 16 << 10;
 
 #[derive(Serialize)]
 pub struct Sheet {
-    pub id: String,
+    pub problem: String,
     pub name: String,
     pub difficulty: Option<String>,
     pub tags: Vec<String>,
     /// `None` where the package leaves it to be derived.
     pub time_limit_ms: Option<u64>,
-    pub memory_limit_kib: u64,
+    pub memory_limit_mib: u64,
     pub interactive: bool,
     pub signature: Option<String>,
     pub statement: Option<Document>,
@@ -50,7 +50,7 @@ pub struct Document {
 #[derive(Serialize)]
 pub struct Subtask {
     pub name: String,
-    pub points: Option<f64>,
+    pub max_score: Option<f64>,
     pub condition: String,
 }
 
@@ -58,7 +58,7 @@ pub struct Subtask {
 pub struct Sample {
     pub name: String,
     pub input: Option<String>,
-    pub output: Option<String>,
+    pub answer: Option<String>,
     pub interaction: Option<String>,
 }
 
@@ -71,12 +71,12 @@ impl Sheet {
             entry.map_or((None, Vec::new()), |entry| (Some(entry.difficulty), entry.tags));
         let document = |found: Option<Statement>| found.map(|it| Document::read(it, problem)).transpose();
         Ok(Self {
-            id: problem.id.clone(),
+            problem: problem.id.clone(),
             name: problem.name.clone(),
             difficulty,
             tags,
             time_limit_ms: (!problem.open_time_limit).then_some(problem.limits.cpu_ms),
-            memory_limit_kib: problem.limits.memory_bytes >> 10,
+            memory_limit_mib: problem.limits.memory_bytes.div_ceil(MIB),
             interactive: problem.interactor.is_some(),
             signature: problem.signature.clone(),
             statement: document(package::statement(problem))?,
@@ -106,13 +106,17 @@ fn format_name<S: Serializer>(format: &StatementFormat, serializer: S) -> Result
 fn subtasks(problem: &Problem) -> Result<Vec<Subtask>> {
     let spec = problem.spec.as_deref().map(Spec::load).transpose()?;
     let mut subtasks: Vec<Subtask> = (spec.iter().flat_map(Spec::subtasks))
-        .map(|it| Subtask { name: it.name.clone(), points: Some(it.points), condition: it.condition.clone() })
+        .map(|it| Subtask {
+            name: it.name.clone(),
+            max_score: Some(it.points),
+            condition: it.condition.clone(),
+        })
         .collect();
     if subtasks.is_empty() && problem.scored {
         let secret = groups(&problem.tree).filter(|group| group.name == "secret");
         subtasks.extend(secret.flat_map(groups).map(|group| Subtask {
             name: group.name.trim_start_matches("secret/").into(),
-            points: judge::best_score(problem, group),
+            max_score: judge::best_score(problem, group),
             condition: String::new(),
         }));
     }
@@ -150,7 +154,7 @@ fn samples(problem: &Problem) -> Result<Vec<Sample>> {
         let read = |path: Option<PathBuf>| path.as_deref().map(read_start).transpose();
         Ok(Sample {
             input: read(input)?,
-            output: read(output)?,
+            answer: read(output)?,
             interaction: read(beside("interaction"))?,
             name,
         })

@@ -316,7 +316,7 @@ impl Parser {
                 let known = self.names.iter().map(|name| name.text.as_str());
                 let same = known.clone().find(|known| known.eq_ignore_ascii_case(wanted));
                 let fix = match same.or_else(|| text::closest(wanted, known).filter(|_| wanted.len() > 1)) {
-                    _ if super::items::KINDS.contains(&wanted) => {
+                    _ if super::values::KINDS.contains(&wanted) => {
                         format!("give its length and letters: `{wanted}(…)`")
                     }
                     Some(known) => format!("did you mean `{known}`?"),

@@ -29,7 +29,7 @@ impl Parser {
         let (name, start) = self.name("sum(a)")?;
         let Some((_, example)) = FUNCTIONS.into_iter().find(|(known, _)| *known == name) else {
             let known = FUNCTIONS.map(|(known, _)| known);
-            let fix = match text::closest(&name, known.into_iter().chain(super::items::KINDS)) {
+            let fix = match text::closest(&name, known.into_iter().chain(super::values::KINDS)) {
                 _ if name == "tree" || name == "graph" => {
                     format!("write `{name}(…)` by itself, with no name")
                 }
