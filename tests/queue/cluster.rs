@@ -140,7 +140,18 @@ pub struct Worker {
 }
 
 impl Worker {
+    /// From now on it can store nothing in its cache.
+    pub fn spoil(&self) {
+        let locks = self.desk.cache().join("v1/locks");
+        _ = fs::remove_dir_all(&locks);
+        fs::write(locks, "").unwrap();
+    }
+
+    pub fn log(&self) -> String {
+        self.desk.read("log")
+    }
+
     pub fn jobs_done(&self) -> usize {
-        self.desk.read("log").lines().filter(|line| line.contains(" tests in ")).count()
+        self.log().lines().filter(|line| line.contains(" tests in ")).count()
     }
 }

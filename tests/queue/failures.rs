@@ -88,3 +88,28 @@ fn a_server_that_comes_back_empty_is_given_everything_again() {
     finish(&desk, run, 0);
     assert_eq!(marks(&desk, "out", "verdict"), ["AC"]);
 }
+
+#[test]
+fn a_worker_that_fails_by_its_own_fault_leaves_its_jobs_to_another() {
+    let (nats, desk) = (Nats::start(), desk());
+    desk.write("class/ann.sh", format!("sleep 1\n{RIGHT}"));
+    (0..4).for_each(|n| _ = desk.write(format!("class/s{n}.sh"), format!("{RIGHT}# {n}\n")));
+    let (sick, _sound) = (nats.worker("sick", &["shell"]), nats.worker("sound", &["shell"]));
+    sick.spoil();
+    finish(&desk, begin(&desk, grade(&desk, &nats, &[])), 0);
+    assert_eq!(marks(&desk, "out", "verdict worker"), ["AC sound"; 5]);
+    assert!(sick.log().contains("not judged"), "{}", sick.log());
+}
+
+#[test]
+fn a_server_that_stays_away_leaves_the_marks_open() {
+    let (mut nats, desk) = (Nats::start(), desk());
+    (0..40).for_each(|n| _ = desk.write(format!("class/s{n}.sh"), format!("sleep 60 # {n}")));
+    let _worker = nats.worker("one", &["shell"]);
+    let run = begin(&desk, grade(&desk, &nats, &["--time-limit", "30", "--queue-wait", "2"]));
+    wait_until("a job is taken", || nats.deliveries() == 1);
+    nats.kill();
+    finish(&desk, run, 3);
+    assert_eq!(marks(&desk, "out", "status score"), ["unmarked null"; 40]);
+    assert!(desk.read("log").contains("the connection is lost"));
+}

@@ -83,6 +83,26 @@ fn workers_with_different_compilers_are_reported_at_once_and_in_the_results() {
 }
 
 #[test]
+fn settings_that_the_teacher_has_and_the_workers_lack_are_reported() {
+    let (nats, desk) = (Nats::start(), desk());
+    desk.write("class/ann.sh", RIGHT);
+    let _worker =
+        nats.worker_with("far", &["shell"], &SHELL.replace(r#""{tool}","#, r#""{tool}", "-e","#), |_| {});
+    Reply::of(&mut grade(&desk, &nats, &[])).exits(0);
+    let notices = results(&desk, "out")["notices"].to_string();
+    assert!(notices.contains("settings for shell differ") && notices.contains("this machine"), "{notices}");
+}
+
+#[test]
+fn a_server_offers_the_languages_of_its_workers() {
+    let (nats, desk) = (Nats::start(), desk());
+    let _worker = nats.worker("far", &["shell"]);
+    let server = server::Server::with(&desk, &["--queue", &nats.url]);
+    let offered = server.stranger().wait("/api/languages", |it| it["languages"][1].is_null());
+    assert_eq!(offered["languages"][0]["id"], "shell");
+}
+
+#[test]
 fn a_contest_gets_its_verdicts_from_workers_test_by_test() {
     let (nats, desk) = (Nats::start(), server::contest(""));
     let server = server::Server::with(&desk, &["contest.yaml", "--queue", &nats.url]);

@@ -1,4 +1,5 @@
 //! `cairn worker` and `--queue`, against a real `nats-server`.
+#![cfg(all(feature = "queue", feature = "web"))]
 
 #[path = "../common/mod.rs"]
 mod common;
