@@ -190,11 +190,16 @@ fn a_partial_solution_filed_as_accepted_in_a_legacy_package_draws_a_remark() {
 }
 
 #[test]
-fn samples_earn_nothing_in_a_package_with_the_scores_of_domjudge() {
+fn a_package_with_the_scores_of_domjudge_is_scored_by_whole_groups_and_without_samples() {
     let desk = sound("type: scoring");
     desk.write("p/data/testdata.yaml", "on_reject: continue");
-    submit(&desk, "partial/tagged.c", "// @EXPECTED_SCORE@: 2\n if (n == 2) WA");
-    assert_outcomes(&verify(&desk, &["p"], 0), &[("partial/tagged.c", "rules WA ok")]);
+    desk.write("p/data/secret/b/testdata.yaml", "accept_score: 30");
+    submit(&desk, "partial/b.c", "// @EXPECTED_SCORE@: 30\n if (n == 2) WA");
+    submit(&desk, "partial/half.c", "// @EXPECTED_SCORE@: 1\n if (n == 4) WA");
+    assert_outcomes(
+        &verify(&desk, &["p"], 0),
+        &[("partial/b.c", "rules WA ok"), ("partial/half.c", "rules WA ok")],
+    );
 }
 
 #[test]

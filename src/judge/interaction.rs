@@ -119,7 +119,10 @@ impl Talk {
                     }
                 }
             }
-            player.hang_up_when_due(player.run.as_ref().is_some_and(|run| run.fault.is_none()));
+            // As on other judges, a solution that only closes its output is judged by how it then ends.
+            if let Some(ended_well) = player.run.as_ref().map(|run| run.fault.is_none()) {
+                player.hang_up_when_due(ended_well);
+            }
             referee.hang_up_when_due(referee.run.is_some());
             let crashed_first = player.hung_up && player.run.as_ref().is_some_and(|run| run.fault.is_some());
             stalled = player.run.is_none() && paused + last_word.elapsed() > patience;

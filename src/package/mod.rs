@@ -142,8 +142,10 @@ fn read(cache: &Cache, root: &Path, id: &str, origin: Origin) -> Result<Package>
         _ => data::read(&mut problem, &metadata, &notes)?,
     };
     let submissions = submissions::read(&problem, metadata.version, &notes)?;
-    // Only DOMjudge states scores in a source, and it never scores the samples.
-    problem.tree.ignore_sample |= submissions.iter().any(|submission| submission.has_tagged_score);
+    // Only DOMjudge states scores in a source.
+    if problem.scored && submissions.iter().any(|submission| submission.has_tagged_score) {
+        scoring::as_on_domjudge(&mut problem);
+    }
     problem.references = submissions::references(&submissions);
     if problem.open_time_limit && problem.references.is_empty() {
         problem.open_time_limit = false;

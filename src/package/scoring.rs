@@ -69,6 +69,25 @@ fn counts(folder: &Folder) -> bool {
 }
 
 /// `above` holds the settings of the folder's ancestors, nearest first.
+/// DOMjudge never scores the samples. Where no checker can give scores, it also takes
+/// `accept_score` for the worth of a whole group, not of each test.
+pub fn as_on_domjudge(problem: &mut Problem) {
+    fn make_whole(group: &mut Group) {
+        if group.subgroups().next().is_none() {
+            (group.fold, group.max_score) = (Fold::AllOrNothing, Some(group.accept_score));
+        }
+        for member in &mut group.members {
+            if let Member::Group(inner) = member {
+                make_whole(inner);
+            }
+        }
+    }
+    problem.tree.ignore_sample = true;
+    if problem.checker.is_none() && problem.interactor.is_none() {
+        make_whole(&mut problem.tree);
+    }
+}
+
 fn legacy(folder: &Folder, above: &[&Yaml], problem: &Problem) -> Result<Group> {
     let chain = [&[&folder.settings], above].concat();
     let setting = |key| chain.iter().find_map(|settings| settings.get(key));
