@@ -99,10 +99,12 @@ fn the_locked_tests_hold_both_answers_at_every_size_and_close_pairs_at_the_large
 
 #[test]
 fn a_linear_solution_gets_full_marks_in_each_of_six_languages() {
-    for name in ["reference.rs", "fuse.c", "fuse.cpp", "fuse.py", "Fuse.java", "fuse.js"] {
-        let judgement =
-            Desk::new().expect("AC", &["stone-row", &submission("stone-row", &format!("accepted/{name}"))]);
-        assert_eq!(judgement["score"], 100.0, "{name}");
+    let names = ["reference.rs", "fuse.c", "fuse.cpp", "fuse.py", "Fuse.java"];
+    let sources = names.map(|name| submission("stone-row", &format!("accepted/{name}")));
+    // Not in the package: once exported, Node could not start under problemtools' memory limit.
+    let javascript = common::repository("tests/fixtures/stone-row.js").to_str().unwrap().to_owned();
+    for source in sources.iter().chain([&javascript]) {
+        assert_eq!(Desk::new().expect("AC", &["stone-row", source])["score"], 100.0, "{source}");
     }
 }
 
