@@ -83,7 +83,7 @@ pub fn as_on_domjudge(problem: &mut Problem) {
         }
     }
     problem.tree.ignore_sample = true;
-    if problem.checker.is_none() && problem.interactor.is_none() {
+    if problem.checkers.is_empty() && problem.interactor.is_none() {
         make_whole(&mut problem.tree);
     }
 }
