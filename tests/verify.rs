@@ -195,6 +195,7 @@ fn a_package_with_the_scores_of_domjudge_is_scored_by_whole_groups_and_without_s
     desk.write("p/data/testdata.yaml", "on_reject: continue");
     desk.write("p/data/secret/b/testdata.yaml", "accept_score: 30");
     submit(&desk, "partial/b.c", "// @EXPECTED_SCORE@: 30\n if (n == 2) WA");
+    submit(&desk, "wrong_answer/both.c", "if (n == 2) WA; if (n == 3) RTE");
     submit(&desk, "partial/half.c", "// @EXPECTED_SCORE@: 1\n if (n == 4) WA");
     assert_outcomes(
         &verify(&desk, &["p"], 0),

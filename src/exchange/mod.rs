@@ -6,7 +6,9 @@ mod scaffold;
 mod staging;
 
 pub use self::export::{Target, export};
-pub use self::import::{Task, import};
+#[cfg(feature = "web")]
+pub use self::import::Task;
+pub use self::import::import;
 pub use self::scaffold::scaffold;
 
 /// A string as YAML reads it back, whatever it holds. JSON's strings are YAML's too.

@@ -25,6 +25,7 @@ pub trait Executor: Send + Sync {
     fn capacity(&self) -> usize;
 
     /// Whether nothing is known against judging this language.
+    #[cfg_attr(not(feature = "web"), allow(dead_code))]
     fn offers(&self, language: &str) -> bool;
 
     /// Judges a job, showing `on_test` each result as it comes.

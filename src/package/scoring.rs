@@ -69,23 +69,22 @@ fn counts(folder: &Folder) -> bool {
 }
 
 /// `above` holds the settings of the folder's ancestors, nearest first.
-/// DOMjudge never scores the samples. Where no checker can give scores, it also takes
+/// DOMjudge never scores the samples, and the first failure decides. Where no checker can give scores, it also takes
 /// `accept_score` for the worth of a whole group, not of each test.
 pub fn as_on_domjudge(problem: &mut Problem) {
-    fn make_whole(group: &mut Group) {
-        if group.subgroups().next().is_none() {
+    fn adapt(group: &mut Group, may_score: bool) {
+        group.verdict_rule = VerdictRule::FirstError;
+        if !may_score && group.subgroups().next().is_none() {
             (group.fold, group.max_score) = (Fold::AllOrNothing, Some(group.accept_score));
         }
         for member in &mut group.members {
             if let Member::Group(inner) = member {
-                make_whole(inner);
+                adapt(inner, may_score);
             }
         }
     }
     problem.tree.ignore_sample = true;
-    if problem.checkers.is_empty() && problem.interactor.is_none() {
-        make_whole(&mut problem.tree);
-    }
+    adapt(&mut problem.tree, !problem.checkers.is_empty() || problem.interactor.is_some());
 }
 
 fn legacy(folder: &Folder, above: &[&Yaml], problem: &Problem) -> Result<Group> {

@@ -16,6 +16,7 @@ pub struct Task {
     /// `Judge - Contest`, or just the judge.
     pub group: Option<String>,
     pub url: Option<String>,
+    #[cfg_attr(not(feature = "web"), allow(dead_code))]
     pub batch: Option<Batch>,
     tests: Vec<Sample>,
     /// In milliseconds.
@@ -31,6 +32,7 @@ pub struct Task {
 /// A contest comes as one message for each of its problems.
 #[derive(Clone, Debug, Deserialize)]
 pub struct Batch {
+    #[cfg_attr(not(feature = "web"), allow(dead_code))]
     pub size: u64,
 }
 
@@ -59,6 +61,7 @@ impl Task {
         })
     }
 
+    #[cfg(feature = "web")]
     pub fn sample_count(&self) -> usize {
         self.tests.len()
     }
