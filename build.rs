@@ -5,7 +5,11 @@ use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
 fn main() -> io::Result<()> {
-    let variable = |name| env::var_os(name).map(PathBuf::from).ok_or_else(|| io::Error::other(name));
+    let variable = |name| {
+        env::var_os(name)
+            .map(PathBuf::from)
+            .ok_or_else(|| io::Error::other(name))
+    };
     let root = variable("CARGO_MANIFEST_DIR")?;
     // Cargo reruns the script on every build if a watched path is missing.
     for watched in ["build.rs", "problems", "testcases"] {
@@ -50,10 +54,15 @@ fn children(folder: &Path) -> io::Result<Vec<(String, PathBuf)>> {
     if folder.is_dir() {
         for entry in fs::read_dir(folder)? {
             let entry = entry?;
-            children.push((entry.file_name().to_string_lossy().into_owned(), entry.path()));
+            children.push((
+                entry.file_name().to_string_lossy().into_owned(),
+                entry.path(),
+            ));
         }
     }
-    children.retain(|(name, _)| !name.starts_with('.') && !name.ends_with('~') && name != "__pycache__");
+    children.retain(|(name, _)| {
+        !name.starts_with('.') && !name.ends_with('~') && name != "__pycache__"
+    });
     children.sort();
     Ok(children)
 }

@@ -1,8 +1,6 @@
 //! Checkers, interactors and scores: who is blamed, and what is earned.
 
-mod common;
-
-use common::Desk;
+use crate::common::Desk;
 
 fn c(body: &str) -> String {
     format!(
@@ -14,11 +12,14 @@ fn c(body: &str) -> String {
 /// A legacy package `p` with one test, whose input and answer are 7.
 fn package(validation: &str, checker: &str) -> Desk {
     let desk = Desk::new();
-    desk.write("p/problem.yaml", format!("validation: {validation}\nlimits:\n  validation_time: 1\n"))
-        .write("p/.timelimit", "0.3\n")
-        .write("p/data/secret/1.in", "7\n")
-        .write("p/data/secret/1.ans", "7\n")
-        .write("p/output_validators/check.c", c(checker));
+    desk.write(
+        "p/problem.yaml",
+        format!("validation: {validation}\nlimits:\n  validation_time: 1\n"),
+    )
+    .write("p/.timelimit", "0.3\n")
+    .write("p/data/secret/1.in", "7\n")
+    .write("p/data/secret/1.ans", "7\n")
+    .write("p/output_validators/check.c", c(checker));
     desk
 }
 
@@ -30,7 +31,9 @@ fn a_checker_that_fails_is_a_judge_error() {
         ("for (;;);", "CPU time"),
         ("oops", "does not compile"),
     ] {
-        let json = package("custom", checker).write("sol.c", c("puts(\"7\");")).expect("JE", &["p", "sol.c"]);
+        let json = package("custom", checker)
+            .write("sol.c", c("puts(\"7\");"))
+            .expect("JE", &["p", "sol.c"]);
         assert!(json["message"].as_str().unwrap().contains(words), "{json}");
     }
 }
@@ -39,7 +42,8 @@ fn a_checker_that_fails_is_a_judge_error() {
 fn a_checkers_message_reaches_the_report() {
     let checker = "scanf(\"%d\", &n); if (n % 2) return 42; chdir(argv[3]); fputs(\"not odd\", fopen(\"judgemessage.txt\", \"w\")); return 43;";
     let desk = package("custom", checker);
-    desk.write("odd.c", c("puts(\"3\");")).expect("AC", &["p", "odd.c"]);
+    desk.write("odd.c", c("puts(\"3\");"))
+        .expect("AC", &["p", "odd.c"]);
     desk.write("even.c", c("puts(\"4\");"))
         .cairn(&["judge", "p", "even.c"])
         .exits(1)
@@ -54,13 +58,19 @@ const INTERACTOR: &str = "puts(\"5\"); if (scanf(\"%d\", &n) != 1 || n != 6) { p
 fn in_an_interaction_the_side_that_failed_first_decides() {
     let desk = package("custom interactive", INTERACTOR);
     for (verdict, solution) in [
-        ("AC", "scanf(\"%d\", &n); printf(\"%d\\n\", n + 1); scanf(\"%d\", &n);"),
+        (
+            "AC",
+            "scanf(\"%d\", &n); printf(\"%d\\n\", n + 1); scanf(\"%d\", &n);",
+        ),
         ("AC", "puts(\"6\");"),
         ("AC", "close(0); puts(\"6\"); usleep(50000);"),
         ("WA", ""),
         ("WA", "puts(\"1\"); abort();"),
         ("WA", "puts(\"1\"); for (;;);"),
-        ("WA", "puts(\"1\"); while (scanf(\"%d\", &n) == 1); return 1;"),
+        (
+            "WA",
+            "puts(\"1\"); while (scanf(\"%d\", &n) == 1); return 1;",
+        ),
         ("WA", "close(1); usleep(50000);"),
         ("RTE", "close(1); usleep(400000); abort();"),
         ("TLE", "close(1); for (;;);"),
@@ -69,14 +79,18 @@ fn in_an_interaction_the_side_that_failed_first_decides() {
         ("TLE", "for (;;);"),
         ("TLE", "puts(\"6\"); for (;;);"),
     ] {
-        desk.write("sol.c", c(solution)).expect(verdict, &["p", "sol.c"]);
+        desk.write("sol.c", c(solution))
+            .expect(verdict, &["p", "sol.c"]);
     }
 }
 
 #[test]
 fn a_deadlock_is_a_timeout_with_its_transcript() {
     let desk = package("custom interactive", INTERACTOR);
-    desk.write("sol.c", c("scanf(\"%d\", &n); printf(\"6\"); scanf(\"%d\", &n);"));
+    desk.write(
+        "sol.c",
+        c("scanf(\"%d\", &n); printf(\"6\"); scanf(\"%d\", &n);"),
+    );
     desk.cairn(&["judge", "p", "sol.c", "--time-limit", "0.1"])
         .exits(1)
         .says("TLE")
@@ -93,15 +107,23 @@ fn an_endless_exchange_with_a_slow_interactor_is_a_timeout() {
     );
     // With the usual limit for interactors, only the solution's own can end this before its alarm.
     desk.write("p/problem.yaml", "validation: custom interactive\n");
-    desk.write("sol.c", c("do puts(\"1\"); while (scanf(\"%d\", &n) == 1);"));
+    desk.write(
+        "sol.c",
+        c("do puts(\"1\"); while (scanf(\"%d\", &n) == 1);"),
+    );
     desk.expect("TLE", &["p", "sol.c", "--time-limit", "0.05"]);
 }
 
 #[test]
 fn an_interactor_is_blamed_only_for_its_own_crash() {
-    let desk = package("custom interactive", "if (scanf(\"%d\", &n) != 1 || n == 13) abort(); return 42;");
-    desk.write("sol.c", c("puts(\"13\"); pause();")).expect("JE", &["p", "sol.c"]);
-    desk.write("sol.c", c("return 1;")).expect("RTE", &["p", "sol.c"]);
+    let desk = package(
+        "custom interactive",
+        "if (scanf(\"%d\", &n) != 1 || n == 13) abort(); return 42;",
+    );
+    desk.write("sol.c", c("puts(\"13\"); pause();"))
+        .expect("JE", &["p", "sol.c"]);
+    desk.write("sol.c", c("return 1;"))
+        .expect("RTE", &["p", "sol.c"]);
 }
 
 #[test]
@@ -112,8 +134,11 @@ fn a_broken_pipe_is_never_a_judge_error() {
     );
     desk.write("sol.c", c("")).expect("AC", &["p", "sol.c"]);
     let desk = package("custom interactive", "return 42;");
-    desk.write("sol.c", c("while (getchar() != EOF); for (; n < 3000; n++) puts(\"nobody reads this\");"))
-        .expect("AC", &["p", "sol.c"]);
+    desk.write(
+        "sol.c",
+        c("while (getchar() != EOF); for (; n < 3000; n++) puts(\"nobody reads this\");"),
+    )
+    .expect("AC", &["p", "sol.c"]);
 }
 
 #[test]
@@ -122,8 +147,11 @@ fn a_long_exchange_is_not_taken_for_idleness() {
         "custom interactive",
         "for (int i = 0; i < 5000; i++) { printf(\"%d\\n\", i); if (scanf(\"%d\", &n) != 1 || n != i) return 43; } return 42;",
     );
-    desk.write("sol.c", c("while (scanf(\"%d\", &n) == 1) printf(\"%d\\n\", n);"))
-        .expect("AC", &["p", "sol.c", "--time-limit", "1"]);
+    desk.write(
+        "sol.c",
+        c("while (scanf(\"%d\", &n) == 1) printf(\"%d\\n\", n);"),
+    )
+    .expect("AC", &["p", "sol.c", "--time-limit", "1"]);
 }
 
 #[test]
@@ -132,15 +160,19 @@ fn passes_follow_each_other_up_to_the_stated_number() {
     let checker = "scanf(\"%d\", &n); if (n < 9) { chdir(argv[3]); fprintf(fopen(\"nextpass.in\", \"w\"), \"%d\\n\", n); } return n > 9 ? 43 : 42;";
     let desk = package("custom multi-pass", checker);
     for (verdict, next) in [("AC", "n + 1"), ("WA", "n == 7 ? 8 : 10"), ("JE", "n")] {
-        desk.write("sol.c", c(&format!("scanf(\"%d\", &n); printf(\"%d\\n\", {next});")))
-            .expect(verdict, &["p", "sol.c"]);
+        desk.write(
+            "sol.c",
+            c(&format!("scanf(\"%d\", &n); printf(\"%d\\n\", {next});")),
+        )
+        .expect(verdict, &["p", "sol.c"]);
     }
 }
 
 /// A legacy scoring package whose groups are each worth `points`, with two tests apiece.
 fn subtasks(points: &[f64]) -> Desk {
     let desk = Desk::new();
-    desk.write("p/problem.yaml", "type: scoring\n").write("p/.timelimit", "1\n");
+    desk.write("p/problem.yaml", "type: scoring\n")
+        .write("p/.timelimit", "1\n");
     desk.write(
         "p/data/testdata.yaml",
         "on_reject: continue\ngrader_flags: first_error accept_if_any_accepted\n",
@@ -164,17 +196,35 @@ fn subtasks(points: &[f64]) -> Desk {
 fn shares_that_do_not_divide_evenly_still_add_up() {
     for (points, total) in [(&[100.0 / 9.0; 9][..], 100.0), (&[0.0], 0.0)] {
         let json = subtasks(points).expect("AC", &["p", "right.c"]);
-        assert_eq!((json["score"].as_f64(), json["max_score"].as_f64()), (Some(total), Some(total)));
+        assert_eq!(
+            (json["score"].as_f64(), json["max_score"].as_f64()),
+            (Some(total), Some(total))
+        );
     }
 }
 
 #[test]
 fn a_failed_subtask_stops_alone_and_all_changes_no_score() {
     let desk = subtasks(&[20.0, 30.0, 50.0]);
-    desk.write("sol.c", c("scanf(\"%d\", &n); printf(\"%d\\n\", n == 2 ? 0 : n);"));
-    for (flags, ran) in [(&["--jobs", "1"][..], 5), (&["--jobs", "4"], 5), (&["--all"], 6)] {
+    desk.write(
+        "sol.c",
+        c("scanf(\"%d\", &n); printf(\"%d\\n\", n == 2 ? 0 : n);"),
+    );
+    for (flags, ran) in [
+        (&["--jobs", "1"][..], 5),
+        (&["--jobs", "4"], 5),
+        (&["--all"], 6),
+    ] {
         let json = desk.expect("WA", &[&["p", "sol.c"], flags].concat());
-        assert_eq!((json["score"].as_f64(), json["tests"].as_array().unwrap().len()), (Some(70.0), ran));
+        assert_eq!(
+            (
+                json["score"].as_f64(),
+                json["tests"].as_array().unwrap().len()
+            ),
+            (Some(70.0), ran)
+        );
     }
-    desk.cairn(&["judge", "p", "sol.c"]).says("score 70/100").says("0/30  WA on secret/g1/02");
+    desk.cairn(&["judge", "p", "sol.c"])
+        .says("score 70/100")
+        .says("0/30  WA on secret/g1/02");
 }

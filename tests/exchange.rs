@@ -1,8 +1,6 @@
 //! `cairn new`, `import` and `export`: what comes out judges as what went in.
 
-mod common;
-
-use common::Desk;
+use crate::common::Desk;
 
 fn c(body: &str) -> String {
     format!(
@@ -11,15 +9,23 @@ fn c(body: &str) -> String {
 }
 
 fn echo_below(limit: u32) -> String {
-    c(&format!("scanf(\"%d\", &n); printf(\"%d\\n\", n < {limit} ? n : 0);"))
+    c(&format!(
+        "scanf(\"%d\", &n); printf(\"%d\\n\", n < {limit} ? n : 0);"
+    ))
 }
 
 #[test]
 fn new_never_writes_into_a_folder_that_holds_files() {
     let desk = Desk::new();
-    desk.write("taken/mine.txt", "mine").cairn(&["new", "taken"]).exits(2).says("there already");
+    desk.write("taken/mine.txt", "mine")
+        .cairn(&["new", "taken"])
+        .exits(2)
+        .says("there already");
     desk.cairn(&["new", "it's: new"]).exits(0);
-    assert_eq!(desk.cairn(&["show", "it's: new", "--json"]).json()["name"], "it's: new");
+    assert_eq!(
+        desk.cairn(&["show", "it's: new", "--json"]).json()["name"],
+        "it's: new"
+    );
 }
 
 #[test]
@@ -36,10 +42,13 @@ fn an_export_in_each_format_verifies_and_scores_as_the_original() {
     .write("p/data/invalid_input/zero.in", "0\n")
     .write("p/submissions/accepted/right.c", echo_below(9999))
     .write("p/submissions/wrong_answer/small.c", echo_below(11));
-    for (format, out, score) in
-        [("legacy", "old", 40.0), ("2025-09", "new.zip", 40.0), ("domjudge", "dj.zip", 0.0)]
-    {
-        desk.cairn(&["export", "p", "--format", format, "--out", out]).exits(0);
+    for (format, out, score) in [
+        ("legacy", "old", 40.0),
+        ("2025-09", "new.zip", 40.0),
+        ("domjudge", "dj.zip", 0.0),
+    ] {
+        desk.cairn(&["export", "p", "--format", format, "--out", out])
+            .exits(0);
         desk.cairn(&["verify", out]).exits(0).says("small.c");
         let json = desk.expect("WA", &[out, "p/submissions/wrong_answer/small.c"]);
         assert_eq!(
@@ -48,30 +57,54 @@ fn an_export_in_each_format_verifies_and_scores_as_the_original() {
             "{format}"
         );
     }
-    assert!(desk.path("old/submissions/partially_accepted/small.c").exists());
+    assert!(
+        desk.path("old/submissions/partially_accepted/small.c")
+            .exists()
+    );
     assert_eq!(
         desk.read("old/problem_statement/problem.en.tex"),
         "\\problemname{100\\% Echo}\n\nPrint $n$.\n"
     );
 
     // The stand-alone validator does the spec's work.
-    desk.write("old/data/sample/1.in", "1001\n").write("old/data/sample/1.ans", "1001\n");
+    desk.write("old/data/sample/1.in", "1001\n")
+        .write("old/data/sample/1.ans", "1001\n");
     desk.cairn(&["verify", "old"]).exits(1).says("sample/1");
 }
 
 #[test]
 fn a_plain_folder_keeps_its_order_and_tolerance_and_what_is_lost_is_refused() {
     let desk = Desk::new();
-    desk.test("2", "2\n", "2.01\n").test("10 ö", "10\n", "10.01\n").write("sol.c", echo_below(9));
-    desk.cairn(&["export", "tests", "--format", "legacy", "--out", "p", "--tolerance", "0.01"]).exits(0);
+    desk.test("2", "2\n", "2.01\n")
+        .test("10 ö", "10\n", "10.01\n")
+        .write("sol.c", echo_below(9));
+    desk.cairn(&[
+        "export",
+        "tests",
+        "--format",
+        "legacy",
+        "--out",
+        "p",
+        "--tolerance",
+        "0.01",
+    ])
+    .exits(0);
     let json = desk.expect("WA", &["p", "sol.c"]);
     assert_eq!(
         (&json["tests"][0]["verdict"], &json["tests"][1]["name"]),
         (&"AC".into(), &"secret/2-10".into())
     );
-    desk.cairn(&["export", "tests", "--format", "legacy", "--out", "q", "--any-order"])
-        .exits(2)
-        .says("can't express");
+    desk.cairn(&[
+        "export",
+        "tests",
+        "--format",
+        "legacy",
+        "--out",
+        "q",
+        "--any-order",
+    ])
+    .exits(2)
+    .says("can't express");
     assert!(!desk.path("q").exists());
 }
 
@@ -115,11 +148,17 @@ fn polygon() -> Desk {
         .write("in/tests/01", "1\r\n")
         .write("in/tests/01.a", "1\r\n")
         .write("in/tests/02", "2\r\n")
-        .write("in/files/lib.h", "#define READ(path, value) fscanf(fopen(path, \"r\"), \"%d\", &value)\n")
+        .write(
+            "in/files/lib.h",
+            "#define READ(path, value) fscanf(fopen(path, \"r\"), \"%d\", &value)\n",
+        )
         .write("in/files/make.c", c("puts(argv[1]);"))
         .write(
             "in/files/check.cpp",
-            format!("#include \"lib.h\"\n{}", c("READ(argv[2], n); READ(argv[3], m); return abs(n) != m;")),
+            format!(
+                "#include \"lib.h\"\n{}",
+                c("READ(argv[2], n); READ(argv[3], m); return abs(n) != m;")
+            ),
         )
         .write(
             "in/files/valid.py",
@@ -135,13 +174,23 @@ fn polygon() -> Desk {
 fn a_polygon_package_keeps_its_groups_and_checker_through_import_and_export() {
     let desk = polygon();
     desk.write("negative.c", c("scanf(\"%d\", &n); printf(\"%d\", -n);"))
-        .write("skips.c", c("scanf(\"%d\", &n); printf(\"%d\", n == 20 ? 0 : n);"));
-    desk.cairn(&["import", "in", "--out", "p"]).exits(0).says("Echo & Co");
-    desk.cairn(&["export", "p", "--format", "legacy", "--out", "q"]).exits(0);
+        .write(
+            "skips.c",
+            c("scanf(\"%d\", &n); printf(\"%d\", n == 20 ? 0 : n);"),
+        );
+    desk.cairn(&["import", "in", "--out", "p"])
+        .exits(0)
+        .says("Echo & Co");
+    desk.cairn(&["export", "p", "--format", "legacy", "--out", "q"])
+        .exits(0);
     for package in ["p", "q"] {
         desk.cairn(&["verify", package]).exits(0);
-        let scores = [("AC", "negative.c"), ("WA", "in/solutions/small.c"), ("WA", "skips.c")]
-            .map(|(verdict, source)| desk.expect(verdict, &[package, source])["score"].as_f64());
+        let scores = [
+            ("AC", "negative.c"),
+            ("WA", "in/solutions/small.c"),
+            ("WA", "skips.c"),
+        ]
+        .map(|(verdict, source)| desk.expect(verdict, &[package, source])["score"].as_f64());
         assert_eq!(scores, [100.0, 30.0, 0.0].map(Some), "{package}");
     }
 }
@@ -156,7 +205,9 @@ fn a_faulty_polygon_package_is_refused_and_nothing_is_written() {
         ("make 20", "gone 20", "full"),
     ] {
         desk.write("in/problem.xml", POLYGON.replace(good, bad));
-        desk.cairn(&["import", "in", "--out", "p"]).exits(2).says(words);
+        desk.cairn(&["import", "in", "--out", "p"])
+            .exits(2)
+            .says(words);
         assert!(!desk.path("p").exists());
     }
 }
@@ -168,12 +219,18 @@ fn the_tests_of_cph_and_oj_are_imported() {
     desk.write("cph/a.c", echo_below(9))
         .write("cph/.cph/.a.c_0f.prob", prob)
         .write("cph/.cph/.b_2.c_1e.prob", prob);
-    desk.write("oj/test/sample-1.in", "7\n").write("oj/test/sample-1.out", "7\n");
-    for (from, out, problem, limit) in
-        [("cph/a.c", "one", "one", 3000), ("cph", "both", "both/b_2", 3000), ("oj", "third", "third", 2000)]
-    {
+    desk.write("oj/test/sample-1.in", "7\n")
+        .write("oj/test/sample-1.out", "7\n");
+    for (from, out, problem, limit) in [
+        ("cph/a.c", "one", "one", 3000),
+        ("cph", "both", "both/b_2", 3000),
+        ("oj", "third", "third", 2000),
+    ] {
         desk.cairn(&["import", from, "--out", out]).exits(0);
-        assert_eq!(desk.expect("AC", &[problem, "cph/a.c"])["limits"]["cpu_ms"], limit);
+        assert_eq!(
+            desk.expect("AC", &[problem, "cph/a.c"])["limits"]["cpu_ms"],
+            limit
+        );
     }
     desk.write("empty/notes.txt", "")
         .cairn(&["import", "empty", "--out", "none"])

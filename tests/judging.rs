@@ -1,8 +1,6 @@
 //! `cairn judge` and `cairn run` on plain folders: comparison, reports and wrong calls.
 
-mod common;
-
-use common::Desk;
+use crate::common::Desk;
 
 const ECHO: &str =
     "#include <stdio.h>\nint main(void) { for (int c; (c = getchar()) != EOF;) putchar(c); }\n";
@@ -42,10 +40,20 @@ fn a_wrong_answer_says_how_it_is_wrong() {
         ("1 2\n", "1\n", "too many tokens"),
         ("1\n", "1 2\n", "too few tokens"),
         ("", "1\n", "no output"),
-        ("9007199254740993\n", "9007199254740992\n", "expected `9007199254740992`"),
+        (
+            "9007199254740993\n",
+            "9007199254740992\n",
+            "expected `9007199254740992`",
+        ),
     ] {
         let json = echoing(output, answer).expect("WA", &["tests", "echo.c"]);
-        assert!(json["tests"][0]["message"].as_str().unwrap().contains(words), "{json}");
+        assert!(
+            json["tests"][0]["message"]
+                .as_str()
+                .unwrap()
+                .contains(words),
+            "{json}"
+        );
     }
 }
 
@@ -56,7 +64,13 @@ fn flags_choose_the_comparison() {
         ("1\n2\n", "1 2\n", "--exact-lines", "AC", "WA"),
         ("2\n1\n", "1\n2\n", "--any-order", "WA", "AC"),
         ("2 1\n3\n", "1 2\n3\n", "--any-order=tokens", "WA", "AC"),
-        ("-0.0 1e-7\n", "0 0.0000001\n", "--tolerance=1e-9", "WA", "AC"),
+        (
+            "-0.0 1e-7\n",
+            "0 0.0000001\n",
+            "--tolerance=1e-9",
+            "WA",
+            "AC",
+        ),
         ("nan\n", "1.0\n", "--tolerance=1e-6", "WA", "WA"),
     ] {
         let desk = echoing(output, answer);
@@ -81,8 +95,14 @@ fn a_programs_odd_bytes_never_reach_the_terminal() {
         "#include <stdio.h>\nint main(void) { fwrite(\"\\x1b[2J\\0\\xff\", 1, 6, stdout); fputs(\"\\x1b]0;x\\a\", stderr); }",
     );
     let mut coloured = desk.command(&["judge", "tests", "odd.c", "--all"]);
-    let reply = common::Reply::of(coloured.env_remove("NO_COLOR").env("CLICOLOR_FORCE", "1"));
-    reply.exits(1).says(r"\x1b[2J\x00\xff").says("\x1b[31m").never_says("\x1b[2J").never_says("\x1b]0");
+    let reply =
+        crate::common::Reply::of(coloured.env_remove("NO_COLOR").env("CLICOLOR_FORCE", "1"));
+    reply
+        .exits(1)
+        .says(r"\x1b[2J\x00\xff")
+        .says("\x1b[31m")
+        .never_says("\x1b[2J")
+        .never_says("\x1b]0");
 }
 
 #[test]
@@ -98,9 +118,15 @@ fn the_report_on_a_huge_line_fits_a_screen_and_its_rerun_command_works() {
         .says("line 1, token 500001: expected `12`, got `99`")
         .says("12 99 12")
         .says("tests/2 big.in");
-    assert!(reply.stdout.lines().count() < 24 && reply.stdout.len() < 1500, "{reply}");
+    assert!(
+        reply.stdout.lines().count() < 24 && reply.stdout.len() < 1500,
+        "{reply}"
+    );
 
-    let rerun = desk.expect("WA", &["tests", "echo.c"])["rerun"].as_str().unwrap().to_owned();
+    let rerun = desk.expect("WA", &["tests", "echo.c"])["rerun"]
+        .as_str()
+        .unwrap()
+        .to_owned();
     assert_eq!(rerun, "cairn judge tests echo.c --test '2 big'");
     let json = desk.expect("WA", &["tests", "echo.c", "--test", "2 big"]);
     assert_eq!(json["tests"].as_array().unwrap().len(), 1);
@@ -130,17 +156,34 @@ fn the_first_failure_in_order_decides_whatever_the_jobs() {
          int main(void) { int n; scanf(\"%d\", &n); if (n == 3) usleep(300000); if (n > 3) return 1; printf(\"%d\", n % 3); }",
     );
     for number in 1..=12 {
-        desk.test(&number.to_string(), format!("{number}\n"), format!("{number}\n"));
+        desk.test(
+            &number.to_string(),
+            format!("{number}\n"),
+            format!("{number}\n"),
+        );
     }
     for jobs in ["1", "4"] {
         let json = desk.expect("WA", &["tests", "sol.c", "--jobs", jobs]);
-        let names: Vec<_> =
-            json["tests"].as_array().unwrap().iter().map(|test| test["name"].as_str().unwrap()).collect();
+        let names: Vec<_> = json["tests"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|test| test["name"].as_str().unwrap())
+            .collect();
         assert_eq!(names, ["1", "2", "3"]);
-        assert_eq!((json["score"].as_f64(), json["max_score"].as_f64()), (Some(0.0), Some(100.0)));
+        assert_eq!(
+            (json["score"].as_f64(), json["max_score"].as_f64()),
+            (Some(0.0), Some(100.0))
+        );
     }
     let json = desk.expect("WA", &["tests", "sol.c", "--all"]);
-    assert_eq!((json["tests"].as_array().unwrap().len(), &json["tests"][11]["verdict"]), (12, &"RTE".into()));
+    assert_eq!(
+        (
+            json["tests"].as_array().unwrap().len(),
+            &json["tests"][11]["verdict"]
+        ),
+        (12, &"RTE".into())
+    );
 }
 
 #[test]
@@ -148,8 +191,16 @@ fn a_problem_without_tests_or_answers_is_never_accepted() {
     let desk = Desk::new();
     desk.write("echo.c", ECHO).write("tests/notes.md", "");
     let reply = desk.cairn(&["judge", "tests", "echo.c", "--json"]);
-    assert!(reply.exits(2).json()["error"].as_str().unwrap().contains("tests"));
-    desk.write("tests/lonely.in", "1\n").cairn(&["judge", "tests", "echo.c"]).exits(2).says("lonely.in");
+    assert!(
+        reply.exits(2).json()["error"]
+            .as_str()
+            .unwrap()
+            .contains("tests")
+    );
+    desk.write("tests/lonely.in", "1\n")
+        .cairn(&["judge", "tests", "echo.c"])
+        .exits(2)
+        .says("lonely.in");
     desk.expect("AC", &["tests", "echo.c", "--ref", "echo.c"]);
 }
 
@@ -162,12 +213,16 @@ fn an_empty_input_or_answer_is_a_test_like_any_other() {
 #[test]
 fn a_reference_that_fails_is_a_judge_error() {
     let desk = Desk::new();
-    desk.write("echo.c", ECHO).write("tests/1.in", "1\n").write("crash.c", "int main(void) { return 9; }");
+    desk.write("echo.c", ECHO)
+        .write("tests/1.in", "1\n")
+        .write("crash.c", "int main(void) { return 9; }");
     desk.cairn(&["judge", "tests", "echo.c", "--ref", "crash.c"])
         .exits(3)
         .says("reference")
         .says("exit code 9");
-    desk.write("broken.c", "int main(").cairn(&["judge", "tests", "echo.c", "--ref", "broken.c"]).exits(3);
+    desk.write("broken.c", "int main(")
+        .cairn(&["judge", "tests", "echo.c", "--ref", "broken.c"])
+        .exits(3);
 }
 
 #[test]
@@ -184,8 +239,12 @@ fn a_wrong_call_is_exit_2_in_json_too() {
         let reply = desk.cairn(&[&["judge", "tests", "echo.c", "--json"], extra].concat());
         assert!(reply.exits(2).json()["error"].is_string(), "{reply}");
     }
-    desk.cairn(&["judge", "tests", "gone.c"]).exits(2).says("gone.c");
-    desk.cairn(&["judge", "stone-rwo", "echo.c"]).exits(2).says("stone-row");
+    desk.cairn(&["judge", "tests", "gone.c"])
+        .exits(2)
+        .says("gone.c");
+    desk.cairn(&["judge", "stone-rwo", "echo.c"])
+        .exits(2)
+        .says("stone-row");
 }
 
 #[test]
@@ -195,16 +254,28 @@ fn run_passes_input_and_output_through_and_reports_usage() {
         .write("crash.c", "int main(void) { return 3; }")
         .write("broken.c", "int main(");
     let reply = desk.cairn_with_input(&["run", "echo.c"], "typed\n");
-    assert_eq!(reply.exits(0).says("time ").says("memory ").stdout, "typed\n");
     assert_eq!(
-        desk.cairn_with_input(&["run", "echo.c", "--json"], "typed\n").exits(0).json()["stdout"],
+        reply.exits(0).says("time ").says("memory ").stdout,
         "typed\n"
     );
-    desk.cairn(&["run", "crash.c"]).exits(1).says("RTE exit code 3");
-    desk.cairn(&["run", "broken.c"]).exits(1).says("compile error");
+    assert_eq!(
+        desk.cairn_with_input(&["run", "echo.c", "--json"], "typed\n")
+            .exits(0)
+            .json()["stdout"],
+        "typed\n"
+    );
+    desk.cairn(&["run", "crash.c"])
+        .exits(1)
+        .says("RTE exit code 3");
+    desk.cairn(&["run", "broken.c"])
+        .exits(1)
+        .says("compile error");
 }
 
 #[test]
 fn completions_name_the_commands() {
-    Desk::new().cairn(&["completions", "bash"]).exits(0).says("stress");
+    Desk::new()
+        .cairn(&["completions", "bash"])
+        .exits(0)
+        .says("stress");
 }

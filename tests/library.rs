@@ -1,11 +1,9 @@
 //! The practice library: every problem is whole, passes `cairn verify`, and agrees with its slow twin.
 
-mod common;
-
 use std::fs;
 use std::path::PathBuf;
 
-use common::{Desk, repository};
+use crate::common::{Desk, repository};
 
 fn ids() -> Vec<String> {
     let list = Desk::new().cairn(&["list", "--json"]).exits(0).json();
@@ -18,14 +16,24 @@ fn ids() -> Vec<String> {
 }
 
 fn files(id: &str, folder: &str) -> Vec<PathBuf> {
-    let entries = fs::read_dir(repository(&format!("problems/{id}/{folder}"))).into_iter().flatten();
+    let entries = fs::read_dir(repository(&format!("problems/{id}/{folder}")))
+        .into_iter()
+        .flatten();
     entries.map(|entry| entry.unwrap().path()).collect()
 }
 
 fn twin(id: &str) -> String {
-    let slow = [files(id, "submissions/time_limit_exceeded"), files(id, "submissions/brute_force")].concat();
-    let twin = slow.into_iter().find(|path| path.file_stem().unwrap() == "twin");
-    twin.unwrap_or_else(|| panic!("{id} has no slow twin")).display().to_string()
+    let slow = [
+        files(id, "submissions/time_limit_exceeded"),
+        files(id, "submissions/brute_force"),
+    ]
+    .concat();
+    let twin = slow
+        .into_iter()
+        .find(|path| path.file_stem().unwrap() == "twin");
+    twin.unwrap_or_else(|| panic!("{id} has no slow twin"))
+        .display()
+        .to_string()
 }
 
 #[test]
@@ -33,17 +41,37 @@ fn every_problem_has_all_its_parts() {
     let ids = ids();
     assert_eq!(ids.len(), files("", "").len());
     for id in ids {
-        for part in
-            ["statement/problem.en.md", "solution/solution.en.md", "submissions/accepted/reference.rs"]
-        {
-            assert!(repository(&format!("problems/{id}/{part}")).is_file(), "{id} has no {part}");
+        for part in [
+            "statement/problem.en.md",
+            "solution/solution.en.md",
+            "submissions/accepted/reference.rs",
+        ] {
+            assert!(
+                repository(&format!("problems/{id}/{part}")).is_file(),
+                "{id} has no {part}"
+            );
         }
-        for folder in ["data/sample", "data/invalid_input", "submissions/wrong_answer"] {
-            assert!(files(&id, folder).len() >= 2, "{id} has too little in {folder}");
+        for folder in [
+            "data/sample",
+            "data/invalid_input",
+            "submissions/wrong_answer",
+        ] {
+            assert!(
+                files(&id, folder).len() >= 2,
+                "{id} has too little in {folder}"
+            );
         }
         let accepted = files(&id, "submissions/accepted");
-        assert!(accepted.iter().any(|path| path.extension().unwrap() == "py"), "{id} has no Python solution");
-        assert!(repository(&format!("testcases/{id}/tests.lock")).is_file(), "run `cairn gen problems/{id}`");
+        assert!(
+            accepted
+                .iter()
+                .any(|path| path.extension().unwrap() == "py"),
+            "{id} has no Python solution"
+        );
+        assert!(
+            repository(&format!("testcases/{id}/tests.lock")).is_file(),
+            "run `cairn gen problems/{id}`"
+        );
     }
 }
 
@@ -61,7 +89,15 @@ fn every_reference_agrees_with_its_slow_twin() {
     for id in ids() {
         let (desk, twin) = (Desk::new(), twin(&id));
         let reference = repository(&format!("problems/{id}/submissions/accepted/reference.rs"));
-        let mut args = vec!["stress", "--json", "--seed", "1", "--iterations", "100", &id];
+        let mut args = vec![
+            "stress",
+            "--json",
+            "--seed",
+            "1",
+            "--iterations",
+            "100",
+            &id,
+        ];
         if files(&id, "output_validator").is_empty() {
             args.extend([reference.to_str().unwrap(), "--ref", &twin]);
         } else {
@@ -72,11 +108,19 @@ fn every_reference_agrees_with_its_slow_twin() {
         if ["a-plus-b", "two-ropes"].contains(&id.as_str()) {
             args.extend([
                 "--input",
-                if id == "a-plus-b" { "a: -1e4..1e4, b: -1e4..1e4" } else { "a: 1..1e4, b: 1..1e4" },
+                if id == "a-plus-b" {
+                    "a: -1e4..1e4, b: -1e4..1e4"
+                } else {
+                    "a: 1..1e4, b: 1..1e4"
+                },
             ]);
         }
         let report = desk.cairn(&args).exits(0).json();
-        assert_eq!((&report["found"], &report["iterations"]), (&false.into(), &100.into()), "{id}");
+        assert_eq!(
+            (&report["found"], &report["iterations"]),
+            (&false.into(), &100.into()),
+            "{id}"
+        );
     }
 }
 
@@ -84,10 +128,23 @@ fn every_reference_agrees_with_its_slow_twin() {
 fn on_first_sample(id: &str, program: &str) -> (String, String) {
     let desk = Desk::new();
     desk.write("try.py", program);
-    let judgement =
-        desk.cairn(&["judge", "--json", id, "try.py", "--test", "sample/1", "--no-shrink"]).json();
-    let field =
-        |name: &str| judgement["tests"][0][name].as_str().unwrap_or_else(|| panic!("{judgement}")).to_owned();
+    let judgement = desk
+        .cairn(&[
+            "judge",
+            "--json",
+            id,
+            "try.py",
+            "--test",
+            "sample/1",
+            "--no-shrink",
+        ])
+        .json();
+    let field = |name: &str| {
+        judgement["tests"][0][name]
+            .as_str()
+            .unwrap_or_else(|| panic!("{judgement}"))
+            .to_owned()
+    };
     (field("verdict"), field("message"))
 }
 
@@ -108,9 +165,15 @@ fn the_nim_checker_rejects_every_kind_of_bad_output() {
         ("'1', 2**64 + 2", "too long"),
     ] {
         let (verdict, message) = on_first_sample("nim-move", &format!("print({output})"));
-        assert!(verdict == "WA" && message.contains(why), "{output}: {verdict} {message}");
+        assert!(
+            verdict == "WA" && message.contains(why),
+            "{output}: {verdict} {message}"
+        );
     }
-    assert_eq!(on_first_sample("nim-move", "print(' 1\\r\\n\\n2 ', end='')").0, "AC");
+    assert_eq!(
+        on_first_sample("nim-move", "print(' 1\\r\\n\\n2 ', end='')").0,
+        "AC"
+    );
 }
 
 #[test]
@@ -128,7 +191,13 @@ fn the_rope_interactor_rejects_every_kind_of_bad_play() {
         ("'first 14 4 3 1'", "more output"),
     ] {
         let (verdict, message) = on_first_sample("two-ropes", &format!("print({output})"));
-        assert!(verdict == "WA" && message.contains(why), "{output}: {verdict} {message}");
+        assert!(
+            verdict == "WA" && message.contains(why),
+            "{output}: {verdict} {message}"
+        );
     }
-    assert_eq!(on_first_sample("two-ropes", "print('First 14 4 3')").0, "AC");
+    assert_eq!(
+        on_first_sample("two-ropes", "print('First 14 4 3')").0,
+        "AC"
+    );
 }

@@ -3,22 +3,28 @@
 //! A block marked `title=NAME` is a file. A block that starts with `$ cairn` is a
 //! command, and each line under it, up to any `(` or `…`, must be in what it prints.
 
-mod common;
-
-use common::{BINARY, Desk, Reply, repository};
+use crate::common::{BINARY, Desk, Reply, repository};
 
 /// Gives the exit codes.
 fn run_page(name: &str) -> Vec<Option<i32>> {
-    let (desk, page) = (Desk::new(), std::fs::read_to_string(repository(name)).unwrap());
+    let (desk, page) = (
+        Desk::new(),
+        std::fs::read_to_string(repository(name)).unwrap(),
+    );
     let mut codes = Vec::new();
     for block in page.split("```").skip(1).step_by(2) {
         let (info, body) = block.split_once('\n').unwrap();
         if let Some((_, name)) = info.split_once("title=") {
             desk.write(name, body);
-        } else if let Some((command, shown)) =
-            body.strip_prefix("$ cairn").and_then(|rest| rest.split_once('\n'))
+        } else if let Some((command, shown)) = body
+            .strip_prefix("$ cairn")
+            .and_then(|rest| rest.split_once('\n'))
         {
-            let reply = Reply::of(desk.program("sh").args(["-c", &format!("\"$0\"{command}"), BINARY]));
+            let reply =
+                Reply::of(
+                    desk.program("sh")
+                        .args(["-c", &format!("\"$0\"{command}"), BINARY]),
+                );
             for line in shown.lines() {
                 reply.says(line.split(['(', '…']).next().unwrap().trim());
             }

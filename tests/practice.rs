@@ -1,14 +1,12 @@
 //! The edit-and-judge loop: `listen`, a bare `judge`, `--watch`, and the history.
 
-mod common;
-
 use std::fs;
 use std::io::{BufRead, BufReader};
 use std::process::{Child, Stdio};
 use std::sync::mpsc::{Receiver, channel};
 use std::time::Duration;
 
-use common::Desk;
+use crate::common::Desk;
 use serde_json::Value;
 
 const RIGHT: &str = "print(sum(map(int, input().split())))\n";
@@ -18,11 +16,21 @@ struct Running(Child, Receiver<Value>);
 
 impl Running {
     fn start(desk: &Desk, args: &[&str]) -> Self {
-        let mut child =
-            desk.command(args).arg("--json").stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
-        let (lines, (sender, receiver)) = (BufReader::new(child.stdout.take().unwrap()).lines(), channel());
+        let mut child = desk
+            .command(args)
+            .arg("--json")
+            .stdout(Stdio::piped())
+            .stderr(Stdio::null())
+            .spawn()
+            .unwrap();
+        let (lines, (sender, receiver)) = (
+            BufReader::new(child.stdout.take().unwrap()).lines(),
+            channel(),
+        );
         std::thread::spawn(move || {
-            lines.map_while(Result::ok).try_for_each(|line| sender.send(serde_json::from_str(&line).unwrap()))
+            lines
+                .map_while(Result::ok)
+                .try_for_each(|line| sender.send(serde_json::from_str(&line).unwrap()))
         });
         Self(child, receiver)
     }
@@ -41,9 +49,17 @@ impl Drop for Running {
 #[test]
 fn a_bare_judge_finds_the_problem_and_the_solution() {
     let desk = Desk::new();
-    desk.cairn(&["judge"]).exits(2).says("no problem in this folder");
-    desk.test("1", "1 2\n", "3\n").cairn(&["judge"]).exits(2).says("no source");
-    desk.write("a.py", RIGHT).write("brute.py", "print(0)").write("gen.py", "print(0)").expect("AC", &[]);
+    desk.cairn(&["judge"])
+        .exits(2)
+        .says("no problem in this folder");
+    desk.test("1", "1 2\n", "3\n")
+        .cairn(&["judge"])
+        .exits(2)
+        .says("no source");
+    desk.write("a.py", RIGHT)
+        .write("brute.py", "print(0)")
+        .write("gen.py", "print(0)")
+        .expect("AC", &[]);
     desk.expect("WA", &["brute.py"]);
     desk.expect("AC", &["tests"]);
 }
@@ -70,8 +86,11 @@ fn watch_judges_every_save_and_drops_an_outdated_run() {
 #[test]
 fn list_shows_what_is_solved_and_tried_even_after_the_cache_is_gone() {
     let desk = Desk::with_empty_cache();
-    desk.test("1", "1 2\n", "3\n").write("right.py", RIGHT).write("wrong.py", "print(0)");
-    desk.write("other/1.in", "1 2\n").write("other/1.ans", "3\n");
+    desk.test("1", "1 2\n", "3\n")
+        .write("right.py", RIGHT)
+        .write("wrong.py", "print(0)");
+    desk.write("other/1.in", "1 2\n")
+        .write("other/1.ans", "3\n");
     desk.expect("AC", &["tests", "right.py"]);
     desk.expect("WA", &["tests", "wrong.py"]);
     desk.expect("WA", &["other", "wrong.py"]);
@@ -92,9 +111,15 @@ fn list_shows_what_is_solved_and_tried_even_after_the_cache_is_gone() {
 fn a_stored_history_opens_and_a_torn_line_costs_only_itself() {
     let desk = Desk::new();
     let line = r#"{"version":1,"at":"2026-01-02T03:04:05Z","problem":"stone-row","name":"Stone Row","verdict":"TLE","score":50.0,"max_score":100.0}"#;
-    desk.write(desk.data_dir().join("history.jsonl"), format!("{}\n{line}", &line[..40]));
+    desk.write(
+        desk.data_dir().join("history.jsonl"),
+        format!("{}\n{line}", &line[..40]),
+    );
     desk.cairn(&["list"]).exits(0).says("tried 50/100");
-    desk.write(desk.data_dir().join("history.jsonl"), line.replace(":1,", ":2,"));
+    desk.write(
+        desk.data_dir().join("history.jsonl"),
+        line.replace(":1,", ":2,"),
+    );
     desk.cairn(&["list"]).exits(0).says("newer cairn");
 }
 
@@ -120,19 +145,28 @@ mod listen {
 
     fn start(desk: &Desk) -> (Running, String) {
         let listener = Running::start(desk, &["listen", "--port", "0"]);
-        let address = listener.next()["url"].as_str().unwrap().replace("http://", "");
+        let address = listener.next()["url"]
+            .as_str()
+            .unwrap()
+            .replace("http://", "");
         assert!(address.starts_with("127.0.0.1:"));
         (listener, address)
     }
 
     /// Gives the status code.
     fn post(address: &str, headers: &str, task: &Value) -> String {
-        let (mut stream, body, mut status) =
-            (TcpStream::connect(address).unwrap(), task.to_string(), String::new());
+        let (mut stream, body, mut status) = (
+            TcpStream::connect(address).unwrap(),
+            task.to_string(),
+            String::new(),
+        );
         stream
             .write_all(
-                format!("POST / HTTP/1.1\r\n{headers}\r\nContent-Length: {}\r\n\r\n{body}", body.len())
-                    .as_bytes(),
+                format!(
+                    "POST / HTTP/1.1\r\n{headers}\r\nContent-Length: {}\r\n\r\n{body}",
+                    body.len()
+                )
+                .as_bytes(),
             )
             .unwrap();
         BufReader::new(stream).read_line(&mut status).unwrap();
@@ -144,25 +178,32 @@ mod listen {
         let desk = Desk::new();
         desk.write(desk.config_dir().join("template.py"), "# mine\n");
         let (listener, address) = start(&desk);
-        assert_eq!(post(&address, FROM_EXTENSION, &task("A. Two Piles", 1)), "200");
+        assert_eq!(
+            post(&address, FROM_EXTENSION, &task("A. Two Piles", 1)),
+            "200"
+        );
         assert_eq!(listener.next()["path"], "a-two-piles");
         assert_eq!(desk.read("a-two-piles/sol.py"), "# mine\n");
 
         desk.write("a-two-piles/sol.py", RIGHT);
         post(&address, FROM_EXTENSION, &task("A. Two Piles", 1));
         assert_eq!(listener.next()["path"], "a-two-piles");
-        let json =
-            common::Reply::of(desk.command(&["judge", "--json"]).current_dir(desk.path("a-two-piles")))
-                .exits(0)
-                .json();
+        let json = crate::common::Reply::of(
+            desk.command(&["judge", "--json"])
+                .current_dir(desk.path("a-two-piles")),
+        )
+        .exits(0)
+        .json();
         assert_eq!(
             (&json["limits"]["cpu_ms"], &json["limits"]["memory_bytes"]),
             (&1500.into(), &(64 << 20).into())
         );
 
-        for (name, batch_size, path) in
-            [("A: two piles", 1, "a-two-piles-2"), ("../../.b\n$(x)", 2, "round-1/b-x"), ("..", 1, "problem")]
-        {
+        for (name, batch_size, path) in [
+            ("A: two piles", 1, "a-two-piles-2"),
+            ("../../.b\n$(x)", 2, "round-1/b-x"),
+            ("..", 1, "problem"),
+        ] {
             post(&address, FROM_EXTENSION, &task(name, batch_size));
             assert_eq!(listener.next()["path"], path);
         }
@@ -178,7 +219,14 @@ mod listen {
             ("application/json", "text/plain"),
             ("localhost", "localhost.example:80"),
         ] {
-            assert_eq!(post(&address, &FROM_EXTENSION.replace(ours, theirs), &task("refused", 1)), "403");
+            assert_eq!(
+                post(
+                    &address,
+                    &FROM_EXTENSION.replace(ours, theirs),
+                    &task("refused", 1)
+                ),
+                "403"
+            );
         }
         assert_eq!(post(&address, FROM_EXTENSION, &json!({"name": 1})), "400");
         post(&address, FROM_EXTENSION, &task("taken", 1));

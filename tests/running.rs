@@ -1,12 +1,10 @@
 //! How a run ends: crashes, limits, strays and interruptions. Every program here is bounded.
 
-mod common;
-
 use std::fs;
 use std::process::{Child, Stdio};
 use std::time::{Duration, Instant};
 
-use common::Desk;
+use crate::common::Desk;
 use rustix::process::{Pid, Signal, kill_process};
 use serde_json::Value;
 
@@ -20,7 +18,8 @@ const PRELUDE: &str = "#define _GNU_SOURCE\n#include <pthread.h>\n#include <sign
 
 fn desk_with(body: &str) -> Desk {
     let desk = Desk::new();
-    desk.test("1", "1\n", "1\n").write("sol.c", format!("{PRELUDE}int main(void) {{ {body} }}\n"));
+    desk.test("1", "1\n", "1\n")
+        .write("sol.c", format!("{PRELUDE}int main(void) {{ {body} }}\n"));
     desk
 }
 
@@ -38,17 +37,27 @@ fn assert_says(test: &Value, words: &str) {
 #[test]
 fn a_crash_is_named_in_plain_words_even_after_right_output() {
     assert_says(&expect("RTE", "puts(\"1\"); return 3;", &[]), "exit code 3");
-    assert_says(&expect("RTE", "puts(\"1\"); fflush(stdout); raise(SIGSEGV);", &[]), "segmentation fault");
+    assert_says(
+        &expect("RTE", "puts(\"1\"); fflush(stdout); raise(SIGSEGV);", &[]),
+        "segmentation fault",
+    );
     let desk = desk_with("");
     desk.write("sol.py", "print(1)\nraise ValueError('no such thing')\n");
-    assert_says(&desk.expect("RTE", &["tests", "sol.py"])["tests"][0], "ValueError");
+    assert_says(
+        &desk.expect("RTE", &["tests", "sol.py"])["tests"][0],
+        "ValueError",
+    );
 }
 
 #[test]
 fn memory_past_the_limit_is_mle_however_it_is_taken() {
     let limit = ["--memory-limit", "64", "--time-limit", "10"];
     expect("MLE", "touch(malloc(200 << 20), 200); puts(\"1\");", &limit);
-    expect("MLE", "static char all[200 << 20]; touch(all, 200); puts(\"1\");", &limit);
+    expect(
+        "MLE",
+        "static char all[200 << 20]; touch(all, 200); puts(\"1\");",
+        &limit,
+    );
     expect("MLE", "touch(malloc(70 << 20), 70); abort();", &limit);
     let desk = desk_with("");
     desk.write("new.cpp", "int main() { volatile char *p = new char[200 << 20](); for (int i = 0; i < 200 << 20; i += 4096) p[i] = 1; }");
@@ -60,7 +69,11 @@ fn memory_past_the_limit_is_mle_however_it_is_taken() {
 
 #[test]
 fn untouched_memory_is_free() {
-    expect("AC", "static char all[900 << 20]; touch(all, 1); puts(\"1\");", &["--memory-limit", "64"]);
+    expect(
+        "AC",
+        "static char all[900 << 20]; touch(all, 1); puts(\"1\");",
+        &["--memory-limit", "64"],
+    );
 }
 
 #[test]
@@ -73,7 +86,10 @@ fn each_run_reports_its_own_peak() {
         format!("0\n{}\n", "x".repeat(100 << 20)),
         "1\n",
     );
-    let json = desk.expect("AC", &["tests", "sol.c", "--jobs", "1", "--time-limit", "10"]);
+    let json = desk.expect(
+        "AC",
+        &["tests", "sol.c", "--jobs", "1", "--time-limit", "10"],
+    );
     let mib = [0, 1, 2].map(|index| json["tests"][index]["memory_kib"].as_u64().unwrap() >> 10);
     assert!(mib[0] >= 100 && mib[1] < 16 && mib[2] < 16, "{mib:?}");
 }
@@ -91,12 +107,23 @@ fn threads_and_children_share_one_time_limit() {
         "pthread_t other; pthread_create(&other, 0, burn, (void *)200); burn((void *)200); pthread_join(other, 0); puts(\"1\");",
         &limit,
     );
-    expect("TLE", "int child = fork(); burn((void *)200); if (child) wait(0), puts(\"1\");", &limit);
+    expect(
+        "TLE",
+        "int child = fork(); burn((void *)200); if (child) wait(0), puts(\"1\");",
+        &limit,
+    );
 }
 
 #[test]
 fn a_result_near_the_limit_is_flagged() {
-    assert_eq!(expect("AC", "burn((void *)420); puts(\"1\");", &["--time-limit", "0.5"])["near_limit"], true);
+    assert_eq!(
+        expect(
+            "AC",
+            "burn((void *)420); puts(\"1\");",
+            &["--time-limit", "0.5"]
+        )["near_limit"],
+        true
+    );
     assert_eq!(expect("AC", "puts(\"1\");", &[])["near_limit"], false);
 }
 
@@ -108,7 +135,11 @@ fn endless_printing_ends_soon() {
         "signal(SIGXFSZ, SIG_IGN); for (int i = 0; i < 2000000; i++) puts(\"1\");",
         &["--output-limit", "1"],
     );
-    expect("TLE", "for (;;) fputs(\"more and more and more\\n\", stderr);", &["--time-limit", "0.2"]);
+    expect(
+        "TLE",
+        "for (;;) fputs(\"more and more and more\\n\", stderr);",
+        &["--time-limit", "0.2"],
+    );
 }
 
 #[test]
@@ -117,7 +148,10 @@ fn named_files_take_the_place_of_stdin_and_stdout() {
     let flags = ["--input-file", "sum.in", "--output-file", "sum.out"];
     expect("AC", body, &flags);
     let desk = desk_with(body);
-    desk.write("off.c", desk.read("sol.c").replace("\", n)", "\", n == 7 ? 0 : n)"));
+    desk.write(
+        "off.c",
+        desk.read("sol.c").replace("\", n)", "\", n == 7 ? 0 : n)"),
+    );
     let reply = desk.cairn(
         &[
             &[
@@ -142,7 +176,9 @@ fn named_files_take_the_place_of_stdin_and_stdout() {
 
 #[test]
 fn a_program_that_ignores_a_large_input_is_judged_on_its_output() {
-    desk_with("puts(\"1\");").test("1", "9 ".repeat(10 << 20), "1\n").expect("AC", &["tests", "sol.c"]);
+    desk_with("puts(\"1\");")
+        .test("1", "9 ".repeat(10 << 20), "1\n")
+        .expect("AC", &["tests", "sol.c"]);
 }
 
 /// A process name that no other test uses.
@@ -183,8 +219,10 @@ fn temporary_files(desk: &Desk) -> usize {
 }
 
 fn start_sleeper(desk: &Desk, name: &str) -> Child {
-    desk.test("1", "", "")
-        .write("sol.c", format!("{PRELUDE}int main(void) {{ prctl(PR_SET_NAME, \"{name}\"); sleep(55); }}"));
+    desk.test("1", "", "").write(
+        "sol.c",
+        format!("{PRELUDE}int main(void) {{ prctl(PR_SET_NAME, \"{name}\"); sleep(55); }}"),
+    );
     let judge = desk
         .command(&["judge", "tests", "sol.c", "--time-limit", "60"])
         .stdout(Stdio::null())
@@ -212,6 +250,7 @@ fn after_a_kill_no_process_is_left_and_the_next_run_clears_the_files() {
     judge.wait().unwrap();
     wait_until("the program is gone", || !is_running(&name));
     assert_eq!(temporary_files(&desk), 1);
-    desk.write("quick.c", "int main(void) {}").expect("AC", &["tests", "quick.c"]);
+    desk.write("quick.c", "int main(void) {}")
+        .expect("AC", &["tests", "quick.c"]);
     assert_eq!(temporary_files(&desk), 0);
 }

@@ -1,11 +1,9 @@
 //! The two stone games: their references, their tests, and what those tests catch.
 
-mod common;
-
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 
-use common::{Desk, repository};
+use crate::common::{Desk, repository};
 use serde_json::Value;
 
 // Each is a whole program, whose `main` goes unused here.
@@ -25,12 +23,17 @@ mod row_twin;
 /// Every list of `length` values from `values`.
 fn all_lists(values: &[i64], length: u32) -> impl Iterator<Item = Vec<i64>> {
     let base = values.len();
-    (0..base.pow(length))
-        .map(move |code| (0..length).map(|place| values[code / base.pow(place) % base]).collect())
+    (0..base.pow(length)).map(move |code| {
+        (0..length)
+            .map(|place| values[code / base.pow(place) % base])
+            .collect()
+    })
 }
 
 fn submission(problem: &str, name: &str) -> String {
-    repository(&format!("problems/{problem}/submissions/{name}")).display().to_string()
+    repository(&format!("problems/{problem}/submissions/{name}"))
+        .display()
+        .to_string()
 }
 
 /// Each generated input of a library problem, with its answer.
@@ -38,11 +41,25 @@ fn generated(problem: &str) -> Vec<(Vec<i64>, bool)> {
     let desk = Desk::new();
     desk.cairn(&["gen", problem, "--out", "out"]).exits(0);
     let lock: Value = serde_json::from_str(&desk.read("out/tests.lock")).unwrap();
-    let committed = fs::read_to_string(repository(&format!("testcases/{problem}/tests.lock"))).unwrap();
-    assert_eq!(desk.read("out/tests.lock"), committed, "run `cairn gen problems/{problem} --update`");
+    let committed =
+        fs::read_to_string(repository(&format!("testcases/{problem}/tests.lock"))).unwrap();
+    assert_eq!(
+        desk.read("out/tests.lock"),
+        committed,
+        "run `cairn gen problems/{problem} --update`"
+    );
     let read = |test: &Value| {
-        let file = |extension| desk.read(format!("out/{}.{extension}", test["name"].as_str().unwrap()));
-        let values = file("in").split_ascii_whitespace().skip(1).map(|word| word.parse().unwrap()).collect();
+        let file = |extension| {
+            desk.read(format!(
+                "out/{}.{extension}",
+                test["name"].as_str().unwrap()
+            ))
+        };
+        let values = file("in")
+            .split_ascii_whitespace()
+            .skip(1)
+            .map(|word| word.parse().unwrap())
+            .collect();
         (values, file("ans").trim().parse().unwrap())
     };
     lock["tests"].as_array().unwrap().iter().map(read).collect()
@@ -51,9 +68,15 @@ fn generated(problem: &str) -> Vec<(Vec<i64>, bool)> {
 #[test]
 fn the_row_reference_agrees_with_its_twin_on_every_short_row() {
     let even_steps = (1..=8).flat_map(|length| all_lists(&[1, 2, 3, 4], length));
-    let wide_steps = [5, 7].into_iter().flat_map(|length| all_lists(&[1, 2, 4, 9, 20], length));
+    let wide_steps = [5, 7]
+        .into_iter()
+        .flat_map(|length| all_lists(&[1, 2, 4, 9, 20], length));
     for row in even_steps.chain(wide_steps) {
-        assert_eq!(row_reference::first_player_wins(&row), row_twin::first_player_wins(&row), "{row:?}");
+        assert_eq!(
+            row_reference::first_player_wins(&row),
+            row_twin::first_player_wins(&row),
+            "{row:?}"
+        );
     }
 }
 
@@ -77,7 +100,11 @@ fn the_ix_reference_agrees_with_its_twin_on_all_small_counts() {
 fn the_locked_tests_hold_both_answers_at_every_size_and_close_pairs_at_the_largest() {
     for (problem, largest) in [("stone-row", 99_999), ("stone-game-ix", 100_000)] {
         let tests = generated(problem);
-        assert!((90..=170).contains(&tests.len()), "{problem} has {} tests", tests.len());
+        assert!(
+            (90..=170).contains(&tests.len()),
+            "{problem} has {} tests",
+            tests.len()
+        );
         assert!(tests.is_sorted_by_key(|(values, _)| values.len()));
         assert_eq!(tests.iter().collect::<BTreeSet<_>>().len(), tests.len());
 
@@ -86,12 +113,27 @@ fn the_locked_tests_hold_both_answers_at_every_size_and_close_pairs_at_the_large
             answers.entry(values.len()).or_default().insert(*answer);
         }
         // A single stone decides nothing: it always wins one game and loses the other.
-        assert!(answers.iter().all(|(&size, answers)| size == 1 || answers.len() == 2), "{answers:?}");
+        assert!(
+            answers
+                .iter()
+                .all(|(&size, answers)| size == 1 || answers.len() == 2),
+            "{answers:?}"
+        );
         assert_eq!(answers.keys().last(), Some(&largest));
 
-        let large: Vec<_> = tests.iter().filter(|(values, _)| values.len() == largest).collect();
+        let large: Vec<_> = tests
+            .iter()
+            .filter(|(values, _)| values.len() == largest)
+            .collect();
         let close_pairs = large.windows(2).filter(|pair| {
-            pair[0].1 != pair[1].1 && pair[0].0.iter().zip(&pair[1].0).filter(|(a, b)| a != b).count() <= 2
+            pair[0].1 != pair[1].1
+                && pair[0]
+                    .0
+                    .iter()
+                    .zip(&pair[1].0)
+                    .filter(|(a, b)| a != b)
+                    .count()
+                    <= 2
         });
         assert!(close_pairs.count() >= 8, "{problem}");
     }
@@ -102,26 +144,44 @@ fn a_linear_solution_gets_full_marks_in_each_of_six_languages() {
     let names = ["reference.rs", "fuse.c", "fuse.cpp", "fuse.py", "Fuse.java"];
     let sources = names.map(|name| submission("stone-row", &format!("accepted/{name}")));
     // Not in the package: once exported, Node could not start under problemtools' memory limit.
-    let javascript = common::repository("tests/fixtures/stone-row.js").to_str().unwrap().to_owned();
+    let javascript = crate::common::repository("tests/fixtures/stone-row.js")
+        .to_str()
+        .unwrap()
+        .to_owned();
     for source in sources.iter().chain([&javascript]) {
-        assert_eq!(Desk::new().expect("AC", &["stone-row", source])["score"], 100.0, "{source}");
+        assert_eq!(
+            Desk::new().expect("AC", &["stone-row", source])["score"],
+            100.0,
+            "{source}"
+        );
     }
 }
 
 #[test]
 fn the_quadratic_solution_gets_tle_and_half_marks() {
     let source = submission("stone-row", "time_limit_exceeded/interval_dp.cpp");
-    assert_eq!(Desk::new().expect("TLE", &["stone-row", &source])["score"], 50.0);
+    assert_eq!(
+        Desk::new().expect("TLE", &["stone-row", &source])["score"],
+        50.0
+    );
 }
 
 #[test]
 fn the_published_rules_fail_both_games_on_a_small_input() {
     for problem in ["stone-row", "stone-game-ix"] {
         for name in ["parity_cases.py", "residue_counts.cpp"] {
-            let judgement =
-                Desk::new().expect("WA", &[problem, &submission(problem, &format!("wrong_answer/{name}"))]);
+            let judgement = Desk::new().expect(
+                "WA",
+                &[
+                    problem,
+                    &submission(problem, &format!("wrong_answer/{name}")),
+                ],
+            );
             let tests = judgement["tests"].as_array().unwrap();
-            assert!(tests.iter().take(12).any(|test| test["verdict"] == "WA"), "{problem} {name}");
+            assert!(
+                tests.iter().take(12).any(|test| test["verdict"] == "WA"),
+                "{problem} {name}"
+            );
         }
     }
 }
@@ -129,7 +189,15 @@ fn the_published_rules_fail_both_games_on_a_small_input() {
 #[test]
 fn guessing_on_large_inputs_fails_both_games() {
     let row = submission("stone-row", "wrong_answer/guess_when_large.cpp");
-    assert_eq!(Desk::new().expect("WA", &["stone-row", &row])["score"], 50.0);
-    Desk::new()
-        .expect("WA", &["stone-game-ix", &submission("stone-game-ix", "wrong_answer/guess_when_large.py")]);
+    assert_eq!(
+        Desk::new().expect("WA", &["stone-row", &row])["score"],
+        50.0
+    );
+    Desk::new().expect(
+        "WA",
+        &[
+            "stone-game-ix",
+            &submission("stone-game-ix", "wrong_answer/guess_when_large.py"),
+        ],
+    );
 }

@@ -1,21 +1,20 @@
 //! What users stored with a release still opens. `fixtures/stored/N` holds each format at version N.
 
-mod common;
-#[cfg(feature = "web")]
-#[allow(dead_code)]
-#[path = "contest/server.rs"]
-mod server;
-
 use std::fs;
 
-use common::{Desk, Reply, repository};
+use crate::common::{Desk, Reply, repository};
 use serde_json::{Value, json};
+
+#[cfg(feature = "web")]
+use crate::contest::server;
 
 fn desk() -> Desk {
     let (desk, samples) = (Desk::new(), repository("tests/fixtures/stored/1"));
-    for (from, to) in
-        [(".", desk.path("")), ("config/cairn/.", desk.config_dir()), ("data/cairn/.", desk.data_dir())]
-    {
+    for (from, to) in [
+        (".", desk.path("")),
+        ("config/cairn/.", desk.config_dir()),
+        ("data/cairn/.", desk.data_dir()),
+    ] {
         fs::create_dir_all(&to).unwrap();
         Reply::of(desk.program("cp").arg("-R").arg(samples.join(from)).arg(to)).exits(0);
     }
@@ -26,7 +25,8 @@ fn desk() -> Desk {
 fn a_lockfile_gives_the_same_tests() {
     let desk = desk();
     let before = desk.read("generated/tests.lock");
-    desk.cairn(&["gen", "double", "--out", "generated"]).exits(0);
+    desk.cairn(&["gen", "double", "--out", "generated"])
+        .exits(0);
     assert_eq!(desk.read("generated/tests.lock"), before);
     assert_eq!(desk.read("generated/secret/006-seven.ans"), "14\n");
 }
@@ -34,8 +34,13 @@ fn a_lockfile_gives_the_same_tests() {
 #[test]
 fn the_files_in_generators_keep_their_meaning() {
     let desk = desk();
-    let report = desk.cairn(&["verify", "double", "--mutants", "--json"]).json();
-    assert_eq!(report["mutants"]["equivalent"][0]["reason"], "n is never 0.");
+    let report = desk
+        .cairn(&["verify", "double", "--mutants", "--json"])
+        .json();
+    assert_eq!(
+        report["mutants"]["equivalent"][0]["reason"],
+        "n is never 0."
+    );
     desk.write("double/generators/valid.sh", "exit 1\n");
     desk.cairn(&["verify", "double"]).exits(1).says("valid.sh");
 }
@@ -43,24 +48,55 @@ fn the_files_in_generators_keep_their_meaning() {
 #[test]
 fn a_saved_case_is_tried_first() {
     let judgement = desk().expect("WA", &["tests", "class/short.sh"]);
-    assert!(judgement["tests"][0]["name"].as_str().unwrap().contains("11ed88b6"), "{judgement}");
+    assert!(
+        judgement["tests"][0]["name"]
+            .as_str()
+            .unwrap()
+            .contains("11ed88b6"),
+        "{judgement}"
+    );
 }
 
 #[test]
 fn the_history_is_listed() {
     let list = desk().cairn(&["list", "--json"]).json();
-    let problem = list["problems"].as_array().unwrap().iter().find(|it| it["id"] == "a-plus-b").unwrap();
-    assert_eq!((&problem["history"]["solved"], &problem["history"]["tries"]), (&json!(true), &json!(1)));
+    let problem = list["problems"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .find(|it| it["id"] == "a-plus-b")
+        .unwrap();
+    assert_eq!(
+        (&problem["history"]["solved"], &problem["history"]["tries"]),
+        (&json!(true), &json!(1))
+    );
 }
 
 /// This also pins the hashes of tests, sources and languages: a change to one would judge every class again.
 #[test]
 fn marks_stand_without_being_judged_again() {
     let desk = desk();
-    let run = desk.cairn(&["grade", "assignment.yaml", "class", "--out", "marks", "--json"]).exits(0).json();
-    assert_eq!((&run["judged"], &run["reused"], &run["changes"]), (&json!(0), &json!(3), &json!([])));
+    let run = desk
+        .cairn(&[
+            "grade",
+            "assignment.yaml",
+            "class",
+            "--out",
+            "marks",
+            "--json",
+        ])
+        .exits(0)
+        .json();
+    assert_eq!(
+        (&run["judged"], &run["reused"], &run["changes"]),
+        (&json!(0), &json!(3), &json!([]))
+    );
     let results: Value = serde_json::from_str(&desk.read("marks/results.json")).unwrap();
-    let scores = results["results"].as_array().unwrap().iter().map(|it| it["score"].as_f64().unwrap());
+    let scores = results["results"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|it| it["score"].as_f64().unwrap());
     assert_eq!(Vec::from_iter(scores), [50.0, 100.0, 40.0]);
 }
 
@@ -68,27 +104,59 @@ fn marks_stand_without_being_judged_again() {
 fn an_autograder_judges() {
     let desk = desk();
     desk.write("handed-in/right.sh", desk.read("class/right.sh"));
-    desk.cairn(&["grade", "--autograder", "--out", "out", "autograder/problem", "handed-in"]).exits(0);
-    assert_eq!(serde_json::from_str::<Value>(&desk.read("out/results.json")).unwrap()["score"], 100.0);
+    desk.cairn(&[
+        "grade",
+        "--autograder",
+        "--out",
+        "out",
+        "autograder/problem",
+        "handed-in",
+    ])
+    .exits(0);
+    assert_eq!(
+        serde_json::from_str::<Value>(&desk.read("out/results.json")).unwrap()["score"],
+        100.0
+    );
 }
 
 #[cfg(feature = "web")]
 #[test]
 fn a_contest_keeps_its_accounts_submissions_and_rejudges() {
     let desk = desk();
-    desk.write("restored/cairn.sqlite", fs::read(desk.path("contest.sqlite")).unwrap());
+    desk.write(
+        "restored/cairn.sqlite",
+        fs::read(desk.path("contest.sqlite")).unwrap(),
+    );
     let server = server::Server::with(&desk, &["contest.yaml", "--data", "restored"]);
     let organiser = server.organiser();
     assert_eq!(organiser.standings(), ["1 Otter 1"]);
-    assert_eq!(organiser.get("/api/submissions/1").ok()["tests"][1]["verdict"], "WA");
-    assert_eq!(organiser.get("/api/submissions/1/source").ok()["files"][0]["text"], "echo 8\n");
+    assert_eq!(
+        organiser.get("/api/submissions/1").ok()["tests"][1]["verdict"],
+        "WA"
+    );
+    assert_eq!(
+        organiser.get("/api/submissions/1/source").ok()["files"][0]["text"],
+        "echo 8\n"
+    );
     organiser.get("/api/clarifications").says("n is positive.");
     assert_eq!(organiser.get("/api/organiser/rejudges/1").ok()["done"], 2);
 
-    let session =
-        server.stranger().post("/api/login", json!({ "name": "Otter", "password": server::PASSWORD })).ok();
+    let session = server
+        .stranger()
+        .post(
+            "/api/login",
+            json!({ "name": "Otter", "password": server::PASSWORD }),
+        )
+        .ok();
     let sessions = desk.data_dir().join("sessions.json");
-    let moved = desk.read(&sessions).replace("http://127.0.0.1:8730", &server.url);
-    desk.write(sessions, moved.replace("made-up-token", session["token"].as_str().unwrap()));
-    desk.cairn(&["submit", "A", "class/right.sh"]).exits(0).says("accepted");
+    let moved = desk
+        .read(&sessions)
+        .replace("http://127.0.0.1:8730", &server.url);
+    desk.write(
+        sessions,
+        moved.replace("made-up-token", session["token"].as_str().unwrap()),
+    );
+    desk.cairn(&["submit", "A", "class/right.sh"])
+        .exits(0)
+        .says("accepted");
 }

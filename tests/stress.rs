@@ -1,10 +1,8 @@
 //! `cairn stress`: finding, shrinking, saving, and blaming the right program.
 
-mod common;
-
 use std::fs;
 
-use common::{Desk, Reply, repository};
+use crate::common::{Desk, Reply, repository};
 use serde_json::Value;
 
 const SUM: &str = "#include <stdio.h>\n\
@@ -14,7 +12,10 @@ const SPEC: &str = "n: 1..50; a[n]: 1..100";
 /// `ref.c` sums an array; `sol.c` does `bug` to each value first.
 fn desk_with(bug: &str) -> Desk {
     let desk = Desk::new();
-    desk.write("ref.c", SUM).write("sol.c", SUM.replace("sum += x;", &format!("{bug} sum += x;")));
+    desk.write("ref.c", SUM).write(
+        "sol.c",
+        SUM.replace("sum += x;", &format!("{bug} sum += x;")),
+    );
     desk
 }
 
@@ -24,7 +25,20 @@ fn stress(desk: &Desk, args: &[&str]) -> Reply {
 
 #[track_caller]
 fn find(desk: &Desk, solution: &str, reference: &str, spec: &str) -> Value {
-    stress(desk, &[solution, "--ref", reference, "--input", spec, "--iterations", "20000"]).exits(1).json()
+    stress(
+        desk,
+        &[
+            solution,
+            "--ref",
+            reference,
+            "--input",
+            spec,
+            "--iterations",
+            "20000",
+        ],
+    )
+    .exits(1)
+    .json()
 }
 
 /// Each fixture names its spec and the least failing input in its first lines,
@@ -39,9 +53,15 @@ fn planted_bugs_are_found_and_shrunk_to_their_minimum() {
     let mut misses = Vec::new();
     for path in fixtures {
         let source = fs::read_to_string(&path).unwrap();
-        let header = |key: &str| source.lines().find_map(|line| line.strip_prefix(key)).unwrap();
+        let header = |key: &str| {
+            source
+                .lines()
+                .find_map(|line| line.strip_prefix(key))
+                .unwrap()
+        };
         let desk = Desk::new();
-        desk.write("ref.c", &source).write("sol.c", format!("#define BUG\n{source}"));
+        desk.write("ref.c", &source)
+            .write("sol.c", format!("#define BUG\n{source}"));
         let found = find(&desk, "sol.c", "ref.c", header("// spec: "));
         if found["input"] != expand(header("// least: ")) {
             misses.push(format!("{}: {}", path.display(), found["input"]));
@@ -54,33 +74,72 @@ fn planted_bugs_are_found_and_shrunk_to_their_minimum() {
 fn expand(lines: &str) -> String {
     let word = |word: &str| {
         word.split_once('*')
-            .map_or(word.to_owned(), |(value, times)| vec![value; times.parse().unwrap()].join(" "))
+            .map_or(word.to_owned(), |(value, times)| {
+                vec![value; times.parse().unwrap()].join(" ")
+            })
     };
-    lines.split("; ").map(|line| line.split(' ').map(word).collect::<Vec<_>>().join(" ") + "\n").collect()
+    lines
+        .split("; ")
+        .map(|line| line.split(' ').map(word).collect::<Vec<_>>().join(" ") + "\n")
+        .collect()
 }
 
 #[test]
 fn a_sound_solution_passes_the_stated_number_of_inputs() {
-    let json = stress(&desk_with(""), &["sol.c", "--ref", "ref.c", "--input", SPEC, "--iterations", "300"])
-        .exits(0)
-        .json();
+    let json = stress(
+        &desk_with(""),
+        &[
+            "sol.c",
+            "--ref",
+            "ref.c",
+            "--input",
+            SPEC,
+            "--iterations",
+            "300",
+        ],
+    )
+    .exits(0)
+    .json();
     assert_eq!(
-        (&json["found"], &json["iterations"], &json["seed"], &json["largest_size"]),
+        (
+            &json["found"],
+            &json["iterations"],
+            &json["seed"],
+            &json["largest_size"]
+        ),
         (&false.into(), &300.into(), &1.into(), &50.into())
     );
 }
 
 #[test]
 fn crashes_and_endless_loops_are_caught_and_shrunk_too() {
-    for (bug, verdict) in
-        [("if (x > 41) return 1;", "RTE"), ("if (x > 1) for (volatile int i;;) i = 0;", "TLE")]
-    {
-        let args =
-            ["sol.c", "--ref", "ref.c", "--input", SPEC, "--time-limit", "0.3", "--iterations", "1000"];
+    for (bug, verdict) in [
+        ("if (x > 41) return 1;", "RTE"),
+        ("if (x > 1) for (volatile int i;;) i = 0;", "TLE"),
+    ] {
+        let args = [
+            "sol.c",
+            "--ref",
+            "ref.c",
+            "--input",
+            SPEC,
+            "--time-limit",
+            "0.3",
+            "--iterations",
+            "1000",
+        ];
         let json = stress(&desk_with(bug), &args).exits(1).json();
         assert_eq!(
             (&json["verdict"], &json["input"]),
-            (&verdict.into(), &if verdict == "RTE" { "1\n42\n" } else { "1\n2\n" }.into())
+            (
+                &verdict.into(),
+                &if verdict == "RTE" {
+                    "1\n42\n"
+                } else {
+                    "1\n2\n"
+                }
+                .into()
+            )
         );
     }
 }
@@ -94,7 +153,12 @@ fn the_replay_command_shows_the_failure_until_it_is_mended() {
         (&"1\n3\n".into(), &"3\n".into(), &"4\n".into())
     );
     assert_eq!(desk.read(found["saved"].as_str().unwrap()), "1\n3\n");
-    let replay: Vec<&str> = found["replay"].as_str().unwrap().split(' ').skip(1).collect();
+    let replay: Vec<&str> = found["replay"]
+        .as_str()
+        .unwrap()
+        .split(' ')
+        .skip(1)
+        .collect();
     desk.cairn(&replay).exits(1).says("expected `3`, got `4`");
     desk.write("sol.c", SUM).cairn(&replay).exits(0);
 }
@@ -102,49 +166,115 @@ fn the_replay_command_shows_the_failure_until_it_is_mended() {
 #[test]
 fn the_next_judge_tries_a_saved_case_first_but_only_on_its_own_problem() {
     let desk = desk_with("if (x == 3) x = 4;");
-    desk.test("1", "2\n5 6\n", "11\n").expect("AC", &["tests", "sol.c"]);
+    desk.test("1", "2\n5 6\n", "11\n")
+        .expect("AC", &["tests", "sol.c"]);
     for problem in [&["tests"][..], &[]] {
         _ = fs::remove_dir_all(desk.path(".cairn"));
         stress(
             &desk,
-            &[problem, &["sol.c", "--ref", "ref.c", "--input", SPEC, "--iterations", "5000"]].concat(),
+            &[
+                problem,
+                &[
+                    "sol.c",
+                    "--ref",
+                    "ref.c",
+                    "--input",
+                    SPEC,
+                    "--iterations",
+                    "5000",
+                ],
+            ]
+            .concat(),
         )
         .exits(1);
         let json = desk.expect("WA", &["tests", "sol.c"]);
-        assert!(json["tests"][0]["name"].as_str().unwrap().starts_with("saved/"), "{json}");
+        assert!(
+            json["tests"][0]["name"]
+                .as_str()
+                .unwrap()
+                .starts_with("saved/"),
+            "{json}"
+        );
     }
     // The same names now stand for another problem, in which 3 gives 4.
-    desk.test("1", "1\n3\n", "4\n").expect("AC", &["tests", "sol.c"]);
+    desk.test("1", "1\n3\n", "4\n")
+        .expect("AC", &["tests", "sol.c"]);
 }
 
 #[test]
 fn with_a_generator_the_smallest_failure_seen_is_reported() {
     let desk = desk_with("x++;");
     desk.write("gen.c", "#include <stdio.h>\n#include <stdlib.h>\nint main(int count, char **words) { int n = 9 - atoi(words[1]); printf(\"%d\\n\", n); while (n--) puts(\"5\"); }");
-    let json =
-        stress(&desk, &["sol.c", "--ref", "ref.c", "--gen", "gen.c", "--iterations", "3", "--jobs", "3"])
-            .exits(1)
-            .json();
+    let json = stress(
+        &desk,
+        &[
+            "sol.c",
+            "--ref",
+            "ref.c",
+            "--gen",
+            "gen.c",
+            "--iterations",
+            "3",
+            "--jobs",
+            "3",
+        ],
+    )
+    .exits(1)
+    .json();
     assert!(["6", "7", "8"].contains(&&json["input"].as_str().unwrap()[..1]));
-    assert_eq!(json["input"].as_str().unwrap()[..1], (9 - json["iterations"].as_u64().unwrap()).to_string());
+    assert_eq!(
+        json["input"].as_str().unwrap()[..1],
+        (9 - json["iterations"].as_u64().unwrap()).to_string()
+    );
 }
 
 #[test]
 fn a_failing_reference_or_generator_is_blamed_and_the_input_kept() {
     let desk = desk_with("if (x == 3) return 5;");
-    let reply = stress(&desk, &["ref.c", "--ref", "sol.c", "--input", SPEC, "--iterations", "5000"]);
-    reply.exits(3).says("the reference failed").says("exit code 5");
-    let kept = reply.stderr.lines().find_map(|line| line.trim().strip_prefix("at:")).unwrap().trim();
-    assert!(fs::read_to_string(kept).unwrap().split_whitespace().any(|value| value == "3"));
+    let reply = stress(
+        &desk,
+        &[
+            "ref.c",
+            "--ref",
+            "sol.c",
+            "--input",
+            SPEC,
+            "--iterations",
+            "5000",
+        ],
+    );
+    reply
+        .exits(3)
+        .says("the reference failed")
+        .says("exit code 5");
+    let kept = reply
+        .stderr
+        .lines()
+        .find_map(|line| line.trim().strip_prefix("at:"))
+        .unwrap()
+        .trim();
+    assert!(
+        fs::read_to_string(kept)
+            .unwrap()
+            .split_whitespace()
+            .any(|value| value == "3")
+    );
 
-    desk.write("mute.c", "int main(void) {}")
-        .write("wild.c", "int puts(const char *);\nint main(void) { puts(\"1\\n500\"); }");
+    desk.write("mute.c", "int main(void) {}").write(
+        "wild.c",
+        "int puts(const char *);\nint main(void) { puts(\"1\\n500\"); }",
+    );
     stress(&desk, &["sol.c", "--ref", "ref.c", "--gen", "mute.c"])
         .exits(3)
         .says("the generator printed nothing");
-    stress(&desk, &["sol.c", "--ref", "ref.c", "--gen", "wild.c", "--input", SPEC])
-        .exits(3)
-        .says("invalid input");
+    stress(
+        &desk,
+        &[
+            "sol.c", "--ref", "ref.c", "--gen", "wild.c", "--input", SPEC,
+        ],
+    )
+    .exits(3)
+    .says("invalid input");
 }
 
 #[test]
@@ -159,7 +289,15 @@ fn sizes_stay_within_what_a_slow_reference_can_do() {
     );
     let reply = stress(
         &desk,
-        &["sol.c", "--ref", "slow.c", "--input", "n: 1..1e5; a[n]: 1..9", "--iterations", "100"],
+        &[
+            "sol.c",
+            "--ref",
+            "slow.c",
+            "--input",
+            "n: 1..1e5; a[n]: 1..9",
+            "--iterations",
+            "100",
+        ],
     );
     let json = reply.exits(0).says("the reference is slow").json();
     assert!(json["largest_size"].as_u64().unwrap() < 25, "{json}");
@@ -168,11 +306,20 @@ fn sizes_stay_within_what_a_slow_reference_can_do() {
 #[test]
 fn judge_shrinks_a_large_failure_of_a_problem_with_a_spec() {
     let desk = Desk::new();
-    desk.write("p/problem.yaml", "problem_format_version: 2025-09\nname: Sum\nlimits:\n  time_limit: 1\n")
-        .write("p/generators/input.spec", "n: 1..300\na[n]: 1..100\n")
-        .write("p/submissions/accepted/ref.c", SUM)
-        .write("sol.c", SUM.replace("while (n--)", "sum = n > 30; while (n--)"));
-    assert_eq!(desk.expect("WA", &["p", "sol.c"])["shrunk"]["input"], expand("31; 1*31"));
+    desk.write(
+        "p/problem.yaml",
+        "problem_format_version: 2025-09\nname: Sum\nlimits:\n  time_limit: 1\n",
+    )
+    .write("p/generators/input.spec", "n: 1..300\na[n]: 1..100\n")
+    .write("p/submissions/accepted/ref.c", SUM)
+    .write(
+        "sol.c",
+        SUM.replace("while (n--)", "sum = n > 30; while (n--)"),
+    );
+    assert_eq!(
+        desk.expect("WA", &["p", "sol.c"])["shrunk"]["input"],
+        expand("31; 1*31")
+    );
     assert!(desk.expect("WA", &["p", "sol.c", "--no-shrink"])["shrunk"].is_null());
 }
 
@@ -187,7 +334,9 @@ fn the_write_ups_rule_is_shrunk_to_a_single_pile_on_both_games() {
     );
     for (problem, input) in [("stone-row", "1\n3\n"), ("stone-game-ix", "1\n1\n")] {
         assert_eq!(
-            stress(&desk, &[problem, "rule.cpp", "--iterations", "5000"]).exits(1).json()["input"],
+            stress(&desk, &[problem, "rule.cpp", "--iterations", "5000"])
+                .exits(1)
+                .json()["input"],
             input
         );
     }
@@ -196,8 +345,19 @@ fn the_write_ups_rule_is_shrunk_to_a_single_pile_on_both_games() {
 #[test]
 fn the_sanitizer_shows_the_faulty_line() {
     let desk = desk_with("\nlong seen[10]; seen[x] = 1; x *= seen[x];\n");
-    let args =
-        ["sol.c", "--ref", "ref.c", "--input", "n: 1..5; a[n]: 1..10", "--sanitize", "--iterations", "2000"];
+    let args = [
+        "sol.c",
+        "--ref",
+        "ref.c",
+        "--input",
+        "n: 1..5; a[n]: 1..10",
+        "--sanitize",
+        "--iterations",
+        "2000",
+    ];
     let json = stress(&desk, &args).exits(1).says("sol.c:3").json();
-    assert_eq!((&json["verdict"], &json["input"]), (&"RTE".into(), &"1\n10\n".into()));
+    assert_eq!(
+        (&json["verdict"], &json["input"]),
+        (&"RTE".into(), &"1\n10\n".into())
+    );
 }

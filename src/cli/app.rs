@@ -3,18 +3,19 @@
 use std::io::Write;
 use std::num::NonZeroUsize;
 use std::process::ExitCode;
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Once, OnceLock};
 
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use serde::Serialize;
 
 use super::interrupt;
 use super::progress::Progress;
-use crate::cache::Cache;
-use crate::diagnostic::{Diagnostic, Fault, Result};
+use crate::base::cache::Cache;
+use crate::base::diagnostic::{Diagnostic, Fault, Result};
+use crate::base::model::{Event, Isolation, Verdict};
+use crate::base::style;
+use crate::base::text;
 use crate::judge::Context;
-use crate::model::{Event, Isolation, Verdict};
-use crate::report::style;
-use crate::{sandbox, text};
 
 /// The version of the JSON that commands print.
 const SCHEMA: u32 = 1;
@@ -58,8 +59,13 @@ pub struct GlobalArgs {
     #[arg(long, global = true)]
     json: bool,
     /// The strongest isolation to use [default: the best that this machine has]
-    #[arg(long, global = true, value_name = "LEVEL", env = "CAIRN_SANDBOX")]
+    #[arg(long, global = true, value_name = "LEVEL", env = "CAIRN_SANDBOX", value_parser = isolation_parser())]
     sandbox: Option<Isolation>,
+}
+
+fn isolation_parser() -> impl TypedValueParser<Value = Isolation> {
+    PossibleValuesParser::new(Isolation::ALL.map(Isolation::name))
+        .try_map(|name| Isolation::named(&name).ok_or("unknown level"))
 }
 
 pub struct App {
@@ -67,14 +73,18 @@ pub struct App {
     progress: Arc<Progress>,
     cache: OnceLock<Cache>,
     context: OnceLock<Context>,
+    isolation_warning: Once,
 }
 
 impl App {
     pub fn new(global: GlobalArgs) -> Self {
-        if let Some(level) = global.sandbox {
-            sandbox::cap(level);
+        Self {
+            global,
+            progress: Arc::default(),
+            cache: OnceLock::new(),
+            context: OnceLock::new(),
+            isolation_warning: Once::new(),
         }
-        Self { global, progress: Arc::default(), cache: OnceLock::new(), context: OnceLock::new() }
     }
 
     pub fn cache(&self) -> Result<Cache> {
@@ -87,28 +97,47 @@ impl App {
     }
 
     pub fn jobs(&self) -> usize {
-        let jobs = self.global.jobs.or_else(|| std::thread::available_parallelism().ok());
+        let jobs = self
+            .global
+            .jobs
+            .or_else(|| std::thread::available_parallelism().ok());
         jobs.map_or(1, usize::from).min(MOST_JOBS)
+    }
+
+    fn strongest_isolation(&self) -> Isolation {
+        self.global.sandbox.unwrap_or(Isolation::Full)
     }
 
     /// What commands that run programs need. Says once if isolation falls short.
     pub fn context(&self) -> Result<Context> {
+        let cx = self.context_without_warning()?;
+        let probe = cx.sandbox.probe();
+        if probe.level < self.strongest_isolation() {
+            let why = probe.why_not_better.as_deref().unwrap_or_default();
+            let warning = format!("isolation is `{}`: {why} (see `cairn doctor`)", probe.level);
+            self.isolation_warning.call_once(|| self.warn(&warning));
+        }
+        Ok(cx)
+    }
+
+    pub fn context_without_warning(&self) -> Result<Context> {
         if let Some(context) = self.context.get() {
             return Ok(context.clone());
         }
         let progress = self.progress.clone();
-        let context = Context::new(self.cache()?, self.jobs(), move |event| progress.show(&event))?;
-        let probe = sandbox::probe();
-        if probe.level < self.global.sandbox.unwrap_or(Isolation::Full) {
-            let why = probe.why_not_better.as_deref().unwrap_or_default();
-            self.warn(&format!("isolation is `{}`: {why} (see `cairn doctor`)", probe.level));
-        }
+        let watcher = move |event: Event| progress.show(&event);
+        let context = Context::new(
+            self.cache()?,
+            self.strongest_isolation(),
+            self.jobs(),
+            watcher,
+        )?;
         Ok(self.context.get_or_init(|| context).clone())
     }
 
     /// Refuses to run other people's code with no isolation, unless it is `trusted`.
     pub fn require_isolation(&self, trusted: bool) -> Result<()> {
-        if trusted || sandbox::probe().level > Isolation::Limits {
+        if trusted || self.context_without_warning()?.sandbox.level() > Isolation::Limits {
             return Ok(());
         }
         Err(Diagnostic::input("refusing to run other people's code at the `limits` level")
@@ -123,7 +152,11 @@ impl App {
     /// Prints a result: `facts` with `--json`, else what `render` gives.
     pub fn report(&self, facts: &impl Serialize, render: impl FnOnce() -> String) {
         self.progress.clear();
-        if self.json() { print_json(facts) } else { self.print(&render()) }
+        if self.json() {
+            print_json(facts)
+        } else {
+            self.print(&render())
+        }
     }
 
     /// Writes to stdout. A closed pipe is the reader's choice, not an error.
@@ -145,7 +178,10 @@ impl App {
     pub fn fail(&self, error: &Diagnostic) -> Exit {
         self.progress.clear();
         let words = text::escape(error.to_string().as_bytes());
-        self.note(&format!("{} {words}", style::paint(style::BAD.bold(), "error:")));
+        self.note(&format!(
+            "{} {words}",
+            style::paint(style::BAD.bold(), "error:")
+        ));
         if self.json() {
             print_json_error(error);
         }
@@ -178,6 +214,12 @@ fn print_json(facts: &impl Serialize) {
         facts: &'a T,
     }
     let mut out = std::io::BufWriter::new(std::io::stdout().lock());
-    _ = serde_json::to_writer(&mut out, &Versioned { schema: SCHEMA, facts });
+    _ = serde_json::to_writer(
+        &mut out,
+        &Versioned {
+            schema: SCHEMA,
+            facts,
+        },
+    );
     _ = writeln!(out).and_then(|()| out.flush());
 }

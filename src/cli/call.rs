@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::text;
+use crate::base::text;
 
 pub struct Call {
     /// Everything before a `--`, and everything from it on.
@@ -11,9 +11,16 @@ pub struct Call {
 }
 
 pub fn this_one() -> Call {
-    let mut words: Vec<String> =
-        std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned()).collect();
-    let rest = words.split_off(words.iter().position(|word| word == "--").unwrap_or(words.len()));
+    let mut words: Vec<String> = std::env::args_os()
+        .skip(1)
+        .map(|word| word.to_string_lossy().into_owned())
+        .collect();
+    let rest = words.split_off(
+        words
+            .iter()
+            .position(|word| word == "--")
+            .unwrap_or(words.len()),
+    );
     Call { words, rest }
 }
 
@@ -46,7 +53,10 @@ impl Call {
     /// Makes it a call of `judge`, on `folder` if the call named no problem.
     pub fn into_judge(mut self, folder: Option<&str>) -> Self {
         if let Some(at) = self.words.iter().position(|word| word == "stress") {
-            self.words.splice(at..=at, ["judge"].into_iter().chain(folder).map(String::from));
+            self.words.splice(
+                at..=at,
+                ["judge"].into_iter().chain(folder).map(String::from),
+            );
         }
         self
     }
@@ -55,6 +65,9 @@ impl Call {
 impl fmt::Display for Call {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         out.write_str("cairn")?;
-        self.words.iter().chain(&self.rest).try_for_each(|word| write!(out, " {}", text::shell_quote(word)))
+        self.words
+            .iter()
+            .chain(&self.rest)
+            .try_for_each(|word| write!(out, " {}", text::shell_quote(word)))
     }
 }

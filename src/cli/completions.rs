@@ -4,7 +4,7 @@ use clap::CommandFactory;
 use clap_complete::Shell;
 
 use super::{App, Cli, Exit};
-use crate::diagnostic::Result;
+use crate::base::diagnostic::Result;
 
 const EXAMPLES: &str = "\
 Examples:

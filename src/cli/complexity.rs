@@ -7,15 +7,15 @@ use serde_json::json;
 
 use super::problem_args::{self, LimitArgs, SourceArgs};
 use super::{App, Exit};
-use crate::complexity::{self, Finding, Plan};
-use crate::diagnostic::{Diagnostic, Result};
+use crate::base::diagnostic::{Diagnostic, Result};
+use crate::base::model::Verdict;
+use crate::judge::report;
 use crate::judge::{self, Context};
-use crate::model::Verdict;
-use crate::package::{self, Problem};
-use crate::prepare::{self, Overrides};
-use crate::report::{self, judgement};
+use crate::language::Build;
+use crate::problem::{self, Problem};
+use crate::search::complexity::{self, Finding, Plan};
 use crate::spec::Spec;
-use crate::toolchain::Build;
+use crate::testset::prepare::{self, Overrides};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -57,19 +57,23 @@ pub fn run(args: Args, app: &App) -> Result<Exit> {
         Build::Built(program) => program,
         Build::Failed(message) => {
             let facts = json!({ "verdict": Verdict::CompileError, "message": message });
-            app.report(&facts, || judgement::compile_error(&message));
+            app.report(&facts, || report::compile_error(&message));
             return Ok(Exit::Rejected);
         }
     };
-    let plan = Plan { seed: args.seed, budget: Duration::from_millis(args.seconds), shape: args.shape };
+    let plan = Plan {
+        seed: args.seed,
+        budget: Duration::from_millis(args.seconds),
+        shape: args.shape,
+    };
     let name = args.source.to_string_lossy();
     match complexity::analyse(&cx, &problem, &spec, &program, &plan)? {
         Finding::Grows(analysis) => {
-            app.report(&analysis, || report::complexity::render(&analysis, &name));
+            app.report(&analysis, || complexity::report::render(&analysis, &name));
             Ok(Exit::Done)
         }
         Finding::Fails(stop) => {
-            app.report(&stop, || report::complexity::render_failure(&stop, &name));
+            app.report(&stop, || complexity::report::render_failure(&stop, &name));
             Ok(Exit::Rejected)
         }
     }
@@ -83,17 +87,27 @@ fn open_problem(cx: &Context, args: &Args) -> Result<(Problem, Spec)> {
         output_bytes: args.limits.output_limit,
         ..Overrides::default()
     };
-    let package = args.problem.as_ref().map(|locator| prepare::open(cx, locator, &overrides)).transpose()?;
-    let mut bare = package::empty_problem("the given spec");
+    let package = args
+        .problem
+        .as_ref()
+        .map(|locator| prepare::open(cx, locator, &overrides))
+        .transpose()?;
+    let mut bare = problem::empty_problem("the given spec");
     overrides.apply(&mut bare)?;
     let problem = package.as_ref().map_or(&bare, |package| &package.problem);
     let spec = match (&args.input, &problem.spec) {
         (Some(spec), _) => problem_args::spec(spec, "--input")?,
         (None, Some(path)) => Spec::load(path)?,
         (None, None) => {
-            return Err(Diagnostic::input(format!("`{}` has no input spec to grow inputs from", problem.id))
-                .fix("describe its input, as in --input 'n: 1..1e5; a[n]: 1..1e9'"));
+            return Err(Diagnostic::input(format!(
+                "`{}` has no input spec to grow inputs from",
+                problem.id
+            ))
+            .fix("describe its input, as in --input 'n: 1..1e5; a[n]: 1..1e9'"));
         }
     };
-    Ok((package.map_or(Ok(bare), |package| prepare::timed(cx, package, &overrides))?, spec))
+    Ok((
+        package.map_or(Ok(bare), |package| prepare::timed(cx, package, &overrides))?,
+        spec,
+    ))
 }

@@ -6,11 +6,12 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 
 use super::{App, Exit};
-use crate::diagnostic::{Diagnostic, Fault, Result};
-use crate::model::Isolation;
-use crate::report::style;
-use crate::toolchain::{Language, Toolchain};
-use crate::{judge, sandbox, text};
+use crate::base::diagnostic::{Diagnostic, Fault, Result};
+use crate::base::model::Isolation;
+use crate::base::style;
+use crate::base::text;
+use crate::base::threads::map_in_parallel;
+use crate::language::{Language, Toolchain};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -60,13 +61,22 @@ struct Checkup {
 }
 
 pub fn run(args: Args, app: &App) -> Result<Exit> {
-    let cache = app.cache()?;
-    let toolchain = Toolchain::new(cache.clone())?;
-    let named = args.languages.iter().map(|name| toolchain.language(name)).collect::<Result<Vec<_>>>()?;
-    let chosen = if named.is_empty() { toolchain.languages().iter().collect() } else { named };
-    let probe = sandbox::probe();
-    let languages =
-        judge::in_parallel(app.jobs(), &chosen, || Ok(()), |(), language| Ok(check(&toolchain, language)))?;
+    let cx = app.context_without_warning()?;
+    let (cache, toolchain) = (&cx.cache, &*cx.toolchain);
+    let named = args
+        .languages
+        .iter()
+        .map(|name| toolchain.language(name))
+        .collect::<Result<Vec<_>>>()?;
+    let chosen = if named.is_empty() {
+        toolchain.languages().iter().collect()
+    } else {
+        named
+    };
+    let probe = cx.sandbox.probe();
+    let languages = map_in_parallel(app.jobs(), &chosen, |language| {
+        Ok(check(&toolchain, language))
+    })?;
     let passes = |checkup: &Checkup| match checkup.status {
         Status::Ok => true,
         Status::Missing => args.languages.is_empty(),
@@ -78,22 +88,38 @@ pub fn run(args: Args, app: &App) -> Result<Exit> {
         sandbox: probe.level,
         sandbox_cause: probe.why_not_better.clone(),
         sandbox_fix: probe.why_not_better.as_ref().map(|_| remedy(probe.level)),
-        cache: cache.root().parent().unwrap_or(cache.root()).display().to_string(),
+        cache: cache
+            .root()
+            .parent()
+            .unwrap_or(cache.root())
+            .display()
+            .to_string(),
         languages,
     };
     app.report(&report, || render(&report));
-    Ok(if report.ok { Exit::Done } else { Exit::Rejected })
+    Ok(if report.ok {
+        Exit::Done
+    } else {
+        Exit::Rejected
+    })
 }
 
 fn check(toolchain: &Toolchain, language: &Language) -> Checkup {
     let checkup = |status, version, error: Option<Diagnostic>| {
-        let facts = error.as_ref().map(Diagnostic::facts);
+        let facts = error.as_ref().map(Diagnostic::details);
         let cause = facts.map(|facts| match &facts.cause {
             Some(cause) => format!("{}: {cause}", facts.message),
             None => facts.message.clone(),
         });
         let fix = facts.map(|facts| facts.fix.as_ref().unwrap_or(&language.install_hint).clone());
-        Checkup { id: language.id.clone(), name: language.name.clone(), status, version, cause, fix }
+        Checkup {
+            id: language.id.clone(),
+            name: language.name.clone(),
+            status,
+            version,
+            cause,
+            fix,
+        }
     };
     match toolchain.version(&language.id) {
         Ok(version) => match toolchain.self_test(&language.id) {
@@ -108,12 +134,17 @@ fn check(toolchain: &Toolchain, language: &Language) -> Checkup {
 /// What would raise the level, going by the usual reasons why user namespaces are closed.
 fn remedy(level: Isolation) -> String {
     if !cfg!(target_os = "linux") {
-        return "to run other people's code, use cairn on Linux or in a Linux virtual machine".into();
+        return "to run other people's code, use cairn on Linux or in a Linux virtual machine"
+            .into();
     }
     let is = |setting: &str, value: &str| {
-        std::fs::read_to_string(Path::new("/proc/sys").join(setting)).is_ok_and(|text| text.trim() == value)
+        std::fs::read_to_string(Path::new("/proc/sys").join(setting))
+            .is_ok_and(|text| text.trim() == value)
     };
-    let for_full = if ["/.dockerenv", "/run/.containerenv"].iter().any(|mark| Path::new(mark).exists()) {
+    let for_full = if ["/.dockerenv", "/run/.containerenv"]
+        .iter()
+        .any(|mark| Path::new(mark).exists())
+    {
         "run cairn outside the container, or let the container create user namespaces and mount /proc".into()
     } else if is("kernel/apparmor_restrict_unprivileged_userns", "1") {
         let binary = std::env::current_exe().unwrap_or_else(|_| PathBuf::from("/path/to/cairn"));
@@ -129,19 +160,41 @@ fn remedy(level: Isolation) -> String {
     } else {
         "use Linux 5.14 or later, with user namespaces allowed".to_owned()
     };
-    let for_reduced =
-        "\nfor `reduced`: use Linux 5.13 or later, with `landlock` in the `lsm=` boot option if there is one";
-    format!("for `full`: {for_full}{}", if level == Isolation::Limits { for_reduced } else { "" })
+    let for_reduced = "\nfor `reduced`: use Linux 5.13 or later, with `landlock` in the `lsm=` boot option if there is one";
+    format!(
+        "for `full`: {for_full}{}",
+        if level == Isolation::Limits {
+            for_reduced
+        } else {
+            ""
+        }
+    )
 }
 
 fn render(report: &Report) -> String {
     let (colour, means, promise) = match report.sandbox {
-        Isolation::Full => (style::GOOD, "namespaces, seccomp and limits", "fit for other people's code"),
-        Isolation::Reduced => (style::GOOD, "Landlock, seccomp and limits", "fit for other people's code"),
-        Isolation::Limits => (style::WARN, "time, memory and output limits", "for your own code only"),
+        Isolation::Full => (
+            style::GOOD,
+            "namespaces, seccomp and limits",
+            "fit for other people's code",
+        ),
+        Isolation::Reduced => (
+            style::GOOD,
+            "Landlock, seccomp and limits",
+            "fit for other people's code",
+        ),
+        Isolation::Limits => (
+            style::WARN,
+            "time, memory and output limits",
+            "for your own code only",
+        ),
     };
     let mut out = format!("cairn {}\n", report.version);
-    _ = writeln!(out, "sandbox  {}: {means}; {promise}", style::paint(colour.bold(), report.sandbox));
+    _ = writeln!(
+        out,
+        "sandbox  {}: {means}; {promise}",
+        style::paint(colour.bold(), report.sandbox)
+    );
     if report.sandbox != Isolation::Full && report.sandbox_cause.is_none() {
         out += &style::field("cause", "--sandbox or CAIRN_SANDBOX asks for this level");
     }
@@ -172,7 +225,12 @@ fn render(report: &Report) -> String {
 
 fn explain(cause: &Option<String>, fix: &Option<String>) -> String {
     let field = |(label, words): (&str, &Option<String>)| {
-        words.as_ref().map(|words| style::field(label, &text::escape(words.as_bytes())))
+        words
+            .as_ref()
+            .map(|words| style::field(label, &text::escape(words.as_bytes())))
     };
-    [("cause", cause), ("fix", fix)].into_iter().filter_map(field).collect()
+    [("cause", cause), ("fix", fix)]
+        .into_iter()
+        .filter_map(field)
+        .collect()
 }

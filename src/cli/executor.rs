@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
-use crate::diagnostic::Result;
+use crate::base::diagnostic::Result;
 use crate::judge::{Context, Executor, LocalExecutor};
 
 /// `folder` is where the results go. A job fails after `patience` with no worker.
@@ -21,17 +21,29 @@ pub fn choose(
 }
 
 #[cfg(feature = "queue")]
-fn remote(cx: &Context, url: &str, folder: &Path, patience: Option<Duration>) -> Result<Arc<dyn Executor>> {
-    use crate::diagnostic::IoContext;
+fn remote(
+    cx: &Context,
+    url: &str,
+    folder: &Path,
+    patience: Option<Duration>,
+) -> Result<Arc<dyn Executor>> {
+    use crate::base::diagnostic::IoContext;
     use crate::queue::{Address, QueueExecutor};
 
     let owner = std::path::absolute(folder).or_input("use", folder)?;
     let owner = owner.as_os_str().as_encoded_bytes();
-    Ok(Arc::new(QueueExecutor::connect(cx, &Address::parse(url)?, owner, patience)?))
+    Ok(Arc::new(QueueExecutor::connect(
+        cx,
+        &Address::parse(url)?,
+        owner,
+        patience,
+    )?))
 }
 
 #[cfg(not(feature = "queue"))]
 fn remote(_: &Context, _: &str, _: &Path, _: Option<Duration>) -> Result<Arc<dyn Executor>> {
-    Err(crate::diagnostic::Diagnostic::input("this cairn was built without the `queue` feature")
-        .fix("leave out --queue, or install cairn with its default features"))
+    Err(crate::base::diagnostic::Diagnostic::input(
+        "this cairn was built without the `queue` feature",
+    )
+    .fix("leave out --queue, or install cairn with its default features"))
 }

@@ -7,11 +7,12 @@ use serde_json::json;
 
 use super::problem_args::ProblemArgs;
 use super::{App, Exit};
-use crate::diagnostic::{Diagnostic, Result};
-use crate::exchange::{self, Target};
+use crate::base::diagnostic::{Diagnostic, Result};
+use crate::base::style;
+use crate::base::text;
 use crate::grade::{Reveal, autograder};
-use crate::report::style;
-use crate::{prepare, text};
+use crate::setter::exchange::{self, Target};
+use crate::testset::prepare;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -64,8 +65,10 @@ enum Format {
 pub fn run(args: Args, app: &App) -> Result<Exit> {
     let for_gradescope = args.reveal.is_some() || args.points.is_some() || args.binary.is_some();
     if for_gradescope && !matches!(args.format, Format::Gradescope) {
-        return Err(Diagnostic::input("--reveal, --points and --binary are only for Gradescope")
-            .fix("leave them out, or use --format gradescope"));
+        return Err(
+            Diagnostic::input("--reveal, --points and --binary are only for Gradescope")
+                .fix("leave them out, or use --format gradescope"),
+        );
     }
     let cx = app.context()?;
     let mut package = prepare::package(&cx, &args.problem, &args.settings.overrides())?;
@@ -83,12 +86,24 @@ pub fn run(args: Args, app: &App) -> Result<Exit> {
         Format::Current => write(Target::Current)?,
         Format::Domjudge => write(Target::Domjudge)?,
         Format::Gradescope => {
-            let wishes = autograder::Wishes { reveal: args.reveal.unwrap_or_default(), points: args.points };
-            autograder::write_zip(&cx, &package.problem, wishes, args.binary.as_deref(), &args.out)?;
+            let wishes = autograder::Wishes {
+                reveal: args.reveal.unwrap_or_default(),
+                points: args.points,
+            };
+            autograder::write_zip(
+                &cx,
+                &package.problem,
+                wishes,
+                args.binary.as_deref(),
+                &args.out,
+            )?;
         }
     }
     let (problem, out) = (&package.problem, args.out.to_string_lossy());
-    let format = args.format.to_possible_value().map(|value| value.get_name().to_owned());
+    let format = args
+        .format
+        .to_possible_value()
+        .map(|value| value.get_name().to_owned());
     app.report(
         &json!({ "problem": problem.id, "format": format, "path": out, "tests": problem.tests.len() }),
         || {

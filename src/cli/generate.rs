@@ -7,12 +7,12 @@ use serde::Serialize;
 
 use super::problem_args::milliseconds;
 use super::{App, Exit};
-use crate::diagnostic::Result;
+use crate::base::diagnostic::Result;
+use crate::base::rng;
 use crate::judge::Context;
-use crate::mutate::{self, Effort, Hardening};
-use crate::prepare::{self, Overrides};
-use crate::report::generated;
-use crate::rng;
+use crate::setter::generate_report;
+use crate::setter::mutants::{self, Effort, Hardening};
+use crate::testset::prepare::{self, Overrides};
 use crate::testset::{self, Published, Request};
 
 const EXAMPLES: &str = "\
@@ -66,17 +66,38 @@ struct Facts {
 
 pub fn run(args: Args, app: &App) -> Result<Exit> {
     let cx = app.context()?;
-    let overrides = Overrides { seed: args.seed, reference: args.reference.clone(), ..Overrides::default() };
-    let request = Request { out: args.out.clone(), seed: args.seed, update: args.update };
-    let hardening =
-        args.harden.as_deref().map(|sources| harden(&cx, app, &args, sources, &overrides)).transpose()?;
-    let copy = hardening.as_ref().and_then(|hardening| hardening.copied_to.as_ref());
+    let overrides = Overrides {
+        seed: args.seed,
+        reference: args.reference.clone(),
+        ..Overrides::default()
+    };
+    let request = Request {
+        out: args.out.clone(),
+        seed: args.seed,
+        update: args.update,
+    };
+    let hardening = args
+        .harden
+        .as_deref()
+        .map(|sources| harden(&cx, app, &args, sources, &overrides))
+        .transpose()?;
+    let copy = hardening
+        .as_ref()
+        .and_then(|hardening| hardening.copied_to.as_ref());
     let locator = copy.map_or(args.problem, |copy| format!("./{}", copy.display()));
-    let set = testset::publish(&cx, prepare::open(&cx, &locator, &overrides)?.problem, &request)?;
+    let set = testset::publish(
+        &cx,
+        prepare::open(&cx, &locator, &overrides)?.problem,
+        &request,
+    )?;
     let facts = Facts { set, hardening };
     app.report(&facts, || {
-        facts.hardening.as_ref().map(generated::render_hardening).unwrap_or_default()
-            + &generated::render(&facts.set)
+        facts
+            .hardening
+            .as_ref()
+            .map(generate_report::render_hardening)
+            .unwrap_or_default()
+            + &generate_report::render(&facts.set)
     });
     Ok(Exit::Done)
 }
@@ -96,6 +117,10 @@ fn harden(
     }
     // With no seed given each run searches anew, so running it again is worth something.
     let seed = args.seed.unwrap_or_else(rng::fresh_seed);
-    let effort = Effort { seed, time: Duration::from_millis(args.seconds), mutants: !args.no_mutants };
-    mutate::harden(cx, &package, sources, &effort)
+    let effort = Effort {
+        seed,
+        time: Duration::from_millis(args.seconds),
+        mutants: !args.no_mutants,
+    };
+    mutants::harden(cx, &package, sources, &effort)
 }

@@ -5,13 +5,13 @@ use std::time::Duration;
 
 use super::problem_args::{self, ProblemArgs};
 use super::{App, Exit, executor};
-use crate::cache;
-use crate::diagnostic::Result;
+use crate::base::atomic_write::write_atomically;
+use crate::base::diagnostic::Result;
+use crate::base::model::Verdict;
 use crate::grade::autograder::{self, Outcome};
+use crate::grade::report::gradescope;
 use crate::grade::{self, Folder, Layout, Request, Reveal, Settings};
 use crate::judge::LocalExecutor;
-use crate::model::Verdict;
-use crate::report::{self, gradescope};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -87,7 +87,10 @@ pub struct Args {
 }
 
 pub fn points(text: &str) -> Result<f64, &'static str> {
-    text.parse().ok().filter(|points| (0.0..=1e6).contains(points)).ok_or("give a number from 0 to 1000000")
+    text.parse()
+        .ok()
+        .filter(|points| (0.0..=1e6).contains(points))
+        .ok_or("give a number from 0 to 1000000")
 }
 
 impl Args {
@@ -123,36 +126,63 @@ pub fn run(args: Args, app: &App) -> Result<Exit> {
     let cx = app.context()?;
     let patience = Some(Duration::from_millis(args.queue_wait));
     let executor = executor::choose(&cx, args.queue.as_deref(), &args.out, patience)?;
-    let request =
-        Request { settings, submissions: &args.submissions, layout: args.layout, rejudge: args.rejudge };
+    let request = Request {
+        settings,
+        submissions: &args.submissions,
+        layout: args.layout,
+        rejudge: args.rejudge,
+    };
     request.check(&args.out)?;
     let folder = Folder::claim(&args.out)?;
     let book = grade::run(&cx, &*executor, &request, &folder)?;
 
     cx.stage("writing reports", 0);
     let mut draft = folder.draft()?;
-    report::grade::write_all(&book, &mut draft)?;
+    grade::report::write_all(&book, &mut draft)?;
     for path in grade::publish(&book, draft)? {
-        app.warn(&format!("a report had been edited, so it was moved to `{}`", path.display()));
+        app.warn(&format!(
+            "a report had been edited, so it was moved to `{}`",
+            path.display()
+        ));
     }
-    app.report(&report::grade::facts(&book, &args.out), || report::grade::summary(&book, &args.out));
-    Ok(if book.judge_errors > 0 { Exit::JudgeError } else { Exit::Done })
+    app.report(&grade::report::facts(&book, &args.out), || {
+        grade::report::summary(&book, &args.out)
+    });
+    Ok(if book.judge_errors > 0 {
+        Exit::JudgeError
+    } else {
+        Exit::Done
+    })
 }
 
 /// Whatever goes wrong, the site finds a result, and never a zero that is not the student's.
 fn run_autograder(args: &Args, app: &App) -> Result<Exit> {
     let write = |results: serde_json::Value| {
-        cache::write_atomically(&args.out.join("results.json"), results.to_string().as_bytes())
+        write_atomically(
+            &args.out.join("results.json"),
+            results.to_string().as_bytes(),
+        )
     };
     write(gradescope::unscored(
         "The judge did not finish, which is no fault of yours. Please tell the course staff.",
     ))?;
     app.require_isolation(args.trusted)?;
     let cx = app.context()?;
-    match autograder::judge(&cx, &LocalExecutor::new(&cx), args.problem.as_ref(), &args.submissions)? {
-        Outcome::Unclear(why) => write(gradescope::unscored(&format!("Nothing was judged: {why}.")))?,
+    match autograder::judge(
+        &cx,
+        &LocalExecutor::new(&cx),
+        args.problem.as_ref(),
+        &args.submissions,
+    )? {
+        Outcome::Unclear(why) => {
+            write(gradescope::unscored(&format!("Nothing was judged: {why}.")))?
+        }
         Outcome::Judged(judgement, wishes) => {
-            write(gradescope::results(&judgement, wishes.reveal, wishes.points))?;
+            write(gradescope::results(
+                &judgement,
+                wishes.reveal,
+                wishes.points,
+            ))?;
             if judgement.verdict == Verdict::JudgeError {
                 app.note(&judgement.message);
                 return Ok(Exit::JudgeError);

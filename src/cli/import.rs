@@ -5,9 +5,11 @@ use std::path::PathBuf;
 use serde_json::json;
 
 use super::{App, Exit};
-use crate::diagnostic::Result;
-use crate::report::style;
-use crate::{exchange, package, text};
+use crate::base::diagnostic::Result;
+use crate::base::style;
+use crate::base::text;
+use crate::problem;
+use crate::setter::exchange;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -32,11 +34,18 @@ pub fn run(args: Args, app: &App) -> Result<Exit> {
     let (mut problems, mut report) = (Vec::new(), String::new());
     for path in &imported.problems {
         let path = path.to_string_lossy();
-        let problem = package::open(&cx.cache, &path)?.problem;
+        let problem = problem::open(&cx.cache, &path)?.problem;
         let tests = text::count(problem.tests.len(), "test");
-        report += &format!("imported {} into {}: {tests}\n", style::name(&problem.name), style::name(&path));
+        report += &format!(
+            "imported {} into {}: {tests}\n",
+            style::name(&problem.name),
+            style::name(&path)
+        );
         problems.push(json!({ "path": path, "name": problem.name, "tests": problem.tests.len() }));
     }
-    app.report(&json!({ "format": imported.format, "problems": problems }), || report);
+    app.report(
+        &json!({ "format": imported.format, "problems": problems }),
+        || report,
+    );
     Ok(Exit::Done)
 }

@@ -7,17 +7,18 @@ use serde::Serialize;
 
 use super::problem_args::{ProblemArgs, SourceArgs};
 use super::{App, Exit, call};
-use crate::diagnostic::Result;
+use crate::base::diagnostic::Result;
+use crate::base::model::{Judgement, Verdict};
+use crate::base::text;
 use crate::grade::Reveal;
+use crate::grade::report::gradescope;
+use crate::judge::json::JudgementJson;
+use crate::judge::report::{self, Extras};
 use crate::judge::{self, Context, Options};
-use crate::model::{Judgement, Verdict};
-use crate::package::Origin;
 use crate::practice::{history, workspace};
-use crate::prepare::{self, Overrides};
-use crate::report::gradescope;
-use crate::report::judgement::{self, Extras};
-use crate::stress::{self, Counterexample};
-use crate::text;
+use crate::problem::Origin;
+use crate::search::stress::{self, Counterexample};
+use crate::testset::prepare::{self, Overrides};
 
 const SHRINK_TIME: Duration = Duration::from_secs(2);
 
@@ -72,7 +73,7 @@ enum Format {
 #[derive(Serialize)]
 struct Facts<'a> {
     #[serde(flatten)]
-    judgement: &'a Judgement,
+    judgement: JudgementJson,
     #[serde(skip_serializing_if = "Option::is_none")]
     rerun: Option<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -93,32 +94,48 @@ pub fn run(args: Args, app: &App) -> Result<Exit> {
     if args.building.sanitize {
         prepare::allow_for_sanitizers(&mut problem.limits);
     }
-    let options = Options { all: args.all, sanitize: args.building.sanitize, only: args.test.clone() };
+    let options = Options {
+        all: args.all,
+        sanitize: args.building.sanitize,
+        only: args.test.clone(),
+    };
     if let Some(Format::Gradescope) = args.format {
         let judgement = judge::judge(&cx, &problem, &source, &options)?;
-        app.print(&format!("{:#}\n", gradescope::results(&judgement, args.reveal.unwrap_or_default(), None)));
+        app.print(&format!(
+            "{:#}\n",
+            gradescope::results(&judgement, args.reveal.unwrap_or_default(), None)
+        ));
         if judgement.verdict == Verdict::JudgeError {
             app.note(&judgement.message);
         }
         return Ok(judgement.verdict.into());
     }
-    let judgement = stress::saved::judge_with_cases(&cx, &problem, &source_path, &source, &options)?;
+    let judgement =
+        stress::saved::judge_with_cases(&cx, &problem, &source_path, &source, &options)?;
     let mut shrunk = None;
     if !args.no_shrink && args.test.is_empty() {
         // The verdict stands whatever becomes of this extra.
         match stress::shrink_failure(&cx, &problem, &source, &judgement, SHRINK_TIME) {
             Ok(found) => shrunk = found,
-            Err(error) => app.warn(&format!("the failing input could not be shrunk: {}", error.brief())),
+            Err(error) => app.warn(&format!(
+                "the failing input could not be shrunk: {}",
+                error.brief()
+            )),
         }
     }
     // A library problem is solved only on its own terms.
     let counts = problem.origin != Origin::Library || overrides == Overrides::default();
     if counts && args.test.is_empty() && judgement.verdict != Verdict::JudgeError {
-        history::record(&locator, &problem, &judgement).unwrap_or_else(|error| app.warn(&error.brief()));
+        history::record(&locator, &problem, &judgement)
+            .unwrap_or_else(|error| app.warn(&error.brief()));
     }
     let source_name = source_path.to_string_lossy();
     let hint = (judgement.verdict == Verdict::TimeLimit && problem.spec.is_some()).then(|| {
-        format!("cairn complexity {} {}", text::shell_quote(&locator), text::shell_quote(&source_name))
+        format!(
+            "cairn complexity {} {}",
+            text::shell_quote(&locator),
+            text::shell_quote(&source_name)
+        )
     });
     present(app, &args, &source_name, &judgement, shrunk.as_ref(), hint);
     Ok(judgement.verdict.into())
@@ -126,7 +143,11 @@ pub fn run(args: Args, app: &App) -> Result<Exit> {
 
 impl Args {
     fn resolve(&self, cx: &Context) -> Result<(String, PathBuf)> {
-        workspace::resolve(&cx.toolchain, self.problem.as_deref(), self.source.as_deref())
+        workspace::resolve(
+            &cx.toolchain,
+            self.problem.as_deref(),
+            self.source.as_deref(),
+        )
     }
 }
 
@@ -135,7 +156,9 @@ fn watch(app: &App, cx: &Context, args: &Args) -> Result<Exit> {
     const GLANCES_PER_SURVEY: u32 = 10;
     let is_problem_file = |path: &Path| {
         path.extension().is_some_and(|end| {
-            ["in", "ans", "out", "yaml", "spec", "zip"].iter().any(|known| end.eq_ignore_ascii_case(known))
+            ["in", "ans", "out", "yaml", "spec", "zip"]
+                .iter()
+                .any(|known| end.eq_ignore_ascii_case(known))
         })
     };
     let (mut glances, mut tests) = (0, String::new());
@@ -146,9 +169,12 @@ fn watch(app: &App, cx: &Context, args: &Args) -> Result<Exit> {
             tests = workspace::stamp(Path::new(&locator), is_problem_file);
         }
         glances += 1;
-        let content =
-            args.building.read(cx, &path).map_or_else(|error| error.brief(), |source| source.hash());
-        path.exists().then(|| format!("{content} {} {tests}", workspace::stamp(&path, |_| true)))
+        let content = args
+            .building
+            .read(cx, &path)
+            .map_or_else(|error| error.brief(), |source| source.hash());
+        path.exists()
+            .then(|| format!("{content} {} {tests}", workspace::stamp(&path, |_| true)))
     })
 }
 
@@ -161,17 +187,32 @@ fn present(
     growth_hint: Option<String>,
 ) {
     let rerun = judgement.first_failure().map(|test| {
-        let call = call::this_one().without(&["--all", "--json"]).without_valued(&["--test"]);
+        let call = call::this_one()
+            .without(&["--all", "--json"])
+            .without_valued(&["--test"]);
         call.with("--test", &test.name).to_string()
     });
-    let facts = Facts { judgement, rerun: rerun.as_deref(), shrunk: shrunk.map(Counterexample::facts) };
+    let facts = Facts {
+        judgement: judgement.into(),
+        rerun: rerun.as_deref(),
+        shrunk: shrunk.map(Counterexample::facts),
+    };
     app.report(&facts, || {
         let steps = [("rerun", rerun.clone()), ("growth", growth_hint)];
-        let next_steps = steps.into_iter().filter_map(|(label, command)| Some((label, command?))).collect();
+        let next_steps = steps
+            .into_iter()
+            .filter_map(|(label, command)| Some((label, command?)))
+            .collect();
         let partial = !args.test.is_empty();
-        judgement::render(
+        report::render(
             judgement,
-            &Extras { source_name, partial, list_tests: args.all, shrunk, next_steps },
+            &Extras {
+                source_name,
+                partial,
+                list_tests: args.all,
+                shrunk: shrunk.map(stress::report::counterexample),
+                next_steps,
+            },
         )
     });
 }

@@ -5,13 +5,12 @@ use std::path::PathBuf;
 use serde_json::json;
 
 use super::{App, Exit};
-use crate::diagnostic::Result;
-use crate::exchange::Task;
+use crate::base::diagnostic::Result;
+use crate::base::style;
+use crate::base::text;
 use crate::practice::inbox::{self, Starter};
-use crate::report::style;
-use crate::text;
-use crate::toolchain::Toolchain;
-use crate::web::companion;
+use crate::server::http::companion;
+use crate::setter::exchange::Task;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -39,7 +38,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args, app: &App) -> Result<Exit> {
-    let toolchain = Toolchain::new(app.cache()?)?;
+    let toolchain = app.context_without_warning()?.toolchain;
     // Chosen afresh for each problem, so that an edit of the template counts.
     let starter = || Starter::choose(&toolchain, args.template.as_deref(), args.lang.as_deref());
     starter()?;
@@ -49,16 +48,22 @@ pub fn run(args: Args, app: &App) -> Result<Exit> {
     let file = |task: Task| -> Result<()> {
         let folder = inbox::receive(&toolchain, &args.out, &task, &starter()?)?;
         task.warnings().iter().for_each(|warning| app.warn(warning));
-        let folder = folder.strip_prefix(".").unwrap_or(&folder).to_string_lossy();
-        app.report(&json!({ "name": task.name, "path": folder, "samples": task.sample_count() }), || {
-            let next = format!("cd {} && cairn judge --watch", text::shell_quote(&folder));
-            let samples = text::count(task.sample_count(), "sample");
-            format!(
-                "{}: {samples}\n{}",
-                style::paint(style::BOLD, style::name(&task.name)),
-                style::field("next", &style::name(next))
-            )
-        });
+        let folder = folder
+            .strip_prefix(".")
+            .unwrap_or(&folder)
+            .to_string_lossy();
+        app.report(
+            &json!({ "name": task.name, "path": folder, "samples": task.sample_count() }),
+            || {
+                let next = format!("cd {} && cairn judge --watch", text::shell_quote(&folder));
+                let samples = text::count(task.sample_count(), "sample");
+                format!(
+                    "{}: {samples}\n{}",
+                    style::paint(style::BOLD, style::name(&task.name)),
+                    style::field("next", &style::name(next))
+                )
+            },
+        );
         Ok(())
     };
     for task in tasks {

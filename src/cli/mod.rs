@@ -36,7 +36,7 @@ use std::process::ExitCode;
 use clap::{Parser, Subcommand};
 
 use self::app::{App, Exit, GlobalArgs};
-use crate::diagnostic::{Diagnostic, Result};
+use crate::base::diagnostic::{Diagnostic, Result};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -126,7 +126,10 @@ pub fn main() -> ExitCode {
         Err(error) => return refuse(&error).into(),
     };
     let app = App::new(cli.global);
-    cli.command.run(&app).unwrap_or_else(|error| app.fail(&error)).into()
+    cli.command
+        .run(&app)
+        .unwrap_or_else(|error| app.fail(&error))
+        .into()
 }
 
 /// Shows help, or a wrong call; the latter as JSON too, if that was asked for.
@@ -137,7 +140,11 @@ fn refuse(error: &clap::Error) -> Exit {
     }
     if std::env::args_os().any(|argument| argument == "--json") {
         let words = error.to_string();
-        let words = words.split("\n\n").next().unwrap_or_default().trim_start_matches("error: ");
+        let words = words
+            .split("\n\n")
+            .next()
+            .unwrap_or_default()
+            .trim_start_matches("error: ");
         app::print_json_error(&Diagnostic::input(words));
     }
     Exit::Unusable

@@ -5,9 +5,10 @@ use std::path::PathBuf;
 use serde_json::json;
 
 use super::{App, Exit};
-use crate::diagnostic::Result;
-use crate::report::style;
-use crate::{exchange, text};
+use crate::base::diagnostic::Result;
+use crate::base::style;
+use crate::base::text;
+use crate::setter::exchange;
 
 /// Start a small problem that already verifies
 #[derive(clap::Args)]

@@ -2,12 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::diagnostic::Result;
+use crate::base::diagnostic::Result;
+use crate::base::model::MIB;
 use crate::judge::Context;
-use crate::model::MIB;
-use crate::prepare::Overrides;
+use crate::language::{Source, SourceOptions};
 use crate::spec::Spec;
-use crate::toolchain::{Source, SourceOptions};
+use crate::testset::prepare::Overrides;
 
 #[derive(Clone, Default, clap::Args)]
 #[command(next_help_heading = "Limits")]
@@ -73,14 +73,22 @@ impl ProblemArgs {
             self.exact_lines.then_some("exact_lines"),
             order,
         ];
-        let tolerance = self.tolerance.iter().flat_map(|error| ["float_tolerance", error]);
+        let tolerance = self
+            .tolerance
+            .iter()
+            .flat_map(|error| ["float_tolerance", error]);
         Overrides {
             time_limit_ms: self.limits.time_limit,
             memory_bytes: self.limits.memory_limit,
             output_bytes: self.limits.output_limit,
             seed: self.seed,
             reference: self.reference.clone(),
-            compare_flags: switches.into_iter().flatten().chain(tolerance).map(String::from).collect(),
+            compare_flags: switches
+                .into_iter()
+                .flatten()
+                .chain(tolerance)
+                .map(String::from)
+                .collect(),
             input_file: self.input_file.clone(),
             output_file: self.output_file.clone(),
         }
@@ -114,12 +122,21 @@ pub struct SourceArgs {
 
 impl SourceArgs {
     pub fn read(&self, cx: &Context, path: &Path) -> Result<Source> {
-        cx.toolchain.read(path, &SourceOptions { language: self.lang.clone(), ..self.companion_options() })
+        cx.toolchain.read(
+            path,
+            &SourceOptions {
+                language: self.lang.clone(),
+                ..self.companion_options()
+            },
+        )
     }
 
     /// For the user's other programs, which share the headers but not the language.
     pub fn companion_options(&self) -> SourceOptions {
-        SourceOptions { include_dirs: self.include.clone(), ..SourceOptions::default() }
+        SourceOptions {
+            include_dirs: self.include.clone(),
+            ..SourceOptions::default()
+        }
     }
 }
 
@@ -137,7 +154,10 @@ pub fn milliseconds(text: &str) -> Result<u64, String> {
 }
 
 fn mebibytes(text: &str) -> Result<u64, String> {
-    let amount = text.parse().ok().filter(|value| (0.001..=1_048_576.0).contains(value));
+    let amount = text
+        .parse()
+        .ok()
+        .filter(|value| (0.001..=1_048_576.0).contains(value));
     amount
         .map(|amount: f64| (amount * MIB as f64) as u64)
         .ok_or("give a number of MiB, above 0 and up to 1048576".into())
@@ -145,7 +165,11 @@ fn mebibytes(text: &str) -> Result<u64, String> {
 
 fn file_name(text: &str) -> Result<String, String> {
     let plain = Path::new(text).file_name().is_some_and(|name| name == text);
-    if plain { Ok(text.to_owned()) } else { Err("give a file's name, with no folder".into()) }
+    if plain {
+        Ok(text.to_owned())
+    } else {
+        Err("give a file's name, with no folder".into())
+    }
 }
 
 /// Reads a spec that is given as a file or as its own text, which errors call `origin`.
@@ -153,5 +177,9 @@ pub fn spec(argument: &str, origin: &str) -> Result<Spec> {
     let is_text = !Path::new(argument).is_file()
         && argument.contains([':', '(', '\n', ' '])
         && !argument.ends_with(".spec");
-    if is_text { Spec::parse(argument, origin) } else { Spec::load(Path::new(argument)) }
+    if is_text {
+        Spec::parse(argument, origin)
+    } else {
+        Spec::load(Path::new(argument))
+    }
 }

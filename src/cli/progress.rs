@@ -7,9 +7,9 @@ use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
 
-use crate::model::Event;
-use crate::report::style;
-use crate::text;
+use crate::base::model::Event;
+use crate::base::style;
+use crate::base::text;
 
 #[derive(Default)]
 pub struct Progress {
@@ -23,7 +23,12 @@ impl Progress {
             Event::Stage { name, steps } => self.begin(name, steps),
             Event::Step => self.bar().iter().for_each(|bar| bar.inc(1)),
             Event::Warning(words) => {
-                if self.warned.lock().unwrap_or_else(PoisonError::into_inner).insert(words.to_owned()) {
+                if self
+                    .warned
+                    .lock()
+                    .unwrap_or_else(PoisonError::into_inner)
+                    .insert(words.to_owned())
+                {
                     let label = style::paint(style::WARN.bold(), "warning:");
                     self.note(&format!("{label} {}", text::escape(words.as_bytes())));
                 }
@@ -51,8 +56,13 @@ impl Progress {
         if !std::io::stderr().is_terminal() {
             return;
         }
-        let template = if steps == 0 { "{spinner} {msg}" } else { "{spinner} {msg} {bar:30} {pos}/{len}" };
-        let look = ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar());
+        let template = if steps == 0 {
+            "{spinner} {msg}"
+        } else {
+            "{spinner} {msg} {bar:30} {pos}/{len}"
+        };
+        let look =
+            ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar());
         let bar = ProgressBar::new(steps as u64)
             .with_style(look.progress_chars("━╸─"))
             .with_message(style::name(name));

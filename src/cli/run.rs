@@ -8,15 +8,22 @@ use serde_json::json;
 
 use super::problem_args::{LimitArgs, SourceArgs};
 use super::{App, Exit};
-use crate::diagnostic::{IoContext, Result};
-use crate::judge::{self, Context, Run, Runner, Spool};
-use crate::model::{Limits, MIB, Verdict};
-use crate::report::{judgement, style};
-use crate::toolchain::Build;
-use crate::{package, prepare, sandbox, text};
+use crate::base::diagnostic::{IoContext, Result};
+use crate::base::model::{Limits, MIB, Verdict};
+use crate::base::style;
+use crate::base::text;
+use crate::judge::report;
+use crate::judge::{self, Context, Run, RunFile, Runner};
+use crate::language::Build;
+use crate::problem;
+use crate::testset::prepare;
 
 /// Looser than a judge's, since this is for trying things.
-const LIMITS: Limits = Limits { cpu_ms: 10_000, memory_bytes: 1024 * MIB, output_bytes: 1024 * MIB };
+const LIMITS: Limits = Limits {
+    cpu_ms: 10_000,
+    memory_bytes: 1024 * MIB,
+    output_bytes: 1024 * MIB,
+};
 /// A person at the keyboard, or a slow pipe, is no reason to stop.
 const WAITING_TIME: Duration = Duration::from_secs(24 * 3600);
 
@@ -49,8 +56,8 @@ pub fn run(args: Args, app: &App) -> Result<Exit> {
     let cx = app.context()?;
     let source = args.building.read(&cx, &args.source)?;
     let problem = match &args.problem {
-        Some(locator) => package::open(&cx.cache, locator)?.problem,
-        None => package::empty_problem("run"),
+        Some(locator) => problem::open(&cx.cache, locator)?.problem,
+        None => problem::empty_problem("run"),
     };
     cx.stage("compiling", 0);
     let program = match judge::build(&cx, &problem, &source, args.building.sanitize)? {
@@ -58,12 +65,12 @@ pub fn run(args: Args, app: &App) -> Result<Exit> {
         Build::Failed(message) => {
             if app.json() {
                 app.report(
-                    &json!({ "language": source.language(), "verdict": "CE", "message": message, "sandbox": sandbox::probe().level }),
+                    &json!({ "language": source.language(), "verdict": "CE", "message": message, "sandbox": cx.sandbox.level() }),
                     String::new,
                 );
             } else {
                 app.print("");
-                app.note(judgement::compile_error(&message).trim_end());
+                app.note(report::compile_error(&message).trim_end());
             }
             return Ok(Exit::Rejected);
         }
@@ -93,14 +100,21 @@ pub fn run(args: Args, app: &App) -> Result<Exit> {
         app.note(&summary(&run));
         run
     };
-    Ok(if run.fault.is_some() { Exit::Rejected } else { Exit::Done })
+    Ok(if run.fault.is_some() {
+        Exit::Rejected
+    } else {
+        Exit::Done
+    })
 }
 
 fn summary(run: &Run) -> String {
     let time = style::duration(run.usage.cpu.as_secs_f64() * 1000.0);
     let usage = style::paint(
         style::DIM,
-        format_args!("time {time}, memory {}", text::size(run.usage.memory_kib << 10)),
+        format_args!(
+            "time {time}, memory {}",
+            text::size(run.usage.memory_kib << 10)
+        ),
     );
     match &run.fault {
         Some((verdict, cause)) => format!("{} {cause}\n    {usage}", style::verdict(*verdict)),
@@ -115,11 +129,14 @@ fn run_for_json(
     arguments: &[String],
     language: &str,
 ) -> Result<Run> {
-    let input = Spool::new(&cx.cache, u64::MAX)?;
+    let input = RunFile::new(&cx.cache, u64::MAX)?;
     std::io::copy(&mut std::io::stdin(), &mut input.file()).or_input("read", "stdin")?;
     let run = runner.run(Some(input.path()), arguments)?;
     let output = std::fs::read(runner.output()).or_judge("read", runner.output())?;
-    let (verdict, message) = run.fault.clone().unwrap_or((Verdict::Accepted, String::new()));
+    let (verdict, message) = run
+        .fault
+        .clone()
+        .unwrap_or((Verdict::Accepted, String::new()));
     let facts = json!({
         "language": language,
         "verdict": verdict,
@@ -127,7 +144,7 @@ fn run_for_json(
         "cpu_ms": run.usage.cpu.as_micros() as f64 / 1000.0,
         "wall_ms": run.usage.wall.as_micros() as f64 / 1000.0,
         "memory_kib": run.usage.memory_kib,
-        "sandbox": sandbox::probe().level,
+        "sandbox": cx.sandbox.level(),
         "stdout": String::from_utf8_lossy(&output),
         "stderr": String::from_utf8_lossy(&run.stderr.tail),
     });

@@ -7,13 +7,13 @@ use std::sync::Arc;
 use serde_json::json;
 
 use super::{App, Exit, executor};
-use crate::contest::clock::{self, Phase};
-use crate::contest::visit::Overview;
-use crate::contest::{self, Contest, ORGANISER, Rules};
-use crate::diagnostic::{Diagnostic, Result};
-use crate::report::style;
-use crate::web::{self, Site};
-use crate::{folders, text};
+use crate::base::diagnostic::{Diagnostic, Result};
+use crate::base::style;
+use crate::base::{text, user_folders};
+use crate::server::contest::clock::{self, Phase};
+use crate::server::contest::visit::Overview;
+use crate::server::contest::{self, Contest, ORGANISER, Rules};
+use crate::server::http::{self, Site};
 
 pub const DEFAULT_PORT: u16 = 8730;
 const PASSWORD_VARIABLE: &str = "CAIRN_ORGANISER_PASSWORD";
@@ -68,17 +68,23 @@ pub struct Args {
 pub fn run(args: Args, app: &App) -> Result<Exit> {
     let data = match (&args.data, &args.contest) {
         (Some(data), _) => data.clone(),
-        (None, Some(file)) => {
-            file.with_file_name(format!("{}-data", file.file_stem().unwrap_or_default().display()))
-        }
-        (None, None) => folders::data()?.join("server"),
+        (None, Some(file)) => file.with_file_name(format!(
+            "{}-data",
+            file.file_stem().unwrap_or_default().display()
+        )),
+        (None, None) => user_folders::data()?.join("server"),
     };
     if let Some(target) = &args.backup {
         contest::back_up(&data, target)?;
-        app.report(&json!({ "backup": target.to_string_lossy() }), || format!("wrote {}\n", shown(target)));
+        app.report(&json!({ "backup": target.to_string_lossy() }), || {
+            format!("wrote {}\n", shown(target))
+        });
         return Ok(Exit::Done);
     }
-    let rules = args.contest.as_deref().map_or_else(|| Ok(Rules::practice()), Rules::load)?;
+    let rules = args
+        .contest
+        .as_deref()
+        .map_or_else(|| Ok(Rules::practice()), Rules::load)?;
     if rules.practice && !(args.bind.is_loopback() && args.allow_host.is_empty()) {
         return Err(Diagnostic::input("practice is for this machine only")
             .cause("it has no accounts, so anyone who reached it could run programs here")
@@ -87,22 +93,34 @@ pub fn run(args: Args, app: &App) -> Result<Exit> {
     let cx = app.context()?;
     app.require_isolation(args.trusted)?;
     // Bound first, so that a port in use is reported before the slow part.
-    let listener = web::bind(SocketAddr::new(args.bind, args.port))?;
-    let address =
-        listener.local_addr().map_err(|error| Diagnostic::judge("the port was lost").cause(error))?;
+    let listener = http::bind(SocketAddr::new(args.bind, args.port))?;
+    let address = listener
+        .local_addr()
+        .map_err(|error| Diagnostic::judge("the port was lost").cause(error))?;
     let executor = executor::choose(&cx.quiet(), args.queue.as_deref(), &data, None)?;
     let (practice, source_bytes) = (rules.practice, rules.allowance.source_kib << 10);
-    let contest = Arc::new(Contest::open(rules, &data, &cx, executor, args.queue.is_some())?);
+    let contest = Arc::new(Contest::open(
+        rules,
+        &data,
+        &cx,
+        executor,
+        args.queue.is_some(),
+    )?);
 
     let (mut join_code, mut password) = (None, None);
     if !practice {
-        password = contest
-            .set_up_organiser(std::env::var(PASSWORD_VARIABLE).ok().as_deref(), args.reset_password)?;
+        password = contest.set_up_organiser(
+            std::env::var(PASSWORD_VARIABLE).ok().as_deref(),
+            args.reset_password,
+        )?;
         join_code = contest.join_code()?;
     }
     let waiting = contest.start_judging()?;
-    let reachable =
-        if address.ip().is_unspecified() { (Ipv4Addr::LOCALHOST, address.port()).into() } else { address };
+    let reachable = if address.ip().is_unspecified() {
+        (Ipv4Addr::LOCALHOST, address.port()).into()
+    } else {
+        address
+    };
     let url = format!("http://{reachable}");
     let facts = json!({ "url": url, "join_code": join_code, "organiser_password": password });
     app.report(&facts, || format!("{url}\n"));
@@ -111,36 +129,65 @@ pub fn run(args: Args, app: &App) -> Result<Exit> {
     if !practice {
         notes.push((
             "join",
-            join_code.map_or("closed".into(), |code| format!("with the code {}", style::name(code))),
+            join_code.map_or("closed".into(), |code| {
+                format!("with the code {}", style::name(code))
+            }),
         ));
         let how = match password {
             Some(password) => {
-                format!("with the password {}\n(shown only this once)", style::paint(style::BOLD, password))
+                format!(
+                    "with the password {}\n(shown only this once)",
+                    style::paint(style::BOLD, password)
+                )
             }
             None => "(--reset-password makes a new password)".into(),
         };
         notes.push(("log in", format!("as {ORGANISER} {how}")));
         notes.push(("reach", reach(address)));
-        notes.extend(contest.visit(None)?.overview().ok().map(|overview| ("clock", clock_state(&overview))));
+        notes.extend(
+            contest
+                .visit(None)?
+                .overview()
+                .ok()
+                .map(|overview| ("clock", clock_state(&overview))),
+        );
     }
-    notes.extend(
-        (waiting > 0)
-            .then(|| ("resumed", format!("{} without a verdict", text::count(waiting, "submission")))),
-    );
-    let notes: String = notes.iter().map(|(label, words)| style::field(label, words)).collect();
-    app.note(&format!("{notes}Open that address in a browser. Ctrl-C stops the server, and loses nothing."));
+    notes.extend((waiting > 0).then(|| {
+        (
+            "resumed",
+            format!("{} without a verdict", text::count(waiting, "submission")),
+        )
+    }));
+    let notes: String = notes
+        .iter()
+        .map(|(label, words)| style::field(label, words))
+        .collect();
+    app.note(&format!(
+        "{notes}Open that address in a browser. Ctrl-C stops the server, and loses nothing."
+    ));
 
-    web::serve(listener, Site { contest, host_names: args.allow_host, source_bytes })?;
+    http::serve(
+        listener,
+        Site {
+            contest,
+            host_names: args.allow_host,
+            source_bytes,
+        },
+    )?;
     Ok(Exit::Done)
 }
 
 fn clock_state(overview: &Overview) -> String {
-    let left = overview.deadline().map(|deadline| clock::stopwatch(deadline - overview.now));
+    let left = overview
+        .deadline()
+        .map(|deadline| clock::stopwatch(deadline - overview.now));
     match (overview.phase, left) {
         (Phase::Before, Some(left)) => format!("starts in {left}"),
         (Phase::Before, None) => "waits for Start on the organiser's page".into(),
         (Phase::Running, Some(left)) => format!("running, with {left} left"),
-        (Phase::Ended, _) => "ended; a new contest needs a new start and a new --data folder".into(),
+        (Phase::Ended, _) => {
+            "ended; a new contest needs a new start and a new --data folder".into()
+        }
         _ => "each contestant starts their own".into(),
     }
 }
@@ -148,7 +195,9 @@ fn clock_state(overview: &Overview) -> String {
 fn reach(address: SocketAddr) -> String {
     match address.ip() {
         ip if ip.is_loopback() => "this machine only; --bind 0.0.0.0 lets contestants in".into(),
-        ip if ip.is_unspecified() => format!("port {} at any of this machine's addresses", address.port()),
+        ip if ip.is_unspecified() => {
+            format!("port {} at any of this machine's addresses", address.port())
+        }
         _ => format!("anyone who can connect to {address}"),
     }
 }

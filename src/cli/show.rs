@@ -1,10 +1,10 @@
 //! `cairn show`: a problem's statement, its editorial, or a file to start from.
 
 use super::{App, Exit};
-use crate::diagnostic::{Diagnostic, Result};
-use crate::harness::{self, Signature};
-use crate::package::{self, Problem};
-use crate::report::statement::{self, Sheet};
+use crate::base::diagnostic::{Diagnostic, Result};
+use crate::language::function_style::{self, Signature};
+use crate::problem::statement::terminal::{self, Sheet};
+use crate::problem::{self, Problem};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -31,25 +31,31 @@ pub struct Args {
 
 pub fn run(args: Args, app: &App) -> Result<Exit> {
     let cx = app.context()?;
-    let problem = package::open(&cx.cache, &args.problem)?.problem;
+    let problem = problem::open(&cx.cache, &args.problem)?.problem;
     if let Some(language) = &args.starter {
         return starter(&problem, &cx.toolchain.language(language)?.id, app);
     }
     let sheet = Sheet::read(&problem, args.editorial)?;
     if args.editorial && sheet.editorial.is_none() {
-        return Err(Diagnostic::input(format!("`{}` has no editorial", problem.id))
-            .fix("a package keeps it in `solution/solution.en.md` or `.tex`"));
+        return Err(
+            Diagnostic::input(format!("`{}` has no editorial", problem.id))
+                .fix("a package keeps it in `solution/solution.en.md` or `.tex`"),
+        );
     }
     app.report(&sheet, || match &sheet.editorial {
-        Some(editorial) => statement::render_editorial(&sheet, editorial, width()),
-        None => statement::render(&sheet, width()),
+        Some(editorial) => terminal::render_editorial(&sheet, editorial, width()),
+        None => terminal::render(&sheet, width()),
     });
     Ok(Exit::Done)
 }
 
 fn starter(problem: &Problem, language: &str, app: &App) -> Result<Exit> {
-    let signature = problem.signature.as_deref().map(Signature::parse).transpose()?;
-    let starter = harness::starter(language, signature.as_ref())?;
+    let signature = problem
+        .signature
+        .as_deref()
+        .map(Signature::parse)
+        .transpose()?;
+    let starter = function_style::starter(language, signature.as_ref())?;
     app.report(
         &serde_json::json!({ "problem": problem.id, "language": language, "source": starter }),
         || starter.clone(),
@@ -59,6 +65,11 @@ fn starter(problem: &Problem, language: &str, app: &App) -> Result<Exit> {
 
 /// The columns to fill: those of the terminal, or 80 for a file or pipe.
 fn width() -> usize {
-    let terminal = rustix::termios::tcgetwinsize(std::io::stdout()).ok().map(|size| usize::from(size.ws_col));
-    terminal.filter(|&columns| columns > 0).unwrap_or(80).min(WIDEST)
+    let terminal = rustix::termios::tcgetwinsize(std::io::stdout())
+        .ok()
+        .map(|size| usize::from(size.ws_col));
+    terminal
+        .filter(|&columns| columns > 0)
+        .unwrap_or(80)
+        .min(WIDEST)
 }

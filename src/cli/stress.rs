@@ -8,14 +8,14 @@ use serde_json::json;
 
 use super::problem_args::{self, ProblemArgs, SourceArgs};
 use super::{App, Exit, call};
-use crate::diagnostic::{Diagnostic, Result};
+use crate::base::diagnostic::{Diagnostic, Result};
+use crate::judge::report;
 use crate::judge::{self, Context};
-use crate::package::{self, Problem};
-use crate::prepare::{self, Overrides};
-use crate::report::{self, judgement};
+use crate::language::{Build, Program, Source};
+use crate::problem::{self, Problem};
+use crate::search::stress::{self, Contestants, Counterexample, Inputs, Plan, saved};
 use crate::spec::Spec;
-use crate::stress::{self, Contestants, Counterexample, Inputs, Plan, saved};
-use crate::toolchain::{Build, Program, Source};
+use crate::testset::prepare::{self, Overrides};
 
 const USUAL_TIME: Duration = Duration::from_secs(10);
 const NO_DEADLINE: Duration = Duration::from_secs(365 * 24 * 3600);
@@ -88,17 +88,31 @@ pub fn run(args: Args, app: &App) -> Result<Exit> {
             .fix("describe them, as in --input 'n: 1..100; a[n]: 1..1e9', or give a generator with --gen"));
     }
     let options = args.building.companion_options();
-    let own_reference =
-        overrides.reference.as_deref().map(|path| cx.toolchain.read(path, &options)).transpose()?;
-    let generator = args.generator.as_deref().map(|path| cx.toolchain.read(path, &options)).transpose()?;
+    let own_reference = overrides
+        .reference
+        .as_deref()
+        .map(|path| cx.toolchain.read(path, &options))
+        .transpose()?;
+    let generator = args
+        .generator
+        .as_deref()
+        .map(|path| cx.toolchain.read(path, &options))
+        .transpose()?;
 
     cx.stage("compiling", 0);
     let (solution, jury) = std::thread::scope(|scope| {
         let solution = scope.spawn(|| judge::build(&cx, &problem, &source, args.building.sanitize));
         let jury = build_jury(&cx, &problem, own_reference.as_ref(), generator.as_ref());
-        (solution.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)), jury)
+        (
+            solution
+                .join()
+                .unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
+            jury,
+        )
     });
-    let seed = overrides.seed.unwrap_or_else(|| crate::rng::fresh_seed() % FRESH_SEEDS);
+    let seed = overrides
+        .seed
+        .unwrap_or_else(|| crate::base::rng::fresh_seed() % FRESH_SEEDS);
     let solution = match solution? {
         Build::Built(program) => program,
         Build::Failed(message) => {
@@ -106,7 +120,7 @@ pub fn run(args: Args, app: &App) -> Result<Exit> {
                 "found": false, "iterations": 0, "seed": seed, "wall_ms": 0, "largest_size": null, "note": null,
                 "verdict": "CE", "message": message,
             });
-            app.report(&facts, || judgement::compile_error(&message));
+            app.report(&facts, || report::compile_error(&message));
             return Ok(Exit::Rejected);
         }
     };
@@ -121,7 +135,11 @@ pub fn run(args: Args, app: &App) -> Result<Exit> {
         (None, Some(spec)) => Inputs::Spec(spec),
         (None, None) => unreachable!("refused above"),
     };
-    let usual_time = if args.iterations.is_some() { NO_DEADLINE } else { USUAL_TIME };
+    let usual_time = if args.iterations.is_some() {
+        NO_DEADLINE
+    } else {
+        USUAL_TIME
+    };
     let plan = Plan {
         seed,
         time: args.seconds.map_or(usual_time, Duration::from_millis),
@@ -135,24 +153,36 @@ pub fn run(args: Args, app: &App) -> Result<Exit> {
             .inspect_err(|error| app.warn(&format!("the case is not saved: {}", error.brief())))
             .ok()
     });
-    let opponent = overrides.reference.as_deref().map_or(problem.id.as_str().into(), Path::to_string_lossy);
+    let opponent = overrides
+        .reference
+        .as_deref()
+        .map_or(problem.id.as_str().into(), Path::to_string_lossy);
     present(app, &args, &report, &opponent, kept.as_ref());
-    Ok(if report.found.is_some() { Exit::Rejected } else { Exit::Done })
+    Ok(if report.found.is_some() {
+        Exit::Rejected
+    } else {
+        Exit::Done
+    })
 }
 
 /// The problem without its generated tests, unless they are needed to derive its time limit.
 fn open_problem(cx: &Context, args: &Args, overrides: &Overrides) -> Result<Problem> {
     let mut problem = match &args.problem {
         Some(locator) => {
-            let usual_seed = Overrides { seed: None, ..overrides.clone() };
+            let usual_seed = Overrides {
+                seed: None,
+                ..overrides.clone()
+            };
             prepare::timed(cx, prepare::open(cx, locator, overrides)?, &usual_seed)?
         }
         None if overrides.reference.is_none() => {
-            return Err(Diagnostic::input("there is nothing to compare the solution with")
-                .fix("name a problem before the source, or a reference with --ref"));
+            return Err(
+                Diagnostic::input("there is nothing to compare the solution with")
+                    .fix("name a problem before the source, or a reference with --ref"),
+            );
         }
         None => {
-            let mut problem = package::empty_problem("stress");
+            let mut problem = problem::empty_problem("stress");
             overrides.apply(&mut problem)?;
             problem
         }
@@ -170,20 +200,23 @@ fn build_jury(
     reference: Option<&Source>,
     generator: Option<&Source>,
 ) -> Result<(Option<Program>, Option<Program>)> {
-    let build =
-        |role: &str, problem: &Problem, source: &Source| match judge::build(cx, problem, source, false)? {
-            Build::Built(program) => Ok(program),
-            Build::Failed(message) => {
-                Err(Diagnostic::judge(format!("the {role} `{}` does not compile", source.name))
-                    .cause(message))
-            }
-        };
+    let build = |role: &str, problem: &Problem, source: &Source| match judge::build(
+        cx, problem, source, false,
+    )? {
+        Build::Built(program) => Ok(program),
+        Build::Failed(message) => Err(Diagnostic::judge(format!(
+            "the {role} `{}` does not compile",
+            source.name
+        ))
+        .cause(message)),
+    };
     let reference = match reference {
         _ if !Contestants::need_answers(problem) => None,
         Some(source) => Some(build("reference", problem, source)?),
         None => Some(judge::build_reference(cx, problem)?),
     };
-    let generator = generator.map(|source| build("generator", &package::empty_problem("generator"), source));
+    let generator =
+        generator.map(|source| build("generator", &problem::empty_problem("generator"), source));
     Ok((reference, generator.transpose()?))
 }
 
@@ -202,12 +235,18 @@ fn keep(
     let call = call::this_one().without(&["--json"]);
     let call = call.without_valued(&["--input", "--gen", "--seconds", "--iterations", "--seed"]);
     let replay = match args.problem {
-        Some(_) => call.into_judge(None).with("--test", &format!("saved/{name}")),
-        None => {
-            call.without_valued(&["--ref"]).into_judge(Some(&folder.to_string_lossy())).with("--test", &name)
-        }
+        Some(_) => call
+            .into_judge(None)
+            .with("--test", &format!("saved/{name}")),
+        None => call
+            .without_valued(&["--ref"])
+            .into_judge(Some(&folder.to_string_lossy()))
+            .with("--test", &name),
     };
-    Ok(Kept { saved: input.to_string_lossy().into_owned(), replay: replay.to_string() })
+    Ok(Kept {
+        saved: input.to_string_lossy().into_owned(),
+        replay: replay.to_string(),
+    })
 }
 
 fn present(app: &App, args: &Args, report: &stress::Report, opponent: &str, kept: Option<&Kept>) {
@@ -223,7 +262,14 @@ fn present(app: &App, args: &Args, report: &stress::Report, opponent: &str, kept
     };
     let steps: Vec<_> = kept
         .iter()
-        .flat_map(|kept| [("saved", kept.saved.clone()), ("replay", kept.replay.clone())])
+        .flat_map(|kept| {
+            [
+                ("saved", kept.saved.clone()),
+                ("replay", kept.replay.clone()),
+            ]
+        })
         .collect();
-    app.report(&facts, || report::stress::render(report, &args.source.to_string_lossy(), opponent, &steps));
+    app.report(&facts, || {
+        stress::report::render(report, &args.source.to_string_lossy(), opponent, &steps)
+    });
 }

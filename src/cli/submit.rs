@@ -9,12 +9,12 @@ use serde_json::{Value, json};
 
 use super::serve::DEFAULT_PORT;
 use super::{App, Exit};
-use crate::diagnostic::{Diagnostic, Result};
-use crate::model::Verdict;
-use crate::report::style;
-use crate::toolchain::SourceOptions;
-use crate::web::client::{Client, Sessions};
-use crate::{rng, text};
+use crate::base::diagnostic::{Diagnostic, Result};
+use crate::base::model::Verdict;
+use crate::base::style;
+use crate::base::{rng, text};
+use crate::language::SourceOptions;
+use crate::server::http::client::{Client, Sessions};
 
 const PASSWORD_VARIABLE: &str = "CAIRN_PASSWORD";
 const POLL: Duration = Duration::from_millis(200);
@@ -52,18 +52,33 @@ pub struct Args {
 }
 
 pub fn run(args: Args, app: &App) -> Result<Exit> {
-    let options = SourceOptions { language: args.lang.clone(), ..SourceOptions::default() };
+    let options = SourceOptions {
+        language: args.lang.clone(),
+        ..SourceOptions::default()
+    };
     let source = app.context()?.toolchain.read(&args.source, &options)?;
-    let extra_files: Vec<Value> = (source.files().filter(|(name, _)| *name != source.main_name()))
-        .filter_map(|(name, bytes)| Some(json!({ "name": name, "text": str::from_utf8(bytes).ok()? })))
-        .collect();
+    let extra_files: Vec<Value> = (source
+        .files()
+        .filter(|(name, _)| *name != source.main_name()))
+    .filter_map(|(name, bytes)| Some(json!({ "name": name, "text": str::from_utf8(bytes).ok()? })))
+    .collect();
 
     let (mut client, contest) = connect(&args)?;
     // The server would hang up on a body far over the limit, which looks like a restart.
-    let limit = contest["limits"]["source_kib"].as_u64().unwrap_or(u64::MAX).saturating_mul(1024);
-    if source.files().map(|(_, bytes)| bytes.len() as u64).sum::<u64>() > limit {
-        return Err(Diagnostic::input(format!("`{}` is too large", args.source.display()))
-            .cause(format!("the server takes at most {}", text::size(limit))));
+    let limit = contest["limits"]["source_kib"]
+        .as_u64()
+        .unwrap_or(u64::MAX)
+        .saturating_mul(1024);
+    if source
+        .files()
+        .map(|(_, bytes)| bytes.len() as u64)
+        .sum::<u64>()
+        > limit
+    {
+        return Err(
+            Diagnostic::input(format!("`{}` is too large", args.source.display()))
+                .cause(format!("the server takes at most {}", text::size(limit))),
+        );
     }
     let draft = json!({
         "problem": args.problem,
@@ -74,7 +89,10 @@ pub fn run(args: Args, app: &App) -> Result<Exit> {
         "key": rng::fresh_seed().to_string(),
     });
     let mut submission = client.call("submissions", Some(&draft))?;
-    let route = format!("submissions/{}", submission["id"].as_i64().unwrap_or_default());
+    let route = format!(
+        "submissions/{}",
+        submission["id"].as_i64().unwrap_or_default()
+    );
     let url = format!("{}/{route}", client.address);
     if args.no_wait {
         app.report(&submission, || format!("stored as {url}\n"));
@@ -85,9 +103,14 @@ pub fn run(args: Args, app: &App) -> Result<Exit> {
         if live {
             eprint!("\r\x1b[K{}", progress(&submission));
         }
-        std::thread::sleep(if submission["status"] == "waiting" { POLL * 3 } else { POLL });
-        submission =
-            client.call(&route, None).map_err(|error| error.fix(format!("it is stored; see {url}")))?;
+        std::thread::sleep(if submission["status"] == "waiting" {
+            POLL * 3
+        } else {
+            POLL
+        });
+        submission = client
+            .call(&route, None)
+            .map_err(|error| error.fix(format!("it is stored; see {url}")))?;
     }
     if live {
         eprint!("\r\x1b[K");
@@ -95,7 +118,9 @@ pub fn run(args: Args, app: &App) -> Result<Exit> {
     let verdict: Verdict =
         serde_json::from_value(submission["verdict"].clone()).unwrap_or(Verdict::JudgeError);
     let scored = contest["scoring"] == "ioi" || contest["phase"] == "practice";
-    app.report(&submission, || render(&submission, verdict, scored) + &style::field("page", &url));
+    app.report(&submission, || {
+        render(&submission, verdict, scored) + &style::field("page", &url)
+    });
     Ok(match verdict {
         Verdict::Accepted => Exit::Done,
         Verdict::JudgeError => Exit::JudgeError,
@@ -111,16 +136,26 @@ fn connect(args: &Args) -> Result<(Client, Value)> {
     client.token = sessions.tokens.get(&client.address).cloned();
     let contest = client.call("contest", None)?;
     let known = contest["user"]["name"].as_str();
-    let is_wanted =
-        |known: &str| args.name.as_ref().is_none_or(|name| name.to_lowercase() == known.to_lowercase());
+    let is_wanted = |known: &str| {
+        args.name
+            .as_ref()
+            .is_none_or(|name| name.to_lowercase() == known.to_lowercase())
+    };
     if contest["phase"] != "practice" && !known.is_some_and(is_wanted) {
         let name = args.name.clone().map_or_else(|| ask("Name", false), Ok)?;
         let password = std::env::var(PASSWORD_VARIABLE).or_else(|_| ask("Password", true))?;
-        let credentials =
-            json!({ "name": name, "password": password, "code": args.join.as_deref().unwrap_or_default() });
-        let session = client.call(if args.join.is_some() { "join" } else { "login" }, Some(&credentials))?;
+        let credentials = json!({ "name": name, "password": password, "code": args.join.as_deref().unwrap_or_default() });
+        let session = client.call(
+            if args.join.is_some() { "join" } else { "login" },
+            Some(&credentials),
+        )?;
         client.token = session["token"].as_str().map(String::from);
-        sessions.tokens.extend(client.token.clone().map(|token| (client.address.clone(), token)));
+        sessions.tokens.extend(
+            client
+                .token
+                .clone()
+                .map(|token| (client.address.clone(), token)),
+        );
     }
     sessions.latest = Some(client.address.clone());
     sessions.save()?;
@@ -170,7 +205,9 @@ fn progress(submission: &Value) -> String {
 }
 
 fn render(submission: &Value, verdict: Verdict, scored: bool) -> String {
-    let failed = tests(submission).iter().find(|test| test["verdict"] != "AC");
+    let failed = tests(submission)
+        .iter()
+        .find(|test| test["verdict"] != "AC");
     let place = match failed.and_then(|test| test["number"].as_u64()) {
         Some(number) => format!(" on test {number} of {}", total(submission)),
         None if verdict.is_accepted() => format!(", {}", text::count(total(submission), "test")),
@@ -182,17 +219,32 @@ fn render(submission: &Value, verdict: Verdict, scored: bool) -> String {
         words(&submission["problem"]),
         verdict.words()
     );
-    if let (true, Some(score), Some(max)) =
-        (scored, submission["score"].as_f64(), submission["max_score"].as_f64())
-    {
-        out += &style::field("score", &format!("{} of {}", text::number(score, 2), text::number(max, 2)));
+    if let (true, Some(score), Some(max)) = (
+        scored,
+        submission["score"].as_f64(),
+        submission["max_score"].as_f64(),
+    ) {
+        out += &style::field(
+            "score",
+            &format!("{} of {}", text::number(score, 2), text::number(max, 2)),
+        );
     }
     let shrunk = &submission["shrunk"];
-    let why = if shrunk.is_null() { failed.unwrap_or(&Value::Null) } else { &shrunk["result"] };
-    for (label, value) in
-        [("message", &submission["message"]), ("input", &shrunk["input"]), ("why", &why["message"])]
-    {
-        out.extend(Some(words(value)).filter(|body| !body.is_empty()).map(|body| style::field(label, &body)));
+    let why = if shrunk.is_null() {
+        failed.unwrap_or(&Value::Null)
+    } else {
+        &shrunk["result"]
+    };
+    for (label, value) in [
+        ("message", &submission["message"]),
+        ("input", &shrunk["input"]),
+        ("why", &why["message"]),
+    ] {
+        out.extend(
+            Some(words(value))
+                .filter(|body| !body.is_empty())
+                .map(|body| style::field(label, &body)),
+        );
     }
     out
 }

@@ -4,12 +4,14 @@ use std::path::PathBuf;
 
 use super::problem_args::ProblemArgs;
 use super::{App, Exit};
-use crate::diagnostic::{Fault, Result};
+use crate::base::diagnostic::{Fault, Result};
 use crate::grade::Settings;
 use crate::judge::Context;
-use crate::prepare::Overrides;
-use crate::verify::{self, Contest, Report};
-use crate::{mutate, package, prepare, report, sandbox};
+use crate::problem;
+use crate::setter::mutants;
+use crate::setter::verify::{self, Contest, Report};
+use crate::testset::prepare;
+use crate::testset::prepare::Overrides;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -54,7 +56,7 @@ pub fn run(args: Args, app: &App) -> Result<Exit> {
     }
     if !Settings::is_list(&args.problem) {
         let report = verify_one(&cx, &args.problem, args.overrides.overrides(), &args)?;
-        app.report(&report, || report::verify::render(&report));
+        app.report(&report, || verify::report::render(&report));
         return Ok(exit_for(&report));
     }
     let (mut contest, mut exits) = (Contest::default(), Vec::new());
@@ -63,7 +65,7 @@ pub fn run(args: Args, app: &App) -> Result<Exit> {
         match verify_one(&cx, &locator, args.overrides.over(&listed.overrides), &args) {
             Ok(report) => {
                 if !app.json() {
-                    app.print(&(report::verify::render(&report) + "\n"));
+                    app.print(&(verify::report::render(&report) + "\n"));
                 }
                 exits.push(exit_for(&report));
                 contest.reports.push(report);
@@ -71,13 +73,22 @@ pub fn run(args: Args, app: &App) -> Result<Exit> {
             Err(error) => {
                 app.warn(&format!("{locator}: {error}"));
                 // The contest file could be used, and a problem that can't is a fault in it.
-                exits.push(if error.fault() == Fault::Judge { Exit::JudgeError } else { Exit::Rejected });
+                exits.push(if error.fault() == Fault::Judge {
+                    Exit::JudgeError
+                } else {
+                    Exit::Rejected
+                });
                 contest.add_unusable(&locator, error.to_string());
             }
         }
     }
-    app.report(&contest.to_json(), || report::verify::render_contest(&contest));
-    Ok(exits.into_iter().max_by_key(|&exit| exit as u8).unwrap_or(Exit::Done))
+    app.report(&contest.to_json(), || {
+        verify::report::render_contest(&contest)
+    });
+    Ok(exits
+        .into_iter()
+        .max_by_key(|&exit| exit as u8)
+        .unwrap_or(Exit::Done))
 }
 
 fn verify_one(cx: &Context, locator: &str, overrides: Overrides, args: &Args) -> Result<Report> {
@@ -86,11 +97,14 @@ fn verify_one(cx: &Context, locator: &str, overrides: Overrides, args: &Args) ->
         pypy: args.pypy,
         only: args.only.clone(),
         seed: overrides.seed,
-        mutants: args.mutants.then(|| mutate::Options { uniform: args.uniform, only: args.mutate.clone() }),
+        mutants: args.mutants.then(|| mutants::Options {
+            uniform: args.uniform,
+            only: args.mutate.clone(),
+        }),
     };
     // Not `prepare::open`: the report lists the package's warnings itself.
-    let mut package = package::open(&cx.cache, locator)?;
-    sandbox::hide(&package.problem.root);
+    let mut package = problem::open(&cx.cache, locator)?;
+    cx.sandbox.hide(&package.problem.root);
     overrides.apply(&mut package.problem)?;
     verify::verify(cx, &prepare::complete(cx, package, &overrides)?, &options)
 }

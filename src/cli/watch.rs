@@ -12,8 +12,8 @@ use rustix::process::{Pid, Signal, kill_process};
 use wait_timeout::ChildExt;
 
 use super::{App, Exit};
-use crate::diagnostic::{IoContext, Result};
-use crate::report::style;
+use crate::base::diagnostic::{IoContext, Result};
+use crate::base::style;
 
 const GLANCE: Duration = Duration::from_millis(80);
 /// How long an outdated run gets to clear its files.
@@ -27,8 +27,14 @@ pub fn run(app: &App, mut look: impl FnMut() -> Option<String>) -> Result<Exit> 
     let mut running = Some(start(app)?);
     loop {
         std::thread::sleep(GLANCE);
-        if running.take_if(|child| !matches!(child.try_wait(), Ok(None))).is_some() {
-            app.note(&style::paint(style::DIM, "watching for changes; Ctrl-C ends it"));
+        if running
+            .take_if(|child| !matches!(child.try_wait(), Ok(None)))
+            .is_some()
+        {
+            app.note(&style::paint(
+                style::DIM,
+                "watching for changes; Ctrl-C ends it",
+            ));
         }
         let now = look();
         // A change counts once it has held still for one glance.
@@ -45,9 +51,16 @@ fn start(app: &App) -> Result<Child> {
     if std::io::stdout().is_terminal() && !app.json() {
         eprint!("{CLEAR_SCREEN}");
     }
-    let arguments = std::env::args_os().skip(1).filter(|argument| argument != "--watch");
+    let arguments = std::env::args_os()
+        .skip(1)
+        .filter(|argument| argument != "--watch");
     std::env::current_exe()
-        .and_then(|cairn| Command::new(cairn).args(arguments).stdin(Stdio::null()).spawn())
+        .and_then(|cairn| {
+            Command::new(cairn)
+                .args(arguments)
+                .stdin(Stdio::null())
+                .spawn()
+        })
         .or_judge("start", "cairn")
 }
 

@@ -3,10 +3,10 @@
 use serde_json::json;
 
 use super::{App, Exit};
-use crate::diagnostic::Result;
+use crate::base::diagnostic::Result;
+use crate::base::style;
+use crate::base::text;
 use crate::queue::{Address, Worker};
-use crate::report::style;
-use crate::text;
 
 const HELP: &str = "\
 Examples:
@@ -41,16 +41,28 @@ pub fn run(args: Args, app: &App) -> Result<Exit> {
     let cx = app.context()?;
     let worker = Worker::connect(&cx, &address, args.name.as_deref(), &args.lang)?;
     let (name, languages) = (worker.name(), worker.languages());
-    let facts =
-        json!({ "name": name, "queue": address.to_string(), "jobs": cx.jobs, "languages": languages });
+    let facts = json!({ "name": name, "queue": address.to_string(), "jobs": cx.jobs, "languages": languages });
     app.report(&facts, || {
-        let fields: String = languages.iter().map(|(id, compiler)| style::field(id, compiler)).collect();
-        format!("{name} takes {} at a time from {address}\n{fields}", text::count(cx.jobs, "job"))
+        let fields: String = languages
+            .iter()
+            .map(|(id, compiler)| style::field(id, compiler))
+            .collect();
+        format!(
+            "{name} takes {} at a time from {address}\n{fields}",
+            text::count(cx.jobs, "job")
+        )
     });
     worker.run(&|outcome| match outcome {
         Ok(it) => {
-            let verdict = style::paint(style::verdict_style(it.verdict).bold(), format!("{:3}", it.verdict));
-            app.note(&format!("{verdict}  {} in {}", style::name(&it.problem), it.language));
+            let verdict = style::paint(
+                style::verdict_style(it.verdict).bold(),
+                format!("{:3}", it.verdict),
+            );
+            app.note(&format!(
+                "{verdict}  {} in {}",
+                style::name(&it.problem),
+                it.language
+            ));
         }
         Err(error) => app.note(&format!("not judged: {}", style::name(error.brief()))),
     })?;

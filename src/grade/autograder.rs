@@ -13,12 +13,13 @@ use super::assignment::Assignment;
 use super::intake::Intake;
 use super::pick::{self, Pick};
 use super::spool::Spool;
-use crate::archive::Packer;
-use crate::diagnostic::{Diagnostic, IoContext, Result};
-use crate::judge::{Context, Executor, Job, Options, parcel};
-use crate::model::{Judgement, MIB};
-use crate::package::Problem;
-use crate::{sandbox, text};
+use crate::base::archive::Packer;
+use crate::base::diagnostic::{Diagnostic, IoContext, Result};
+use crate::base::model::{Judgement, MIB};
+use crate::base::text;
+use crate::judge::{Context, Executor, Job, Options, problem_bundle};
+use crate::problem::Problem;
+use crate::problem::stored::StoredProblem;
 
 const VERSION: u32 = 1;
 const MANIFEST: &str = "autograder.json";
@@ -36,7 +37,7 @@ struct Manifest {
     version: u32,
     wishes: Wishes,
     /// Its paths are relative to the manifest.
-    problem: Problem,
+    problem: StoredProblem,
 }
 
 /// Writes the zip for a prepared problem. `binary` is the cairn to put in it, by default this one.
@@ -53,18 +54,39 @@ pub fn write_zip(
             .fix("give --binary a build for x86-64 Linux"));
     }
     let binary = binary.map_or_else(own, |path| Ok(path.to_owned()))?;
-    let folder = out.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    let folder = out
+        .parent()
+        .filter(|parent| !parent.as_os_str().is_empty())
+        .unwrap_or(Path::new("."));
     fs::create_dir_all(folder).or_input("create", folder)?;
-    let draft = tempfile::NamedTempFile::with_prefix_in(".cairn-", folder).or_input("write", out)?;
+    let draft =
+        tempfile::NamedTempFile::with_prefix_in(".cairn-", folder).or_input("write", out)?;
     let mut zip = Packer::create(draft.path())?;
-    zip.add("setup.sh", true, include_bytes!("../../templates/grade/setup.sh"))?;
-    zip.add("run_autograder", true, include_bytes!("../../templates/grade/run_autograder"))?;
+    zip.add(
+        "setup.sh",
+        true,
+        include_bytes!("../../templates/grade/setup.sh"),
+    )?;
+    zip.add(
+        "run_autograder",
+        true,
+        include_bytes!("../../templates/grade/run_autograder"),
+    )?;
     zip.add("cairn", true, &fs::read(&binary).or_input("read", &binary)?)?;
-    let problem = parcel::pack(cx, problem, &mut zip, "problem/")?;
-    let manifest = serde_json::json!(Manifest { version: VERSION, wishes, problem }).to_string();
+    let problem = problem_bundle::pack(cx, problem, &mut zip, "problem/")?;
+    let manifest = serde_json::json!(Manifest {
+        version: VERSION,
+        wishes,
+        problem: (&problem).into()
+    })
+    .to_string();
     zip.add(&format!("problem/{MANIFEST}"), false, manifest.as_bytes())?;
     zip.finish()?;
-    draft.persist(out).map(drop).map_err(io::Error::from).or_input("write", out)
+    draft
+        .persist(out)
+        .map(drop)
+        .map_err(io::Error::from)
+        .or_input("write", out)
 }
 
 pub enum Outcome {
@@ -74,20 +96,36 @@ pub enum Outcome {
 }
 
 /// Judges the files in `submission` on the problem unpacked in `folder`.
-pub fn judge(cx: &Context, executor: &dyn Executor, folder: &Path, submission: &Path) -> Result<Outcome> {
+pub fn judge(
+    cx: &Context,
+    executor: &dyn Executor,
+    folder: &Path,
+    submission: &Path,
+) -> Result<Outcome> {
     let folder = folder.canonicalize().or_input("read", folder)?;
-    sandbox::hide(&folder);
+    cx.sandbox.hide(&folder);
     let path = folder.join(MANIFEST);
     let manifest: Option<Manifest> = serde_json::from_str(&text::read(&path, 64 * MIB)?).ok();
-    let Some(Manifest { version: VERSION, wishes, problem }) = manifest else {
-        return Err(Diagnostic::input("this autograder was made by another version of cairn")
-            .in_file(path)
-            .fix("export it again"));
+    let Some(Manifest {
+        version: VERSION,
+        wishes,
+        problem,
+    }) = manifest
+    else {
+        return Err(
+            Diagnostic::input("this autograder was made by another version of cairn")
+                .in_file(path)
+                .fix("export it again"),
+        );
     };
-    let problem = parcel::settle(problem, &folder)?;
+    let problem = problem_bundle::locate_in(problem.into(), &folder)?;
 
     let spool = Spool::new_in(cx.cache.private_dir())?;
-    let intake = Intake { assignment: &Assignment::default(), toolchain: &cx.toolchain, spool: &spool };
+    let intake = Intake {
+        assignment: &Assignment::default(),
+        toolchain: &cx.toolchain,
+        spool: &spool,
+    };
     let student = intake.read_one(submission)?;
     let code = student.code(0..student.files.len(), &spool, &cx.toolchain)?;
     let files = match pick::pick(&student, &code, 0, 1, None) {
@@ -96,6 +134,14 @@ pub fn judge(cx: &Context, executor: &dyn Executor, folder: &Path, submission: &
         Pick::Missing => return Ok(Outcome::Unclear("no source file was handed in".into())),
     };
     let source = student.source(&files, &spool, &cx.toolchain)?;
-    let job = Job { problem: problem.into(), source, options: Options::default(), ticket: String::new() };
-    Ok(Outcome::Judged(executor.execute(&job, None)?.into(), wishes))
+    let job = Job {
+        problem: problem.into(),
+        source,
+        options: Options::default(),
+        ticket: String::new(),
+    };
+    Ok(Outcome::Judged(
+        executor.execute(&job, None)?.into(),
+        wishes,
+    ))
 }

@@ -16,9 +16,9 @@ use super::roster::{Person, Roster};
 use super::similarity::{Norm, Pair};
 use super::spool::Spool;
 use super::student::{Code, Student};
-use crate::diagnostic::Result;
-use crate::model::Verdict;
-use crate::toolchain::Toolchain;
+use crate::base::diagnostic::Result;
+use crate::base::model::Verdict;
+use crate::language::Toolchain;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -133,7 +133,10 @@ impl Book {
     /// Every mark, with its student and problem.
     pub fn marks(&self) -> impl Iterator<Item = (usize, usize, &Mark)> {
         let tasks = self.assignment.tasks.len();
-        self.marks.iter().enumerate().map(move |(at, mark)| (at / tasks, at % tasks, mark))
+        self.marks
+            .iter()
+            .enumerate()
+            .map(move |(at, mark)| (at / tasks, at % tasks, mark))
     }
 
     pub fn record(&self, mark: &Mark) -> Option<Record> {
@@ -164,10 +167,19 @@ impl Book {
     /// Each file of a student's that no mark rests on, with the cause.
     pub fn left_out(&self, student: usize) -> Vec<(&str, &str)> {
         let Student { files, skipped, .. } = &self.students[student];
-        let unused = |at: &usize| self.marks_of(student).iter().all(|mark| !mark.files.contains(at));
-        let unused =
-            (0..files.len()).filter(unused).map(|at| (&*files[at].path, "not part of a judged program"));
-        skipped.iter().map(|file| (&*file.path, &*file.why)).chain(unused).collect()
+        let unused = |at: &usize| {
+            self.marks_of(student)
+                .iter()
+                .all(|mark| !mark.files.contains(at))
+        };
+        let unused = (0..files.len())
+            .filter(unused)
+            .map(|at| (&*files[at].path, "not part of a judged program"));
+        skipped
+            .iter()
+            .map(|file| (&*file.path, &*file.why))
+            .chain(unused)
+            .collect()
     }
 
     /// The weighted share of full marks. There is none while any mark is open, or if nothing came in.
@@ -177,14 +189,26 @@ impl Book {
         if open || marks.iter().all(|mark| mark.score.is_none()) {
             return None;
         }
-        let counted = || self.assignment.tasks.iter().zip(marks).filter(|(task, _)| task.max_score > 0.0);
-        let earned = counted().map(|(task, mark)| task.weight * mark.score.unwrap_or(0.0) / task.max_score);
+        let counted = || {
+            self.assignment
+                .tasks
+                .iter()
+                .zip(marks)
+                .filter(|(task, _)| task.max_score > 0.0)
+        };
+        let earned =
+            counted().map(|(task, mark)| task.weight * mark.score.unwrap_or(0.0) / task.max_score);
         let weight: f64 = counted().map(|(task, _)| task.weight).sum();
-        Some(if weight > 0.0 { earned.sum::<f64>() / weight } else { 0.0 })
+        Some(if weight > 0.0 {
+            earned.sum::<f64>() / weight
+        } else {
+            0.0
+        })
     }
 
     pub fn total(&self, student: usize) -> Option<f64> {
-        self.share(student).map(|share| rounded(share * self.assignment.points))
+        self.share(student)
+            .map(|share| rounded(share * self.assignment.points))
     }
 }
 

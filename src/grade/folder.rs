@@ -10,13 +10,19 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::overrides;
-use crate::cache;
-use crate::diagnostic::{Diagnostic, IoContext, Result};
+use crate::base::atomic_write::write_atomically;
+use crate::base::diagnostic::{Diagnostic, IoContext, Result};
 
 /// The version of everything under `.cairn`.
 const VERSION: u32 = 1;
-const FILES: [&str; 6] =
-    ["grades.csv", "totals.csv", "canvas.csv", "moodle.csv", "results.json", "index.html"];
+const FILES: [&str; 6] = [
+    "grades.csv",
+    "totals.csv",
+    "canvas.csv",
+    "moodle.csv",
+    "results.json",
+    "index.html",
+];
 const FOLDERS: [&str; 3] = ["students", "feedback", "pairs"];
 
 pub struct Folder {
@@ -29,20 +35,31 @@ impl Folder {
     pub fn claim(path: &Path) -> Result<Self> {
         let state = path.join(".cairn");
         let stamp = state.join("version");
-        let taken = FILES.iter().chain(&FOLDERS).find(|name| path.join(name).exists());
+        let taken = FILES
+            .iter()
+            .chain(&FOLDERS)
+            .find(|name| path.join(name).exists());
         if let (false, Some(name)) = (state.exists(), taken) {
-            return Err(Diagnostic::input(format!("`{}` already holds `{name}`", path.display()))
-                .cause("cairn did not write it, and would replace it")
-                .fix("give --out a new or empty folder"));
+            return Err(
+                Diagnostic::input(format!("`{}` already holds `{name}`", path.display()))
+                    .cause("cairn did not write it, and would replace it")
+                    .fix("give --out a new or empty folder"),
+            );
         }
         fs::create_dir_all(&state).or_input("create", path)?;
         let lock = File::open(&state).or_input("open", &state)?;
         // The children of a run that was killed may hold the lock for a moment.
-        let locked =
-            |_| lock.try_lock().inspect_err(|_| std::thread::sleep(Duration::from_millis(100))).is_ok();
+        let locked = |_| {
+            lock.try_lock()
+                .inspect_err(|_| std::thread::sleep(Duration::from_millis(100)))
+                .is_ok()
+        };
         if !(0..20).any(locked) {
-            return Err(Diagnostic::input(format!("another cairn is grading into `{}`", path.display()))
-                .fix("wait for it to finish, or give another --out"));
+            return Err(Diagnostic::input(format!(
+                "another cairn is grading into `{}`",
+                path.display()
+            ))
+            .fix("wait for it to finish, or give another --out"));
         }
         match fs::read_to_string(&stamp).map(|version| version.trim().to_owned()) {
             Ok(version) if version == VERSION.to_string() => {}
@@ -54,11 +71,15 @@ impl Folder {
                 .cause(format!("this cairn reads version {VERSION}"))
                 .fix("use a newer cairn, or give another --out"));
             }
-            Err(_) => cache::write_atomically(&stamp, format!("{VERSION}\n").as_bytes())?,
+            Err(_) => write_atomically(&stamp, format!("{VERSION}\n").as_bytes())?,
         }
-        let folder = Self { path: path.to_owned(), state, _lock: lock };
+        let folder = Self {
+            path: path.to_owned(),
+            state,
+            _lock: lock,
+        };
         if !folder.overrides().exists() {
-            cache::write_atomically(&folder.overrides(), overrides::HEADER.as_bytes())?;
+            write_atomically(&folder.overrides(), overrides::HEADER.as_bytes())?;
         }
         Ok(folder)
     }
@@ -83,7 +104,11 @@ impl Folder {
         for name in FOLDERS {
             fs::create_dir_all(path.join(name)).or_input("create", &path)?;
         }
-        Ok(Draft { folder: self, path, hashes: Vec::new() })
+        Ok(Draft {
+            folder: self,
+            path,
+            hashes: Vec::new(),
+        })
     }
 }
 
@@ -94,7 +119,11 @@ pub struct Draft<'a> {
 }
 
 impl Draft<'_> {
-    pub fn write(&mut self, name: &str, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+    pub fn write(
+        &mut self,
+        name: &str,
+        fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    ) -> Result<()> {
         let path = self.path.join(name);
         let write = || {
             let mut out = BufWriter::new(File::create(&path)?);
@@ -102,29 +131,44 @@ impl Draft<'_> {
             out.flush()?;
             hash(&path)
         };
-        self.hashes.push(write().or_input("write", self.folder.path.join(name))?);
+        self.hashes
+            .push(write().or_input("write", self.folder.path.join(name))?);
         Ok(())
     }
 
     /// Puts the reports in place, and then the ledger. Gives the new paths of edited files.
-    pub fn publish(mut self, ledger: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<Vec<PathBuf>> {
+    pub fn publish(
+        mut self,
+        ledger: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    ) -> Result<Vec<PathBuf>> {
         let (folder, state) = (&self.folder.path, &self.folder.state);
         self.write("ledger", ledger)?;
         // Old and new alike are ours until the swap is over, wherever a kill cuts it.
         let list = state.join("written");
-        let mut ours = fs::read(&list).unwrap_or_default().as_chunks::<8>().0.to_vec();
+        let mut ours = fs::read(&list)
+            .unwrap_or_default()
+            .as_chunks::<8>()
+            .0
+            .to_vec();
         ours.extend(&self.hashes);
         ours.sort_unstable();
-        cache::write_atomically(&list, ours.as_flattened())?;
+        write_atomically(&list, ours.as_flattened())?;
         let sync = |name| File::open(self.path.join(name)).and_then(|file| file.sync_data());
-        ["ledger", "grades.csv", "results.json"].into_iter().try_for_each(sync).or_input("write", folder)?;
+        ["ledger", "grades.csv", "results.json"]
+            .into_iter()
+            .try_for_each(sync)
+            .or_input("write", folder)?;
 
         let mut edited = Vec::new();
         let mut retire = |name: &Path| -> io::Result<()> {
             let old = folder.join(name);
             if old.exists() && !hash(&old).is_ok_and(|hash| ours.binary_search(&hash).is_ok()) {
-                let places = (1..).map(|round| folder.join("edited").join(round.to_string()).join(name));
-                let place = places.into_iter().find(|place| !place.exists()).unwrap_or_default();
+                let places =
+                    (1..).map(|round| folder.join("edited").join(round.to_string()).join(name));
+                let place = places
+                    .into_iter()
+                    .find(|place| !place.exists())
+                    .unwrap_or_default();
                 place.parent().map_or(Ok(()), fs::create_dir_all)?;
                 fs::rename(&old, &place)?;
                 edited.push(place);
@@ -156,7 +200,7 @@ impl Draft<'_> {
         };
         swap().or_input("replace the reports in", folder)?;
         // Only a tidying: the longer list is still right.
-        _ = cache::write_atomically(&list, self.hashes.as_flattened());
+        _ = write_atomically(&list, self.hashes.as_flattened());
         Ok(edited)
     }
 }
@@ -169,6 +213,9 @@ impl Drop for Draft<'_> {
 
 fn hash(path: &Path) -> io::Result<[u8; 8]> {
     let mut hash = [0; 8];
-    blake3::Hasher::new().update_reader(File::open(path)?)?.finalize_xof().fill(&mut hash);
+    blake3::Hasher::new()
+        .update_reader(File::open(path)?)?
+        .finalize_xof()
+        .fill(&mut hash);
     Ok(hash)
 }

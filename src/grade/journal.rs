@@ -13,9 +13,9 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use serde::{Deserialize, Serialize};
 
-use crate::cache::Key;
-use crate::diagnostic::{IoContext, Result};
-use crate::model::Judgement;
+use crate::base::diagnostic::{IoContext, Result};
+use crate::base::hash::Key;
+use crate::base::model::Judgement;
 
 /// After this line, no earlier judgement is used again.
 const FRESH_START: &[u8] = b"{\"rejudge\":true}\n";
@@ -38,6 +38,7 @@ pub struct Record {
     /// The hash of the language's flags and other settings.
     pub language_hash: String,
     pub judged_at: jiff::Timestamp,
+    #[serde(with = "crate::judge::stored")]
     pub judgement: Judgement,
 }
 
@@ -70,8 +71,14 @@ impl Journal {
             job: JobId,
         }
         let open = || -> io::Result<Self> {
-            let file = File::options().read(true).write(true).create(true).truncate(false).open(path)?;
-            let (mut index, mut reader, mut line) = (Index::default(), BufReader::new(&file), Vec::new());
+            let file = File::options()
+                .read(true)
+                .write(true)
+                .create(true)
+                .truncate(false)
+                .open(path)?;
+            let (mut index, mut reader, mut line) =
+                (Index::default(), BufReader::new(&file), Vec::new());
             while reader.read_until(b'\n', &mut line)? > 0 && line.ends_with(b"\n") {
                 if line == FRESH_START {
                     index.latest.clear();
@@ -83,7 +90,11 @@ impl Journal {
                 line.clear();
             }
             file.set_len(index.end)?;
-            Ok(Self { path: path.to_owned(), file, index: Mutex::new(index) })
+            Ok(Self {
+                path: path.to_owned(),
+                file,
+                index: Mutex::new(index),
+            })
         };
         open().or_input("open", path)
     }
@@ -97,7 +108,14 @@ impl Journal {
     }
 
     pub fn find(&self, job: JobId) -> Option<Receipt> {
-        self.index().latest.get(&job).map(|&(offset, length)| Receipt { job, offset, length })
+        self.index()
+            .latest
+            .get(&job)
+            .map(|&(offset, length)| Receipt {
+                job,
+                offset,
+                length,
+            })
     }
 
     /// `None` if the record has been damaged or removed.
@@ -105,11 +123,15 @@ impl Journal {
         let within = receipt.offset.checked_add(receipt.length as u64)? <= self.index().end;
         let mut line = within.then(|| vec![0; receipt.length])?;
         self.file.read_exact_at(&mut line, receipt.offset).ok()?;
-        serde_json::from_slice(&line).ok().filter(|record: &Record| record.job == receipt.job)
+        serde_json::from_slice(&line)
+            .ok()
+            .filter(|record: &Record| record.job == receipt.job)
     }
 
     pub fn add(&self, record: &Record) -> Result<()> {
-        let mut line = serde_json::to_vec(record).map_err(io::Error::from).or_judge("write", &self.path)?;
+        let mut line = serde_json::to_vec(record)
+            .map_err(io::Error::from)
+            .or_judge("write", &self.path)?;
         line.push(b'\n');
         let mut index = self.index();
         let offset = self.append(&mut index, &line)?;
@@ -128,7 +150,9 @@ impl Journal {
     /// A failed write is overwritten by the next, since `end` has not moved.
     fn append(&self, index: &mut Index, line: &[u8]) -> Result<u64> {
         let offset = index.end;
-        self.file.write_all_at(line, offset).or_input("write", &self.path)?;
+        self.file
+            .write_all_at(line, offset)
+            .or_input("write", &self.path)?;
         index.end += line.len() as u64;
         Ok(offset)
     }

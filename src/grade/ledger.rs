@@ -8,8 +8,8 @@ use serde::{Deserialize, Serialize};
 
 use super::book::{Book, Mark, Status, rounded};
 use super::journal::{Receipt, Record};
-use crate::diagnostic::{Diagnostic, IoContext, Result};
-use crate::model::Verdict;
+use crate::base::diagnostic::{Diagnostic, IoContext, Result};
+use crate::base::model::Verdict;
 
 #[derive(Serialize, Deserialize)]
 struct Line {
@@ -66,13 +66,25 @@ fn replay(book: &Book, path: &Path, mut visit: impl FnMut(Option<usize>, Line)) 
     by_key.sort_by_cached_key(|&student| book.students[student].key());
     let tasks = &book.assignment.tasks;
     for (number, line) in BufReader::new(file).split(b'\n').enumerate() {
-        let line: Line = serde_json::from_slice(&line.or_input("read", path)?).map_err(|error| {
-            let damaged = Diagnostic::input("the record of the earlier marks is damaged").cause(error);
-            damaged.in_file(path).on_line(number + 1).fix("delete that file; no judgement is lost with it")
-        })?;
-        let student = by_key.binary_search_by_key(&line.key, |&student| book.students[student].key()).ok();
+        let line: Line =
+            serde_json::from_slice(&line.or_input("read", path)?).map_err(|error| {
+                let damaged =
+                    Diagnostic::input("the record of the earlier marks is damaged").cause(error);
+                damaged
+                    .in_file(path)
+                    .on_line(number + 1)
+                    .fix("delete that file; no judgement is lost with it")
+            })?;
+        let student = by_key
+            .binary_search_by_key(&line.key, |&student| book.students[student].key())
+            .ok();
         let task = tasks.iter().position(|task| task.name == line.problem);
-        visit(student.zip(task).map(|(student, task)| by_key[student] * tasks.len() + task), line);
+        visit(
+            student
+                .zip(task)
+                .map(|(student, task)| by_key[student] * tasks.len() + task),
+            line,
+        );
     }
     Ok(())
 }
@@ -83,13 +95,18 @@ pub fn keep_earlier(book: &mut Book, failed: &[usize], path: &Path) -> Result<()
     if !failed.is_empty() {
         replay(book, path, |at, line| {
             kept.extend(
-                at.filter(|at| line.judged.is_some() && failed.binary_search(at).is_ok()).zip(Some(line)),
+                at.filter(|at| line.judged.is_some() && failed.binary_search(at).is_ok())
+                    .zip(Some(line)),
             );
         })?;
     }
     for (at, line) in kept {
         let most = book.assignment.tasks[at % book.assignment.tasks.len()].max_score;
-        let scale = if line.max_score > 0.0 { most / line.max_score } else { 1.0 };
+        let scale = if line.max_score > 0.0 {
+            most / line.max_score
+        } else {
+            1.0
+        };
         let mark = &mut book.marks[at];
         (mark.status, mark.verdict, mark.receipt) = (Status::Kept, line.verdict, line.receipt);
         mark.judged = line.judged.map(|judged| rounded(judged * scale));
@@ -106,8 +123,10 @@ pub fn changes(book: &Book, path: &Path) -> Result<Vec<Change>> {
         at.into_iter().for_each(|at| known[at] = true);
         let to = mark.and_then(|mark| mark.score);
         if to != line.score {
-            let why = mark
-                .map_or("no longer among the submissions or problems".into(), |mark| why(book, &line, mark));
+            let why = mark.map_or(
+                "no longer among the submissions or problems".into(),
+                |mark| why(book, &line, mark),
+            );
             changes.push(Change {
                 student: line.student,
                 problem: line.problem,
@@ -117,11 +136,15 @@ pub fn changes(book: &Book, path: &Path) -> Result<Vec<Change>> {
             });
         }
     })?;
-    for ((student, task, mark), _) in
-        book.marks().zip(known).filter(|((.., mark), known)| !known && mark.score.is_some())
+    for ((student, task, mark), _) in book
+        .marks()
+        .zip(known)
+        .filter(|((.., mark), known)| !known && mark.score.is_some())
     {
-        let (student, problem) =
-            (book.students[student].name.clone(), book.assignment.tasks[task].name.clone());
+        let (student, problem) = (
+            book.students[student].name.clone(),
+            book.assignment.tasks[task].name.clone(),
+        );
         changes.push(Change {
             student,
             problem,
@@ -144,13 +167,21 @@ fn why(book: &Book, old: &Line, new: &Mark) -> String {
     if old.reason.is_some() {
         causes.push("the override was removed".to_owned());
     } else if old.penalty != new.penalty && old.score.is_some() {
-        causes.push(format!("the late penalty is now {}%", rounded(new.penalty * 100.0)));
+        causes.push(format!(
+            "the late penalty is now {}%",
+            rounded(new.penalty * 100.0)
+        ));
     }
-    match (old.receipt.and_then(|receipt| book.journal.read(receipt)), book.record(new)) {
+    match (
+        old.receipt.and_then(|receipt| book.journal.read(receipt)),
+        book.record(new),
+    ) {
         (Some(_), _) if old.receipt == new.receipt && old.judged.is_none() => {
             causes.push("it is now clear which files count".into());
         }
-        (Some(before), Some(now)) if old.judged != new.judged => causes.push(compare(&before, &now)),
+        (Some(before), Some(now)) if old.judged != new.judged => {
+            causes.push(compare(&before, &now))
+        }
         (None, _) if old.reason.is_none() => causes.push("it could not be judged before".into()),
         _ => {}
     }
@@ -163,15 +194,24 @@ fn compare(before: &Record, now: &Record) -> String {
         (old.source_hash != new.source_hash, "source"),
         (before.tests_hash != now.tests_hash, "tests"),
         (old.limits != new.limits, "limits"),
-        (old.compiler != new.compiler || before.language_hash != now.language_hash, "compiler"),
+        (
+            old.compiler != new.compiler || before.language_hash != now.language_hash,
+            "compiler",
+        ),
     ];
-    let changed: Vec<&str> =
-        differences.iter().filter(|(differs, _)| *differs).map(|&(_, what)| what).collect();
+    let changed: Vec<&str> = differences
+        .iter()
+        .filter(|(differs, _)| *differs)
+        .map(|&(_, what)| what)
+        .collect();
     let cause = match changed[..] {
         [] if old.verdict != new.verdict => "judged again".into(),
         [] => "the way of giving credit changed".into(),
         _ => format!("the {} changed", changed.join(" and ")),
     };
-    let place = new.first_failure().map(|test| format!(" on {}", test.name)).unwrap_or_default();
+    let place = new
+        .first_failure()
+        .map(|test| format!(" on {}", test.name))
+        .unwrap_or_default();
     format!("{cause}: {} → {}{place}", old.verdict, new.verdict)
 }

@@ -13,12 +13,12 @@ use super::journal::{JobId, Record};
 use super::ledger;
 use super::overrides::Overrides;
 use super::pick::{self, Doubt, Pick};
-use crate::cache::Key;
-use crate::diagnostic::{Fault, Result};
-use crate::judge::{self, Context, Executor, Job, Options, Panel};
-use crate::model::{Event, Verdict};
-use crate::text;
-use crate::toolchain::{Language, Source};
+use crate::base::diagnostic::{Fault, Result};
+use crate::base::hash::Key;
+use crate::base::model::{Event, Verdict};
+use crate::base::text;
+use crate::judge::{self, Context, Executor, Job, Options, WorkerConsistency};
+use crate::language::{Language, Source};
 
 /// A mark that a judgement will settle.
 struct Pending {
@@ -47,7 +47,12 @@ impl Marking<'_> {
         due.sort_by_key(|pending| (pending.job, pending.at));
         due.dedup_by_key(|pending| pending.job);
         let programs = due.len();
-        due.retain(|pending| book.journal.find(pending.job).and_then(|at| book.journal.read(at)).is_none());
+        due.retain(|pending| {
+            book.journal
+                .find(pending.job)
+                .and_then(|at| book.journal.read(at))
+                .is_none()
+        });
         due.sort_by_key(|pending| pending.at);
         book.reused = programs - due.len();
 
@@ -56,8 +61,12 @@ impl Marking<'_> {
         book.journal.sync()?;
         book.judged = due.len() - failures.len();
 
-        let (mut failed, mut panel) = (Vec::new(), Panel::default());
-        self.cx.toolchain.languages().iter().for_each(|language| panel.expect(language));
+        let (mut failed, mut panel) = (Vec::new(), WorkerConsistency::default());
+        self.cx
+            .toolchain
+            .languages()
+            .iter()
+            .for_each(|language| panel.expect(language));
         for Pending { at, job, doubt } in pending {
             match failures.get(&job) {
                 Some(failure) => {
@@ -107,7 +116,10 @@ impl Marking<'_> {
             )?;
             for task in 0..tasks {
                 let at = book.marks.len();
-                let chosen = self.overrides.get(&(student, task)).and_then(|decision| decision.file);
+                let chosen = self
+                    .overrides
+                    .get(&(student, task))
+                    .and_then(|decision| decision.file);
                 let open = |files: Vec<usize>| Mark {
                     status: Status::Unmarked,
                     files: files.into(),
@@ -115,9 +127,10 @@ impl Marking<'_> {
                 };
                 match pick::pick(&book.students[student], &code, task, tasks, chosen) {
                     Pick::Missing => book.marks.push(Mark::default()),
-                    Pick::Unclear { files, why } => {
-                        book.marks.push(Mark { trouble: Some(why.into()), ..open(files) })
-                    }
+                    Pick::Unclear { files, why } => book.marks.push(Mark {
+                        trouble: Some(why.into()),
+                        ..open(files)
+                    }),
                     Pick::Program { files, doubt } => {
                         book.marks.push(open(files));
                         match self.job(book, at) {
@@ -141,10 +154,21 @@ impl Marking<'_> {
     fn job(&self, book: &Book, at: usize) -> Result<Job> {
         let tasks = &book.assignment.tasks;
         let task = &tasks[at % tasks.len()];
-        let source =
-            book.students[at / tasks.len()].source(&book.marks[at].files, &book.spool, &book.toolchain)?;
-        let options = Options { all: self.all || task.per_test, ..Options::default() };
-        Ok(Job { problem: task.problem.clone(), source, options, ticket: book.journal.round().to_string() })
+        let source = book.students[at / tasks.len()].source(
+            &book.marks[at].files,
+            &book.spool,
+            &book.toolchain,
+        )?;
+        let options = Options {
+            all: self.all || task.per_test,
+            ..Options::default()
+        };
+        Ok(Job {
+            problem: task.problem.clone(),
+            source,
+            options,
+            ticket: book.journal.round().to_string(),
+        })
     }
 
     fn identify(&self, book: &Book, at: usize, job: &Job) -> JobId {
@@ -153,16 +177,29 @@ impl Marking<'_> {
             .with(job.source.hash())
             .with(&tasks[at % tasks.len()].tests_hash)
             .with(
-                serde_json::json!([job.problem.limits, job.problem.compile_limits, job.options.all])
-                    .to_string(),
+                serde_json::json!([
+                    job.problem.limits,
+                    job.problem.compile_limits,
+                    job.options.all
+                ])
+                .to_string(),
             )
-            .with(self.cx.toolchain.version(job.source.language()).unwrap_or_default())
+            .with(
+                self.cx
+                    .toolchain
+                    .version(job.source.language())
+                    .unwrap_or_default(),
+            )
             .with(self.language_hash(&job.source));
         key.into()
     }
 
     fn language_hash(&self, source: &Source) -> String {
-        let language = self.cx.toolchain.language(source.language()).map(Language::fingerprint);
+        let language = self
+            .cx
+            .toolchain
+            .language(source.language())
+            .map(Language::fingerprint);
         Key::new().with(language.unwrap_or_default()).to_string()
     }
 
@@ -178,9 +215,17 @@ impl Marking<'_> {
                 }));
             }
             Err(error) => {
-                let fix = error.facts().fix.as_ref().map(|fix| format!("; {fix}")).unwrap_or_default();
+                let fix = error
+                    .details()
+                    .fix
+                    .as_ref()
+                    .map(|fix| format!("; {fix}"))
+                    .unwrap_or_default();
                 let words = text::escape(format!("not judged: {}{fix}", error.brief()).as_bytes());
-                return Ok(Some(Failure { fault: error.fault(), words }));
+                return Ok(Some(Failure {
+                    fault: error.fault(),
+                    words,
+                }));
             }
         };
         let tasks = &book.assignment.tasks;
@@ -189,7 +234,8 @@ impl Marking<'_> {
             job: pending.job,
             tests_hash: tasks[pending.at % tasks.len()].tests_hash.clone(),
             language_hash: self.language_hash(&job.source),
-            judged_at: jiff::Timestamp::from_second(jiff::Timestamp::now().as_second()).unwrap_or_default(),
+            judged_at: jiff::Timestamp::from_second(jiff::Timestamp::now().as_second())
+                .unwrap_or_default(),
             judgement,
         })?;
         Ok(None)
@@ -200,33 +246,51 @@ impl Marking<'_> {
         let tasks = book.assignment.tasks.len();
         for (at, mark) in book.marks.iter_mut().enumerate() {
             let decision = self.overrides.get(&(at / tasks, at % tasks));
-            if let Some((decision, score)) = decision.and_then(|decision| Some((decision, decision.score?))) {
+            if let Some((decision, score)) =
+                decision.and_then(|decision| Some((decision, decision.score?)))
+            {
                 (mark.status, mark.score) = (Status::Overridden, Some(score));
                 mark.reason = Some(decision.reason.as_str().into());
             } else if let Some(judged) = mark.judged {
-                mark.penalty =
-                    if book.students[at / tasks].late { book.assignment.late_penalty } else { 0.0 };
+                mark.penalty = if book.students[at / tasks].late {
+                    book.assignment.late_penalty
+                } else {
+                    0.0
+                };
                 mark.score = Some(rounded(judged * (1.0 - mark.penalty)));
             }
         }
     }
 }
 
-fn settle(book: &mut Book, at: usize, job: JobId, doubt: Option<&Doubt>, panel: &mut Panel) {
+fn settle(
+    book: &mut Book,
+    at: usize,
+    job: JobId,
+    doubt: Option<&Doubt>,
+    panel: &mut WorkerConsistency,
+) {
     let task = &book.assignment.tasks[at % book.assignment.tasks.len()];
     let mark = &mut book.marks[at];
     mark.receipt = book.journal.find(job);
-    let Some(Record { judgement, .. }) = mark.receipt.and_then(|receipt| book.journal.read(receipt)) else {
+    let Some(Record { judgement, .. }) =
+        mark.receipt.and_then(|receipt| book.journal.read(receipt))
+    else {
         mark.trouble = Some("its judgement can't be read back; run the command again".into());
         return;
     };
-    panel.add(&judgement.language, &judgement.compiler, judgement.worker.as_ref());
+    panel.add(
+        &judgement.language,
+        &judgement.compiler,
+        judgement.worker.as_ref(),
+    );
     let credit = rounded(task.credit(&judgement));
     mark.verdict = Some(judgement.verdict);
     let doubt = doubt.and_then(|doubt| doubt.explains(judgement.verdict));
     match doubt.filter(|_| credit == 0.0 && !judgement.verdict.is_accepted()) {
         Some(why) => {
-            mark.trouble = Some(format!("{}, perhaps only because {why}", judgement.verdict.words()).into())
+            mark.trouble =
+                Some(format!("{}, perhaps only because {why}", judgement.verdict.words()).into())
         }
         None => {
             let close = judgement.tests.iter().find(|test| test.near_limit);

@@ -6,12 +6,17 @@ use unicode_normalization::UnicodeNormalization;
 pub fn words(text: &str) -> Vec<String> {
     let mut words: Vec<String> = Vec::new();
     let mut last = ' ';
-    for character in text.nfkd().filter(|character| !('\u{300}'..='\u{36F}').contains(character)) {
+    for character in text
+        .nfkd()
+        .filter(|character| !('\u{300}'..='\u{36F}').contains(character))
+    {
         if character.is_alphanumeric() {
             let turn = last.is_lowercase() && character.is_uppercase()
                 || last.is_numeric() != character.is_numeric();
             match words.last_mut() {
-                Some(word) if last.is_alphanumeric() && !turn => word.extend(character.to_lowercase()),
+                Some(word) if last.is_alphanumeric() && !turn => {
+                    word.extend(character.to_lowercase())
+                }
                 _ => words.push(character.to_lowercase().collect()),
             }
         }
@@ -28,9 +33,20 @@ pub fn squash(text: &str) -> String {
 /// A name that is safe as a file name and in a link, and still readable.
 pub fn slug(name: &str) -> String {
     let lower = name.to_lowercase();
-    let parts = lower.split(|character: char| !character.is_alphanumeric()).filter(|part| !part.is_empty());
-    let slug: String = parts.collect::<Vec<_>>().join("-").chars().take(48).collect();
-    if slug.is_empty() { "student".into() } else { slug }
+    let parts = lower
+        .split(|character: char| !character.is_alphanumeric())
+        .filter(|part| !part.is_empty());
+    let slug: String = parts
+        .collect::<Vec<_>>()
+        .join("-")
+        .chars()
+        .take(48)
+        .collect();
+    if slug.is_empty() {
+        "student".into()
+    } else {
+        slug
+    }
 }
 
 pub fn file_name(path: &str) -> &str {
@@ -48,21 +64,20 @@ pub fn stem(path: &str) -> &str {
 
 /// In lower case, without the dot.
 pub fn extension(path: &str) -> String {
-    split_extension(file_name(path)).1.trim_start_matches('.').to_ascii_lowercase()
+    split_extension(file_name(path))
+        .1
+        .trim_start_matches('.')
+        .to_ascii_lowercase()
 }
 
 /// Whether `pattern`, in which `*` stands for anything, matches the end of `path`, in any letter case.
 pub fn glob(pattern: &str, path: &str) -> bool {
     let (pattern, path) = (pattern.to_lowercase(), path.to_lowercase());
-    let whole = |text: &str| {
-        let Some((first, others)) = pattern.split_once('*') else { return pattern == text };
-        let (middle, last) = others.rsplit_once('*').unwrap_or(("", others));
-        let inner = text.strip_prefix(first).and_then(|rest| rest.strip_suffix(last));
-        inner
-            .and_then(|inner| middle.split('*').try_fold(inner, |rest, part| Some(rest.split_once(part)?.1)))
-            .is_some()
-    };
-    whole(&path) || path.match_indices('/').any(|(at, _)| whole(&path[at + 1..]))
+    let whole = |text: &str| crate::base::glob::fits(&pattern, text);
+    whole(&path)
+        || path
+            .match_indices('/')
+            .any(|(at, _)| whole(&path[at + 1..]))
 }
 
 #[cfg(test)]
@@ -82,7 +97,11 @@ mod tests {
 
     #[test]
     fn a_pattern_matches_whole_names() {
-        assert!(glob("q1*.PY", "hw/Q1_final.py") && glob("part1/*", "x/part1/a.c") && glob("*a*b*", "cab"));
+        assert!(
+            glob("q1*.PY", "hw/Q1_final.py")
+                && glob("part1/*", "x/part1/a.c")
+                && glob("*a*b*", "cab")
+        );
         assert!(!glob("q1.py", "faq1.py") && !glob("a*a", "a"));
     }
 }

@@ -6,8 +6,8 @@
 use super::student::Student;
 use super::tokens::{self, Kind};
 use super::{Code, names};
-use crate::model::Verdict;
-use crate::toolchain::Toolchain;
+use crate::base::model::Verdict;
+use crate::language::Toolchain;
 
 const HEADERS: [&str; 6] = ["h", "hpp", "hh", "hxx", "inl", "tpp"];
 const MAIN_STEMS: [&str; 3] = ["main", "solution", "sol"];
@@ -51,23 +51,45 @@ fn is_header(path: &str) -> bool {
 /// The [family](tokens::family) of a source file or header.
 pub fn family_of<'a>(toolchain: &'a Toolchain, path: &str) -> Option<&'a str> {
     let language = toolchain.language_of(names::file_name(path));
-    language.map(|language| tokens::family(&language.id)).or(is_header(path).then_some("c"))
+    language
+        .map(|language| tokens::family(&language.id))
+        .or(is_header(path).then_some("c"))
 }
 
 /// `code` holds the text of each of the student's files, and `chosen` is the teacher's choice of entry.
-pub fn pick(student: &Student, code: &[Code], task: usize, tasks: usize, chosen: Option<usize>) -> Pick {
+pub fn pick(
+    student: &Student,
+    code: &[Code],
+    task: usize,
+    tasks: usize,
+    chosen: Option<usize>,
+) -> Pick {
     let placed = |at: usize| student.files[at].task == Some(task) || chosen == Some(at);
-    let mut pool: Vec<usize> =
-        (0..code.len()).filter(|&at| placed(at) || student.files[at].task.is_none()).collect();
+    let mut pool: Vec<usize> = (0..code.len())
+        .filter(|&at| placed(at) || student.files[at].task.is_none())
+        .collect();
     pool.sort_by_key(|&at| (chosen != Some(at), code[at].name.len()));
-    let unrepeated =
-        |&(place, &at): &(usize, &usize)| !pool[..place].iter().any(|&it| repeats(&code[at], &code[it]));
-    let mut pool: Vec<usize> = pool.iter().enumerate().filter(unrepeated).map(|(_, &at)| at).collect();
-    let usual = |at: usize| MAIN_STEMS.contains(&names::stem(&code[at].name).to_lowercase().as_str());
+    let unrepeated = |&(place, &at): &(usize, &usize)| {
+        !pool[..place]
+            .iter()
+            .any(|&it| repeats(&code[at], &code[it]))
+    };
+    let mut pool: Vec<usize> = pool
+        .iter()
+        .enumerate()
+        .filter(unrepeated)
+        .map(|(_, &at)| at)
+        .collect();
+    let usual =
+        |at: usize| MAIN_STEMS.contains(&names::stem(&code[at].name).to_lowercase().as_str());
     let is_aside = |at: usize| chosen != Some(at) && is_test(&code[at].name);
     // Beside nothing but a helper, `prime_test.py` is the program.
-    let stands_alone = |at: usize| placed(at) || tasks == 1 && (usual(at) || starts_itself(&code[at]));
-    if pool.iter().any(|&at| !is_aside(at) && !is_header(&code[at].name) && stands_alone(at)) {
+    let stands_alone =
+        |at: usize| placed(at) || tasks == 1 && (usual(at) || starts_itself(&code[at]));
+    if pool
+        .iter()
+        .any(|&at| !is_aside(at) && !is_header(&code[at].name) && stands_alone(at))
+    {
         pool.retain(|&at| !is_aside(at));
     }
 
@@ -95,8 +117,11 @@ pub fn pick(student: &Student, code: &[Code], task: usize, tasks: usize, chosen:
             );
             return Pick::Unclear { files: own, why };
         };
-        doubt =
-            Some(Doubt::Choice(format!("`{}` was chosen from {}", code[entry].name, list(code, &entries))));
+        doubt = Some(Doubt::Choice(format!(
+            "`{}` was chosen from {}",
+            code[entry].name,
+            list(code, &entries)
+        )));
         entries = vec![entry];
     }
     let [entry] = entries[..] else {
@@ -106,23 +131,33 @@ pub fn pick(student: &Student, code: &[Code], task: usize, tasks: usize, chosen:
     let fits = |at: usize| at != entry && code[at].family == code[entry].family;
     let mut files = vec![entry];
     while let Some(&next) = pool.iter().find(|&&at| {
-        let used =
-            || files.iter().any(|&user| uses(&code[user], &code[at]) || declares(&code[user], &code[at]));
+        let used = || {
+            files
+                .iter()
+                .any(|&user| uses(&code[user], &code[at]) || declares(&code[user], &code[at]))
+        };
         fits(at) && !files.contains(&at) && used()
     }) {
         files.push(next);
     }
     // A compiled language needs no import to reach a file beside it.
-    let beside =
-        |at: usize| fits(at) && !is_script(&code[at]) && !has_main(&code[at]) && !files.contains(&at);
+    let beside = |at: usize| {
+        fits(at) && !is_script(&code[at]) && !has_main(&code[at]) && !files.contains(&at)
+    };
     let extra: Vec<usize> = own.iter().copied().filter(|&at| beside(at)).collect();
     if !extra.is_empty() && doubt.is_none() {
-        doubt = Some(Doubt::Parts(format!("it was built together with {}", list(code, &extra))));
+        doubt = Some(Doubt::Parts(format!(
+            "it was built together with {}",
+            list(code, &extra)
+        )));
     }
     files.extend(extra);
     let is_package_mark = |at: usize| fits(at) && names::stem(&code[at].name) == "__init__";
-    let marks: Vec<usize> =
-        pool.iter().copied().filter(|&at| is_package_mark(at) && !files.contains(&at)).collect();
+    let marks: Vec<usize> = pool
+        .iter()
+        .copied()
+        .filter(|&at| is_package_mark(at) && !files.contains(&at))
+        .collect();
     files.extend(marks);
     if student.files[entry].guessed {
         doubt = Some(Doubt::Choice(format!(
@@ -140,17 +175,26 @@ fn nothing_to_run(
     others: &[usize],
     task: usize,
 ) -> Pick {
-    let unplaced: Vec<usize> =
-        others.iter().copied().filter(|&at| student.files[at].task.is_none()).collect();
+    let unplaced: Vec<usize> = others
+        .iter()
+        .copied()
+        .filter(|&at| student.files[at].task.is_none())
+        .collect();
     let skipped = student
         .skipped
         .iter()
         .filter(|file| file.is_loss_for(task) || code.is_empty() || file.task == Some(task));
-    let skipped: Vec<String> = skipped.take(3).map(|file| format!("`{}`: {}", file.path, file.why)).collect();
+    let skipped: Vec<String> = skipped
+        .take(3)
+        .map(|file| format!("`{}`: {}", file.path, file.why))
+        .collect();
     let why = match &student.uncertain {
         Some(why) => why.clone(),
         None if !unplaced.is_empty() => {
-            format!("nothing says which problem {} is for", list(code, &unplaced))
+            format!(
+                "nothing says which problem {} is for",
+                list(code, &unplaced)
+            )
         }
         None if !skipped.is_empty() => format!("no program to judge ({})", skipped.join("; ")),
         None if !files.is_empty() => format!("no program to judge, only {}", list(code, &files)),
@@ -161,12 +205,18 @@ fn nothing_to_run(
 
 /// The files among `pool` that could start a program.
 fn possible_entries(code: &[Code], pool: &[usize]) -> Vec<usize> {
-    let could_run = |&at: &usize| !is_header(&code[at].name) && names::stem(&code[at].name) != "__init__";
+    let could_run =
+        |&at: &usize| !is_header(&code[at].name) && names::stem(&code[at].name) != "__init__";
     let mut entries: Vec<usize> = pool.iter().copied().filter(could_run).collect();
-    let tests: [&dyn Fn(usize) -> bool; 3] =
-        [&|at| !code[at].text.trim().is_empty(), &|at| is_script(&code[at]) || has_main(&code[at]), &|at| {
-            !pool.iter().any(|&user| user != at && uses(&code[user], &code[at]))
-        }];
+    let tests: [&dyn Fn(usize) -> bool; 3] = [
+        &|at| !code[at].text.trim().is_empty(),
+        &|at| is_script(&code[at]) || has_main(&code[at]),
+        &|at| {
+            !pool
+                .iter()
+                .any(|&user| user != at && uses(&code[user], &code[at]))
+        },
+    ];
     for test in tests {
         if entries.len() > 1 && entries.iter().any(|&at| test(at)) {
             entries.retain(|&at| test(at));
@@ -179,24 +229,33 @@ fn possible_entries(code: &[Code], pool: &[usize]) -> Vec<usize> {
 fn repeats(file: &Code, earlier: &Code) -> bool {
     let same_name = names::file_name(&file.name) == names::file_name(&earlier.name);
     let same_kind = names::extension(&file.name) == names::extension(&earlier.name);
-    file.text == earlier.text && !file.text.is_empty() && (same_name || same_kind && !is_header(&file.name))
+    file.text == earlier.text
+        && !file.text.is_empty()
+        && (same_name || same_kind && !is_header(&file.name))
 }
 
 fn is_script(file: &Code) -> bool {
-    !matches!(file.family.as_str(), "c" | "rust" | "java" | "go" | "kotlin")
+    !matches!(
+        file.family.as_str(),
+        "c" | "rust" | "java" | "go" | "kotlin"
+    )
 }
 
 fn is_test(path: &str) -> bool {
     let words = names::words(names::stem(path));
     words.len() > 1
-        && [words.first(), words.last()].into_iter().flatten().any(|word| word == "test" || word == "tests")
+        && [words.first(), words.last()]
+            .into_iter()
+            .flatten()
+            .any(|word| word == "test" || word == "tests")
 }
 
 /// Whether two neighbouring tokens, outside comments and strings, satisfy `test`.
 fn has_pair(file: &Code, test: impl Fn(&str, &str) -> bool) -> bool {
     let mut last = "";
     let code = tokens::scan(&file.text, &file.family).filter(|token| token.kind != Kind::Comment);
-    code.map(|token| &file.text[token.span]).any(|word| test(std::mem::replace(&mut last, word), word))
+    code.map(|token| &file.text[token.span])
+        .any(|word| test(std::mem::replace(&mut last, word), word))
 }
 
 fn has_main(file: &Code) -> bool {
@@ -206,44 +265,60 @@ fn has_main(file: &Code) -> bool {
 fn starts_itself(file: &Code) -> bool {
     has_main(file)
         || is_script(file)
-            && ["input(", "stdin", "open(0", "readFileSync"].iter().any(|it| file.text.contains(it))
+            && ["input(", "stdin", "open(0", "readFileSync"]
+                .iter()
+                .any(|it| file.text.contains(it))
 }
 
 /// Whether `user` imports or includes `file`.
 fn uses(user: &Code, file: &Code) -> bool {
     let mut parts = file.name.rsplit('/').map(names::stem);
-    let stem = parts.find(|stem| !matches!(*stem, "mod" | "__init__")).unwrap_or_default();
+    let stem = parts
+        .find(|stem| !matches!(*stem, "mod" | "__init__"))
+        .unwrap_or_default();
     if user.family != file.family || !user.text.contains(stem) {
         return false;
     }
-    let names_it =
-        |line: &str| line.split(|c: char| !(c.is_alphanumeric() || "_-".contains(c))).any(|it| it == stem);
+    let names_it = |line: &str| {
+        line.split(|c: char| !(c.is_alphanumeric() || "_-".contains(c)))
+            .any(|it| it == stem)
+    };
     let mut lines = user.text.lines().map(str::trim_start);
     match user.family.as_str() {
         "c" => lines.any(|line| {
             line.starts_with('#')
-                && line.split('"').nth(1).map(names::file_name) == Some(names::file_name(&file.name))
+                && line.split('"').nth(1).map(names::file_name)
+                    == Some(names::file_name(&file.name))
         }),
         "rust" => has_pair(user, |a, b| a == "mod" && b == stem),
         "java" | "kotlin" => {
             has_pair(user, |_, b| b == stem) && !has_pair(user, |a, b| a == "class" && b == stem)
         }
-        "python" => {
-            lines.any(|line| (line.starts_with("import ") || line.starts_with("from ")) && names_it(line))
-        }
+        "python" => lines.any(|line| {
+            (line.starts_with("import ") || line.starts_with("from ")) && names_it(line)
+        }),
         _ => lines.any(|line| {
-            ["require", "import", "from"].iter().any(|word| line.contains(word)) && names_it(line)
+            ["require", "import", "from"]
+                .iter()
+                .any(|word| line.contains(word))
+                && names_it(line)
         }),
     }
 }
 
 /// Whether `header` is the `util.h` of a `util.c`.
 fn declares(header: &Code, file: &Code) -> bool {
-    is_header(&header.name) && names::stem(&header.name) == names::stem(&file.name) && !has_main(file)
+    is_header(&header.name)
+        && names::stem(&header.name) == names::stem(&file.name)
+        && !has_main(file)
 }
 
 fn list(code: &[Code], files: &[usize]) -> String {
-    let mut shown: Vec<String> = files.iter().take(5).map(|&at| format!("`{}`", code[at].name)).collect();
+    let mut shown: Vec<String> = files
+        .iter()
+        .take(5)
+        .map(|&at| format!("`{}`", code[at].name))
+        .collect();
     shown.extend((files.len() > 5).then(|| "…".into()));
     shown.join(", ")
 }

@@ -5,7 +5,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::model::{Judgement, TestResult};
+use crate::base::model::{Judgement, TestResult};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -24,13 +24,20 @@ pub enum Reveal {
 impl Reveal {
     /// The tests that may be named, each with whether its data may be shown. Samples always may.
     pub fn tests(self, judgement: &Judgement) -> impl Iterator<Item = (&TestResult, bool)> {
-        let first = judgement.tests.iter().position(|test| !test.sample && !test.verdict.is_accepted());
-        judgement.tests.iter().enumerate().filter_map(move |(index, test)| match self {
-            _ if test.sample => Some((test, true)),
-            Self::Score => None,
-            Self::Verdicts => Some((test, false)),
-            Self::First => Some((test, Some(index) == first)),
-            Self::All => Some((test, true)),
-        })
+        let first = judgement
+            .tests
+            .iter()
+            .position(|test| !test.sample && !test.verdict.is_accepted());
+        judgement
+            .tests
+            .iter()
+            .enumerate()
+            .filter_map(move |(index, test)| match self {
+                _ if test.sample => Some((test, true)),
+                Self::Score => None,
+                Self::Verdicts => Some((test, false)),
+                Self::First => Some((test, Some(index) == first)),
+                Self::All => Some((test, true)),
+            })
     }
 }

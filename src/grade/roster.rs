@@ -10,15 +10,30 @@ use super::intake::{Class, Layout};
 use super::names;
 use super::sheet::{self, Row, Sheet};
 use super::student::Student;
-use crate::diagnostic::{Diagnostic, Result};
-use crate::text;
+use crate::base::diagnostic::{Diagnostic, Result};
+use crate::base::text;
 
 const NAME: [&str; 5] = ["fullname", "studentname", "name", "student", "sortablename"];
 const FIRST: [&str; 4] = ["firstname", "givenname", "first", "forename"];
 const LAST: [&str; 4] = ["lastname", "familyname", "surname", "last"];
-const ID: [&str; 8] =
-    ["studentid", "id", "idnumber", "studentnumber", "studentno", "sid", "sisuserid", "userid"];
-const LOGIN: [&str; 6] = ["login", "username", "netid", "sisloginid", "email", "emailaddress"];
+const ID: [&str; 8] = [
+    "studentid",
+    "id",
+    "idnumber",
+    "studentnumber",
+    "studentno",
+    "sid",
+    "sisuserid",
+    "userid",
+];
+const LOGIN: [&str; 6] = [
+    "login",
+    "username",
+    "netid",
+    "sisloginid",
+    "email",
+    "emailaddress",
+];
 
 pub struct Roster {
     pub sheet: Sheet,
@@ -48,10 +63,14 @@ fn participant(cell: &str) -> Option<&str> {
 impl Roster {
     pub fn read(path: &Path, class: &Class) -> Result<Self> {
         let known = |header: &[String]| {
-            [&NAME[..], &LAST, &ID, &LOGIN].iter().any(|it| sheet::column(header, it).is_some())
+            [&NAME[..], &LAST, &ID, &LOGIN]
+                .iter()
+                .any(|it| sheet::column(header, it).is_some())
         };
         let translated = |header: &[String], next: &Row| {
-            class.layout == Layout::Moodle && header.len() > 6 && participant(next.get(Some(0))).is_some()
+            class.layout == Layout::Moodle
+                && header.len() > 6
+                && participant(next.get(Some(0))).is_some()
         };
         let sheet = Sheet::read(path, |header, next| known(header) || translated(header, next))?.ok_or_else(|| {
             Diagnostic::input("the roster has no header that names its columns")
@@ -61,15 +80,24 @@ impl Roster {
         // A translated worksheet is known by holding the download's own numbers.
         let in_download = |row: &Row| {
             let number = participant(row.get(Some(0)));
-            class.students.iter().any(|student| student.site_id.as_deref() == number)
+            class
+                .students
+                .iter()
+                .any(|student| student.site_id.as_deref() == number)
         };
-        let in_english = |row: &Row| row.get(sheet.column(&["identifier"])).starts_with("Participant");
+        let in_english = |row: &Row| {
+            row.get(sheet.column(&["identifier"]))
+                .starts_with("Participant")
+        };
         let worksheet = sheet.rows.iter().any(in_english)
             || sheet.rows.iter().all(|row| translated(&sheet.header, row))
                 && sheet.rows.iter().any(in_download);
         let kind = match () {
             _ if worksheet => Layout::Moodle,
-            _ if ["student", "id", "section"].iter().all(|it| sheet.column(&[it]).is_some()) => {
+            _ if ["student", "id", "section"]
+                .iter()
+                .all(|it| sheet.column(&[it]).is_some()) =>
+            {
                 Layout::Canvas
             }
             _ => Layout::Plain,
@@ -77,9 +105,13 @@ impl Roster {
         let mut people: Vec<Person> = Vec::new();
         let mut seen = HashMap::new();
         for (at, row) in sheet.rows.iter().enumerate() {
-            let Some(person) = Person::read(&sheet, at, kind)? else { continue };
-            let identity =
-                person.id.clone().unwrap_or_else(|| format!("{} {:?}", person.name, person.aliases));
+            let Some(person) = Person::read(&sheet, at, kind)? else {
+                continue;
+            };
+            let identity = person
+                .id
+                .clone()
+                .unwrap_or_else(|| format!("{} {:?}", person.name, person.aliases));
             match seen.get(&identity).map(|&first: &usize| &people[first]) {
                 Some(first) if first.name == person.name => {}
                 Some(first) => {
@@ -102,13 +134,21 @@ impl Roster {
                 .in_file(path)
                 .fix("add a row for each"));
         }
-        Ok(Self { sheet, kind, people })
+        Ok(Self {
+            sheet,
+            kind,
+            people,
+        })
     }
 
     /// Whether a row and a download have any word of a name in common.
     fn agrees(&self, person: usize, student: &Student) -> bool {
         let person = &self.people[person];
-        let listed = names::squash(&format!("{} {}", person.name, self.sheet.rows[person.row].get(Some(0))));
+        let listed = names::squash(&format!(
+            "{} {}",
+            person.name,
+            self.sheet.rows[person.row].get(Some(0))
+        ));
         names::words(&student.name)
             .iter()
             .any(|word| word.starts_with(char::is_alphabetic) && listed.contains(word))
@@ -131,8 +171,14 @@ impl Roster {
                 _ => vec![names::squash(&student.name), sorted_words(&student.name)],
             };
             // A Moodle number belongs to one assignment; a Canvas one may be the roster's id.
-            handles.extend(id.filter(|_| class.layout == Layout::Canvas && !by_site).cloned());
-            let found = handles.iter().filter_map(|handle| index.get(handle)).min_by_key(|found| found.len());
+            handles.extend(
+                id.filter(|_| class.layout == Layout::Canvas && !by_site)
+                    .cloned(),
+            );
+            let found = handles
+                .iter()
+                .filter_map(|handle| index.get(handle))
+                .min_by_key(|found| found.len());
             // A team's number may equal some participant's.
             let trusted = |found: &&Vec<usize>| {
                 !by_site || self.kind == Layout::Canvas || self.agrees(found[0], student)
@@ -142,10 +188,16 @@ impl Roster {
         let found: Vec<&[usize]> = class.students.iter().map(matches).collect();
         let mut claims = vec![Vec::new(); self.people.len()];
         for (student, people) in found.iter().enumerate() {
-            people.iter().for_each(|&person| claims[person].push(student));
+            people
+                .iter()
+                .for_each(|&person| claims[person].push(student));
         }
-        let sure_claims =
-            |person: usize| claims[person].iter().filter(|&&student| found[student].len() == 1).count();
+        let sure_claims = |person: usize| {
+            claims[person]
+                .iter()
+                .filter(|&&student| found[student].len() == 1)
+                .count()
+        };
         let mut taken = vec![false; self.people.len()];
         for (student, &people) in class.students.iter_mut().zip(&found) {
             let trouble = match *people {
@@ -156,20 +208,47 @@ impl Roster {
                     continue;
                 }
                 [] => "is not on the roster".to_owned(),
-                [person] => format!("is one of several submissions that fit `{}`", self.people[person].name),
+                [person] => format!(
+                    "is one of several submissions that fit `{}`",
+                    self.people[person].name
+                ),
                 _ => format!("fits {} of the roster", text::count(people.len(), "row")),
             };
-            class.notices.push(format!("`{}` {trouble}; graded under that name", student.name));
+            class.notices.push(format!(
+                "`{}` {trouble}; graded under that name",
+                student.name
+            ));
         }
-        let unmatched = class.students.iter().filter(|student| student.row.is_none());
-        let handed_in: HashSet<String> = unmatched.filter_map(|student| student.site_id.clone()).collect();
-        for (number, person) in self.people.iter().enumerate().filter(|&(number, _)| !taken[number]) {
-            let rival = claims[number].first().map(|&student| &class.students[student].name);
-            let uncertain =
-                rival.map(|name| format!("the work of `{name}` may be theirs; name it by their id"));
-            let site_id = person.site_id.clone().filter(|id| by_site && !handed_in.contains(id));
+        let unmatched = class
+            .students
+            .iter()
+            .filter(|student| student.row.is_none());
+        let handed_in: HashSet<String> = unmatched
+            .filter_map(|student| student.site_id.clone())
+            .collect();
+        for (number, person) in self
+            .people
+            .iter()
+            .enumerate()
+            .filter(|&(number, _)| !taken[number])
+        {
+            let rival = claims[number]
+                .first()
+                .map(|&student| &class.students[student].name);
+            let uncertain = rival
+                .map(|name| format!("the work of `{name}` may be theirs; name it by their id"));
+            let site_id = person
+                .site_id
+                .clone()
+                .filter(|id| by_site && !handed_in.contains(id));
             let (name, row) = (person.name.clone(), Some(number));
-            class.students.push(Student { name, site_id, row, uncertain, ..Student::default() });
+            class.students.push(Student {
+                name,
+                site_id,
+                row,
+                uncertain,
+                ..Student::default()
+            });
         }
     }
 }
@@ -180,51 +259,84 @@ impl Person {
         let row = &sheet.rows[at];
         let cell = |titles: &[&str]| row.get(sheet.column(titles));
         let filled = |cell: &str| (!cell.is_empty()).then(|| text::escape_line(cell.as_bytes()));
-        let aliases: Vec<String> =
-            ID.iter().chain(&LOGIN).filter_map(|title| filled(cell(&[title]))).collect();
+        let aliases: Vec<String> = ID
+            .iter()
+            .chain(&LOGIN)
+            .filter_map(|title| filled(cell(&[title])))
+            .collect();
         let identifier = sheet.column(&["identifier"]).or(Some(0));
         let site_id = match kind {
             Layout::Plain => None,
             Layout::Canvas => filled(cell(&["id"])),
             Layout::Moodle => participant(row.get(identifier)).and_then(filled),
         };
-        let name = match (sheet.column(&NAME), sheet.column(&FIRST), sheet.column(&LAST)) {
+        let name = match (
+            sheet.column(&NAME),
+            sheet.column(&FIRST),
+            sheet.column(&LAST),
+        ) {
             (_, Some(_), Some(_)) => format!("{} {}", cell(&FIRST), cell(&LAST)),
             (Some(_), ..) => format!("{} {}", cell(&NAME), cell(&LAST)),
-            _ if kind == Layout::Moodle && sheet.column(&["identifier"]).is_none() => row.get(Some(1)).into(),
+            _ if kind == Layout::Moodle && sheet.column(&["identifier"]).is_none() => {
+                row.get(Some(1)).into()
+            }
             _ => cell(&LAST).into(),
         };
         let name = filled(&name.split_whitespace().collect::<Vec<_>>().join(" "));
-        let name =
-            name.or(aliases.first().cloned()).or(site_id.as_ref().and_then(|_| filled(row.get(identifier))));
-        let Some(name) =
-            name.filter(|name| site_id.is_some() || kind == Layout::Plain && name != "Points Possible")
+        let name = name
+            .or(aliases.first().cloned())
+            .or(site_id.as_ref().and_then(|_| filled(row.get(identifier))));
+        let Some(name) = name
+            .filter(|name| site_id.is_some() || kind == Layout::Plain && name != "Points Possible")
         else {
             return Ok(None);
         };
         // Some languages call the participant's column "ID".
-        let own_id = filled(cell(&ID)).filter(|id| kind != Layout::Moodle || id != row.get(identifier));
+        let own_id =
+            filled(cell(&ID)).filter(|id| kind != Layout::Moodle || id != row.get(identifier));
         let id = own_id.or(site_id.clone());
         let late = match names::squash(cell(&["late"])).as_str() {
             "yes" | "y" | "true" | "1" | "x" | "late" => true,
             "" | "no" | "n" | "false" | "0" => {
                 kind == Layout::Moodle && names::words(cell(&["status"])).contains(&"late".into())
             }
-            other => return Err(sheet.fault(row, format!("`late` is `{other}`")).fix("write yes or no")),
+            other => {
+                return Err(sheet
+                    .fault(row, format!("`late` is `{other}`"))
+                    .fix("write yes or no"));
+            }
         };
-        Ok(Some(Self { row: at, name, id, site_id, aliases, late }))
+        Ok(Some(Self {
+            row: at,
+            name,
+            id,
+            site_id,
+            aliases,
+            late,
+        }))
     }
 
     /// Everything that a file or folder of theirs might be called.
     fn handles(&self) -> Vec<String> {
         let words = names::words(&self.name);
         // Canvas puts the family name first, and it may be several words.
-        let turned = (0..words.len()).map(|turn| [&words[turn..], &words[..turn]].concat().concat());
-        let aliases =
-            self.aliases.iter().flat_map(|it| [it, it.split('@').next().unwrap_or(it)]).map(names::squash);
-        let with_id = self.id.iter().map(|id| sorted_words(&format!("{} {id}", self.name)));
+        let turned =
+            (0..words.len()).map(|turn| [&words[turn..], &words[..turn]].concat().concat());
+        let aliases = self
+            .aliases
+            .iter()
+            .flat_map(|it| [it, it.split('@').next().unwrap_or(it)])
+            .map(names::squash);
+        let with_id = self
+            .id
+            .iter()
+            .map(|id| sorted_words(&format!("{} {id}", self.name)));
         let site = self.site_id.iter().map(|id| format!("site {id}"));
-        let all = turned.chain(aliases).chain(with_id).chain(site).chain([sorted_words(&self.name)]);
+        let all = turned
+            .chain(aliases)
+            .chain(with_id)
+            .chain(site)
+            .chain([sorted_words(&self.name)]);
         all.filter(|handle| !handle.is_empty()).collect()
     }
 }

@@ -8,7 +8,7 @@ use std::os::unix::fs::FileExt;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use crate::diagnostic::{IoContext, Result};
+use crate::base::diagnostic::{IoContext, Result};
 
 pub struct Spool {
     file: File,
@@ -27,13 +27,22 @@ impl Spool {
     pub fn new_in(folder: impl Into<PathBuf>) -> Result<Self> {
         let folder = folder.into();
         let file = tempfile::tempfile_in(&folder).or_judge("make a temporary file in", &folder)?;
-        Ok(Self { file, folder, end: AtomicU64::new(0) })
+        Ok(Self {
+            file,
+            folder,
+            end: AtomicU64::new(0),
+        })
     }
 
     pub fn put(&self, bytes: &[u8]) -> Result<Blob> {
         let offset = self.end.fetch_add(bytes.len() as u64, Ordering::Relaxed);
-        self.file.write_all_at(bytes, offset).or_input("write a temporary file in", &self.folder)?;
-        Ok(Blob { offset, length: bytes.len() })
+        self.file
+            .write_all_at(bytes, offset)
+            .or_input("write a temporary file in", &self.folder)?;
+        Ok(Blob {
+            offset,
+            length: bytes.len(),
+        })
     }
 
     pub fn get(&self, blob: Blob) -> Result<Vec<u8>> {

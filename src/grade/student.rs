@@ -2,9 +2,9 @@
 
 use super::pick;
 use super::spool::{Blob, Spool};
-use crate::diagnostic::Result;
-use crate::text;
-use crate::toolchain::{Source, SourceOptions, Toolchain};
+use crate::base::diagnostic::Result;
+use crate::base::text;
+use crate::language::{Source, SourceOptions, Toolchain};
 
 #[derive(Default)]
 pub struct Student {
@@ -40,8 +40,14 @@ impl Student {
     ) -> Result<Vec<Code>> {
         let read = |at: usize| {
             let file = &self.files[at];
-            let family = pick::family_of(toolchain, &file.path).unwrap_or_default().to_owned();
-            Ok(Code { name: file.path.clone(), family, text: text::decode(&spool.get(file.blob)?) })
+            let family = pick::family_of(toolchain, &file.path)
+                .unwrap_or_default()
+                .to_owned();
+            Ok(Code {
+                name: file.path.clone(),
+                family,
+                text: text::decode(&spool.get(file.blob)?),
+            })
         };
         files.into_iter().map(read).collect()
     }
@@ -51,10 +57,20 @@ impl Student {
         let files: Vec<_> = files.iter().map(|&at| &self.files[at]).collect();
         let entry = files[0].path.as_str();
         let mut cuts = entry.rmatch_indices('/').map(|(at, _)| at + 1);
-        let cut =
-            cuts.find(|&cut| files.iter().all(|file| file.path.starts_with(&entry[..cut]))).unwrap_or(0);
-        let contents = files.iter().map(|file| Ok((file.path[cut..].to_owned(), spool.get(file.blob)?)));
-        let options = SourceOptions { entry: Some(entry[cut..].into()), ..SourceOptions::default() };
+        let cut = cuts
+            .find(|&cut| {
+                files
+                    .iter()
+                    .all(|file| file.path.starts_with(&entry[..cut]))
+            })
+            .unwrap_or(0);
+        let contents = files
+            .iter()
+            .map(|file| Ok((file.path[cut..].to_owned(), spool.get(file.blob)?)));
+        let options = SourceOptions {
+            entry: Some(entry[cut..].into()),
+            ..SourceOptions::default()
+        };
         toolchain.source(&entry[cut..], contents.collect::<Result<_>>()?, &options)
     }
 }

@@ -36,8 +36,12 @@ fn is_keyword(family: &str, word: &str) -> bool {
             "and as assert class def del elif except False from import in is lambda None not or pass \
                      raise True try with yield"
         }
-        "rust" => "as const enum false fn impl in let loop match mod mut pub self struct trait true use",
-        "javascript" => "case class const do false function import in let new null of switch this true var",
+        "rust" => {
+            "as const enum false fn impl in let loop match mod mut pub self struct trait true use"
+        }
+        "javascript" => {
+            "case class const do false function import in let new null of switch this true var"
+        }
         "go" => "case const false func import map nil package range struct switch true type var",
         "kotlin" => "class do false fun import in null package true until val var when",
         _ => {
@@ -46,8 +50,10 @@ fn is_keyword(family: &str, word: &str) -> bool {
               throws true try typedef unsigned using void"
         }
     };
-    matches!(word, "if" | "else" | "for" | "while" | "return" | "break" | "continue")
-        || own.split(' ').any(|keyword| keyword == word)
+    matches!(
+        word,
+        "if" | "else" | "for" | "while" | "return" | "break" | "continue"
+    ) || own.split(' ').any(|keyword| keyword == word)
 }
 
 pub fn scan<'a>(text: &'a str, family: &'a str) -> impl Iterator<Item = Token> + 'a {
@@ -57,36 +63,54 @@ pub fn scan<'a>(text: &'a str, family: &'a str) -> impl Iterator<Item = Token> +
         let start = text.len() - rest.len();
         let (kind, length) = first_token(rest, family)?;
         end = start + length;
-        Some(Token { kind, span: start..end })
+        Some(Token {
+            kind,
+            span: start..end,
+        })
     })
 }
 
 fn first_token(text: &str, family: &str) -> Option<(Kind, usize)> {
     let first = text.chars().next()?;
     let python = family == "python";
-    let through =
-        |from: usize, end: &str| text[from..].find(end).map_or(text.len(), |at| from + at + end.len());
-    let word = || text.find(|c: char| !(c.is_alphanumeric() || c == '_' || c == '$')).unwrap_or(text.len());
+    let through = |from: usize, end: &str| {
+        text[from..]
+            .find(end)
+            .map_or(text.len(), |at| from + at + end.len())
+    };
+    let word = || {
+        text.find(|c: char| !(c.is_alphanumeric() || c == '_' || c == '$'))
+            .unwrap_or(text.len())
+    };
     Some(match first {
         _ if text.starts_with(if python { "#" } else { "//" }) => {
             (Kind::Comment, text.find('\n').unwrap_or(text.len()))
         }
         '/' if !python && text.starts_with("/*") => (Kind::Comment, through(2, "*/")),
         // Python's are nearly always documentation.
-        '"' | '\'' if text.starts_with("\"\"\"") || text.starts_with("'''") => {
-            (if python { Kind::Comment } else { Kind::Text }, through(3, &text[..3]))
-        }
+        '"' | '\'' if text.starts_with("\"\"\"") || text.starts_with("'''") => (
+            if python { Kind::Comment } else { Kind::Text },
+            through(3, &text[..3]),
+        ),
         '`' if matches!(family, "javascript" | "go") => (Kind::Text, through(1, "`")),
         '"' | '\'' => {
             // Elsewhere a single quote holds one character, or is a lifetime or a digit separator.
-            let long = first == '"' || python || family == "javascript" || text[1..].starts_with('\\');
+            let long =
+                first == '"' || python || family == "javascript" || text[1..].starts_with('\\');
             quoted(text, first, if long { 2000 } else { 2 })
                 .map_or((Kind::Symbol, 1), |end| (Kind::Text, end))
         }
         '0'..='9' => (Kind::Number, word()),
         _ if first.is_alphanumeric() || first == '_' || first == '$' => {
             let length = word();
-            (if is_keyword(family, &text[..length]) { Kind::Keyword } else { Kind::Name }, length)
+            (
+                if is_keyword(family, &text[..length]) {
+                    Kind::Keyword
+                } else {
+                    Kind::Name
+                },
+                length,
+            )
         }
         _ => (Kind::Symbol, first.len_utf8()),
     })
@@ -112,7 +136,10 @@ mod tests {
     use super::*;
 
     fn of_kind<'a>(kind: Kind, text: &'a str, family: &'a str) -> Vec<&'a str> {
-        scan(text, family).filter(|token| token.kind == kind).map(|token| &text[token.span]).collect()
+        scan(text, family)
+            .filter(|token| token.kind == kind)
+            .map(|token| &text[token.span])
+            .collect()
     }
 
     #[test]
@@ -121,8 +148,14 @@ mod tests {
             of_kind(Kind::Comment, "a // b # c\n'#' \"\"\"d\"\"\"", "python"),
             ["# c", "\"\"\"d\"\"\""]
         );
-        assert_eq!(of_kind(Kind::Comment, "#x \"//\\\"\" /* a */ // b", "c"), ["/* a */", "// b"]);
-        assert_eq!(of_kind(Kind::Text, "f<'a>(x: &'a str, 'b', '\\'')", "rust"), ["'b'", "'\\''"]);
+        assert_eq!(
+            of_kind(Kind::Comment, "#x \"//\\\"\" /* a */ // b", "c"),
+            ["/* a */", "// b"]
+        );
+        assert_eq!(
+            of_kind(Kind::Text, "f<'a>(x: &'a str, 'b', '\\'')", "rust"),
+            ["'b'", "'\\''"]
+        );
     }
 
     proptest::proptest! {

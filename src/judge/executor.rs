@@ -4,10 +4,10 @@ use std::sync::{Arc, OnceLock, mpsc};
 use std::time::Duration;
 
 use super::{Context, OnTest, Options};
-use crate::diagnostic::Result;
-use crate::model::Judgement;
-use crate::package::Problem;
-use crate::toolchain::Source;
+use crate::base::diagnostic::Result;
+use crate::base::model::Judgement;
+use crate::language::Source;
+use crate::problem::Problem;
 
 /// One source to judge on one prepared problem.
 #[derive(Clone)]
@@ -47,7 +47,9 @@ pub fn keep_busy(executor: &dyn Executor, work: impl Fn() + Sync) {
                 }));
             }
             // One that panicked sends nothing.
-            if returns.recv_timeout(GLANCE).is_ok() || threads.iter().any(|thread| thread.is_finished()) {
+            if returns.recv_timeout(GLANCE).is_ok()
+                || threads.iter().any(|thread| thread.is_finished())
+            {
                 return;
             }
         }
@@ -63,7 +65,11 @@ pub struct LocalExecutor {
 
 impl LocalExecutor {
     pub fn new(cx: &Context) -> Self {
-        Self { cx: cx.quiet().with_jobs(1), capacity: cx.jobs, installed: OnceLock::new() }
+        Self {
+            cx: cx.quiet().with_jobs(1),
+            capacity: cx.jobs,
+            installed: OnceLock::new(),
+        }
     }
 }
 
@@ -75,11 +81,24 @@ impl Executor for LocalExecutor {
     fn offers(&self, language: &str) -> bool {
         let toolchain = &self.cx.toolchain;
         let ids = toolchain.languages().iter().map(|it| &it.id);
-        let find = || ids.filter(|id| toolchain.version(id).is_ok()).cloned().collect();
-        self.installed.get_or_init(find).iter().any(|id| id == language)
+        let find = || {
+            ids.filter(|id| toolchain.version(id).is_ok())
+                .cloned()
+                .collect()
+        };
+        self.installed
+            .get_or_init(find)
+            .iter()
+            .any(|id| id == language)
     }
 
     fn execute(&self, job: &Job, on_test: Option<OnTest>) -> Result<Judgement> {
-        super::judge_watched(&self.cx, &job.problem, &job.source, &job.options, on_test.unwrap_or(&|_| {}))
+        super::judge_watched(
+            &self.cx,
+            &job.problem,
+            &job.source,
+            &job.options,
+            on_test.unwrap_or(&|_| {}),
+        )
     }
 }

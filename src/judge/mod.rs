@@ -1,41 +1,45 @@
 //! The one way to judge: a program and a problem's tests in, a [`Judgement`] out.
 //!
-//! A [`Runner`] runs a program, a [`Marker`] checks an output, an [`Examiner`]
-//! does both for one test, and [`judge`] spreads examiners over the tests that
+//! A [`Runner`] runs a program, a [`OutputChecker`] checks an output, an [`TestRunner`]
+//! does both for one test, and [`judge`] spreads test_runners over the tests that
 //! the score needs. The result never depends on how many run at once.
 
-mod building;
-mod checker;
+mod build;
+mod checker_program;
+pub mod compare;
 mod context;
-mod examiner;
 mod executor;
-mod fairness;
 mod interaction;
-mod marker;
-mod panel;
-pub mod parcel;
+pub mod json;
+mod output_checker;
+pub mod problem_bundle;
 mod relay;
+pub mod report;
+mod run_file;
 mod runner;
 mod schedule;
 mod scoring;
-mod spool;
+pub mod stored;
+mod test_runner;
+mod timeout_retry;
+mod worker_consistency;
 
 use serde::{Deserialize, Serialize};
 
-pub use self::building::{build, build_jury, build_reference, read_jury_source};
-pub use self::context::{Context, in_parallel};
-pub use self::examiner::{Examiner, excerpt};
+pub use self::build::{build, build_jury, build_reference, read_jury_source};
+pub use self::context::Context;
 pub use self::executor::{Executor, Job, LocalExecutor, keep_busy};
-pub use self::marker::{Mark, Marker};
-pub use self::panel::Panel;
+pub use self::output_checker::{CheckResult, OutputChecker};
+pub use self::run_file::RunFile;
 pub use self::runner::{Run, Runner};
 pub use self::scoring::{best_score, max_score, score};
-pub use self::spool::Spool;
-use crate::diagnostic::{Diagnostic, Fault, Result};
-use crate::model::{Event, Judgement, TestResult, Verdict};
-use crate::package::Problem;
-use crate::toolchain::{Build, Source};
-use crate::{sandbox, text};
+pub use self::test_runner::{TestRunner, excerpt};
+pub use self::worker_consistency::WorkerConsistency;
+use crate::base::diagnostic::{Diagnostic, Fault, Result};
+use crate::base::model::{Event, Judgement, TestResult, Verdict};
+use crate::base::text;
+use crate::language::{Build, Source};
+use crate::problem::Problem;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Options {
@@ -48,7 +52,12 @@ pub struct Options {
 
 /// Judges `source`. A compile error and a judge error are verdicts; `Err` means
 /// that the call can't be served, as when the language is not installed.
-pub fn judge(cx: &Context, problem: &Problem, source: &Source, options: &Options) -> Result<Judgement> {
+pub fn judge(
+    cx: &Context,
+    problem: &Problem,
+    source: &Source,
+    options: &Options,
+) -> Result<Judgement> {
     judge_watched(cx, problem, source, options, &|_| cx.emit(Event::Step))
 }
 
@@ -63,7 +72,9 @@ fn judge_watched(
     on_test: OnTest,
 ) -> Result<Judgement> {
     if problem.tests.is_empty() {
-        return Err(Diagnostic::input(format!("`{}` has no tests", problem.id)).in_file(&problem.root));
+        return Err(
+            Diagnostic::input(format!("`{}` has no tests", problem.id)).in_file(&problem.root)
+        );
     }
     let mut judgement = Judgement {
         problem: problem.id.clone(),
@@ -71,7 +82,7 @@ fn judge_watched(
         verdict: Verdict::CompileError,
         score: 0.0,
         max_score: max_score(problem),
-        sandbox: sandbox::probe().level,
+        sandbox: cx.sandbox.level(),
         message: String::new(),
         limits: problem.limits,
         compiler: cx.toolchain.version(source.language())?,
@@ -87,7 +98,7 @@ fn judge_watched(
     let outcome = build(cx, problem, source, options.sanitize).and_then(|build| match build {
         Build::Built(program) => {
             judgement.tests = schedule::run(cx, problem, &program, options, on_test)?;
-            building::check_arguments(cx, problem, source, &judgement.tests)?;
+            build::check_arguments(cx, problem, source, &judgement.tests)?;
             conclude(cx, problem, options, &mut judgement)
         }
         Build::Failed(message) => {
@@ -98,7 +109,8 @@ fn judge_watched(
     match outcome {
         Err(error) if error.fault() == Fault::Input => return Err(error),
         Err(error) => {
-            (judgement.verdict, judgement.package_verdict) = (Verdict::JudgeError, Verdict::JudgeError);
+            (judgement.verdict, judgement.package_verdict) =
+                (Verdict::JudgeError, Verdict::JudgeError);
             judgement.message = text::escape(error.to_string().as_bytes());
         }
         Ok(()) => {}
@@ -106,13 +118,24 @@ fn judge_watched(
     Ok(judgement)
 }
 
-fn conclude(cx: &Context, problem: &Problem, options: &Options, judgement: &mut Judgement) -> Result<()> {
+fn conclude(
+    cx: &Context,
+    problem: &Problem,
+    options: &Options,
+    judgement: &mut Judgement,
+) -> Result<()> {
     // With a judge error anywhere the score is unknown, so it outranks an earlier failure.
-    if let Some(broken) = judgement.tests.iter().find(|test| test.verdict == Verdict::JudgeError) {
+    if let Some(broken) = judgement
+        .tests
+        .iter()
+        .find(|test| test.verdict == Verdict::JudgeError)
+    {
         return Err(Diagnostic::judge(broken.message.clone()));
     }
     let mut verdicts = judgement.tests.iter().map(|test| test.verdict);
-    judgement.verdict = verdicts.find(|verdict| !verdict.is_accepted()).unwrap_or(Verdict::Accepted);
+    judgement.verdict = verdicts
+        .find(|verdict| !verdict.is_accepted())
+        .unwrap_or(Verdict::Accepted);
     judgement.package_verdict = judgement.verdict;
     // A few chosen tests say nothing about the score.
     if options.only.is_empty() {

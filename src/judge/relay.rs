@@ -9,7 +9,7 @@ use std::io::{self, PipeReader, PipeWriter, Read, Write};
 
 use rustix::event::{PollFd, PollFlags};
 
-use crate::text;
+use crate::base::text;
 
 /// How far a writer may run ahead of its reader.
 const BACKLOG: usize = 1 << 20;
@@ -29,7 +29,16 @@ impl Relay {
         let ((from, writer), (reader, to)) = (io::pipe()?, io::pipe()?);
         rustix::io::ioctl_fionbio(&from, true)?;
         rustix::io::ioctl_fionbio(&to, true)?;
-        Ok((Self { from: Some(from), to: Some(to), pending: VecDeque::new(), mark }, writer, reader))
+        Ok((
+            Self {
+                from: Some(from),
+                to: Some(to),
+                pending: VecDeque::new(),
+                mark,
+            },
+            writer,
+            reader,
+        ))
     }
 
     pub fn waits_for(&self) -> impl Iterator<Item = PollFd<'_>> {
@@ -52,7 +61,11 @@ impl Relay {
         transcript.add(self.mark, &buffer[..count]);
         self.pending.extend(&buffer[..count]);
         if !self.pending.is_empty() {
-            match self.to.as_mut().map(|pipe| pipe.write(self.pending.as_slices().0)) {
+            match self
+                .to
+                .as_mut()
+                .map(|pipe| pipe.write(self.pending.as_slices().0))
+            {
                 Some(Ok(written)) => _ = self.pending.drain(..written),
                 Some(Err(error)) if can_retry(&error) => {}
                 _ => self.close(),
@@ -69,7 +82,10 @@ impl Relay {
     /// Whether the reader has also read all of it.
     pub fn is_read_out(&self) -> bool {
         self.is_spent()
-            && self.to.as_ref().is_none_or(|pipe| rustix::io::ioctl_fionread(pipe).unwrap_or(0) == 0)
+            && self
+                .to
+                .as_ref()
+                .is_none_or(|pipe| rustix::io::ioctl_fionread(pipe).unwrap_or(0) == 0)
     }
 
     /// Shows the reader the end of its input. Whatever comes later is dropped.
@@ -80,7 +96,10 @@ impl Relay {
 }
 
 fn can_retry(error: &io::Error) -> bool {
-    matches!(error.kind(), io::ErrorKind::WouldBlock | io::ErrorKind::Interrupted)
+    matches!(
+        error.kind(),
+        io::ErrorKind::WouldBlock | io::ErrorKind::Interrupted
+    )
 }
 
 /// The last bytes of a conversation, each with the mark of its speaker.
@@ -96,12 +115,16 @@ impl Transcript {
         let dropped = excess.min(self.bytes.len());
         self.cut |= excess > 0;
         self.bytes.drain(..dropped);
-        self.bytes.extend(bytes[excess - dropped..].iter().map(|&byte| (mark, byte)));
+        self.bytes
+            .extend(bytes[excess - dropped..].iter().map(|&byte| (mark, byte)));
     }
 
     pub fn render(&mut self) -> String {
-        let lines: Vec<_> =
-            self.bytes.make_contiguous().chunk_by(|a, b| a.0 == b.0 && a.1 != b'\n').collect();
+        let lines: Vec<_> = self
+            .bytes
+            .make_contiguous()
+            .chunk_by(|a, b| a.0 == b.0 && a.1 != b'\n')
+            .collect();
         let skipped = lines.len().saturating_sub(TRANSCRIPT_LINES);
         let shown = lines[skipped..].iter().map(|line| {
             let bytes: Vec<u8> = line.iter().map(|&(_, byte)| byte).collect();

@@ -10,20 +10,23 @@ use std::time::Duration;
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
-use super::spool::Spool;
-use super::{Context, fairness};
-use crate::cache::Cache;
-use crate::diagnostic::{Diagnostic, IoContext, Result};
-use crate::model::{Limits, MIB, Usage, Verdict};
-use crate::package::{Problem, Test};
+use super::run_file::RunFile;
+use super::{Context, timeout_retry};
+use crate::base::cache::Cache;
+use crate::base::diagnostic::{Diagnostic, IoContext, Result};
+use crate::base::model::{Limits, MIB, Usage, Verdict};
+use crate::base::text;
+use crate::language::Program;
+use crate::problem::{Problem, Test};
 use crate::sandbox::{Captured, Command, Ending, Sandbox, View};
-use crate::text;
-use crate::toolchain::Program;
 
 /// Room for a program's own files, beyond its output.
 const SPARE_SCRATCH: u64 = 64 * MIB;
 /// How often a long run looks whether it is still wanted.
-pub(super) const GLANCE: Timespec = Timespec { tv_sec: 0, tv_nsec: 20_000_000 };
+pub(super) const GLANCE: Timespec = Timespec {
+    tv_sec: 0,
+    tv_nsec: 20_000_000,
+};
 
 pub struct Run {
     pub ending: Ending,
@@ -51,7 +54,12 @@ impl Run {
         let lines: Vec<&str> = tail.trim_end().lines().collect();
         let skipped = lines.len().saturating_sub(LINES);
         let shown = lines[skipped..].iter().map(|line| text::shorten(line, 200));
-        (cut || skipped > 0).then(|| "…".to_owned()).into_iter().chain(shown).collect::<Vec<_>>().join("\n")
+        (cut || skipped > 0)
+            .then(|| "…".to_owned())
+            .into_iter()
+            .chain(shown)
+            .collect::<Vec<_>>()
+            .join("\n")
     }
 }
 
@@ -61,9 +69,10 @@ pub struct Runner {
     program: Program,
     pub(super) limits: Limits,
     margin_percent: u64,
+    pub(super) run_lock: Arc<timeout_retry::RunLock>,
     input_file: Option<String>,
     output_file: Option<String>,
-    output: Spool,
+    output: RunFile,
     /// Set from outside once the present run's result is of no use.
     pub(super) abandoned: Arc<AtomicBool>,
 }
@@ -74,10 +83,19 @@ impl Runner {
     }
 
     /// For a solution, which may use the problem's named files.
-    pub fn for_solution(cx: &Context, problem: &Problem, program: &Program, limits: Limits) -> Result<Self> {
+    pub fn for_solution(
+        cx: &Context,
+        problem: &Problem,
+        program: &Program,
+        limits: Limits,
+    ) -> Result<Self> {
         let copies_files =
             problem.input_file.is_some() || problem.tests.iter().any(|test| test.files.is_some());
-        let room = if copies_files { largest_test(problem) + 4 * SPARE_SCRATCH } else { 0 };
+        let room = if copies_files {
+            largest_test(problem) + 4 * SPARE_SCRATCH
+        } else {
+            0
+        };
         let runner = Self::with_room(cx, program, limits, room)?;
         Ok(Self {
             input_file: problem.input_file.clone(),
@@ -87,17 +105,29 @@ impl Runner {
     }
 
     /// With `room` more bytes of scratch, for files that are put there.
-    pub(super) fn with_room(cx: &Context, program: &Program, limits: Limits, room: u64) -> Result<Self> {
+    pub(super) fn with_room(
+        cx: &Context,
+        program: &Program,
+        limits: Limits,
+        room: u64,
+    ) -> Result<Self> {
         let scratch_bytes = limits.output_bytes.saturating_add(room + SPARE_SCRATCH);
         Ok(Self {
             cache: cx.cache.clone(),
-            sandbox: Sandbox::new(&cx.cache, &View { readable: program.readable(), scratch_bytes })?,
+            sandbox: Sandbox::new(
+                &cx.sandbox,
+                &View {
+                    readable: program.readable(),
+                    scratch_bytes,
+                },
+            )?,
             program: program.clone(),
             limits,
             margin_percent: cx.margin_percent,
+            run_lock: cx.run_lock.clone(),
             input_file: None,
             output_file: None,
-            output: Spool::new(&cx.cache, 0)?,
+            output: RunFile::new(&cx.cache, 0)?,
             abandoned: Arc::default(),
         })
     }
@@ -128,42 +158,58 @@ impl Runner {
 
     pub(super) fn run_pass(&mut self, test: &Test, input: &Path) -> Result<Run> {
         self.run_with(Some(input), &test.args, &|sandbox| {
-            test.files.as_ref().map_or(Ok(()), |files| sandbox.put_tree("", files))
+            test.files
+                .as_ref()
+                .map_or(Ok(()), |files| sandbox.put_tree("", files))
         })
     }
 
     pub fn run_bytes(&mut self, input: &[u8], args: &[String]) -> Result<Run> {
-        let spool = Spool::holding(&self.cache, input)?;
+        let spool = RunFile::holding(&self.cache, input)?;
         self.run(Some(spool.path()), args)
     }
 
     /// Runs on the caller's own streams, as a terminal user would.
     pub fn run_attached(&mut self, args: &[String], wall: Duration) -> Result<Run> {
-        let command = Command { wall, ..self.command(args) };
+        let command = Command {
+            wall,
+            ..self.command(args)
+        };
         let (stdin, stdout, stderr) = (io::stdin(), io::stdout(), io::stderr());
-        self.sandbox.start_showing_stderr(&command, stdin.as_fd(), stdout.as_fd(), stderr.as_fd())?;
+        self.sandbox.start_showing_stderr(
+            &command,
+            stdin.as_fd(),
+            stdout.as_fd(),
+            stderr.as_fd(),
+        )?;
         let outcome = self.sandbox.wait()?;
         Ok(self.assess(outcome.ending, outcome.usage, outcome.stderr))
     }
 
-    /// Runs after `furnish` has filled the working folder.
+    /// Runs after `put_files` has filled the working folder.
     pub(super) fn run_with(
         &mut self,
         input: Option<&Path>,
         args: &[String],
-        furnish: &dyn Fn(&mut Sandbox) -> Result<()>,
+        put_files: &dyn Fn(&mut Sandbox) -> Result<()>,
     ) -> Result<Run> {
-        let (run, had_company) = fairness::among_others(|| self.attempt(input, args, furnish));
+        let run_lock = self.run_lock.clone();
+        let (run, had_company) = run_lock.among_others(|| self.attempt(input, args, put_files));
         let (mut run, limit) = (run?, self.limits.cpu());
-        let mut doubted = fairness::is_doubtful(run.ending, run.usage, limit, had_company);
+        let mut doubted = timeout_retry::is_doubtful(run.ending, run.usage, limit, had_company);
         let mut spent = Duration::ZERO;
-        for _ in 0..fairness::MOST_RERUNS {
-            doubted |= spent < fairness::RERUN_TIME && fairness::is_crowded_out(run.ending, run.usage, limit);
+        for _ in 0..timeout_retry::MOST_RERUNS {
+            doubted |= spent < timeout_retry::RERUN_TIME
+                && timeout_retry::is_crowded_out(run.ending, run.usage, limit);
             if !std::mem::take(&mut doubted) {
                 break;
             }
-            run = fairness::alone(|| {
-                if self.is_abandoned() { Ok(run) } else { self.attempt(input, args, furnish) }
+            run = run_lock.alone(|| {
+                if self.is_abandoned() {
+                    Ok(run)
+                } else {
+                    self.attempt(input, args, put_files)
+                }
             })?;
             spent += run.usage.wall;
         }
@@ -174,18 +220,24 @@ impl Runner {
         &mut self,
         input: Option<&Path>,
         args: &[String],
-        furnish: &dyn Fn(&mut Sandbox) -> Result<()>,
+        put_files: &dyn Fn(&mut Sandbox) -> Result<()>,
     ) -> Result<Run> {
         let input = input.unwrap_or(Path::new("/dev/null"));
-        furnish(&mut self.sandbox)?;
+        put_files(&mut self.sandbox)?;
         if let Some(name) = &self.input_file {
-            self.sandbox.put(name, &mut File::open(input).or_input("read", input)?)?;
+            self.sandbox
+                .put(name, &mut File::open(input).or_input("read", input)?)?;
         }
         let stdin = File::open(input).or_input("read", input)?;
-        self.output = Spool::new(&self.cache, self.limits.output_bytes)?;
+        self.output = RunFile::new(&self.cache, self.limits.output_bytes)?;
         let command = self.command(args);
-        self.sandbox.start(&command, stdin.as_fd(), self.output.file().as_fd())?;
-        while poll(&mut [PollFd::new(&self.sandbox, PollFlags::IN)], Some(&GLANCE)) == Ok(0) {
+        self.sandbox
+            .start(&command, stdin.as_fd(), self.output.file().as_fd())?;
+        while poll(
+            &mut [PollFd::new(&self.sandbox, PollFlags::IN)],
+            Some(&GLANCE),
+        ) == Ok(0)
+        {
             if self.is_abandoned() {
                 self.sandbox.kill()?;
                 break;
@@ -197,7 +249,7 @@ impl Runner {
         if let Some(name) = &self.output_file
             && let Some(mut file) = self.sandbox.open(name)?
         {
-            self.output = Spool::new(&self.cache, self.limits.output_bytes)?;
+            self.output = RunFile::new(&self.cache, self.limits.output_bytes)?;
             io::copy(&mut file, &mut self.output.file()).or_judge("copy", name)?;
         }
         Ok(self.assess(outcome.ending, outcome.usage, outcome.stderr))
@@ -208,43 +260,63 @@ impl Runner {
     }
 
     pub(super) fn command(&self, args: &[String]) -> Command {
-        let stopping = fairness::stopping_limits(self.limits, self.margin_percent);
-        Command { wall: self.limits.wall(), ..self.program.command(stopping, args) }
+        let stopping = timeout_retry::stopping_limits(self.limits, self.margin_percent);
+        Command {
+            wall: self.limits.wall(),
+            ..self.program.command(stopping, args)
+        }
     }
 
     pub(super) fn assess(&self, ending: Ending, usage: Usage, mut stderr: Captured) -> Run {
-        if let Ok(tail @ [_, ..]) =
-            std::str::from_utf8(&stderr.tail).map(|tail| self.program.tidy(tail).into_bytes()).as_deref()
+        if let Ok(tail @ [_, ..]) = std::str::from_utf8(&stderr.tail)
+            .map(|tail| self.program.tidy(tail).into_bytes())
+            .as_deref()
         {
             stderr.total -= (stderr.tail.len() - tail.len()) as u64;
             stderr.tail = tail.to_vec();
         }
-        Run { fault: self.fault(ending, usage, &stderr), ending, usage, stderr }
+        Run {
+            fault: self.fault(ending, usage, &stderr),
+            ending,
+            usage,
+            stderr,
+        }
     }
 
     fn fault(&self, ending: Ending, usage: Usage, stderr: &Captured) -> Option<(Verdict, String)> {
         let seconds = |time: Duration| format!("{} s", text::number(time.as_secs_f64(), 3));
         let (cpu, limit) = (seconds(usage.cpu), seconds(self.limits.cpu()));
-        let memory = || format!("needed more than {} of memory", text::size(self.limits.memory_bytes));
+        let memory = || {
+            format!(
+                "needed more than {} of memory",
+                text::size(self.limits.memory_bytes)
+            )
+        };
         let crash = |how: String| match self.program.explain_crash(stderr) {
             Some(why) => (Verdict::RuntimeError, format!("{how}: {why}")),
             None => (Verdict::RuntimeError, how),
         };
         Some(match ending {
-            Ending::CpuLimit => {
-                (Verdict::TimeLimit, format!("stopped after {cpu} of CPU time; the limit is {limit}"))
-            }
-            _ if usage.cpu > self.limits.cpu() => {
-                (Verdict::TimeLimit, format!("used {cpu} of CPU time; the limit is {limit}"))
-            }
+            Ending::CpuLimit => (
+                Verdict::TimeLimit,
+                format!("stopped after {cpu} of CPU time; the limit is {limit}"),
+            ),
+            _ if usage.cpu > self.limits.cpu() => (
+                Verdict::TimeLimit,
+                format!("used {cpu} of CPU time; the limit is {limit}"),
+            ),
             Ending::WallLimit => (
                 Verdict::TimeLimit,
-                format!("idle (asleep, or waiting for input): {cpu} of CPU time in {}", seconds(usage.wall)),
+                format!(
+                    "idle (asleep, or waiting for input): {cpu} of CPU time in {}",
+                    seconds(usage.wall)
+                ),
             ),
             Ending::MemoryLimit => (Verdict::MemoryLimit, memory()),
-            Ending::OutputLimit => {
-                (Verdict::OutputLimit, format!("wrote more than {}", text::size(self.limits.output_bytes)))
-            }
+            Ending::OutputLimit => (
+                Verdict::OutputLimit,
+                format!("wrote more than {}", text::size(self.limits.output_bytes)),
+            ),
             Ending::Exited(0) => return None,
             _ if self.program.ran_out_of_memory(stderr) => (Verdict::MemoryLimit, memory()),
             Ending::Exited(code) => crash(format!("exit code {code}")),

@@ -5,16 +5,16 @@
 //! exactly what one core would have reached.
 
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 
-use super::context::on_threads;
 use super::scoring::is_ignored;
-use super::{Context, Examiner, OnTest, Options};
-use crate::diagnostic::{Diagnostic, Result};
-use crate::model::{TestResult, Verdict};
-use crate::package::{Fold, Group, Member, Problem, VerdictRule};
-use crate::text;
-use crate::toolchain::Program;
+use super::{Context, OnTest, Options, TestRunner};
+use crate::base::diagnostic::{Diagnostic, Result};
+use crate::base::model::{TestResult, Verdict};
+use crate::base::text;
+use crate::base::threads::{lock, on_threads};
+use crate::language::Program;
+use crate::problem::{Aggregation, Group, Member, Problem, VerdictRule};
 
 pub fn run(
     cx: &Context,
@@ -29,16 +29,20 @@ pub fn run(
     let board = Mutex::new(board);
     cx.stage("judging", steps);
     on_threads(threads, |seat| {
-        let mut examiner = None;
+        let mut test_runner = None;
         loop {
-            let Some((index, abandoned)) = lock(&board).take(seat) else { return };
-            let result = match &mut examiner {
-                Some(examiner) => Ok(examiner),
-                None => Examiner::new(cx, problem, program).map(|fresh| examiner.insert(fresh)),
+            let Some((index, abandoned)) = lock(&board).take(seat) else {
+                return;
+            };
+            let result = match &mut test_runner {
+                Some(test_runner) => Ok(test_runner),
+                None => {
+                    TestRunner::new(cx, problem, program).map(|fresh| test_runner.insert(fresh))
+                }
             }
-            .and_then(|examiner| {
-                examiner.abandon_on(abandoned.clone());
-                examiner.examine(&problem.tests[index])
+            .and_then(|test_runner| {
+                test_runner.abandon_on(abandoned.clone());
+                test_runner.run(&problem.tests[index])
             });
             if !abandoned.load(Ordering::Relaxed) {
                 result.iter().for_each(on_test);
@@ -46,17 +50,18 @@ pub fn run(
             }
         }
     });
-    let Board { results, wanted, end, .. } = board.into_inner().unwrap_or_else(PoisonError::into_inner);
+    let Board {
+        results,
+        wanted,
+        end,
+        ..
+    } = board.into_inner().unwrap_or_else(PoisonError::into_inner);
     results
         .into_iter()
         .zip(wanted)
         .take(end)
         .filter_map(|(result, wanted)| result.filter(|_| wanted))
         .collect()
-}
-
-fn lock<'a, 'b>(board: &'a Mutex<Board<'b>>) -> MutexGuard<'a, Board<'b>> {
-    board.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 struct Board<'a> {
@@ -85,7 +90,15 @@ impl<'a> Board<'a> {
             mark_decisive(&problem.tree, false, &mut decisive);
         }
         let seats = (0..seats.min(count)).map(|_| (0, Arc::default())).collect();
-        Ok(Self { problem, wanted, decisive, results: vec![None; count], next: 0, end: count, seats })
+        Ok(Self {
+            problem,
+            wanted,
+            decisive,
+            results: vec![None; count],
+            next: 0,
+            end: count,
+            seats,
+        })
     }
 
     fn take(&mut self, seat: usize) -> Option<(usize, Arc<AtomicBool>)> {
@@ -97,7 +110,11 @@ impl<'a> Board<'a> {
 
     fn verdict(&self, index: usize) -> Option<Verdict> {
         let result = self.results[index].as_ref()?;
-        Some(result.as_ref().map_or(Verdict::JudgeError, |result| result.verdict))
+        Some(
+            result
+                .as_ref()
+                .map_or(Verdict::JudgeError, |result| result.verdict),
+        )
     }
 
     fn record(&mut self, index: usize, result: Result<TestResult>) {
@@ -105,17 +122,28 @@ impl<'a> Board<'a> {
         let verdict = self.verdict(index);
         let replans = verdict != Some(Verdict::Accepted) && self.decisive[index];
         if replans {
-            let mut plan = Plan { board: self, wanted: vec![false; self.wanted.len()], whole: Vec::new() };
+            let mut plan = Plan {
+                board: self,
+                wanted: vec![false; self.wanted.len()],
+                whole: Vec::new(),
+            };
             plan.visit(&self.problem.tree);
             self.wanted = plan.wanted;
-            for (_, flag) in self.seats.iter().filter(|(running, _)| !self.wanted[*running]) {
+            for (_, flag) in self
+                .seats
+                .iter()
+                .filter(|(running, _)| !self.wanted[*running])
+            {
                 flag.store(true, Ordering::Relaxed);
             }
         }
         if replans || verdict == Some(Verdict::JudgeError) {
-            let broken =
-                |&index: &usize| self.wanted[index] && self.verdict(index) == Some(Verdict::JudgeError);
-            self.end = (0..self.wanted.len()).find(broken).map_or(self.wanted.len(), |first| first + 1);
+            let broken = |&index: &usize| {
+                self.wanted[index] && self.verdict(index) == Some(Verdict::JudgeError)
+            };
+            self.end = (0..self.wanted.len())
+                .find(broken)
+                .map_or(self.wanted.len(), |first| first + 1);
         }
     }
 }
@@ -131,7 +159,11 @@ struct Plan<'a> {
 impl<'a> Plan<'a> {
     /// Whether the group may yet be accepted, and whether all its tests may be.
     fn visit(&mut self, group: &'a Group) -> (bool, bool) {
-        if !group.requires.iter().all(|name| self.whole.contains(&name.as_str())) {
+        if !group
+            .requires
+            .iter()
+            .all(|name| self.whole.contains(&name.as_str()))
+        {
             return (false, false);
         }
         let (mut any, mut all, mut whole) = (false, true, true);
@@ -156,18 +188,22 @@ impl<'a> Plan<'a> {
         if whole {
             self.whole.push(&group.name);
         }
-        let lenient =
-            group.verdict_rule == VerdictRule::AlwaysAccept || matches!(group.fold, Fold::Custom(_));
+        let lenient = group.verdict_rule == VerdictRule::AlwaysAccept
+            || matches!(group.aggregation, Aggregation::Custom(_));
         (all || lenient || (any && group.accept_if_any), whole)
     }
 }
 
 /// Whether nothing after a rejected member can change the group's result.
 fn stops_early(group: &Group) -> bool {
-    let settled = match group.fold {
-        Fold::AllOrNothing => true,
-        Fold::Min => {
-            group.reject_score <= 0.0 && group.members.iter().all(|member| matches!(member, Member::Test(_)))
+    let settled = match group.aggregation {
+        Aggregation::AllOrNothing => true,
+        Aggregation::Min => {
+            group.reject_score <= 0.0
+                && group
+                    .members
+                    .iter()
+                    .all(|member| matches!(member, Member::Test(_)))
         }
         _ => false,
     };
@@ -188,7 +224,10 @@ fn mark_decisive(group: &Group, inherited: bool, decisive: &mut [bool]) {
 
 fn depends(group: &Group) -> bool {
     !group.requires.is_empty()
-        || group.members.iter().any(|member| matches!(member, Member::Group(inner) if depends(inner)))
+        || group
+            .members
+            .iter()
+            .any(|member| matches!(member, Member::Group(inner) if depends(inner)))
 }
 
 /// Finds a test by its full name, or by an ending that only it has.
@@ -196,11 +235,20 @@ fn find_test(problem: &Problem, name: &str) -> Result<usize> {
     let name = name.strip_suffix(".in").unwrap_or(name);
     let names = || problem.tests.iter().map(|test| test.name.as_str());
     let ending = format!("/{name}");
-    let mut endings = names().enumerate().filter(|(_, full)| full.ends_with(&ending)).map(|(index, _)| index);
+    let mut endings = names()
+        .enumerate()
+        .filter(|(_, full)| full.ends_with(&ending))
+        .map(|(index, _)| index);
     let by_ending = endings.next().filter(|_| endings.next().is_none());
-    names().position(|full| full == name).or(by_ending).ok_or_else(|| {
-        let example = text::closest(name, names()).or(names().next()).unwrap_or_default();
-        Diagnostic::input(format!("`{name}` names no single test of `{}`", problem.id))
-            .fix(format!("give a name as reports show it, such as `{example}`"))
-    })
+    names()
+        .position(|full| full == name)
+        .or(by_ending)
+        .ok_or_else(|| {
+            let example = text::closest(name, names())
+                .or(names().next())
+                .unwrap_or_default();
+            Diagnostic::input(format!("`{name}` names no single test of `{}`", problem.id)).fix(
+                format!("give a name as reports show it, such as `{example}`"),
+            )
+        })
 }

@@ -3,26 +3,41 @@
 use std::collections::HashMap;
 
 use super::{Context, Runner, build_jury};
-use crate::diagnostic::{Diagnostic, IoContext, Result};
-use crate::model::{Award, GroupResult, TestResult, Verdict};
-use crate::package::{Fold, Group, Member, Problem, VerdictRule};
-use crate::text;
+use crate::base::diagnostic::{Diagnostic, IoContext, Result};
+use crate::base::model::{Award, GroupResult, TestResult, Verdict};
+use crate::base::text;
+use crate::problem::{Aggregation, Group, Member, Problem, VerdictRule};
 
 /// What a problem is worth unless it says otherwise.
 const USUAL_WORTH: f64 = 100.0;
 
 pub fn max_score(problem: &Problem) -> f64 {
-    best_score(problem, &problem.tree).filter(|_| problem.scored).map_or(USUAL_WORTH, tidy)
+    best_score(problem, &problem.tree)
+        .filter(|_| problem.scored)
+        .map_or(USUAL_WORTH, tidy)
 }
 
 /// The result of the problem's root group. Tests that have no result earn nothing.
 pub fn score(cx: &Context, problem: &Problem, results: &[TestResult]) -> Result<GroupResult> {
-    let results = results.iter().map(|result| (result.name.as_str(), result)).collect();
-    let mut root =
-        Scorer { cx, problem, results, whole: Vec::new(), grader: None }.group(&problem.tree, true)?;
+    let results = results
+        .iter()
+        .map(|result| (result.name.as_str(), result))
+        .collect();
+    let mut root = Scorer {
+        cx,
+        problem,
+        results,
+        whole: Vec::new(),
+        grader: None,
+    }
+    .group(&problem.tree, true)?;
     tidy_all(&mut root);
     if !problem.scored {
-        root.score = if root.passed == root.total { USUAL_WORTH } else { 0.0 };
+        root.score = if root.passed == root.total {
+            USUAL_WORTH
+        } else {
+            0.0
+        };
         root.max_score = Some(USUAL_WORTH);
     }
     Ok(root)
@@ -30,7 +45,11 @@ pub fn score(cx: &Context, problem: &Problem, results: &[TestResult]) -> Result<
 
 /// The groups that carry the points: those below the levels that only wrap them.
 pub fn subtasks(problem: &Problem, root: GroupResult) -> Vec<GroupResult> {
-    let mut groups = if problem.scored { root.groups } else { Vec::new() };
+    let mut groups = if problem.scored {
+        root.groups
+    } else {
+        Vec::new()
+    };
     groups.retain(|group| {
         group.name != "sample" || !(problem.tree.ignore_sample || group.max_score == Some(0.0))
     });
@@ -56,28 +75,34 @@ fn tidy(score: f64) -> f64 {
     (if score.abs() < 1e6 { rounded } else { score }) + 0.0
 }
 
-fn combine(fold: &Fold, scores: &[f64]) -> f64 {
+fn combine(fold: &Aggregation, scores: &[f64]) -> f64 {
     let each = scores.iter().copied();
     match fold {
         _ if scores.is_empty() => 0.0,
-        Fold::Average => each.sum::<f64>() / scores.len() as f64,
-        Fold::Min => each.fold(f64::INFINITY, f64::min),
-        Fold::Max => each.fold(f64::NEG_INFINITY, f64::max),
+        Aggregation::Average => each.sum::<f64>() / scores.len() as f64,
+        Aggregation::Min => each.fold(f64::INFINITY, f64::min),
+        Aggregation::Max => each.fold(f64::NEG_INFINITY, f64::max),
         _ => each.sum(),
     }
 }
 
 /// The best score that a group can reach, where that can be known.
 pub fn best_score(problem: &Problem, group: &Group) -> Option<f64> {
-    if group.max_score.is_some() || matches!(group.fold, Fold::Custom(_)) {
+    if group.max_score.is_some() || matches!(group.aggregation, Aggregation::Custom(_)) {
         return group.max_score;
     }
-    let members = group.members.iter().filter(|member| !is_ignored(problem, group, member));
+    let members = group
+        .members
+        .iter()
+        .filter(|member| !is_ignored(problem, group, member));
     let bests = members.map(|member| match member {
         Member::Group(inner) => best_score(problem, inner),
         Member::Test(_) => (!problem.checker_scores).then_some(group.accept_score),
     });
-    Some(combine(&group.fold, &bests.collect::<Option<Vec<_>>>()?))
+    Some(combine(
+        &group.aggregation,
+        &bests.collect::<Option<Vec<_>>>()?,
+    ))
 }
 
 struct Scorer<'a> {
@@ -92,7 +117,11 @@ struct Scorer<'a> {
 impl<'a> Scorer<'a> {
     /// A group that is not `reached` earns nothing, though `--all` may have run its tests.
     fn group(&mut self, group: &'a Group, reached: bool) -> Result<GroupResult> {
-        let reached = reached && group.requires.iter().all(|name| self.whole.contains(&name.as_str()));
+        let reached = reached
+            && group
+                .requires
+                .iter()
+                .all(|name| self.whole.contains(&name.as_str()));
         let mut result = GroupResult {
             name: group.name.clone(),
             verdict: None,
@@ -109,7 +138,8 @@ impl<'a> Scorer<'a> {
             if open && !is_ignored(self.problem, group, member) {
                 counted.extend(outcome);
                 missing |= outcome.is_none();
-                open = group.continue_on_reject || outcome.is_none_or(|(verdict, _)| verdict.is_accepted());
+                open = group.continue_on_reject
+                    || outcome.is_none_or(|(verdict, _)| verdict.is_accepted());
             }
         }
         if reached && result.passed == result.total {
@@ -136,7 +166,10 @@ impl<'a> Scorer<'a> {
                 let outcome = inner.verdict.map(|verdict| (verdict, inner.score));
                 parent.passed += inner.passed;
                 parent.total += inner.total;
-                parent.failed_test = parent.failed_test.take().or_else(|| inner.failed_test.clone());
+                parent.failed_test = parent
+                    .failed_test
+                    .take()
+                    .or_else(|| inner.failed_test.clone());
                 parent.groups.push(inner);
                 Ok(outcome)
             }
@@ -155,18 +188,28 @@ impl<'a> Scorer<'a> {
         }
     }
 
-    fn fold(&mut self, group: &Group, counted: &[(Verdict, f64)], missing: bool) -> Result<(Verdict, f64)> {
-        let mut failures =
-            counted.iter().map(|&(verdict, _)| verdict).filter(|verdict| !verdict.is_accepted());
+    fn fold(
+        &mut self,
+        group: &Group,
+        counted: &[(Verdict, f64)],
+        missing: bool,
+    ) -> Result<(Verdict, f64)> {
+        let mut failures = counted
+            .iter()
+            .map(|&(verdict, _)| verdict)
+            .filter(|verdict| !verdict.is_accepted());
         let failure_count = failures.clone().count();
-        let scores: Vec<f64> =
-            counted.iter().map(|&(_, score)| score).chain(missing.then_some(0.0)).collect();
-        let score = match &group.fold {
-            Fold::Custom(arguments) if !counted.is_empty() => {
+        let scores: Vec<f64> = counted
+            .iter()
+            .map(|&(_, score)| score)
+            .chain(missing.then_some(0.0))
+            .collect();
+        let score = match &group.aggregation {
+            Aggregation::Custom(arguments) if !counted.is_empty() => {
                 return self.ask_grader(group, arguments, counted);
             }
-            Fold::AllOrNothing if failure_count > 0 || missing => 0.0,
-            Fold::AllOrNothing => best_score(self.problem, group).unwrap_or_default(),
+            Aggregation::AllOrNothing if failure_count > 0 || missing => 0.0,
+            Aggregation::AllOrNothing => best_score(self.problem, group).unwrap_or_default(),
             fold => combine(fold, &scores),
         };
         let failure = match group.verdict_rule {
@@ -191,29 +234,46 @@ impl<'a> Scorer<'a> {
                 unbuilt.insert(Runner::new(self.cx, &program, self.problem.jury_limits)?)
             }
             (_, None) => {
-                return Err(Diagnostic::input(format!("group `{}` asks for a custom grader", group.name))
-                    .cause("the package has none")
-                    .fix("put one in graders/"));
+                return Err(Diagnostic::input(format!(
+                    "group `{}` asks for a custom grader",
+                    group.name
+                ))
+                .cause("the package has none")
+                .fix("put one in graders/"));
             }
         };
-        let lines = counted.iter().map(|&(verdict, score)| format!("{} {score}\n", for_grader(verdict)));
+        let lines = counted
+            .iter()
+            .map(|&(verdict, score)| format!("{} {score}\n", for_grader(verdict)));
         let place = format!("group `{}`", group.name);
-        runner.run_bytes(lines.collect::<String>().as_bytes(), arguments)?.or_blame("the grader", &place)?;
-        let reply = text::decode(&std::fs::read(runner.output()).or_judge("read", runner.output())?);
+        runner
+            .run_bytes(lines.collect::<String>().as_bytes(), arguments)?
+            .or_blame("the grader", &place)?;
+        let reply =
+            text::decode(&std::fs::read(runner.output()).or_judge("read", runner.output())?);
         read_grade(&reply).ok_or_else(|| {
-            Diagnostic::judge(format!("the grader failed on {place}"))
-                .cause(format!("it printed `{}`, not a verdict and a score", text::shorten(reply.trim(), 80)))
+            Diagnostic::judge(format!("the grader failed on {place}")).cause(format!(
+                "it printed `{}`, not a verdict and a score",
+                text::shorten(reply.trim(), 80)
+            ))
         })
     }
 }
 
 fn test_score(problem: &Problem, group: &Group, test: &TestResult) -> Result<f64> {
     // A custom grader may scale the points that it is given.
-    let bound = group.max_score.filter(|_| !matches!(group.fold, Fold::Custom(_)));
+    let bound = group
+        .max_score
+        .filter(|_| !matches!(group.aggregation, Aggregation::Custom(_)));
     match (test.award, bound) {
-        (Some(Award::Points(points)), Some(most)) if !problem.minimise && tidy(points) > tidy(most) => {
-            Err(Diagnostic::judge(format!("the checker gave test `{}` {points} points", test.name))
-                .cause(format!("its group is worth at most {most}")))
+        (Some(Award::Points(points)), Some(most))
+            if !problem.minimise && tidy(points) > tidy(most) =>
+        {
+            Err(Diagnostic::judge(format!(
+                "the checker gave test `{}` {points} points",
+                test.name
+            ))
+            .cause(format!("its group is worth at most {most}")))
         }
         (Some(Award::Points(points)), _) => Ok(points),
         (Some(Award::Share(share)), _) => Ok(share * group.accept_score),
@@ -229,9 +289,16 @@ fn tidy_all(result: &mut GroupResult) {
 
 fn severity(verdict: Verdict) -> Option<usize> {
     use Verdict::*;
-    [WrongAnswer, OutputLimit, TimeLimit, MemoryLimit, RuntimeError, JudgeError]
-        .iter()
-        .position(|&other| other == verdict)
+    [
+        WrongAnswer,
+        OutputLimit,
+        TimeLimit,
+        MemoryLimit,
+        RuntimeError,
+        JudgeError,
+    ]
+    .iter()
+    .position(|&other| other == verdict)
 }
 
 /// Graders know only four verdicts.
@@ -245,9 +312,14 @@ fn for_grader(verdict: Verdict) -> Verdict {
 
 fn read_grade(reply: &str) -> Option<(Verdict, f64)> {
     use Verdict::*;
-    let [code, score] = reply.split_whitespace().collect::<Vec<_>>()[..] else { return None };
+    let [code, score] = reply.split_whitespace().collect::<Vec<_>>()[..] else {
+        return None;
+    };
     let verdict = [Accepted, WrongAnswer, RuntimeError, TimeLimit]
         .into_iter()
         .find(|verdict| verdict.code() == code)?;
-    Some((verdict, score.parse().ok().filter(|score: &f64| score.is_finite())?))
+    Some((
+        verdict,
+        score.parse().ok().filter(|score: &f64| score.is_finite())?,
+    ))
 }

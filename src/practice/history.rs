@@ -11,10 +11,10 @@ use std::path::PathBuf;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use crate::diagnostic::{Diagnostic, IoContext, Result};
-use crate::folders;
-use crate::model::{Judgement, Verdict};
-use crate::package::{Origin, Problem};
+use crate::base::diagnostic::{Diagnostic, IoContext, Result};
+use crate::base::model::{Judgement, Verdict};
+use crate::base::user_folders;
+use crate::problem::{Origin, Problem};
 
 const VERSION: u32 = 1;
 
@@ -43,14 +43,17 @@ pub struct Standing {
 }
 
 fn path() -> Result<PathBuf> {
-    Ok(folders::data()?.join("history.jsonl"))
+    Ok(user_folders::data()?.join("history.jsonl"))
 }
 
 /// Adds a judgement of the problem that the user called `locator`.
 pub fn record(locator: &str, problem: &Problem, judgement: &Judgement) -> Result<()> {
     let key = match problem.origin {
         Origin::Library => problem.id.clone(),
-        _ => fs::canonicalize(locator).or_input("find", locator)?.to_string_lossy().into_owned(),
+        _ => fs::canonicalize(locator)
+            .or_input("find", locator)?
+            .to_string_lossy()
+            .into_owned(),
     };
     let attempt = Attempt {
         version: VERSION,
@@ -66,7 +69,11 @@ pub fn record(locator: &str, problem: &Problem, judgement: &Judgement) -> Result
         path.parent().map_or(Ok(()), fs::create_dir_all)?;
         // The leading break ends any torn line before this one.
         let line = format!("\n{}", serde_json::to_string(&attempt)?);
-        File::options().append(true).create(true).open(&path)?.write_all(line.as_bytes())
+        File::options()
+            .append(true)
+            .create(true)
+            .open(&path)?
+            .write_all(line.as_bytes())
     };
     append().or_input("write", &path)
 }
@@ -84,16 +91,23 @@ pub fn standings() -> Result<BTreeMap<String, Standing>> {
     for line in BufReader::new(File::open(&path).or_input("read", &path)?).split(b'\n') {
         let line = line.or_input("read", &path)?;
         if serde_json::from_slice(&line).is_ok_and(|line: Versioned| line.version > VERSION) {
-            return Err(Diagnostic::input("the history was written by a newer cairn").in_file(&path));
+            return Err(
+                Diagnostic::input("the history was written by a newer cairn").in_file(&path),
+            );
         }
-        let Ok(attempt) = serde_json::from_slice::<Attempt>(&line) else { continue };
+        let Ok(attempt) = serde_json::from_slice::<Attempt>(&line) else {
+            continue;
+        };
         let earlier: Option<Standing> = standings.remove(&attempt.problem);
         let standing = Standing {
             problem: attempt.problem.clone(),
             name: attempt.name,
-            solved: attempt.verdict.is_accepted() || earlier.as_ref().is_some_and(|earlier| earlier.solved),
+            solved: attempt.verdict.is_accepted()
+                || earlier.as_ref().is_some_and(|earlier| earlier.solved),
             tries: earlier.as_ref().map_or(0, |earlier| earlier.tries) + 1,
-            best_score: earlier.map_or(attempt.score, |earlier| earlier.best_score.max(attempt.score)),
+            best_score: earlier.map_or(attempt.score, |earlier| {
+                earlier.best_score.max(attempt.score)
+            }),
             max_score: attempt.max_score,
             last_tried: attempt.at,
         };

@@ -7,12 +7,13 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use super::workspace;
-use crate::diagnostic::{IoContext, Result};
-use crate::exchange::Task;
-use crate::model::MIB;
-use crate::package::Yaml;
-use crate::toolchain::Toolchain;
-use crate::{folders, harness, text};
+use crate::base::diagnostic::{IoContext, Result};
+use crate::base::model::MIB;
+use crate::base::{text, user_folders};
+use crate::language::Toolchain;
+use crate::language::function_style;
+use crate::problem::Yaml;
+use crate::setter::exchange::Task;
 
 const LONGEST_NAME: usize = 50;
 
@@ -24,13 +25,19 @@ pub struct Starter {
 
 impl Starter {
     /// The given template; else `template.EXT` in the config folder; else a bare program, in C++ by default.
-    pub fn choose(toolchain: &Toolchain, template: Option<&Path>, language: Option<&str>) -> Result<Self> {
+    pub fn choose(
+        toolchain: &Toolchain,
+        template: Option<&Path>,
+        language: Option<&str>,
+    ) -> Result<Self> {
         let language = language.map(|name| toolchain.language(name)).transpose()?;
         let own_template = || {
-            let folder = folders::config().ok()?;
+            let folder = user_folders::config().ok()?;
             let languages = language.map_or(toolchain.languages(), std::slice::from_ref);
             let names = languages.iter().flat_map(|language| &language.extensions);
-            names.map(|extension| folder.join(format!("template.{extension}"))).find(|path| path.is_file())
+            names
+                .map(|extension| folder.join(format!("template.{extension}")))
+                .find(|path| path.is_file())
         };
         if let Some(path) = template.map(Path::to_owned).or_else(own_template) {
             let file_name = Path::new("sol").with_extension(path.extension().unwrap_or_default());
@@ -43,19 +50,24 @@ impl Starter {
         let extension = language.extensions.first().map_or("py", String::as_str);
         Ok(Self {
             file_name: format!("sol.{extension}"),
-            bytes: harness::starter(&language.id, None)?.into_bytes(),
+            bytes: function_style::starter(&language.id, None)?.into_bytes(),
         })
     }
 }
 
 /// Files `task` under `root`, and gives its folder.
-pub fn receive(toolchain: &Toolchain, root: &Path, task: &Task, starter: &Starter) -> Result<PathBuf> {
+pub fn receive(
+    toolchain: &Toolchain,
+    root: &Path,
+    task: &Task,
+    starter: &Starter,
+) -> Result<PathBuf> {
     let in_contest = task.batch.as_ref().is_some_and(|batch| batch.size > 1);
-    let contest = task
-        .group
-        .as_deref()
-        .filter(|_| in_contest)
-        .map(|group| group.split_once(" - ").map_or(group, |(_, contest)| contest));
+    let contest = task.group.as_deref().filter(|_| in_contest).map(|group| {
+        group
+            .split_once(" - ")
+            .map_or(group, |(_, contest)| contest)
+    });
     let parent = contest.map_or(root.to_owned(), |contest| root.join(slug(contest)));
     let name = slug(&task.name);
     let mut folder = parent.join(&name);
@@ -84,18 +96,28 @@ fn holds(folder: &Path, task: &Task) -> bool {
 }
 
 fn add(path: &Path, bytes: &[u8]) -> Result<()> {
-    path.parent().map_or(Ok(()), fs::create_dir_all).or_input("write", path)?;
+    path.parent()
+        .map_or(Ok(()), fs::create_dir_all)
+        .or_input("write", path)?;
     match File::create_new(path) {
         Err(error) if error.kind() == io::ErrorKind::AlreadyExists => Ok(()),
-        file => file.and_then(|mut file| file.write_all(bytes)).or_input("write", path),
+        file => file
+            .and_then(|mut file| file.write_all(bytes))
+            .or_input("write", path),
     }
 }
 
 /// Letters and digits of any script, joined by dashes: safe in a path and in a shell.
 fn slug(name: &str) -> String {
     let name = name.to_lowercase();
-    let words: Vec<&str> =
-        name.split(|character: char| !character.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
+    let words: Vec<&str> = name
+        .split(|character: char| !character.is_alphanumeric())
+        .filter(|word| !word.is_empty())
+        .collect();
     let slug: String = words.join("-").chars().take(LONGEST_NAME).collect();
-    if slug.is_empty() { "problem".into() } else { slug.trim_end_matches('-').into() }
+    if slug.is_empty() {
+        "problem".into()
+    } else {
+        slug.trim_end_matches('-').into()
+    }
 }

@@ -4,19 +4,30 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use crate::cache::Key;
-use crate::diagnostic::{Diagnostic, Result};
-use crate::package;
-use crate::toolchain::Toolchain;
+use crate::base::diagnostic::{Diagnostic, Result};
+use crate::base::files::files_under;
+use crate::base::hash::Key;
+use crate::language::Toolchain;
 
 const SOLUTION_NAMES: [&str; 3] = ["sol", "solution", "main"];
 /// How the other programs in a contestant's folder tend to begin.
-const HELPER_NAMES: [&str; 9] =
-    ["gen", "brute", "ref", "naive", "slow", "check", "interactor", "template", "stress"];
+const HELPER_NAMES: [&str; 9] = [
+    "gen",
+    "brute",
+    "ref",
+    "naive",
+    "slow",
+    "check",
+    "interactor",
+    "template",
+    "stress",
+];
 
 fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
     let entries = fs::read_dir(folder).into_iter().flatten().flatten();
-    entries.filter(|entry| !entry.file_name().to_string_lossy().starts_with('.')).map(|entry| entry.path())
+    entries
+        .filter(|entry| !entry.file_name().to_string_lossy().starts_with('.'))
+        .map(|entry| entry.path())
 }
 
 fn modified(path: &Path) -> Option<SystemTime> {
@@ -29,12 +40,14 @@ pub fn resolve(
     first: Option<&Path>,
     second: Option<&Path>,
 ) -> Result<(String, PathBuf)> {
-    let is_source = |path: &Path| !path.is_dir() && toolchain.language_of(&path.to_string_lossy()).is_some();
+    let is_source =
+        |path: &Path| !path.is_dir() && toolchain.language_of(&path.to_string_lossy()).is_some();
     let (problem, source) = match (first, second) {
         (Some(only), None) if is_source(only) => (None, Some(only)),
         given => given,
     };
-    let problem = problem.map_or_else(problem_here, |path| Ok(path.to_string_lossy().into_owned()))?;
+    let problem =
+        problem.map_or_else(problem_here, |path| Ok(path.to_string_lossy().into_owned()))?;
     let source = source
         .map(Path::to_owned)
         .or_else(|| Some(source_in(toolchain, Path::new("."))?.file_name()?.into()));
@@ -47,8 +60,13 @@ pub fn resolve(
 /// Only a folder that shows a sign of being a problem is searched for tests.
 fn problem_here() -> Result<String> {
     let is_sign = |path: PathBuf| {
-        let named = ["problem.yaml", "tests", "test"].iter().any(|name| path.ends_with(name));
-        named || path.extension().is_some_and(|end| end.eq_ignore_ascii_case("in"))
+        let named = ["problem.yaml", "tests", "test"]
+            .iter()
+            .any(|name| path.ends_with(name));
+        named
+            || path
+                .extension()
+                .is_some_and(|end| end.eq_ignore_ascii_case("in"))
     };
     if entries(Path::new(".")).any(is_sign) {
         return Ok(".".into());
@@ -63,21 +81,32 @@ pub fn source_in(toolchain: &Toolchain, folder: &Path) -> Option<PathBuf> {
     let sources = entries(folder)
         .filter(|path| path.is_file() && toolchain.language_of(&path.to_string_lossy()).is_some());
     sources.max_by_key(|path| {
-        let stem = path.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
+        let stem = path
+            .file_stem()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .to_lowercase();
         let is_helper = HELPER_NAMES.iter().any(|name| stem.starts_with(name));
-        (SOLUTION_NAMES.contains(&stem.as_str()), !is_helper, modified(path), path.clone())
+        (
+            SOLUTION_NAMES.contains(&stem.as_str()),
+            !is_helper,
+            modified(path),
+            path.clone(),
+        )
     })
 }
 
 /// Changes whenever a file at or under `path` that `counts` is saved, added or removed.
 pub fn stamp(path: &Path, counts: impl Fn(&Path) -> bool) -> String {
     let files = if path.is_dir() {
-        package::files_under(path).unwrap_or_default()
+        files_under(path).unwrap_or_default()
     } else {
         vec![(String::new(), path.to_owned())]
     };
     let files = files.iter().filter(|(_, path)| counts(path));
     files
-        .fold(Key::new(), |key, (name, path)| key.with(name).with(format!("{:?}", modified(path))))
+        .fold(Key::new(), |key, (name, path)| {
+            key.with(name).with(format!("{:?}", modified(path)))
+        })
         .to_string()
 }

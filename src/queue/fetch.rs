@@ -9,12 +9,14 @@ use serde::de::DeserializeOwned;
 use super::Trouble;
 use super::messages::MANIFEST;
 use super::objects::Objects;
-use crate::archive;
-use crate::cache::{Cache, Key};
-use crate::diagnostic::{Diagnostic, IoContext};
-use crate::judge::parcel;
-use crate::package::Problem;
-use crate::toolchain::Source;
+use crate::base::archive;
+use crate::base::cache::Cache;
+use crate::base::diagnostic::{Diagnostic, IoContext};
+use crate::base::hash::Key;
+use crate::judge::problem_bundle;
+use crate::language::Source;
+use crate::problem::Problem;
+use crate::problem::stored::StoredProblem;
 
 /// Why an order can't be judged.
 pub enum Lack {
@@ -32,10 +34,18 @@ impl From<Diagnostic> for Lack {
 type Download<'a> = &'a dyn Fn(&str, &Path) -> Result<(), Lack>;
 
 /// The outer error is the queue's, which is worth another try.
-pub async fn download(objects: &Objects, name: &str, path: &Path) -> Result<Result<(), Lack>, Trouble> {
+pub async fn download(
+    objects: &Objects,
+    name: &str,
+    path: &Path,
+) -> Result<Result<(), Lack>, Trouble> {
     let mut file = File::create(path);
     let write = |bytes: &[u8]| {
-        if let Some(error) = file.as_mut().ok().and_then(|file| file.write_all(bytes).err()) {
+        if let Some(error) = file
+            .as_mut()
+            .ok()
+            .and_then(|file| file.write_all(bytes).err())
+        {
             file = Err(error);
         }
     };
@@ -53,18 +63,28 @@ pub fn problem(cache: &Cache, name: &str, download: Download) -> Result<Problem,
         let zip = scratch.path().join("problem.zip");
         download(name, &zip)?;
         // The sender could judge this problem, whatever its size.
-        let limits =
-            archive::Limits { bytes: u64::MAX, entries: usize::MAX, ratio: u64::MAX, any_ratio_bytes: 0 };
+        let limits = archive::Limits {
+            bytes: u64::MAX,
+            entries: usize::MAX,
+            ratio: u64::MAX,
+            any_ratio_bytes: 0,
+        };
         let unpacked = archive::unpack(&zip, folder, &limits);
-        unpacked
-            .map_err(|error| Lack::from(Diagnostic::judge("can't unpack the problem").cause(error.brief())))
+        unpacked.map_err(|error| {
+            Lack::from(Diagnostic::judge("can't unpack the problem").cause(error.brief()))
+        })
     })?;
-    Ok(parcel::settle(read(&folder.join(MANIFEST))?, &folder)?)
+    Ok(problem_bundle::locate_in(
+        read::<StoredProblem>(&folder.join(MANIFEST))?.into(),
+        &folder,
+    )?)
 }
 
 pub fn source(cache: &Cache, name: &str, download: Download) -> Result<Source, Lack> {
     const FILE: &str = "source.json";
-    let folder = cache.get_or_fill("source", &Key::new().with(name), |it| download(name, &it.join(FILE)))?;
+    let folder = cache.get_or_fill("source", &Key::new().with(name), |it| {
+        download(name, &it.join(FILE))
+    })?;
     let source: Source = read(&folder.join(FILE))?;
     source.check()?;
     Ok(source)

@@ -2,7 +2,9 @@
 
 use async_nats::jetstream::consumer::{AckPolicy, pull};
 use async_nats::jetstream::message::StreamMessage;
-use async_nats::jetstream::stream::{self, DirectGetError, DirectGetErrorKind, RetentionPolicy, Stream};
+use async_nats::jetstream::stream::{
+    self, DirectGetError, DirectGetErrorKind, RetentionPolicy, Stream,
+};
 use async_nats::jetstream::{self, Context};
 use async_nats::{Client, Subscriber};
 use tokio::runtime::Runtime;
@@ -10,7 +12,7 @@ use tokio::runtime::Runtime;
 use super::messages::{KEEP, LEASE, Lane, ORDER, ORDERS_STREAM, REPLIES_STREAM, REPLY};
 use super::objects::Objects;
 use super::{Address, Trouble};
-use crate::diagnostic::{Diagnostic, Result};
+use crate::base::diagnostic::{Diagnostic, Result};
 
 /// Room in a message for its subject and headers.
 const ENVELOPE_BYTES: usize = 512;
@@ -28,8 +30,12 @@ pub struct Link {
 impl Link {
     /// The runtime keeps the connection, and makes it again after a break.
     pub fn open(address: &Address) -> Result<(Runtime, Self)> {
-        let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(1).enable_all().build();
-        let runtime = runtime.map_err(|error| Diagnostic::judge("can't start a thread").cause(error))?;
+        let runtime = tokio::runtime::Builder::new_multi_thread()
+            .worker_threads(1)
+            .enable_all()
+            .build();
+        let runtime =
+            runtime.map_err(|error| Diagnostic::judge("can't start a thread").cause(error))?;
         let link = runtime.block_on(async {
             Self::set_up(address, address.connect().await?).await.map_err(|trouble| {
                 Diagnostic::input(format!("can't use JetStream at {address}"))
@@ -65,13 +71,19 @@ impl Link {
     /// Makes the streams again, in case the server came back without them.
     pub async fn mend(&self) -> Result<(), Trouble> {
         self.check()?;
-        Self::set_up(&self.address, self.client.clone()).await.map(drop)
+        Self::set_up(&self.address, self.client.clone())
+            .await
+            .map(drop)
     }
 
     /// Without a connection a request would only wait for its timeout, or for room in the client.
     pub fn check(&self) -> Result<(), Trouble> {
         let connected = self.client.connection_state() == async_nats::connection::State::Connected;
-        if connected { Ok(()) } else { Err("the connection is lost".into()) }
+        if connected {
+            Ok(())
+        } else {
+            Err("the connection is lost".into())
+        }
     }
 
     /// Makes the consumer from which all workers take a lane's orders.
@@ -90,17 +102,26 @@ impl Link {
 
     /// Returns once the server has stored the message.
     pub async fn store(&self, subject: &str, payload: Vec<u8>) -> Result<(), Trouble> {
-        self.jetstream.publish(subject.to_owned(), payload.into()).await?.await?;
+        self.jetstream
+            .publish(subject.to_owned(), payload.into())
+            .await?
+            .await?;
         Ok(())
     }
 
     /// Says something that may be lost without harm.
     pub async fn say(&self, subject: &str, payload: Vec<u8>) {
-        _ = self.client.publish(subject.to_owned(), payload.into()).await;
+        _ = self
+            .client
+            .publish(subject.to_owned(), payload.into())
+            .await;
     }
 
     pub async fn listen(&self, subject: &str) -> Result<Subscriber> {
-        self.client.subscribe(subject.to_owned()).await.map_err(|error| self.failure(&error.into()))
+        self.client
+            .subscribe(subject.to_owned())
+            .await
+            .map_err(|error| self.failure(&error.into()))
     }
 
     /// The size of the largest message.
@@ -109,7 +130,9 @@ impl Link {
     }
 
     pub fn failure(&self, trouble: &Trouble) -> Diagnostic {
-        let cause = self.check().map_or_else(|lost| lost.to_string(), |()| trouble.to_string());
+        let cause = self
+            .check()
+            .map_or_else(|lost| lost.to_string(), |()| trouble.to_string());
         Diagnostic::judge(format!("the queue at {} is out of order", self.address)).cause(cause)
     }
 }
@@ -119,7 +142,9 @@ fn room(client: &Client) -> usize {
 }
 
 /// Tells a message that is not there from a server that did not answer.
-pub fn found(result: Result<StreamMessage, DirectGetError>) -> Result<Option<StreamMessage>, Trouble> {
+pub fn found(
+    result: Result<StreamMessage, DirectGetError>,
+) -> Result<Option<StreamMessage>, Trouble> {
     match result {
         Err(error) if error.kind() == DirectGetErrorKind::NotFound => Ok(None),
         result => Ok(Some(result?)),

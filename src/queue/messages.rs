@@ -8,9 +8,9 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use crate::diagnostic::Diagnostic;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::model::{Judgement, WorkerInfo};
 use crate::judge::Options;
-use crate::model::{Judgement, WorkerFacts};
 
 pub const ORDERS_STREAM: &str = "CAIRN1_ORDERS";
 pub const REPLIES_STREAM: &str = "CAIRN1_REPLIES";
@@ -44,11 +44,19 @@ pub struct Lane(pub String);
 
 impl Lane {
     pub fn of(languages: &BTreeSet<String>) -> Self {
-        Self(languages.iter().map(|id| token(id)).collect::<Vec<_>>().join("-"))
+        Self(
+            languages
+                .iter()
+                .map(|id| token(id))
+                .collect::<Vec<_>>()
+                .join("-"),
+        )
     }
 
     pub fn is_served_by(&self, worker: &Presence) -> bool {
-        self.0.split('-').all(|needed| worker.languages.keys().any(|id| token(id) == needed))
+        self.0
+            .split('-')
+            .all(|needed| worker.languages.keys().any(|id| token(id) == needed))
     }
 }
 
@@ -76,7 +84,7 @@ pub struct Order {
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Reply {
-    Judged(Box<Judgement>),
+    Judged(#[serde(with = "crate::judge::stored")] Box<Judgement>),
     Failed(Diagnostic),
     /// This object is not in the store, or not whole.
     Missing(String),
@@ -96,7 +104,8 @@ pub struct Presence {
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Offer {
     pub compiler: String,
-    pub worker: WorkerFacts,
+    #[serde(with = "crate::judge::stored")]
+    pub worker: WorkerInfo,
 }
 
 #[cfg(test)]
@@ -108,9 +117,19 @@ mod tests {
         let lane = Lane::of(&["c-sharp.9".into(), "cpp".into()].into());
         assert_eq!(lane.0, "c_2dsharp_2e9-cpp");
         let serves = |languages: &[&str]| {
-            let offer = Offer { compiler: String::new(), worker: WorkerFacts::default() };
-            let languages = languages.iter().map(|&id| (id.into(), offer.clone())).collect();
-            lane.is_served_by(&Presence { id: String::new(), slots: 1, languages })
+            let offer = Offer {
+                compiler: String::new(),
+                worker: WorkerInfo::default(),
+            };
+            let languages = languages
+                .iter()
+                .map(|&id| (id.into(), offer.clone()))
+                .collect();
+            lane.is_served_by(&Presence {
+                id: String::new(),
+                slots: 1,
+                languages,
+            })
         };
         assert!(serves(&["c", "c-sharp.9", "cpp"]));
         assert!(!serves(&["cpp"]) && !serves(&["c", "sharp.9", "cpp"]));

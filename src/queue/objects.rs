@@ -1,7 +1,9 @@
 //! The object store, in which everything is named by the hash of its bytes.
 
 use async_nats::jetstream::Context;
-use async_nats::jetstream::object_store::{self, InfoErrorKind, ObjectInfo, ObjectMetadata, ObjectStore};
+use async_nats::jetstream::object_store::{
+    self, InfoErrorKind, ObjectInfo, ObjectMetadata, ObjectStore,
+};
 use async_nats::jetstream::stream::Stream;
 use tokio::io::AsyncRead;
 
@@ -28,13 +30,22 @@ impl Objects {
         let store = match jetstream.get_object_store(BUCKET).await {
             Ok(store) => store,
             Err(_) => {
-                let config =
-                    object_store::Config { bucket: BUCKET.into(), max_age: KEEP, ..Default::default() };
+                let config = object_store::Config {
+                    bucket: BUCKET.into(),
+                    max_age: KEEP,
+                    ..Default::default()
+                };
                 jetstream.create_object_store(config).await?
             }
         };
-        let chunks = jetstream.get_stream_no_info(format!("OBJ_{BUCKET}")).await?;
-        Ok(Self { store, chunks, chunk_bytes: CHUNK_BYTES.min(room) })
+        let chunks = jetstream
+            .get_stream_no_info(format!("OBJ_{BUCKET}"))
+            .await?;
+        Ok(Self {
+            store,
+            chunks,
+            chunk_bytes: CHUNK_BYTES.min(room),
+        })
     }
 
     async fn info(&self, name: &str) -> Result<Option<ObjectInfo>, Trouble> {
@@ -49,7 +60,10 @@ impl Objects {
     }
 
     pub async fn put(&self, name: &str, mut bytes: impl AsyncRead + Unpin) -> Result<(), Trouble> {
-        let metadata = ObjectMetadata { chunk_size: Some(self.chunk_bytes), ..name.into() };
+        let metadata = ObjectMetadata {
+            chunk_size: Some(self.chunk_bytes),
+            ..name.into()
+        };
         self.store.put(metadata, &mut bytes).await?;
         Ok(())
     }
@@ -59,11 +73,18 @@ impl Objects {
     /// The chunks are asked for one by one. The client's own reader makes a consumer on the
     /// server for each object, and waits without end for a chunk that has expired.
     pub async fn get(&self, name: &str, mut out: impl FnMut(&[u8])) -> Result<bool, Trouble> {
-        let Some(info) = self.info(name).await? else { return Ok(false) };
+        let Some(info) = self.info(name).await? else {
+            return Ok(false);
+        };
         let subject = format!("$O.{BUCKET}.C.{}", info.nuid);
         let (mut hasher, mut next) = (blake3::Hasher::new(), None);
         for _ in 0..info.chunks {
-            let Some(chunk) = found(self.chunks.direct_get_next_for_subject(&subject, next).await)? else {
+            let Some(chunk) = found(
+                self.chunks
+                    .direct_get_next_for_subject(&subject, next)
+                    .await,
+            )?
+            else {
                 return Ok(false);
             };
             hasher.update(&chunk.payload);

@@ -13,8 +13,8 @@ use super::messages::{BEAT, Lane, ORDER, Order, PRESENT, REPLY, ROLL_CALL, Reply
 use super::roll::Roll;
 use super::shipment::Shipment;
 use super::{Trouble, locked};
-use crate::cache::Key;
-use crate::diagnostic::{Diagnostic, Result};
+use crate::base::diagnostic::{Diagnostic, Result};
+use crate::base::hash::Key;
 use crate::judge::{Context, OnTest};
 
 /// How often a sender checks that the server still has what it was given.
@@ -73,14 +73,27 @@ impl Drop for Mailbox<'_> {
 impl Office {
     /// Starts the tasks that sort the post, keep the roll and clear up.
     pub async fn open(cx: &Context, link: Link, owner: &[u8]) -> Result<Arc<Self>> {
-        let sender = Key::new().with(rustix::system::uname().nodename().to_bytes()).with(owner).to_string();
+        let sender = Key::new()
+            .with(rustix::system::uname().nodename().to_bytes())
+            .with(owner)
+            .to_string();
         let replies = link.listen(&format!("{REPLY}.{sender}.*")).await?;
         let tests = link.listen(&format!("{TEST}.{sender}.*")).await?;
         let mut post = stream::select(stream::select(replies, tests), link.listen(PRESENT).await?);
         link.say(ROLL_CALL, Vec::new()).await;
         let (mailboxes, lanes, litter, sweeping, wanted) = Default::default();
         let (cx, roll) = (cx.quiet(), Roll::new(cx.toolchain.languages()));
-        let office = Arc::new(Self { cx, link, roll, sender, mailboxes, lanes, litter, sweeping, wanted });
+        let office = Arc::new(Self {
+            cx,
+            link,
+            roll,
+            sender,
+            mailboxes,
+            lanes,
+            litter,
+            sweeping,
+            wanted,
+        });
         let (sorter, sweeper) = (office.clone(), office.clone());
         tokio::spawn(async move {
             while let Some(message) = post.next().await {
@@ -100,7 +113,11 @@ impl Office {
     pub fn mailbox(&self, id: String) -> Mailbox<'_> {
         let (slot, post) = mpsc::unbounded_channel();
         locked(&self.mailboxes).insert(id.clone(), slot);
-        Mailbox { office: self, id, post }
+        Mailbox {
+            office: self,
+            id,
+            post,
+        }
     }
 
     /// Has an object removed soon. Another sender that still needs it will store it again.
@@ -127,8 +144,18 @@ impl Office {
     /// Removes all that this sender has in the queue.
     pub async fn close(&self) {
         let Ok(()) = self.link.check() else { return };
-        _ = self.link.orders.purge().filter(format!("{ORDER}.*.{}.*", self.sender)).await;
-        _ = self.link.replies.purge().filter(format!("{REPLY}.{}.*", self.sender)).await;
+        _ = self
+            .link
+            .orders
+            .purge()
+            .filter(format!("{ORDER}.*.{}.*", self.sender))
+            .await;
+        _ = self
+            .link
+            .replies
+            .purge()
+            .filter(format!("{REPLY}.{}.*", self.sender))
+            .await;
         locked(&self.litter).retain(|litter| matches!(litter, Litter::Object(_)));
         self.sweep().await;
     }
@@ -140,7 +167,10 @@ impl Office {
                 _ = mailbox.send(message);
             }
         } else if let Ok(worker) = serde_json::from_slice(&message.payload) {
-            self.roll.hear(worker).iter().for_each(|difference| self.cx.warn(difference));
+            self.roll
+                .hear(worker)
+                .iter()
+                .for_each(|difference| self.cx.warn(difference));
         }
     }
 
@@ -150,7 +180,12 @@ impl Office {
         let litter = std::mem::take(&mut *locked(&self.litter));
         let clear = async |litter| match litter {
             Litter::Reply(id) => {
-                _ = self.link.replies.purge().filter(format!("{REPLY}.{}.{id}", self.sender)).await
+                _ = self
+                    .link
+                    .replies
+                    .purge()
+                    .filter(format!("{REPLY}.{}.{id}", self.sender))
+                    .await
             }
             Litter::Object(name) if locked(&self.wanted).contains_key(&name) => {}
             Litter::Object(name) => self.link.objects.remove(&name).await,
@@ -175,19 +210,28 @@ impl Office {
         // In this order: an order leaves the queue only after its reply is stored.
         let subject = format!("{ORDER}.{}.{sender}.{id}", errand.lane.0);
         let queued = found(link.orders.direct_get_last_for_subject(&subject).await)?.is_some();
-        let reply = link.replies.direct_get_last_for_subject(format!("{REPLY}.{sender}.{id}")).await;
+        let reply = link
+            .replies
+            .direct_get_last_for_subject(format!("{REPLY}.{sender}.{id}"))
+            .await;
         if let Some(reply) = found(reply)? {
             return self.read(&reply.payload).await.map(Some);
         }
         if !queued {
-            let Order { problem, source, .. } = &errand.order;
+            let Order {
+                problem, source, ..
+            } = &errand.order;
             let missed = |name: &str| missed.filter(|it| it.name == name).map(|it| it.sent);
-            errand.shipment.stock(&link.objects, missed(problem)).await?;
+            errand
+                .shipment
+                .stock(&link.objects, missed(problem))
+                .await?;
             // Storing it again would take it from under a worker that reads it for another job.
             if missed(source).is_some() || !link.objects.has(source).await? {
                 link.objects.put(source, &errand.source[..]).await?;
             }
-            link.store(&subject, serde_json::to_vec(&errand.order)?).await?;
+            link.store(&subject, serde_json::to_vec(&errand.order)?)
+                .await?;
             link.say(WAKE, errand.lane.0.clone().into()).await;
         }
         Ok(None)
@@ -195,7 +239,10 @@ impl Office {
 
     async fn open_lane(&self, lane: &Lane) -> Result<(), Trouble> {
         let mut lanes = self.lanes.lock().await;
-        if lanes.get(lane).is_none_or(|seen| seen.elapsed() > LOOK_EVERY) {
+        if lanes
+            .get(lane)
+            .is_none_or(|seen| seen.elapsed() > LOOK_EVERY)
+        {
             self.link.open_lane(lane).await?;
             lanes.insert(lane.clone(), Instant::now());
         }
@@ -214,8 +261,16 @@ impl Office {
             reply => return Ok(reply),
         };
         let mut bytes = Vec::new();
-        let whole = self.link.objects.get(&name, |chunk| bytes.extend_from_slice(chunk)).await?;
+        let whole = self
+            .link
+            .objects
+            .get(&name, |chunk| bytes.extend_from_slice(chunk))
+            .await?;
         self.discard(name.clone());
-        Ok(if whole { parse(&bytes) } else { Reply::Missing(name) })
+        Ok(if whole {
+            parse(&bytes)
+        } else {
+            Reply::Missing(name)
+        })
     }
 }

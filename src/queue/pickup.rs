@@ -16,7 +16,7 @@ use tokio::time::{Instant, timeout, timeout_at};
 use super::Trouble;
 use super::link::Link;
 use super::messages::{Lane, Presence, WAKE};
-use crate::diagnostic::Result;
+use crate::base::diagnostic::Result;
 
 const ROUND_EVERY: Duration = Duration::from_secs(1);
 const ANSWER_TIME: Duration = Duration::from_secs(5);
@@ -34,7 +34,14 @@ pub struct Pickup<'a> {
 impl<'a> Pickup<'a> {
     pub async fn new(link: &'a Link, presence: &'a Presence) -> Result<Self> {
         let (wakings, (consumers, promising)) = (link.listen(WAKE).await?, Default::default());
-        Ok(Self { link, presence, wakings, consumers, promising, next_round: Instant::now() })
+        Ok(Self {
+            link,
+            presence,
+            wakings,
+            consumers,
+            promising,
+            next_round: Instant::now(),
+        })
     }
 
     /// Waits for an order.
@@ -68,8 +75,16 @@ impl<'a> Pickup<'a> {
 
     async fn take(&mut self, lane: &Lane) -> Result<Option<Message>, Trouble> {
         if !self.consumers.contains_key(lane) {
-            self.consumers.insert(lane.clone(), self.link.orders.get_consumer(&lane.0).await?);
+            self.consumers
+                .insert(lane.clone(), self.link.orders.get_consumer(&lane.0).await?);
         }
-        self.consumers[lane].fetch().max_messages(1).messages().await?.next().await.transpose()
+        self.consumers[lane]
+            .fetch()
+            .max_messages(1)
+            .messages()
+            .await?
+            .next()
+            .await
+            .transpose()
     }
 }

@@ -6,8 +6,8 @@ use std::time::{Duration, Instant};
 
 use super::locked;
 use super::messages::{LEASE, Lane, Presence};
-use crate::judge::Panel;
-use crate::toolchain::Language;
+use crate::judge::WorkerConsistency;
+use crate::language::Language;
 
 /// How long workers have to answer the roll call.
 const ANSWER_TIME: Duration = Duration::from_secs(1);
@@ -15,7 +15,7 @@ const ANSWER_TIME: Duration = Duration::from_secs(1);
 pub struct Roll {
     called: Instant,
     heard: Mutex<HashMap<String, (Instant, Presence)>>,
-    panel: Mutex<Panel>,
+    panel: Mutex<WorkerConsistency>,
     /// The languages of all workers ever heard, so that none is withdrawn while its worker restarts.
     offered: Mutex<HashSet<String>>,
 }
@@ -23,7 +23,7 @@ pub struct Roll {
 impl Roll {
     /// `own` are this machine's languages.
     pub fn new(own: &[Language]) -> Self {
-        let mut panel = Panel::default();
+        let mut panel = WorkerConsistency::default();
         own.iter().for_each(|language| panel.expect(language));
         Self {
             called: Instant::now(),
@@ -55,7 +55,10 @@ impl Roll {
     }
 
     pub fn slots(&self) -> usize {
-        locked(&self.heard).values().map(|(_, worker)| worker.slots).sum()
+        locked(&self.heard)
+            .values()
+            .map(|(_, worker)| worker.slots)
+            .sum()
     }
 
     /// Before the first worker comes, any language may be on offer.
@@ -66,6 +69,8 @@ impl Roll {
 
     pub fn lacks(&self, lane: &Lane) -> bool {
         self.called.elapsed() > ANSWER_TIME
-            && !locked(&self.heard).values().any(|(_, worker)| lane.is_served_by(worker))
+            && !locked(&self.heard)
+                .values()
+                .any(|(_, worker)| lane.is_served_by(worker))
     }
 }

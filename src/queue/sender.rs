@@ -16,12 +16,13 @@ use super::messages::{Lane, Order, REPLY, Reply};
 use super::office::{Errand, LOOK_EVERY, Mailbox, Missed, Office};
 use super::shipment::Shipment;
 use super::{Address, clock, locked, objects};
-use crate::cache::Key;
-use crate::diagnostic::{Diagnostic, Result};
+use crate::base::diagnostic::{Diagnostic, Result};
+use crate::base::hash::Key;
+use crate::base::model::{Judgement, TestResult};
+use crate::base::text;
+use crate::judge::stored::StoredTestResult;
 use crate::judge::{Context, Executor, Job, OnTest};
-use crate::model::{Judgement, TestResult};
-use crate::package::Problem;
-use crate::text;
+use crate::problem::Problem;
 
 const TICK: Duration = Duration::from_secs(1);
 const REMIND_EVERY: Duration = Duration::from_secs(60);
@@ -54,10 +55,18 @@ impl QueueExecutor {
         owner: &[u8],
         patience: Option<Duration>,
     ) -> Result<Self> {
+        super::address::hide_secrets(&cx.sandbox);
         let (runtime, link) = Link::open(address)?;
         let office = runtime.block_on(Office::open(cx, link, owner))?;
         let (shipments, stalls, stranded) = Default::default();
-        Ok(Self { office, runtime, patience, shipments, stalls, stranded })
+        Ok(Self {
+            office,
+            runtime,
+            patience,
+            shipments,
+            stalls,
+            stranded,
+        })
     }
 
     fn shipment(&self, problem: &Arc<Problem>) -> Result<Arc<Shipment>> {
@@ -66,7 +75,9 @@ impl QueueExecutor {
         if let Some(shipment) = &*berth {
             return Ok(shipment.clone());
         }
-        Ok(berth.insert(Shipment::pack(&self.office.cx, problem)?.into()).clone())
+        Ok(berth
+            .insert(Shipment::pack(&self.office.cx, problem)?.into())
+            .clone())
     }
 
     fn berth(&self, problem: &Arc<Problem>) -> Berth {
@@ -90,19 +101,28 @@ impl QueueExecutor {
     }
 
     async fn run(&self, errand: &Errand<'_>, ticket: &str) -> Result<Judgement> {
-        let asked = Key::new().with(serde_json::json!(errand.order).to_string()).with(ticket);
+        let asked = Key::new()
+            .with(serde_json::json!(errand.order).to_string())
+            .with(ticket);
         let mut missed = None;
         for sending in 0..MOST_SENDINGS {
-            let (id, sent) = (asked.clone().with(sending.to_string()).to_string(), Instant::now());
-            let reply = self.await_reply(errand, self.office.mailbox(id), missed).await;
+            let (id, sent) = (
+                asked.clone().with(sending.to_string()).to_string(),
+                Instant::now(),
+            );
+            let reply = self
+                .await_reply(errand, self.office.mailbox(id), missed)
+                .await;
             match reply? {
                 Reply::Judged(judgement) => return Ok(*judgement),
                 Reply::Failed(error) => return Err(error),
                 Reply::Missing(name) | Reply::Stored(name) => missed = Some(Missed { name, sent }),
             }
         }
-        Err(Diagnostic::judge("the queue keeps losing the problem or the source")
-            .fix("give JetStream room for the problem's tests"))
+        Err(
+            Diagnostic::judge("the queue keeps losing the problem or the source")
+                .fix("give JetStream room for the problem's tests"),
+        )
     }
 
     async fn await_reply(
@@ -115,7 +135,11 @@ impl QueueExecutor {
         let mut overheard = None;
         loop {
             if overheard.is_some() || Instant::now() >= next_look {
-                match self.office.look(errand, &mailbox.id, missed.as_ref(), overheard.take()).await {
+                match self
+                    .office
+                    .look(errand, &mailbox.id, missed.as_ref(), overheard.take())
+                    .await
+                {
                     Ok(reply) => {
                         locked(&self.stalls).remove(&None);
                         next_look = Instant::now() + LOOK_EVERY;
@@ -134,16 +158,21 @@ impl QueueExecutor {
             }
             if self.office.roll.lacks(&errand.lane) {
                 stranded.get_or_insert_with(|| Counted::new(&self.stranded));
-                self.stall(Some(errand.lane.clone()), no_worker(&self.office.link.address, errand))?;
+                self.stall(
+                    Some(errand.lane.clone()),
+                    no_worker(&self.office.link.address, errand),
+                )?;
             } else {
                 stranded = None;
                 locked(&self.stalls).remove(&Some(errand.lane.clone()));
             }
-            let Ok(Some(message)) = timeout(TICK, mailbox.post.recv()).await else { continue };
+            let Ok(Some(message)) = timeout(TICK, mailbox.post.recv()).await else {
+                continue;
+            };
             if message.subject.starts_with(REPLY) {
                 overheard = Some(message.payload.into());
             } else if let Some(on_test) = errand.on_test
-                && let Ok(test) = serde_json::from_slice::<TestResult>(&message.payload)
+                && let Ok(test) = serde_json::from_slice::<StoredTestResult>(&message.payload).map(TestResult::from)
                 // A second worker starts the tests again.
                 && shown.insert(test.name.clone())
             {
@@ -154,20 +183,32 @@ impl QueueExecutor {
 
     /// Tells the user why jobs wait, and fails once patience has run out.
     fn stall(&self, lane: Option<Lane>, why: Diagnostic) -> Result<()> {
-        let (start, since) =
-            locked(&self.stalls).entry(lane).or_insert_with(|| (Instant::now(), clock())).clone();
+        let (start, since) = locked(&self.stalls)
+            .entry(lane)
+            .or_insert_with(|| (Instant::now(), clock()))
+            .clone();
         let waited = start.elapsed();
         if self.patience.is_some_and(|patience| waited >= patience) {
             return Err(why);
         }
-        let fix = why.facts().fix.as_ref().map(|fix| format!("; {fix}")).unwrap_or_default();
+        let fix = why
+            .details()
+            .fix
+            .as_ref()
+            .map(|fix| format!("; {fix}"))
+            .unwrap_or_default();
         // Equal warnings are shown once, so this comes once a minute.
         let waiting = match (waited.as_secs() / REMIND_EVERY.as_secs(), self.patience) {
             (0, Some(patience)) => format!("waiting for up to {} s", patience.as_secs()),
             (0, None) => "waiting".into(),
-            (minutes, _) => format!("still waiting after {}", text::count(minutes as usize, "minute")),
+            (minutes, _) => format!(
+                "still waiting after {}",
+                text::count(minutes as usize, "minute")
+            ),
         };
-        self.office.cx.warn(&format!("{since} {}{fix} ({waiting})", why.brief()));
+        self.office
+            .cx
+            .warn(&format!("{since} {}{fix} ({waiting})", why.brief()));
         Ok(())
     }
 }
@@ -175,8 +216,15 @@ impl QueueExecutor {
 impl Executor for QueueExecutor {
     /// Two jobs for each slot, so that a worker never waits for its next one.
     fn capacity(&self) -> usize {
-        let (slots, stranded) = (self.office.roll.slots(), self.stranded.load(Ordering::Relaxed));
-        if slots == 0 { 2 } else { (2 * slots + stranded).min(MOST_IN_FLIGHT) }
+        let (slots, stranded) = (
+            self.office.roll.slots(),
+            self.stranded.load(Ordering::Relaxed),
+        );
+        if slots == 0 {
+            2
+        } else {
+            (2 * slots + stranded).min(MOST_IN_FLIGHT)
+        }
     }
 
     fn offers(&self, language: &str) -> bool {
@@ -194,15 +242,25 @@ impl Executor for QueueExecutor {
             options: job.options.clone(),
             watched: on_test.is_some(),
         };
-        let errand =
-            Errand { shipment: &shipment, lane: Lane::of(&languages), languages, source, order, on_test };
+        let errand = Errand {
+            shipment: &shipment,
+            lane: Lane::of(&languages),
+            languages,
+            source,
+            order,
+            on_test,
+        };
         self.office.hold(&errand.order.source);
         let outcome = self.runtime.block_on(self.run(&errand, &job.ticket));
         self.office.release(errand.order.source);
         let mut judgement = outcome?;
         for result in &mut judgement.tests {
             if let Some(failure) = &mut result.failure {
-                let test = job.problem.tests.iter().find(|test| test.name == result.name);
+                let test = job
+                    .problem
+                    .tests
+                    .iter()
+                    .find(|test| test.name == result.name);
                 failure.input_path = test.map(|test| test.input.clone()).unwrap_or_default();
             }
         }
@@ -218,14 +276,17 @@ impl Drop for QueueExecutor {
             return;
         }
         shipments.iter().for_each(|(_, berth)| self.discard(berth));
-        _ = self.runtime.block_on(async { timeout(CLEARING_TIME, self.office.close()).await });
+        _ = self
+            .runtime
+            .block_on(async { timeout(CLEARING_TIME, self.office.close()).await });
     }
 }
 
 fn no_worker(address: &Address, errand: &Errand) -> Diagnostic {
     let languages = Vec::from_iter(errand.languages.iter().map(String::as_str)).join(" and ");
-    Diagnostic::judge(format!("no worker has {languages}"))
-        .fix(format!("start `cairn worker --queue {address}` on a machine that does"))
+    Diagnostic::judge(format!("no worker has {languages}")).fix(format!(
+        "start `cairn worker --queue {address}` on a machine that does"
+    ))
 }
 
 /// Counts itself while it lives.

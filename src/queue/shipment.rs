@@ -9,11 +9,11 @@ use tempfile::TempDir;
 use super::Trouble;
 use super::messages::MANIFEST;
 use super::objects::Objects;
-use crate::archive::Packer;
-use crate::cache;
-use crate::diagnostic::{Diagnostic, Result};
-use crate::judge::{Context, parcel};
-use crate::package::Problem;
+use crate::base::archive::Packer;
+use crate::base::diagnostic::{Diagnostic, Result};
+use crate::base::hash::hash_file;
+use crate::judge::{Context, problem_bundle};
+use crate::problem::Problem;
 
 pub struct Shipment {
     pub hash: String,
@@ -31,17 +31,25 @@ impl Shipment {
         let zip = folder.path().join("problem.zip");
         let pack = || {
             let mut packer = Packer::create(&zip)?;
-            let packed = parcel::pack(cx, problem, &mut packer, "")?;
-            packer.add(MANIFEST, false, serde_json::json!(packed).to_string().as_bytes())?;
+            let packed = problem_bundle::pack(cx, problem, &mut packer, "")?;
+            packer.add(
+                MANIFEST,
+                false,
+                serde_json::json!(crate::problem::stored::StoredProblem::from(&packed))
+                    .to_string()
+                    .as_bytes(),
+            )?;
             packer.finish()
         };
         // No fault in this is the submission's.
         pack().map_err(|error| {
             Diagnostic::judge("can't pack the problem for the queue").cause(error.brief())
         })?;
-        let languages = problem.jury_programs().flat_map(|it| cx.toolchain.needed_by(it, &problem.constants));
+        let languages = problem
+            .jury_programs()
+            .flat_map(|it| cx.toolchain.needed_by(it, &problem.constants));
         Ok(Self {
-            hash: cache::hash_file(&zip)?,
+            hash: hash_file(&zip)?,
             languages: languages.collect(),
             zip,
             _folder: folder,
@@ -56,7 +64,9 @@ impl Shipment {
             return Ok(());
         }
         if missed.is_some() || !objects.has(&self.hash).await? {
-            objects.put(&self.hash, tokio::fs::File::open(&self.zip).await?).await?;
+            objects
+                .put(&self.hash, tokio::fs::File::open(&self.zip).await?)
+                .await?;
         }
         *stocked = Some(Instant::now());
         Ok(())

@@ -15,10 +15,11 @@ use super::link::{Link, found};
 use super::messages::{BEAT, Offer, Order, PRESENT, Presence, REPLY, ROLL_CALL, Reply, TEST};
 use super::pickup::Pickup;
 use super::{Address, Trouble, clock, objects, speed};
-use crate::diagnostic::{Diagnostic, Fault, Result};
-use crate::judge::{Context, Executor, Job, LocalExecutor, Panel};
-use crate::model::{Judgement, TestResult, Verdict, WorkerFacts};
-use crate::text;
+use crate::base::diagnostic::{Diagnostic, Fault, Result};
+use crate::base::model::{Judgement, TestResult, Verdict, WorkerInfo};
+use crate::base::text;
+use crate::judge::stored::StoredTestResult;
+use crate::judge::{Context, Executor, Job, LocalExecutor, WorkerConsistency};
 
 /// An order that was taken this often, and never answered, ends as a judge error.
 const MOST_TRIES: i64 = 5;
@@ -50,8 +51,13 @@ impl Worker {
         name: Option<&str>,
         languages: &[String],
     ) -> Result<Self> {
+        super::address::hide_secrets(&cx.sandbox);
         let (runtime, link) = Link::open(address)?;
-        let id = format!("{}-{}", rustix::system::uname().nodename().to_string_lossy(), std::process::id());
+        let id = format!(
+            "{}-{}",
+            rustix::system::uname().nodename().to_string_lossy(),
+            std::process::id()
+        );
         let name = text::escape_line(name.unwrap_or(&id).as_bytes());
         let presence = Presence {
             id: format!("{id}-{}", link.client.new_inbox()),
@@ -59,7 +65,13 @@ impl Worker {
             languages: offers(cx, &name, languages)?,
         };
         let executor = LocalExecutor::new(cx);
-        let shop = Arc::new(Shop { cx: cx.quiet(), link, name, presence, executor });
+        let shop = Arc::new(Shop {
+            cx: cx.quiet(),
+            link,
+            name,
+            presence,
+            executor,
+        });
         Ok(Self { runtime, shop })
     }
 
@@ -69,7 +81,12 @@ impl Worker {
 
     /// Each language's id, with its compiler.
     pub fn languages(&self) -> BTreeMap<&str, &str> {
-        self.shop.presence.languages.iter().map(|(id, offer)| (id.as_str(), &*offer.compiler)).collect()
+        self.shop
+            .presence
+            .languages
+            .iter()
+            .map(|(id, offer)| (id.as_str(), &*offer.compiler))
+            .collect()
     }
 
     /// Works until the process is ended, and shows `on_done` each outcome.
@@ -89,7 +106,11 @@ impl Worker {
                     continue;
                 }
                 // An order that may have killed workers runs alone, so that it takes no other with it.
-                let others = if tries > EASY_TRIES { shop.presence.slots as u32 - 1 } else { 0 };
+                let others = if tries > EASY_TRIES {
+                    shop.presence.slots as u32 - 1
+                } else {
+                    0
+                };
                 let others = runtime.block_on(slots.acquire_many(others));
                 scope.spawn(move || {
                     let _held = (slot, others);
@@ -111,20 +132,32 @@ impl Worker {
 
 fn offers(cx: &Context, name: &str, wanted: &[String]) -> Result<BTreeMap<String, Offer>> {
     let (toolchain, probe_ms) = (&cx.toolchain, speed::probe_ms());
-    let chosen = wanted.iter().map(|name| toolchain.language(name)).collect::<Result<Vec<_>>>()?;
+    let chosen = wanted
+        .iter()
+        .map(|name| toolchain.language(name))
+        .collect::<Result<Vec<_>>>()?;
     let mut offers = BTreeMap::new();
-    for language in if wanted.is_empty() { toolchain.languages().iter().collect() } else { chosen } {
+    for language in if wanted.is_empty() {
+        toolchain.languages().iter().collect()
+    } else {
+        chosen
+    } {
         let compiler = match toolchain.version(&language.id) {
             Err(_) if wanted.is_empty() => continue,
             compiler => compiler?,
         };
-        let settings = Panel::settings_of(language);
-        let worker = WorkerFacts { name: name.into(), probe_ms, settings };
+        let settings = WorkerConsistency::settings_of(language);
+        let worker = WorkerInfo {
+            name: name.into(),
+            probe_ms,
+            settings,
+        };
         offers.insert(language.id.clone(), Offer { compiler, worker });
     }
     if offers.is_empty() {
         return Err(
-            Diagnostic::input("this machine has no compiler or interpreter").fix("see `cairn doctor`")
+            Diagnostic::input("this machine has no compiler or interpreter")
+                .fix("see `cairn doctor`"),
         );
     }
     Ok(offers)
@@ -157,7 +190,11 @@ impl Shop {
                 Ok(done) => return done,
                 Err(trouble) => self.link.failure(&trouble),
             };
-            self.cx.warn(&format!("{} {} (waiting)", since.get_or_insert_with(clock), failure.brief()));
+            self.cx.warn(&format!(
+                "{} {} (waiting)",
+                since.get_or_insert_with(clock),
+                failure.brief()
+            ));
             sleep(RETRY_EVERY).await;
             _ = self.link.mend().await;
         }
@@ -165,7 +202,14 @@ impl Shop {
 
     async fn is_answered(&self, order: &Message) -> bool {
         let subject = format!("{REPLY}.{}", route(order));
-        let look = async || found(self.link.replies.direct_get_last_for_subject(&subject).await);
+        let look = async || {
+            found(
+                self.link
+                    .replies
+                    .direct_get_last_for_subject(&subject)
+                    .await,
+            )
+        };
         self.persist(look).await.is_some()
     }
 
@@ -174,7 +218,9 @@ impl Shop {
         let reply = match self.judge(runtime, &order.payload, route(order), tries) {
             Ok(judgement) => Reply::Judged(Box::new(judgement)),
             Err(Lack::Object(name)) => Reply::Missing(name),
-            Err(Lack::Error(error)) => Reply::Failed(error.on_behalf_of(&format!("worker {}", self.name))),
+            Err(Lack::Error(error)) => {
+                Reply::Failed(error.on_behalf_of(&format!("worker {}", self.name)))
+            }
         };
         self.cx.cache.halt_if_closing();
         runtime.block_on(async {
@@ -182,7 +228,8 @@ impl Shop {
                 _ = order.ack_with(AckKind::Nak(None)).await;
             } else {
                 let subject = format!("{REPLY}.{}", route(order));
-                self.persist(async || self.store(&subject, &reply).await).await;
+                self.persist(async || self.store(&subject, &reply).await)
+                    .await;
                 // If this is lost, the order comes again and is found to be answered.
                 _ = order.ack().await;
             }
@@ -190,15 +237,24 @@ impl Shop {
         reply
     }
 
-    fn judge(&self, runtime: &Runtime, order: &[u8], route: &str, tries: i64) -> Result<Judgement, Lack> {
+    fn judge(
+        &self,
+        runtime: &Runtime,
+        order: &[u8],
+        route: &str,
+        tries: i64,
+    ) -> Result<Judgement, Lack> {
         if tries > MOST_TRIES {
-            let given_up =
-                Diagnostic::judge(format!("{MOST_TRIES} workers took this job and never finished it"));
+            let given_up = Diagnostic::judge(format!(
+                "{MOST_TRIES} workers took this job and never finished it"
+            ));
             return Err(given_up.fix("look at why they died").into());
         }
         let order: Order = fetch::parse(order)?;
         let download = |name: &str, path: &std::path::Path| {
-            runtime.block_on(self.persist(async || fetch::download(&self.link.objects, name, path).await))
+            runtime.block_on(
+                self.persist(async || fetch::download(&self.link.objects, name, path).await),
+            )
         };
         let job = Job {
             problem: fetch::problem(&self.cx.cache, &order.problem, &download)?.into(),
@@ -208,11 +264,23 @@ impl Shop {
         };
         let subject = format!("{TEST}.{route}");
         let tell = |test: &TestResult| {
-            let brief = serde_json::json!(TestResult { failure: None, ..test.clone() }).to_string();
-            runtime.block_on(async { _ = timeout(RETRY_EVERY, self.link.say(&subject, brief.into())).await });
+            let brief = serde_json::json!(StoredTestResult::from(&TestResult {
+                failure: None,
+                ..test.clone()
+            }))
+            .to_string();
+            runtime.block_on(async {
+                _ = timeout(RETRY_EVERY, self.link.say(&subject, brief.into())).await
+            });
         };
-        let mut judgement = self.executor.execute(&job, order.watched.then_some(&tell))?;
-        judgement.worker = self.presence.languages.get(&judgement.language).map(|it| it.worker.clone());
+        let mut judgement = self
+            .executor
+            .execute(&job, order.watched.then_some(&tell))?;
+        judgement.worker = self
+            .presence
+            .languages
+            .get(&judgement.language)
+            .map(|it| it.worker.clone());
         Ok(judgement)
     }
 
@@ -236,7 +304,9 @@ fn route(order: &Message) -> &str {
 fn may_be_ours(reply: &Reply) -> bool {
     match reply {
         Reply::Failed(error) => error.fault() == Fault::Judge,
-        Reply::Judged(judgement) => judgement.verdict == Verdict::JudgeError && judgement.tests.is_empty(),
+        Reply::Judged(judgement) => {
+            judgement.verdict == Verdict::JudgeError && judgement.tests.is_empty()
+        }
         Reply::Missing(_) | Reply::Stored(_) => false,
     }
 }

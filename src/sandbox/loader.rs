@@ -11,7 +11,7 @@ use std::path::Path;
 
 use super::helper::child::MACHINE_BYTES;
 use super::outcome::{Captured, Ending, Outcome};
-use crate::model::Usage;
+use crate::base::model::Usage;
 
 const PT_LOAD: u64 = 1;
 const PT_INTERP: u64 = 3;
@@ -30,36 +30,51 @@ pub fn own_fault(program: &Path, cache_root: &Path, errno: i32) -> Option<Outcom
         let mut stderr = Captured::default();
         stderr.push(b"cairn: the compiled program is not an executable that can be loaded\n");
         let ending = Ending::Exited(NOT_EXECUTABLE);
-        Outcome { ending, usage: Usage::default(), stderr }
+        Outcome {
+            ending,
+            usage: Usage::default(),
+            stderr,
+        }
     })
 }
 
 /// Whether this is one of the machine's dynamic loaders, such as `ld-linux-x86-64.so.2`.
 fn is_loader(path: &[u8]) -> bool {
-    let Some(path) = path.strip_suffix(b"\0") else { return false };
+    let Some(path) = path.strip_suffix(b"\0") else {
+        return false;
+    };
     let path = Path::new(OsStr::from_bytes(path));
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     name.starts_with("ld")
         && name.contains(".so")
-        && File::open(path).is_ok_and(|file| read(&file, 0, 4).is_some_and(|magic| magic == b"\x7fELF"))
+        && File::open(path)
+            .is_ok_and(|file| read(&file, 0, 4).is_some_and(|magic| magic == b"\x7fELF"))
 }
 
 /// Whether a built program's global arrays are larger than the machine's memory.
 /// The kernel then ends it with `SIGSEGV` before its first instruction.
 pub fn is_too_large(program: &Path, cache_root: &Path) -> bool {
-    let Some(file) = open_built(program, cache_root) else { return false };
-    segments(&file, PT_LOAD).any(|header| number(&file, header + SIZE_IN_MEMORY, 8) > Some(*MACHINE_BYTES))
+    let Some(file) = open_built(program, cache_root) else {
+        return false;
+    };
+    segments(&file, PT_LOAD)
+        .any(|header| number(&file, header + SIZE_IN_MEMORY, 8) > Some(*MACHINE_BYTES))
 }
 
 /// Opens a 64-bit, little-endian ELF file that cairn built.
 fn open_built(program: &Path, cache_root: &Path) -> Option<File> {
-    let file = File::open(program).ok().filter(|_| program.starts_with(cache_root))?;
+    let file = File::open(program)
+        .ok()
+        .filter(|_| program.starts_with(cache_root))?;
     (read(&file, 0, 6)? == b"\x7fELF\x02\x01").then_some(file)
 }
 
 fn interpreter(file: &File) -> Option<Vec<u8>> {
     let header = segments(file, PT_INTERP).next()?;
-    let (offset, size) = (number(file, header + OFFSET, 8)?, number(file, header + SIZE_IN_FILE, 8)?);
+    let (offset, size) = (
+        number(file, header + OFFSET, 8)?,
+        number(file, header + SIZE_IN_FILE, 8)?,
+    );
     Some(read(file, offset, size.min(4096) as usize).unwrap_or_default())
 }
 
@@ -72,7 +87,12 @@ fn segments(file: &File, wanted: u64) -> impl Iterator<Item = u64> {
 }
 
 fn number(file: &File, at: u64, size: usize) -> Option<u64> {
-    Some(read(file, at, size)?.iter().rev().fold(0, |sum, &byte| sum << 8 | u64::from(byte)))
+    Some(
+        read(file, at, size)?
+            .iter()
+            .rev()
+            .fold(0, |sum, &byte| sum << 8 | u64::from(byte)),
+    )
 }
 
 fn read(file: &File, at: u64, size: usize) -> Option<Vec<u8>> {

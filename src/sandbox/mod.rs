@@ -12,7 +12,7 @@
 #![allow(unsafe_code)]
 
 mod helper;
-mod level;
+mod host;
 mod loader;
 mod outcome;
 mod scratch;
@@ -34,15 +34,14 @@ use std::time::Duration;
 use tempfile::TempDir;
 
 pub use self::helper::become_helper_if_asked;
-use self::level::Connection;
-pub use self::level::{cap, probe};
+use self::host::Connection;
+pub use self::host::Host;
 pub use self::outcome::{Captured, Ending, Outcome};
 use self::scratch::Scratch;
-pub use self::view::{View, hide};
+pub use self::view::View;
 use self::wire::{Launch, Reply, Request, Setup};
-use crate::cache::Cache;
-use crate::diagnostic::{Diagnostic, IoContext, Result};
-use crate::model::{Isolation, Limits, MIB};
+use crate::base::diagnostic::{Diagnostic, IoContext, Result};
+use crate::base::model::{Isolation, Limits, MIB};
 
 /// Where the scratch folder appears at the `full` level.
 const MOUNTED_SCRATCH: &str = "/cairn-scratch";
@@ -80,18 +79,31 @@ pub struct Sandbox {
 }
 
 impl Sandbox {
-    pub fn new(cache: &Cache, view: &View) -> Result<Self> {
-        let level = probe().level;
-        let on_disk = (level != Isolation::Full).then(|| cache.temp_dir()).transpose()?;
-        let home = on_disk.as_ref().map_or(Path::new(MOUNTED_SCRATCH), TempDir::path).to_owned();
+    pub fn new(host: &Host, view: &View) -> Result<Self> {
+        let level = host.level();
+        let cache = &host.cache;
+        let on_disk = (level != Isolation::Full)
+            .then(|| cache.temp_dir())
+            .transpose()?;
+        let home = on_disk
+            .as_ref()
+            .map_or(Path::new(MOUNTED_SCRATCH), TempDir::path)
+            .to_owned();
         let scratch_bytes = view.scratch_bytes.clamp(MIB, 1 << 50);
         let set_up = || -> io::Result<_> {
-            let helper = Connection::take(level)?;
-            let layout = view.layout(cache.root());
-            let setup = Setup { layout, scratch: home.clone().into(), scratch_bytes };
+            let helper = host.connect()?;
+            let layout = view.layout(cache.root(), host.hidden());
+            let setup = Setup {
+                layout,
+                scratch: home.clone().into(),
+                scratch_bytes,
+            };
             helper.channel.send(&Request::Setup(setup), &[], &[])?;
             let folder = helper.ready()?.pop().ok_or(io::ErrorKind::InvalidData)?;
-            Ok((helper, Scratch::new(folder, scratch_bytes, level == Isolation::Reduced)?))
+            Ok((
+                helper,
+                Scratch::new(folder, scratch_bytes, level == Isolation::Reduced)?,
+            ))
         };
         let (helper, scratch) = set_up().map_err(|error| {
             Diagnostic::judge(format!("can't set up the `{level}` sandbox"))
@@ -99,35 +111,59 @@ impl Sandbox {
                 .fix("run `cairn doctor`; `--sandbox LEVEL` picks a lower level")
         })?;
         let cache_root = cache.root().to_owned();
-        Ok(Self { helper, scratch, home, cache_root, last: None, running: false, on_disk })
+        Ok(Self {
+            helper,
+            scratch,
+            home,
+            cache_root,
+            last: None,
+            running: false,
+            on_disk,
+        })
     }
 
     /// Writes a file, and any folders above it. It counts towards the scratch folder's size.
     pub fn put(&mut self, name: &str, bytes: &mut dyn Read) -> Result<()> {
-        self.scratch.put(Path::new(name), bytes, false).or_judge("give the sandbox", name)
+        self.scratch
+            .put(Path::new(name), bytes, false)
+            .or_judge("give the sandbox", name)
     }
 
     /// Copies a folder in, keeping executable bits. The name `""` is the scratch folder itself.
     pub fn put_tree(&mut self, name: &str, folder: &Path) -> Result<()> {
-        self.scratch.put_tree(Path::new(name), folder).or_judge("give the sandbox", folder)
+        self.scratch
+            .put_tree(Path::new(name), folder)
+            .or_judge("give the sandbox", folder)
     }
 
     pub fn make_dir(&mut self, name: &str) -> Result<()> {
-        self.scratch.make_dir(Path::new(name)).map(drop).or_judge("make the sandbox's folder", name)
+        self.scratch
+            .make_dir(Path::new(name))
+            .map(drop)
+            .or_judge("make the sandbox's folder", name)
     }
 
     /// Opens a regular file that the last run left. Never follows a link.
     pub fn open(&mut self, name: &str) -> Result<Option<File>> {
-        self.scratch.open(Path::new(name)).or_judge("read the sandbox's file", name)
+        self.scratch
+            .open(Path::new(name))
+            .or_judge("read the sandbox's file", name)
     }
 
     /// Copies a folder's regular files and folders out, keeping executable bits.
     pub fn take_tree(&mut self, name: &str, into: &Path) -> Result<()> {
-        self.scratch.take_tree(Path::new(name), into).or_judge("copy the sandbox's files to", into)
+        self.scratch
+            .take_tree(Path::new(name), into)
+            .or_judge("copy the sandbox's files to", into)
     }
 
     /// Starts a run. The helper keeps no pipe open, so a program that closes its output is seen to.
-    pub fn start(&mut self, command: &Command, stdin: BorrowedFd, stdout: BorrowedFd) -> Result<()> {
+    pub fn start(
+        &mut self,
+        command: &Command,
+        stdin: BorrowedFd,
+        stdout: BorrowedFd,
+    ) -> Result<()> {
         self.start_on(command, &[stdin, stdout])
     }
 
@@ -144,27 +180,44 @@ impl Sandbox {
 
     fn start_on(&mut self, command: &Command, streams: &[BorrowedFd]) -> Result<()> {
         if self.running {
-            return Err(Diagnostic::judge("a program was started in a sandbox that is still running one"));
+            return Err(Diagnostic::judge(
+                "a program was started in a sandbox that is still running one",
+            ));
         }
         self.scratch.refresh().or_judge("empty", &self.home)?;
         let mut launch = None;
         if self.last.as_ref() != Some(command) {
             launch = Some(self.launch(command).or_judge("start", &command.program)?);
-            self.helper.channel.set_patience(helper::wall_ceiling(command.wall)).map_err(lost)?;
+            self.helper
+                .channel
+                .set_patience(helper::wall_ceiling(command.wall))
+                .map_err(lost)?;
             self.last = Some(command.clone());
         }
-        self.helper.channel.send(&Request::Start(launch), &[], streams).map_err(lost)?;
+        self.helper
+            .channel
+            .send(&Request::Start(launch), &[], streams)
+            .map_err(lost)?;
         self.running = true;
         Ok(())
     }
 
     fn launch(&self, command: &Command) -> io::Result<Launch> {
         let home = self.home.as_os_str().as_bytes();
-        let defaults = [("PATH", DEFAULT_PATH.as_bytes()), ("HOME", home), ("TMPDIR", home)];
+        let defaults = [
+            ("PATH", DEFAULT_PATH.as_bytes()),
+            ("HOME", home),
+            ("TMPDIR", home),
+        ];
         let env = defaults
             .into_iter()
             .filter(|(name, _)| command.env.iter().all(|(given, _)| given != name))
-            .chain(command.env.iter().map(|(name, value)| (name.as_str(), value.as_bytes())))
+            .chain(
+                command
+                    .env
+                    .iter()
+                    .map(|(name, value)| (name.as_str(), value.as_bytes())),
+            )
             .map(|(name, value)| CString::new([name.as_bytes(), b"=", value].concat()));
         let argv = std::iter::once(command.program.as_os_str())
             .chain(command.args.iter().map(OsString::as_os_str))
@@ -179,13 +232,18 @@ impl Sandbox {
 
     /// Ends the run: [`wait`](Self::wait) then gives `Signalled(9)`, unless it had ended already.
     pub fn kill(&mut self) -> Result<()> {
-        self.helper.channel.send(&Request::Kill, &[], &[]).map_err(lost)
+        self.helper
+            .channel
+            .send(&Request::Kill, &[], &[])
+            .map_err(lost)
     }
 
     /// Waits until the program has ended and all that it started is gone.
     pub fn wait(&mut self) -> Result<Outcome> {
         let (true, Some(command)) = (std::mem::take(&mut self.running), &self.last) else {
-            return Err(Diagnostic::judge("a sandbox was waited for with no program running"));
+            return Err(Diagnostic::judge(
+                "a sandbox was waited for with no program running",
+            ));
         };
         let message = self.helper.channel.receive::<Reply>().map_err(lost)?;
         let touched = !matches!(&message.body, Reply::Ended(report) if report.scratch_pristine);
@@ -208,14 +266,21 @@ impl Sandbox {
                 usage: report.usage,
                 stderr: Captured::unpack(message.blob, report.stderr_bytes),
             }),
-            Reply::NotExecuted(errno) => loader::own_fault(&command.program, &self.cache_root, errno)
-                .ok_or_else(|| failure(io::Error::from_raw_os_error(errno).to_string())),
+            Reply::NotExecuted(errno) => {
+                loader::own_fault(&command.program, &self.cache_root, errno)
+                    .ok_or_else(|| failure(io::Error::from_raw_os_error(errno).to_string()))
+            }
             Reply::Failed(cause) => Err(failure(cause)),
             Reply::Ready => Err(lost(io::ErrorKind::InvalidData.into())),
         }
     }
 
-    pub fn run(&mut self, command: &Command, stdin: BorrowedFd, stdout: BorrowedFd) -> Result<Outcome> {
+    pub fn run(
+        &mut self,
+        command: &Command,
+        stdin: BorrowedFd,
+        stdout: BorrowedFd,
+    ) -> Result<Outcome> {
         self.start(command, stdin, stdout)?;
         self.wait()
     }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::model::Usage;
+use crate::base::model::Usage;
 
 const HEAD_BYTES: usize = 64 << 10;
 const TAIL_BYTES: usize = 8 << 10;
@@ -39,9 +39,12 @@ pub struct Captured {
 impl Captured {
     pub(super) fn push(&mut self, bytes: &[u8]) {
         self.total += bytes.len() as u64;
-        self.head.extend(&bytes[..bytes.len().min(HEAD_BYTES - self.head.len())]);
-        self.tail.extend(&bytes[bytes.len().saturating_sub(TAIL_BYTES)..]);
-        self.tail.drain(..self.tail.len().saturating_sub(TAIL_BYTES));
+        self.head
+            .extend(&bytes[..bytes.len().min(HEAD_BYTES - self.head.len())]);
+        self.tail
+            .extend(&bytes[bytes.len().saturating_sub(TAIL_BYTES)..]);
+        self.tail
+            .drain(..self.tail.len().saturating_sub(TAIL_BYTES));
     }
 
     pub(super) fn pack(&self) -> Vec<u8> {
@@ -60,7 +63,15 @@ mod tests {
 
     #[test]
     fn both_ends_are_kept_however_writes_are_split() {
-        for length in [0, 5, TAIL_BYTES, TAIL_BYTES + 1, HEAD_BYTES, HEAD_BYTES + 1, 3 * HEAD_BYTES] {
+        for length in [
+            0,
+            5,
+            TAIL_BYTES,
+            TAIL_BYTES + 1,
+            HEAD_BYTES,
+            HEAD_BYTES + 1,
+            3 * HEAD_BYTES,
+        ] {
             let stream: Vec<u8> = (0..length).map(|index| (index % 251) as u8).collect();
             for piece in [1000, TAIL_BYTES + 7, 4 * HEAD_BYTES] {
                 let mut captured = Captured::default();

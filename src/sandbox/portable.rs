@@ -12,7 +12,7 @@ use std::time::Duration;
 use super::helper::child::{self, Image, NotStarted};
 use super::helper::meter::Process;
 use super::wire::Setup;
-use crate::model::Isolation;
+use crate::base::model::Isolation;
 
 pub fn own_binary() -> io::Result<PathBuf> {
     std::env::current_exe()
@@ -29,7 +29,11 @@ pub struct Foundation;
 
 impl Foundation {
     pub fn lay(level: Isolation) -> io::Result<Self> {
-        if level == Isolation::Limits { Ok(Self) } else { Err(io::Error::other("it needs Linux")) }
+        if level == Isolation::Limits {
+            Ok(Self)
+        } else {
+            Err(io::Error::other("it needs Linux"))
+        }
     }
 
     pub fn build(self, setup: &Setup) -> io::Result<(Walls, OwnedFd)> {
@@ -50,7 +54,9 @@ impl Walls {
         // SAFETY: the helper has one thread, and the child only execs or exits.
         let pid = unsafe { libc::fork() };
         if pid == 0 {
-            let errno = image.prepare().map_or_else(|error| error.raw_os_error(), |()| image.exec());
+            let errno = image
+                .prepare()
+                .map_or_else(|error| error.raw_os_error(), |()| image.exec());
             _ = rustix::io::write(&writer, &errno.to_ne_bytes());
             // SAFETY: ends the child without running the helper's destructors.
             unsafe { libc::_exit(127) };
@@ -85,11 +91,17 @@ fn sample(pid: i32) -> Option<Process> {
     let info = unsafe {
         let mut info: libc::rusage_info_v2 = std::mem::zeroed();
         mach_timebase_info(&mut ratio);
-        (libc::proc_pid_rusage(pid, libc::RUSAGE_INFO_V2, (&raw mut info).cast()) == 0).then_some(info)?
+        (libc::proc_pid_rusage(pid, libc::RUSAGE_INFO_V2, (&raw mut info).cast()) == 0)
+            .then_some(info)?
     };
     let ticks = info.ri_user_time + info.ri_system_time;
     let cpu = Duration::from_nanos(ticks * u64::from(ratio[0]) / u64::from(ratio[1]));
-    Some(Process { pid, cpu, resident_kib: info.ri_resident_size / 1024, ..Process::default() })
+    Some(Process {
+        pid,
+        cpu,
+        resident_kib: info.ri_resident_size / 1024,
+        ..Process::default()
+    })
 }
 
 /// The wall limit ends the run, and the totals at its end decide.

@@ -13,19 +13,24 @@ use std::os::unix::fs::{MetadataExt, OpenOptionsExt};
 use std::path::{Component, Path};
 
 use rustix::fs::{
-    AtFlags, Dir, FileType, Gid, Mode, OFlags, Stat, Timespec, Timestamps, Uid, chmodat, fchmod, fchown,
-    fstat, futimens, mkdirat, openat, renameat, statat, unlinkat,
+    AtFlags, Dir, FileType, Gid, Mode, OFlags, Stat, Timespec, Timestamps, Uid, chmodat, fchmod,
+    fchown, fstat, futimens, mkdirat, openat, renameat, statat, unlinkat,
 };
 use rustix::io::Errno;
 
-use crate::text;
+use crate::base::text;
 
 pub const MAX_ENTRIES: u64 = 20_000;
 const MAX_DEPTH: usize = 64;
 const BLOCK: u64 = 4096;
 /// The folder's times before every run, so that they carry nothing over.
-const PRISTINE: Timespec = Timespec { tv_sec: 1_000_000_000, tv_nsec: 0 };
-const FOLDER: OFlags = OFlags::DIRECTORY.union(OFlags::NOFOLLOW).union(OFlags::CLOEXEC);
+const PRISTINE: Timespec = Timespec {
+    tv_sec: 1_000_000_000,
+    tv_nsec: 0,
+};
+const FOLDER: OFlags = OFlags::DIRECTORY
+    .union(OFlags::NOFOLLOW)
+    .union(OFlags::CLOEXEC);
 
 /// The judge's hold on the folder, used only while nothing runs.
 pub struct Scratch {
@@ -45,7 +50,15 @@ impl Scratch {
         let stat = fstat(&root)?;
         let owner = (Uid::from_raw(stat.st_uid), Gid::from_raw(stat.st_gid));
         let owner = Some(owner).filter(|&(user, _)| user != rustix::process::geteuid());
-        Ok(Self { root, owner, capacity, used: 0, all_executable, touched: true, expired: true })
+        Ok(Self {
+            root,
+            owner,
+            capacity,
+            used: 0,
+            all_executable,
+            touched: true,
+            expired: true,
+        })
     }
 
     /// Notes that a run is over, and whether it left any trace.
@@ -58,7 +71,13 @@ impl Scratch {
     pub fn refresh(&mut self) -> io::Result<()> {
         if self.expired && self.touched {
             empty(self.root.as_fd())?;
-            futimens(&self.root, &Timestamps { last_access: PRISTINE, last_modification: PRISTINE })?;
+            futimens(
+                &self.root,
+                &Timestamps {
+                    last_access: PRISTINE,
+                    last_modification: PRISTINE,
+                },
+            )?;
             (self.touched, self.used) = (false, 0);
         }
         self.expired = false;
@@ -71,7 +90,9 @@ impl Scratch {
         let mut folder = self.root.try_clone()?;
         for step in steps(name)? {
             match mkdirat(&folder, step, Mode::RWXU) {
-                Ok(()) | Err(Errno::EXIST) => folder = openat(&folder, step, FOLDER, Mode::empty())?,
+                Ok(()) | Err(Errno::EXIST) => {
+                    folder = openat(&folder, step, FOLDER, Mode::empty())?
+                }
                 Err(error) => return Err(error.into()),
             }
             self.hand_over(&folder)?;
@@ -80,15 +101,30 @@ impl Scratch {
     }
 
     pub fn put(&mut self, name: &Path, bytes: &mut dyn Read, executable: bool) -> io::Result<()> {
-        let (parent, leaf) = name.parent().zip(name.file_name()).ok_or(io::ErrorKind::InvalidFilename)?;
-        let flags = OFlags::WRONLY | OFlags::CREATE | OFlags::TRUNC | OFlags::NOFOLLOW | OFlags::CLOEXEC;
-        let mut file = File::from(openat(self.make_dir(parent)?, leaf, flags, Mode::RUSR | Mode::WUSR)?);
-        fchmod(&file, Mode::from_raw_mode(if executable { 0o755 } else { 0o644 }))?;
+        let (parent, leaf) = name
+            .parent()
+            .zip(name.file_name())
+            .ok_or(io::ErrorKind::InvalidFilename)?;
+        let flags =
+            OFlags::WRONLY | OFlags::CREATE | OFlags::TRUNC | OFlags::NOFOLLOW | OFlags::CLOEXEC;
+        let mut file = File::from(openat(
+            self.make_dir(parent)?,
+            leaf,
+            flags,
+            Mode::RUSR | Mode::WUSR,
+        )?);
+        fchmod(
+            &file,
+            Mode::from_raw_mode(if executable { 0o755 } else { 0o644 }),
+        )?;
         self.hand_over(&file)?;
         let room = self.capacity.saturating_sub(self.used);
         self.used += io::copy(&mut bytes.take(room + 1), &mut file)?.next_multiple_of(BLOCK);
         if self.used > self.capacity {
-            return Err(io::Error::other(format!("its folder holds only {}", text::size(self.capacity))));
+            return Err(io::Error::other(format!(
+                "its folder holds only {}",
+                text::size(self.capacity)
+            )));
         }
         Ok(())
     }
@@ -96,7 +132,9 @@ impl Scratch {
     /// `folder` is the judge's own, so links in it are followed.
     pub fn put_tree(&mut self, name: &Path, folder: &Path) -> io::Result<()> {
         if name.components().count() > MAX_DEPTH {
-            return Err(io::Error::other(format!("folders are nested over {MAX_DEPTH} deep")));
+            return Err(io::Error::other(format!(
+                "folders are nested over {MAX_DEPTH} deep"
+            )));
         }
         self.make_dir(name)?;
         for entry in fs::read_dir(folder)? {
@@ -113,19 +151,27 @@ impl Scratch {
     }
 
     fn hand_over(&self, file: impl AsFd) -> io::Result<()> {
-        Ok(self.owner.map_or(Ok(()), |(user, group)| fchown(file, Some(user), Some(group)))?)
+        Ok(self.owner.map_or(Ok(()), |(user, group)| {
+            fchown(file, Some(user), Some(group))
+        })?)
     }
 
     pub fn open(&self, name: &Path) -> io::Result<Option<File>> {
-        let (parent, leaf) = name.parent().zip(name.file_name()).ok_or(io::ErrorKind::InvalidFilename)?;
-        let Some(folder) = self.find_folder(parent)? else { return Ok(None) };
+        let (parent, leaf) = name
+            .parent()
+            .zip(name.file_name())
+            .ok_or(io::ErrorKind::InvalidFilename)?;
+        let Some(folder) = self.find_folder(parent)? else {
+            return Ok(None);
+        };
         Ok(force_open(folder.as_fd(), leaf, FileType::RegularFile)?.map(File::from))
     }
 
     /// A missing folder counts as an empty one.
     pub fn take_tree(&self, name: &Path, into: &Path) -> io::Result<()> {
         fs::create_dir_all(into)?;
-        self.find_folder(name)?.map_or(Ok(()), |folder| self.copy_out(folder.as_fd(), into, 0))
+        self.find_folder(name)?
+            .map_or(Ok(()), |folder| self.copy_out(folder.as_fd(), into, 0))
     }
 
     fn copy_out(&self, folder: BorrowedFd, into: &Path, depth: usize) -> io::Result<()> {
@@ -139,7 +185,12 @@ impl Scratch {
                 let mut file = File::from(file);
                 let executable = self.all_executable || file.metadata()?.mode() & 0o100 != 0;
                 let mode = if executable { 0o755 } else { 0o644 };
-                let mut copy = File::options().write(true).create(true).truncate(true).mode(mode).open(to)?;
+                let mut copy = File::options()
+                    .write(true)
+                    .create(true)
+                    .truncate(true)
+                    .mode(mode)
+                    .open(to)?;
                 io::copy(&mut file, &mut copy)?;
             } else if depth < MAX_DEPTH
                 && let Some(inner) = force_open(folder, &name, FileType::Directory)?
@@ -155,7 +206,9 @@ impl Scratch {
         fchmod(&self.root, Mode::RWXU)?;
         let mut folder = self.root.try_clone()?;
         for step in steps(name)? {
-            let Some(inner) = force_open(folder.as_fd(), step, FileType::Directory)? else { return Ok(None) };
+            let Some(inner) = force_open(folder.as_fd(), step, FileType::Directory)? else {
+                return Ok(None);
+            };
             folder = inner;
         }
         Ok(Some(folder))
@@ -166,15 +219,19 @@ fn steps(name: &Path) -> io::Result<Vec<&OsStr>> {
     let step = |component| match component {
         Component::Normal(step) => Some(Ok(step)),
         Component::CurDir => None,
-        _ => Some(Err(io::Error::other("the name leads out of the scratch folder"))),
+        _ => Some(Err(io::Error::other(
+            "the name leads out of the scratch folder",
+        ))),
     };
     name.components().filter_map(step).collect()
 }
 
 fn list(folder: BorrowedFd) -> io::Result<Vec<OsString>> {
-    let names =
-        Dir::read_from(folder)?.map(|entry| Ok(OsStr::from_bytes(entry?.file_name().to_bytes()).into()));
-    names.filter(|name| !name.as_ref().is_ok_and(|name| name == "." || name == "..")).collect()
+    let names = Dir::read_from(folder)?
+        .map(|entry| Ok(OsStr::from_bytes(entry?.file_name().to_bytes()).into()));
+    names
+        .filter(|name| !name.as_ref().is_ok_and(|name| name == "." || name == ".."))
+        .collect()
 }
 
 fn kind(stat: &Stat) -> FileType {
@@ -189,11 +246,20 @@ fn force_open(folder: BorrowedFd, name: &OsStr, wanted: FileType) -> io::Result<
         Err(error) => return Err(error.into()),
     };
     let mode = Mode::from_raw_mode(stat.st_mode);
-    let needed = if wanted == FileType::Directory { Mode::RWXU } else { Mode::RUSR };
+    let needed = if wanted == FileType::Directory {
+        Mode::RWXU
+    } else {
+        Mode::RUSR
+    };
     if !mode.contains(needed) {
         chmodat(folder, name, mode | needed, AtFlags::empty())?;
     }
-    Ok(Some(openat(folder, name, OFlags::NOFOLLOW | OFlags::CLOEXEC, Mode::empty())?))
+    Ok(Some(openat(
+        folder,
+        name,
+        OFlags::NOFOLLOW | OFlags::CLOEXEC,
+        Mode::empty(),
+    )?))
 }
 
 /// Removes everything in `root`. Inner folders are moved up to it, so depth costs no stack.
@@ -205,7 +271,9 @@ pub fn empty(root: BorrowedFd) -> io::Result<()> {
         if unlinkat(root, &name, AtFlags::empty()).is_ok() {
             continue;
         }
-        let Some(folder) = force_open(root, &name, FileType::Directory)? else { continue };
+        let Some(folder) = force_open(root, &name, FileType::Directory)? else {
+            continue;
+        };
         for inner in list(folder.as_fd())? {
             if unlinkat(&folder, &inner, AtFlags::empty()).is_ok() {
                 continue;
@@ -255,9 +323,13 @@ impl Survey {
             if self.entries > MAX_ENTRIES {
                 return;
             }
-            let Ok(stat) = statat(folder, &name, AtFlags::SYMLINK_NOFOLLOW) else { continue };
+            let Ok(stat) = statat(folder, &name, AtFlags::SYMLINK_NOFOLLOW) else {
+                continue;
+            };
             if kind(&stat) == FileType::RegularFile {
-                self.bytes = self.bytes.saturating_add((stat.st_size as u64).next_multiple_of(BLOCK));
+                self.bytes = self
+                    .bytes
+                    .saturating_add((stat.st_size as u64).next_multiple_of(BLOCK));
                 self.cut_off |= stat.st_size as u64 == cut_off_size;
             } else if kind(&stat) == FileType::Directory {
                 match openat(folder, &name, FOLDER, Mode::empty()) {
@@ -296,16 +368,25 @@ mod tests {
         let [folder, outside, taken] = [(); 3].map(|()| tempfile::tempdir().unwrap());
         fs::write(outside.path().join("answer"), "42").unwrap();
         let mut scratch = scratch_in(folder.path());
-        scratch.put(Path::new("a/real"), &mut &b"kept"[..], true).unwrap();
+        scratch
+            .put(Path::new("a/real"), &mut &b"kept"[..], true)
+            .unwrap();
         symlink(outside.path(), folder.path().join("folder")).unwrap();
         symlink(outside.path().join("answer"), folder.path().join("file")).unwrap();
         for name in ["file", "folder/answer", "a", "missing/file"] {
             assert!(scratch.open(Path::new(name)).unwrap().is_none(), "{name}");
         }
-        assert!(scratch.put(Path::new("../file"), &mut io::empty(), false).is_err());
+        assert!(
+            scratch
+                .put(Path::new("../file"), &mut io::empty(), false)
+                .is_err()
+        );
         scratch.take_tree(Path::new(""), taken.path()).unwrap();
         assert_eq!(fs::read_dir(taken.path()).unwrap().count(), 1);
-        assert_ne!(taken.path().join("a/real").metadata().unwrap().mode() & 0o100, 0);
+        assert_ne!(
+            taken.path().join("a/real").metadata().unwrap().mode() & 0o100,
+            0
+        );
         scratch.expire(true);
         scratch.refresh().unwrap();
         assert!(outside.path().join("answer").exists());
@@ -331,6 +412,10 @@ mod tests {
     #[test]
     fn more_than_fits_is_refused() {
         let folder = tempfile::tempdir().unwrap();
-        assert!(scratch_in(folder.path()).put(Path::new("endless"), &mut io::repeat(1), false).is_err());
+        assert!(
+            scratch_in(folder.path())
+                .put(Path::new("endless"), &mut io::repeat(1), false)
+                .is_err()
+        );
     }
 }

@@ -9,7 +9,6 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
 
 use serde::{Deserialize, Serialize};
 
@@ -40,8 +39,6 @@ const ETC_PREFIXES: [&str; 11] = [
     "clang",
 ];
 
-static HIDDEN: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
-
 /// What the programs in one sandbox can reach, beside the system's own folders.
 #[derive(Clone, Debug, Default)]
 pub struct View {
@@ -49,14 +46,6 @@ pub struct View {
     pub readable: Vec<PathBuf>,
     /// The size of the scratch folder, with what is put there; at least 1 MiB.
     pub scratch_bytes: u64,
-}
-
-/// Keeps a folder of secrets from every sandbox made from now on, even if it
-/// lies under `/usr` or a toolchain.
-pub fn hide(path: &Path) {
-    if let Ok(path) = path.canonicalize() {
-        HIDDEN.lock().unwrap_or_else(PoisonError::into_inner).insert(path);
-    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -75,20 +64,32 @@ pub struct Layout {
 }
 
 impl View {
-    pub(super) fn layout(&self, cache_root: &Path) -> Layout {
-        let etc = fs::read_dir("/etc").into_iter().flatten().flatten().filter(|entry| {
-            entry
-                .file_name()
-                .to_str()
-                .is_some_and(|name| ETC_PREFIXES.iter().any(|start| name.starts_with(start)))
-        });
-        let shown = SYSTEM.iter().map(PathBuf::from).chain(etc.map(|entry| entry.path()));
+    pub(super) fn layout(&self, cache_root: &Path, hidden: BTreeSet<PathBuf>) -> Layout {
+        let etc = fs::read_dir("/etc")
+            .into_iter()
+            .flatten()
+            .flatten()
+            .filter(|entry| {
+                entry
+                    .file_name()
+                    .to_str()
+                    .is_some_and(|name| ETC_PREFIXES.iter().any(|start| name.starts_with(start)))
+            });
+        let shown = SYSTEM
+            .iter()
+            .map(PathBuf::from)
+            .chain(etc.map(|entry| entry.path()));
         // Some system accounts have `/bin` or `/usr/sbin` for a home.
-        let home = std::env::home_dir().and_then(|home| home.canonicalize().ok()).filter(|home| {
-            !["/usr", "/usr/bin", "/usr/sbin", "/bin", "/sbin"].map(Path::new).contains(&&**home)
-        });
-        let never = [PathBuf::from("/"), cache_root.to_owned()].into_iter().chain(home);
-        let hidden = HIDDEN.lock().unwrap_or_else(PoisonError::into_inner).clone();
+        let home = std::env::home_dir()
+            .and_then(|home| home.canonicalize().ok())
+            .filter(|home| {
+                !["/usr", "/usr/bin", "/usr/sbin", "/bin", "/sbin"]
+                    .map(Path::new)
+                    .contains(&&**home)
+            });
+        let never = [PathBuf::from("/"), cache_root.to_owned()]
+            .into_iter()
+            .chain(home);
         resolve(shown.chain(self.readable.iter().cloned()), hidden, never)
     }
 }
@@ -100,9 +101,12 @@ fn resolve(
     never: impl Iterator<Item = PathBuf>,
 ) -> Layout {
     let mut layout = Layout::default();
-    let mut rules: BTreeMap<PathBuf, Rule> = hidden.into_iter().map(|path| (path, Rule::Hide)).collect();
+    let mut rules: BTreeMap<PathBuf, Rule> =
+        hidden.into_iter().map(|path| (path, Rule::Hide)).collect();
     for name in shown {
-        let Ok(real) = name.canonicalize() else { continue };
+        let Ok(real) = name.canonicalize() else {
+            continue;
+        };
         if name.is_absolute() && name != real {
             layout.aliases.push((name.into(), real.clone().into()));
         }
@@ -110,7 +114,11 @@ fn resolve(
     }
     rules.extend(never.map(|path| (path, Rule::Hide)));
     for (path, &rule) in &rules {
-        let above = path.ancestors().skip(1).find_map(|folder| rules.get(folder)).unwrap_or(&Rule::Hide);
+        let above = path
+            .ancestors()
+            .skip(1)
+            .find_map(|folder| rules.get(folder))
+            .unwrap_or(&Rule::Hide);
         if rule != *above && (rule == Rule::Show || path.exists()) {
             layout.rules.push((path.into(), rule));
         }
@@ -128,18 +136,45 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let root = folder.path().canonicalize().unwrap();
         let at = |name: &str| root.join(name);
-        for name in ["tools/bin", "tools/secret/program", "tools/secret/more", "elsewhere", "home"] {
+        for name in [
+            "tools/bin",
+            "tools/secret/program",
+            "tools/secret/more",
+            "elsewhere",
+            "home",
+        ] {
             fs::create_dir_all(at(name)).unwrap();
         }
         std::os::unix::fs::symlink("tools", at("link")).unwrap();
         let layout = resolve(
-            ["link", "tools/bin", "tools/secret/program", "missing", "home"].map(at).into_iter(),
-            ["tools/secret", "tools/secret/more", "tools/deleted", "elsewhere"].map(at).into(),
+            [
+                "link",
+                "tools/bin",
+                "tools/secret/program",
+                "missing",
+                "home",
+            ]
+            .map(at)
+            .into_iter(),
+            [
+                "tools/secret",
+                "tools/secret/more",
+                "tools/deleted",
+                "elsewhere",
+            ]
+            .map(at)
+            .into(),
             [at("home")].into_iter(),
         );
-        let rules =
-            [("tools", Rule::Show), ("tools/secret", Rule::Hide), ("tools/secret/program", Rule::Show)];
-        assert_eq!(layout.rules, rules.map(|(name, rule)| (at(name).into(), rule)));
+        let rules = [
+            ("tools", Rule::Show),
+            ("tools/secret", Rule::Hide),
+            ("tools/secret/program", Rule::Show),
+        ];
+        assert_eq!(
+            layout.rules,
+            rules.map(|(name, rule)| (at(name).into(), rule))
+        );
         assert_eq!(layout.aliases, [(at("link").into(), at("tools").into())]);
     }
 }

@@ -13,15 +13,15 @@ use std::time::Duration;
 
 use rustix::io::retry_on_intr;
 use rustix::net::{
-    RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags, SendAncillaryBuffer, SendAncillaryMessage,
-    SendFlags, recvmsg, sendmsg,
+    RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags, SendAncillaryBuffer,
+    SendAncillaryMessage, SendFlags, recvmsg, sendmsg,
 };
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::outcome::Ending;
 use super::view::Layout;
-use crate::model::{Limits, Usage};
+use crate::base::model::{Limits, Usage};
 
 /// How long a helper may take beyond its run before it is given up on.
 const GRACE: Duration = Duration::from_secs(120);
@@ -84,7 +84,8 @@ impl Channel {
     /// Makes `receive` fail once a reply is well overdue.
     pub fn set_patience(&self, longest_run: Duration) -> io::Result<()> {
         let patience = longest_run.saturating_add(GRACE);
-        self.0.set_read_timeout((patience.as_secs() < 1 << 24).then_some(patience))
+        self.0
+            .set_read_timeout((patience.as_secs() < 1 << 24).then_some(patience))
     }
 
     pub fn hang_up(&self) {
@@ -94,7 +95,9 @@ impl Channel {
     /// Whether the other end closes within a second.
     pub fn closes_soon(&self) -> bool {
         let timed = self.0.set_read_timeout(Some(Duration::from_secs(1)));
-        timed.and_then(|()| io::copy(&mut &self.0, &mut io::sink())).is_ok()
+        timed
+            .and_then(|()| io::copy(&mut &self.0, &mut io::sink()))
+            .is_ok()
     }
 
     pub fn send(&self, body: &impl Serialize, blob: &[u8], fds: &[BorrowedFd]) -> io::Result<()> {
@@ -109,8 +112,14 @@ impl Channel {
         if !fds.is_empty() {
             control.push(SendAncillaryMessage::ScmRights(fds));
         }
-        let sent =
-            retry_on_intr(|| sendmsg(&self.0, &[IoSlice::new(&bytes)], &mut control, SendFlags::empty()))?;
+        let sent = retry_on_intr(|| {
+            sendmsg(
+                &self.0,
+                &[IoSlice::new(&bytes)],
+                &mut control,
+                SendFlags::empty(),
+            )
+        })?;
         (&self.0).write_all(&bytes[sent..])
     }
 
@@ -122,10 +131,19 @@ impl Channel {
         let mut lengths = [0; 8];
         let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(3))];
         let mut control = RecvAncillaryBuffer::new(&mut space);
-        let got =
-            retry_on_intr(|| recvmsg(&self.0, &mut [IoSliceMut::new(&mut lengths)], &mut control, flags))?;
+        let got = retry_on_intr(|| {
+            recvmsg(
+                &self.0,
+                &mut [IoSliceMut::new(&mut lengths)],
+                &mut control,
+                flags,
+            )
+        })?;
         if got.bytes == 0 {
-            return Err(io::Error::new(io::ErrorKind::UnexpectedEof, "the process has ended"));
+            return Err(io::Error::new(
+                io::ErrorKind::UnexpectedEof,
+                "the process has ended",
+            ));
         }
         let mut fds = Vec::new();
         for message in control.drain() {
@@ -134,14 +152,19 @@ impl Channel {
             }
         }
         #[cfg(not(target_os = "linux"))]
-        fds.iter().try_for_each(|fd| rustix::io::fcntl_setfd(fd, rustix::io::FdFlags::CLOEXEC))?;
+        fds.iter()
+            .try_for_each(|fd| rustix::io::fcntl_setfd(fd, rustix::io::FdFlags::CLOEXEC))?;
         (&self.0).read_exact(&mut lengths[got.bytes..])?;
         let lengths = u64::from_ne_bytes(lengths);
         let json_length = (lengths >> 32) as usize;
         let mut bytes = vec![0; json_length + lengths as u32 as usize];
         (&self.0).read_exact(&mut bytes)?;
         let blob = bytes.split_off(json_length);
-        Ok(Message { body: serde_json::from_slice(&bytes)?, blob, fds })
+        Ok(Message {
+            body: serde_json::from_slice(&bytes)?,
+            blob,
+            fds,
+        })
     }
 }
 

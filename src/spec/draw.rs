@@ -8,8 +8,8 @@ use std::sync::Arc;
 use super::fill::{Plan, Stuck, fill};
 use super::grammar::{Grammar, MAX_VALUES, ROOT, Span};
 use super::{Instance, Shape, Size, Wish};
-use crate::diagnostic::{Diagnostic, Result};
-use crate::rng::Rng;
+use crate::base::diagnostic::{Diagnostic, Result};
+use crate::base::rng::Rng;
 
 const ATTEMPTS: u32 = 64;
 /// Steps for all attempts together, and more for each value that one may hold.
@@ -31,11 +31,19 @@ pub fn draw(grammar: &Arc<Grammar>, wish: &Wish, rng: &mut Rng) -> Result<Instan
     let mut blame = Stuck::OutOfFuel;
     for attempt in 0..ATTEMPTS {
         // No one attempt may use all the steps, or a size that is too large would hide those that work.
-        let allowance = if attempt == 0 { fuel - FUEL / 2 } else { fuel / 2 };
+        let allowance = if attempt == 0 {
+            fuel - FUEL / 2
+        } else {
+            fuel / 2
+        };
         let (wish, mut left) = (fallback(grammar, wish, attempt, rng), allowance);
         match fill(
             grammar,
-            Plan { subtask: wish.subtask, wish: Some(&wish), ..Plan::default() },
+            Plan {
+                subtask: wish.subtask,
+                wish: Some(&wish),
+                ..Plan::default()
+            },
             rng,
             &mut left,
         ) {
@@ -55,27 +63,55 @@ pub fn draw(grammar: &Arc<Grammar>, wish: &Wish, rng: &mut Rng) -> Result<Instan
 
 fn fallback(grammar: &Grammar, wish: &Wish, attempt: u32, rng: &mut Rng) -> Wish {
     let Some(step) = attempt.checked_sub(4) else {
-        return if attempt < 2 { *wish } else { Wish { shape: Shape::Random, max_value: None, ..*wish } };
+        return if attempt < 2 {
+            *wish
+        } else {
+            Wish {
+                shape: Shape::Random,
+                max_value: None,
+                ..*wish
+            }
+        };
     };
-    let lengths =
-        grammar.vars.iter().filter_map(|var| var.count.as_ref()).map(|count| grammar.hull(count.most()).1);
-    let largest = lengths.max().map_or(u64::MAX, |most| most.clamp(1, MAX_VALUES as i128) as u64);
-    let lower = |size: u64, step: u32| (0..step).fold(size.min(largest), |size, _| size - size.div_ceil(3));
-    let higher = |size: u64, step: u32| (0..=step).fold(size, |size, _| size.saturating_add(1 + size / 2));
+    let lengths = grammar
+        .vars
+        .iter()
+        .filter_map(|var| var.count.as_ref())
+        .map(|count| grammar.hull(count.most()).1);
+    let largest = lengths
+        .max()
+        .map_or(u64::MAX, |most| most.clamp(1, MAX_VALUES as i128) as u64);
+    let lower =
+        |size: u64, step: u32| (0..step).fold(size.min(largest), |size, _| size - size.div_ceil(3));
+    let higher =
+        |size: u64, step: u32| (0..=step).fold(size, |size, _| size.saturating_add(1 + size / 2));
     let size = match wish.size {
         Size::Largest => lower(largest, step + 1),
         Size::Smallest => higher(0, step * 2 / 3),
         Size::About(size) if step.is_multiple_of(2) => lower(size, step / 2 + 1),
         Size::About(size) => higher(size, step / 2),
     };
-    let shapes =
-        [wish.shape, Shape::Random, Shape::Random, Shape::Minimum, Shape::Maximum, Shape::Magnitudes];
-    Wish { size: Size::About(size), shape: shapes[rng.index(shapes.len())], max_value: None, ..*wish }
+    let shapes = [
+        wish.shape,
+        Shape::Random,
+        Shape::Random,
+        Shape::Minimum,
+        Shape::Maximum,
+        Shape::Magnitudes,
+    ];
+    Wish {
+        size: Size::About(size),
+        shape: shapes[rng.index(shapes.len())],
+        max_value: None,
+        ..*wish
+    }
 }
 
 pub fn refusal(grammar: &Grammar, subtask: Option<usize>, stuck: Stuck) -> Diagnostic {
     let subtask = subtask.and_then(|index| grammar.subtasks.get(index));
-    let what = subtask.map_or("the spec".into(), |subtask| format!("subtask `{}`", subtask.name));
+    let what = subtask.map_or("the spec".into(), |subtask| {
+        format!("subtask `{}`", subtask.name)
+    });
     match stuck {
         Stuck::TooLarge(at) => grammar
             .error(at, format!("{what} allows an input that is too large to draw"))
@@ -83,7 +119,7 @@ pub fn refusal(grammar: &Grammar, subtask: Option<usize>, stuck: Stuck) -> Diagn
             .fix("lower a bound, or bound the whole, as in `require r * c <= 1e6` or `require total(n) <= 2e5`"),
         Stuck::Unmet(at) if at != Span::default() => grammar
             .error(at, format!("found no input that meets {what}"))
-            .cause(format!("`{}` could not be met at any size that was tried", crate::text::shorten(grammar.text(at), 100)))
+            .cause(format!("`{}` could not be met at any size that was tried", crate::base::text::shorten(grammar.text(at), 100)))
             .fix("check it against the ranges; if it can be met, write a generator program for it"),
         _ => Diagnostic::input(format!("found no input that meets {what}"))
             .in_file(&grammar.origin)

@@ -81,7 +81,9 @@ impl Op {
             Self::Multiply => left.checked_mul(right)?,
             Self::Divide => left.checked_div_euclid(right)?,
             Self::Remainder => left.checked_rem_euclid(right)?,
-            Self::Power => left.checked_pow(u32::try_from(right).ok().filter(|&power| power < 128)?)?,
+            Self::Power => {
+                left.checked_pow(u32::try_from(right).ok().filter(|&power| power < 128)?)?
+            }
             Self::Min => left.min(right),
             Self::Max => left.max(right),
             Self::Gcd => {
@@ -105,10 +107,13 @@ impl Expr {
     /// `self op right`, worked out at once if both are constants.
     pub fn with(self, op: Op, right: impl Into<Self>) -> Self {
         match (self, op, right.into()) {
-            (Self::Const(left), _, Self::Const(right)) if let Some(value) = op.apply(left, right) => {
+            (Self::Const(left), _, Self::Const(right))
+                if let Some(value) = op.apply(left, right) =>
+            {
                 Self::Const(value)
             }
-            (left, Op::Add | Op::Subtract, Self::Const(0)) | (left, Op::Multiply, Self::Const(1)) => left,
+            (left, Op::Add | Op::Subtract, Self::Const(0))
+            | (left, Op::Multiply, Self::Const(1)) => left,
             (Self::Const(1), Op::Multiply, right) => right,
             (left, _, right) => Self::Binary(op, Box::new(left), Box::new(right)),
         }
@@ -126,11 +131,16 @@ impl Expr {
 
     /// How many whole numbers lie in `low..high`.
     pub fn width(low: &Self, high: &Self) -> Self {
-        high.clone().with(Op::Subtract, low.clone().with(Op::Subtract, 1))
+        high.clone()
+            .with(Op::Subtract, low.clone().with(Op::Subtract, 1))
     }
 
     pub fn constant(&self) -> Option<Int> {
-        if let Self::Const(value) = self { Some(*value) } else { None }
+        if let Self::Const(value) = self {
+            Some(*value)
+        } else {
+            None
+        }
     }
 
     /// Calls `look` on this expression and on each inside it.
@@ -177,7 +187,8 @@ impl Expr {
     pub fn reads(&self, var: VarId) -> bool {
         let mut found = false;
         self.visit(&mut |expr| {
-            found |= *expr == Self::Value(var) || matches!(expr, Self::Fresh(_, vars) if vars.contains(&var));
+            found |= *expr == Self::Value(var)
+                || matches!(expr, Self::Fresh(_, vars) if vars.contains(&var));
         });
         found
     }
@@ -187,7 +198,9 @@ impl Expr {
         const ANY: (Int, Int) = (-INFINITY, INFINITY);
         let (low, high) = match self {
             Self::Const(value) => (*value, *value),
-            Self::Value(var) | Self::Item(var, _) | Self::Fold(Fold::Min | Fold::Max, var) => of(*var),
+            Self::Value(var) | Self::Item(var, _) | Self::Fold(Fold::Min | Fold::Max, var) => {
+                of(*var)
+            }
             Self::Turn(var) => (0, (of(*var).1 - 1).max(0)),
             Self::Length(_) | Self::Occurrences(..) | Self::Fold(Fold::Size, _) => (0, INFINITY),
             Self::Fold(Fold::Sum, var) if of(*var).0 >= 0 => (0, INFINITY),
@@ -196,13 +209,18 @@ impl Expr {
             Self::Binary(op, left, right) => {
                 let (left, right) = (left.hull(of), right.hull(of));
                 let corners = |apply: &dyn Fn(Int, Int) -> Int| {
-                    let all = [left.0, left.1].map(|left| [right.0, right.1].map(|right| apply(left, right)));
+                    let all = [left.0, left.1]
+                        .map(|left| [right.0, right.1].map(|right| apply(left, right)));
                     let all = all.as_flattened().iter();
-                    all.fold((Int::MAX, Int::MIN), |(low, high), &value| (low.min(value), high.max(value)))
+                    all.fold((Int::MAX, Int::MIN), |(low, high), &value| {
+                        (low.min(value), high.max(value))
+                    })
                 };
                 let plain = |left, right| op.apply(left, right).unwrap_or(INFINITY);
                 match op {
-                    Op::Add | Op::Subtract | Op::Min | Op::Max | Op::Less | Op::AtMost => corners(&plain),
+                    Op::Add | Op::Subtract | Op::Min | Op::Max | Op::Less | Op::AtMost => {
+                        corners(&plain)
+                    }
                     Op::Multiply => corners(&Int::saturating_mul),
                     Op::Divide if right.0 > 0 => corners(&plain),
                     Op::Power if left.0 > 0 && right.0 >= 0 => corners(&plain),
@@ -212,7 +230,10 @@ impl Expr {
                 }
             }
         };
-        (low.clamp(-INFINITY, INFINITY), high.clamp(-INFINITY, INFINITY))
+        (
+            low.clamp(-INFINITY, INFINITY),
+            high.clamp(-INFINITY, INFINITY),
+        )
     }
 }
 
@@ -242,6 +263,10 @@ pub fn is_prime(value: Int) -> Option<bool> {
             (square, exponent) = (square * square % number, exponent >> 1);
         }
         let mut squares = std::iter::successors(Some(power), |power| Some(power * power % number));
-        power == 1 || squares.by_ref().take(twos as usize).any(|square| square == number - 1)
+        power == 1
+            || squares
+                .by_ref()
+                .take(twos as usize)
+                .any(|square| square == number - 1)
     }))
 }

@@ -8,7 +8,7 @@
 use super::Subtask;
 use super::expr::{Expr, Int};
 use super::graph::GraphRules;
-use crate::diagnostic::{Diagnostic, Place};
+use crate::base::diagnostic::{Diagnostic, Place};
 
 /// The most numbers, letters and words in one input.
 pub const MAX_VALUES: usize = 25_000_000;
@@ -28,7 +28,10 @@ pub struct Span {
 
 impl Span {
     pub fn to(self, last: Self) -> Self {
-        Self { start: self.start, end: last.end.max(self.start) }
+        Self {
+            start: self.start,
+            end: last.end.max(self.start),
+        }
     }
 }
 
@@ -167,7 +170,11 @@ impl Domain {
     }
 
     pub fn decimals(&self) -> u32 {
-        if let Self::Number { decimals } = self { *decimals } else { 0 }
+        if let Self::Number { decimals } = self {
+            *decimals
+        } else {
+            0
+        }
     }
 }
 
@@ -254,7 +261,9 @@ impl Var {
 
     /// Whether it sets a length: as a number in the input, or as a length that the input leaves unsaid.
     pub fn sets_length(&self) -> bool {
-        self.count.as_ref().map_or(self.is_size && self.role == Role::Value, Count::is_free)
+        self.count
+            .as_ref()
+            .map_or(self.is_size && self.role == Role::Value, Count::is_free)
     }
 
     /// Whether its values can change while every length and branch stays.
@@ -265,7 +274,10 @@ impl Var {
     /// The index of the space in its alphabet, if neither end may be one.
     pub fn trimmed_space(&self) -> Option<Int> {
         let symbols = self.domain.symbols().filter(|_| self.traits.trimmed)?;
-        symbols.iter().position(|symbol| symbol == " ").map(|index| index as Int)
+        symbols
+            .iter()
+            .position(|symbol| symbol == " ")
+            .map(|index| index as Int)
     }
 }
 
@@ -275,7 +287,10 @@ impl Grammar {
     }
 
     pub fn place(&self, at: Span) -> Place {
-        Place { file: self.origin.clone(), ..locate(self.source.as_bytes(), at.start) }
+        Place {
+            file: self.origin.clone(),
+            ..locate(self.source.as_bytes(), at.start)
+        }
     }
 
     pub fn error(&self, at: Span, message: impl Into<String>) -> Diagnostic {
@@ -294,7 +309,9 @@ impl Grammar {
     /// The repeats that lie between `inner` and `outer`, innermost first.
     pub fn repeats_between(&self, inner: BlockId, outer: BlockId) -> Vec<VarId> {
         let blocks = self.chain(inner).take_while(|&block| block != outer);
-        blocks.filter_map(|block| self.blocks[block].repeat).collect()
+        blocks
+            .filter_map(|block| self.blocks[block].repeat)
+            .collect()
     }
 
     pub fn nodes(&self) -> impl Iterator<Item = &Node> {
@@ -314,7 +331,10 @@ impl Grammar {
 
     /// Whether one turn of `block` may be longer than another.
     pub fn varies_in_length(&self, block: BlockId) -> bool {
-        self.blocks[block].vars.iter().any(|&var| self.vars[var].sets_length())
+        self.blocks[block]
+            .vars
+            .iter()
+            .any(|&var| self.vars[var].sets_length())
     }
 
     /// The most values in one turn of `block`, if no size passes `cap` where it has the choice.
@@ -322,17 +342,29 @@ impl Grammar {
         let capped = |(low, high): (Int, Int)| (low, high.min(cap).max(low));
         let hull = |id: VarId| {
             let var = &self.vars[id];
-            if var.is_size && self.is_within(var.block, block) { capped(var.hull) } else { var.hull }
+            if var.is_size && self.is_within(var.block, block) {
+                capped(var.hull)
+            } else {
+                var.hull
+            }
         };
         let most = |id: VarId| match &self.vars[id].count {
-            Some(Count::Between(low, high)) => capped((low.hull(&hull).0, high.hull(&hull).1)).1.max(0),
+            Some(Count::Between(low, high)) => {
+                capped((low.hull(&hull).0, high.hull(&hull).1)).1.max(0)
+            }
             Some(Count::Exact(count)) => count.hull(&hull).1.max(0),
             None => 1,
         };
-        let written = self.blocks[block].vars.iter().filter(|&&id| self.vars[id].is_written());
+        let written = self.blocks[block]
+            .vars
+            .iter()
+            .filter(|&&id| self.vars[id].is_written());
         let each = written.map(|&id| {
             let repeats = self.repeats_between(self.vars[id].block, block);
-            repeats.into_iter().map(most).fold(most(id), Int::saturating_mul)
+            repeats
+                .into_iter()
+                .map(most)
+                .fold(most(id), Int::saturating_mul)
         });
         each.fold(1, Int::saturating_add)
     }

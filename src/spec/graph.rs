@@ -46,26 +46,40 @@ impl GraphRules {
             others
         } else if self.simple {
             let pairs = others.with(Op::Multiply, vertices.clone());
-            if self.directed && !self.acyclic { pairs } else { pairs.with(Op::Divide, 2) }
+            if self.directed && !self.acyclic {
+                pairs
+            } else {
+                pairs.with(Op::Divide, 2)
+            }
         } else {
             // Any number will do, once there is room for one.
-            if self.loopless { others } else { vertices.clone() }.with(Op::Multiply, MAX_VALUES as Int)
+            if self.loopless {
+                others
+            } else {
+                vertices.clone()
+            }
+            .with(Op::Multiply, MAX_VALUES as Int)
         }
     }
 
     /// The first flaw, and the index of the edge that shows it.
     pub fn check(self, vertices: usize, edges: &[Edge]) -> Option<(usize, Flaw)> {
         let mut growing = Growing::new(self, vertices);
-        let flaw =
-            edges.iter().enumerate().find_map(|(index, &edge)| Some((index, growing.add(edge).err()?)));
+        let flaw = edges
+            .iter()
+            .enumerate()
+            .find_map(|(index, &edge)| Some((index, growing.add(edge).err()?)));
         let cycle = || {
             let ranks = self.is_dag().then(|| topological_ranks(vertices, edges))?;
-            let backwards = edges.iter().position(|&(from, to)| ranks[from as usize] > ranks[to as usize]);
+            let backwards = edges
+                .iter()
+                .position(|&(from, to)| ranks[from as usize] > ranks[to as usize]);
             Some((backwards?, Flaw::Cycle))
         };
         flaw.or_else(cycle).or_else(|| {
             let mut others = 1..if self.connected { vertices as u32 } else { 0 };
-            let unreached = others.find(|&vertex| growing.parts.find(vertex) != growing.parts.find(0))?;
+            let unreached =
+                others.find(|&vertex| growing.parts.find(vertex) != growing.parts.find(0))?;
             Some((edges.len().saturating_sub(1), Flaw::Unreached(unreached)))
         })
     }
@@ -105,11 +119,19 @@ pub struct Growing {
 
 impl Growing {
     pub fn new(rules: GraphRules, vertices: usize) -> Self {
-        Self { rules, parts: Parts::new(vertices), pairs: HashSet::new() }
+        Self {
+            rules,
+            parts: Parts::new(vertices),
+            pairs: HashSet::new(),
+        }
     }
 
     fn key(&self, (from, to): Edge) -> u64 {
-        let (from, to) = if self.rules.directed || from < to { (from, to) } else { (to, from) };
+        let (from, to) = if self.rules.directed || from < to {
+            (from, to)
+        } else {
+            (to, from)
+        };
         u64::from(from) << 32 | u64::from(to)
     }
 
@@ -144,7 +166,8 @@ pub fn topological_ranks(vertices: usize, edges: &[Edge]) -> Vec<u32> {
     for (index, &(from, _)) in edges.iter().enumerate() {
         next[index] = std::mem::replace(&mut first[from as usize], index as u32);
     }
-    let (mut ranks, mut seen, mut rank) = (vec![0; vertices], vec![false; vertices], vertices as u32);
+    let (mut ranks, mut seen, mut rank) =
+        (vec![0; vertices], vec![false; vertices], vertices as u32);
     let mut path = Vec::new();
     for root in (0..vertices).rev() {
         path.extend((!std::mem::replace(&mut seen[root], true)).then_some(root));

@@ -32,30 +32,46 @@ impl Instance {
     /// Where no length varies, it is the greatest magnitude of a value.
     pub fn size(&self) -> u64 {
         let vars = || self.grammar.vars.iter().zip(self.columns.iter());
-        let lengths =
-            vars().filter(|(var, _)| var.sets_length()).map(|(var, column)| match var.is_sequence() {
+        let lengths = vars()
+            .filter(|(var, _)| var.sets_length())
+            .map(|(var, column)| match var.is_sequence() {
                 true => column.values.len() as Int,
                 false => column.values.iter().sum(),
             });
-        let magnitudes = vars().filter(|(var, _)| var.is_written()).flat_map(|(var, column)| {
-            column.values.iter().map(|value| value.abs() / Int::pow(10, var.domain.decimals()))
-        });
-        lengths.max().or_else(|| magnitudes.max()).unwrap_or(0).clamp(0, u64::MAX.into()) as u64
+        let magnitudes = vars()
+            .filter(|(var, _)| var.is_written())
+            .flat_map(|(var, column)| {
+                column
+                    .values
+                    .iter()
+                    .map(|value| value.abs() / Int::pow(10, var.domain.decimals()))
+            });
+        lengths
+            .max()
+            .or_else(|| magnitudes.max())
+            .unwrap_or(0)
+            .clamp(0, u64::MAX.into()) as u64
     }
 
     /// How many numbers, letters and words it holds.
     pub(super) fn values(&self) -> usize {
         let vars = self.grammar.vars.iter().zip(self.columns.iter());
-        vars.filter(|(var, _)| var.is_written()).map(|(_, column)| column.values.len()).sum()
+        vars.filter(|(var, _)| var.is_written())
+            .map(|(_, column)| column.values.len())
+            .sum()
     }
 
     /// Whether `other` has the same lengths and branches.
     pub(super) fn has_layout_of(&self, other: &Self) -> bool {
         let pairs = self.columns.iter().zip(other.columns.iter());
-        self.grammar.vars.iter().zip(pairs).all(|(var, (mine, theirs))| {
-            let is_layout = matches!(var.role, Role::Turns | Role::Branch);
-            mine.lengths == theirs.lengths && (!is_layout || mine.values == theirs.values)
-        })
+        self.grammar
+            .vars
+            .iter()
+            .zip(pairs)
+            .all(|(var, (mine, theirs))| {
+                let is_layout = matches!(var.role, Role::Turns | Role::Branch);
+                mine.lengths == theirs.lengths && (!is_layout || mine.values == theirs.values)
+            })
     }
 }
 
@@ -69,7 +85,7 @@ impl Eq for Instance {}
 
 impl fmt::Debug for Instance {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        crate::text::shorten(&String::from_utf8_lossy(&self.to_bytes()), 200).fmt(out)
+        crate::base::text::shorten(&String::from_utf8_lossy(&self.to_bytes()), 200).fmt(out)
     }
 }
 
@@ -95,7 +111,11 @@ impl Writer<'_> {
                 }
                 Node::Scalar(var) => {
                     self.separate();
-                    write_value(&mut self.out, &grammar.vars[*var].domain, self.playback.value(*var));
+                    write_value(
+                        &mut self.out,
+                        &grammar.vars[*var].domain,
+                        self.playback.value(*var),
+                    );
                 }
                 Node::Sequence(id) => {
                     let var = &grammar.vars[*id];
@@ -130,7 +150,10 @@ impl Writer<'_> {
 }
 
 fn write_value(out: &mut Vec<u8>, domain: &Domain, value: Int) {
-    match domain.symbols().map(|symbols| symbols[value as usize].as_bytes()) {
+    match domain
+        .symbols()
+        .map(|symbols| symbols[value as usize].as_bytes())
+    {
         Some(&[byte]) => out.push(byte),
         Some(bytes) => out.extend_from_slice(bytes),
         None => write_number(out, value, domain.decimals() as usize),

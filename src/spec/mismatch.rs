@@ -1,12 +1,14 @@
 //! Words the first place where an input leaves its spec: line, column and rule.
 
 use super::expr::{Expr, Fold, Int};
-use super::grammar::{BlockId, Domain, Grammar, MAX_VALUES, Node, ROOT, Role, Span, Var, VarId, locate};
+use super::grammar::{
+    BlockId, Domain, Grammar, MAX_VALUES, Node, ROOT, Role, Span, Var, VarId, locate,
+};
 use super::graph::Flaw;
 use super::instance::show;
 use super::state::State;
-use crate::diagnostic::{Diagnostic, Place};
-use crate::text;
+use crate::base::diagnostic::{Diagnostic, Place};
+use crate::base::text;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Found {
@@ -47,19 +49,28 @@ pub struct Mismatch {
 impl Mismatch {
     pub fn rolled_back(self) -> Self {
         if matches!(self.found, Found::Unmet(_)) {
-            Self { found: Found::UnmetInBranch, ..self }
+            Self {
+                found: Found::UnmetInBranch,
+                ..self
+            }
         } else {
             self
         }
     }
 
     pub fn explain(&self, grammar: &Grammar, state: &State, input: &[u8]) -> Diagnostic {
-        let place = Place { file: "input".into(), ..locate(input, self.offset) };
+        let place = Place {
+            file: "input".into(),
+            ..locate(input, self.offset)
+        };
         let mut error = Diagnostic::input(self.message(grammar, state, input)).at(place);
         if self.rule != Span::default() {
             let Place { file, line, .. } = grammar.place(self.rule);
             let rule = text::shorten(&grammar.text(self.rule).replace('\n', " "), 100);
-            error = error.cause(format!("the rule is `{rule}` ({file}:{})", line.unwrap_or(1)));
+            error = error.cause(format!(
+                "the rule is `{rule}` ({file}:{})",
+                line.unwrap_or(1)
+            ));
         }
         match self.fix(input) {
             Some(fix) => error.fix(fix),
@@ -75,25 +86,45 @@ impl Mismatch {
             (var, Some(item)) => format!("`{}[{}]`", var.name, item + 1),
             (var, None) => format!("`{}`", var.name),
         };
-        let range =
-            |least, most| if least == most { format!("{least}") } else { format!("{least} to {most}") };
+        let range = |least, most| {
+            if least == most {
+                format!("{least}")
+            } else {
+                format!("{least} to {most}")
+            }
+        };
         match self.found {
             Found::NoValue(id) if grammar.vars[id].role == Role::Vertex => {
                 format!("expected a vertex, found {found}")
             }
             Found::NoValue(id) => {
-                format!("expected {} for {}, found {found}", wanted(&grammar.vars[id]), name(id))
+                format!(
+                    "expected {} for {}, found {found}",
+                    wanted(&grammar.vars[id]),
+                    name(id)
+                )
             }
             Found::NoLetter(id) => {
-                let letter = String::from_utf8_lossy(&input[self.offset..input.len().min(self.offset + 4)]);
-                let letter = letter.chars().next().filter(|letter| !letter.is_whitespace());
+                let letter =
+                    String::from_utf8_lossy(&input[self.offset..input.len().min(self.offset + 4)]);
+                let letter = letter
+                    .chars()
+                    .next()
+                    .filter(|letter| !letter.is_whitespace());
                 let found = letter.map_or(found, |letter| format!("`{}`", letter.escape_debug()));
-                format!("expected {} for {}, found {found}", wanted(&grammar.vars[id]), name(id))
+                format!(
+                    "expected {} for {}, found {found}",
+                    wanted(&grammar.vars[id]),
+                    name(id)
+                )
             }
             Found::NoLiteral => format!("expected `{}`, found {found}", rule.trim_matches('"')),
             Found::NoLineEnd => match input.get(self.offset..self.offset + 2) {
                 Some([b' ', next]) if next.is_ascii_graphic() => {
-                    format!("expected the end of the line, found {}", describe(input, self.offset + 1))
+                    format!(
+                        "expected the end of the line, found {}",
+                        describe(input, self.offset + 1)
+                    )
                 }
                 _ => format!("expected the end of the line, found {found}"),
             },
@@ -101,29 +132,51 @@ impl Mismatch {
             Found::Surplus => format!("expected the end of the input, found {found}"),
             Found::OutOfRange(id, low, high) => {
                 let [low, high] = [low, high].map(|bound| show(&grammar.vars[id].domain, bound));
-                format!("{} is {}, outside {low}..{high}", name(id), found.trim_matches('`'))
+                format!(
+                    "{} is {}, outside {low}..{high}",
+                    name(id),
+                    found.trim_matches('`')
+                )
             }
             Found::WrongLength(id, length, least, most) => {
-                format!("{} has {}, not {}", name(id), text::count(length, "letter"), range(least, most))
+                format!(
+                    "{} has {}, not {}",
+                    name(id),
+                    text::count(length, "letter"),
+                    range(least, most)
+                )
             }
             Found::WrongTurns(least, most) => {
-                format!("expected {} turns, then the end; found {found}", range(least, most))
+                format!(
+                    "expected {} turns, then the end; found {found}",
+                    range(least, most)
+                )
             }
             Found::NoSuchLength(length) => format!("a length comes to {length}"),
             Found::OutOfOrder(id) => format!("{} is out of order", name(id)),
             Found::Repeated(id) => format!("{} repeats an earlier value", name(id)),
-            Found::Untrimmed(id) => format!("`{}` starts or ends with a space", grammar.vars[id].name),
+            Found::Untrimmed(id) => {
+                format!("`{}` starts or ends with a space", grammar.vars[id].name)
+            }
             Found::Graph(Flaw::Loop, _) => "this edge joins a vertex to itself".into(),
             Found::Graph(Flaw::Repeated, _) => "this edge repeats an earlier one".into(),
             Found::Graph(Flaw::Cycle, _) => "this edge closes a cycle".into(),
             Found::Graph(Flaw::Unreached(vertex), first) => {
-                format!("the graph is not connected: no path joins {first} and {}", Int::from(vertex) + first)
+                format!(
+                    "the graph is not connected: no path joins {first} and {}",
+                    Int::from(vertex) + first
+                )
             }
-            Found::Unmet(block) => format!("`{rule}` does not hold{}", self.witnesses(grammar, state, block)),
+            Found::Unmet(block) => format!(
+                "`{rule}` does not hold{}",
+                self.witnesses(grammar, state, block)
+            ),
             Found::UnmetInBranch => format!("`{rule}` does not hold"),
             Found::Undefined => format!("`{rule}` can't be worked out for this input"),
             Found::TooMuch => {
-                format!("the input is too large: the limit is {MAX_VALUES} values, each soon checked")
+                format!(
+                    "the input is too large: the limit is {MAX_VALUES} values, each soon checked"
+                )
             }
         }
     }
@@ -132,20 +185,28 @@ impl Mismatch {
     fn witnesses(&self, grammar: &Grammar, state: &State, block: BlockId) -> String {
         let mut facts = Vec::new();
         let mut note = |part: &Expr| {
-            let (Expr::Value(id) | Expr::Length(id) | Expr::Fold(_, id)) = *part else { return };
+            let (Expr::Value(id) | Expr::Length(id) | Expr::Fold(_, id)) = *part else {
+                return;
+            };
             let (var, name) = (&grammar.vars[id], &grammar.vars[id].name);
             let label = match part {
                 _ if var.role == Role::Derived && var.domain.decimals() > 0 => return,
                 Expr::Length(_) => format!("len({name})"),
                 _ if var.role == Role::Derived => name.clone(),
                 Expr::Value(_) => name.clone(),
-                Expr::Fold(Fold::Sum, _) if var.is_size && block == ROOT => format!("total({name})"),
+                Expr::Fold(Fold::Sum, _) if var.is_size && block == ROOT => {
+                    format!("total({name})")
+                }
                 Expr::Fold(Fold::Sum, _) => format!("sum({name})"),
                 Expr::Fold(Fold::Min, _) => format!("min({name})"),
                 Expr::Fold(Fold::Max, _) => format!("max({name})"),
                 _ => return,
             };
-            let domain = if matches!(part, Expr::Length(_)) { &Domain::INTEGER } else { &var.domain };
+            let domain = if matches!(part, Expr::Length(_)) {
+                &Domain::INTEGER
+            } else {
+                &var.domain
+            };
             let value = state.eval(part).filter(|_| domain.symbols().is_none());
             let fact = value.map(|value| format!("{label} is {}", show(domain, value)));
             facts.extend(fact.filter(|fact| !facts.contains(fact)));
@@ -158,7 +219,11 @@ impl Mismatch {
                 rule.condition.visit(&mut note);
             }
         }
-        if facts.is_empty() { String::new() } else { format!(": {}", facts.join(", ")) }
+        if facts.is_empty() {
+            String::new()
+        } else {
+            format!(": {}", facts.join(", "))
+        }
     }
 
     fn fix(&self, input: &[u8]) -> Option<&'static str> {
@@ -197,10 +262,19 @@ fn wanted(var: &Var) -> String {
     match &var.domain {
         Domain::Number { decimals: 0 } => "a whole number".into(),
         Domain::Number { decimals } => {
-            format!("a number with at most {}", text::count(*decimals as usize, "decimal"))
+            format!(
+                "a number with at most {}",
+                text::count(*decimals as usize, "decimal")
+            )
         }
         Domain::Listed(numbers) => {
-            format!("one of {}", list(&numbers.iter().map(Int::to_string).collect::<Vec<_>>(), ", "))
+            format!(
+                "one of {}",
+                list(
+                    &numbers.iter().map(Int::to_string).collect::<Vec<_>>(),
+                    ", "
+                )
+            )
         }
         Domain::Letters(letters) => format!("a letter of \"{}\"", list(letters, "")),
         Domain::Words(words) => format!("one of {}", list(words, ", ")),
@@ -218,8 +292,15 @@ fn describe(input: &[u8], offset: usize) -> String {
         Some(b' ') => "a space".into(),
         Some(b'\t') => "a tab".into(),
         Some(_) => {
-            let length = rest.iter().take(200).take_while(|byte| !byte.is_ascii_whitespace()).count();
-            format!("`{}`", text::shorten(&text::escape_line(&rest[..length]), 45))
+            let length = rest
+                .iter()
+                .take(200)
+                .take_while(|byte| !byte.is_ascii_whitespace())
+                .count();
+            format!(
+                "`{}`",
+                text::shorten(&text::escape_line(&rest[..length]), 45)
+            )
         }
     }
 }

@@ -28,8 +28,8 @@ use std::sync::Arc;
 use self::grammar::Grammar;
 pub use self::instance::Instance;
 pub use self::shape::Shape;
-use crate::diagnostic::Result;
-use crate::rng::Rng;
+use crate::base::diagnostic::Result;
+use crate::base::rng::Rng;
 
 /// Raised whenever the same spec, wish and seed may draw other bytes.
 pub const GENERATOR_VERSION: u32 = 1;
@@ -81,7 +81,10 @@ impl Spec {
 
     pub fn load(path: &Path) -> Result<Self> {
         // UTF-16 takes two bytes a letter.
-        Self::parse(&crate::text::read(path, 2 * parse::MAX_BYTES as u64)?, &path.display().to_string())
+        Self::parse(
+            &crate::base::text::read(path, 2 * parse::MAX_BYTES as u64)?,
+            &path.display().to_string(),
+        )
     }
 
     pub fn subtasks(&self) -> &[Subtask] {
@@ -95,7 +98,9 @@ impl Spec {
 
     /// The indices of the subtasks whose conditions `instance` meets.
     pub fn subtasks_of(&self, instance: &Instance) -> Vec<usize> {
-        (0..self.0.subtasks.len()).filter(|subtask| instance.missed >> subtask & 1 == 0).collect()
+        (0..self.0.subtasks.len())
+            .filter(|subtask| instance.missed >> subtask & 1 == 0)
+            .collect()
     }
 
     /// The shapes that differ for this spec, [`Shape::RANDOM`] first.
@@ -129,17 +134,33 @@ impl Spec {
     ) -> Result<Instance> {
         let mut fuel = draw::fuel_for(like.values());
         let mut attempt = |shape| {
-            let wish = Wish { subtask, size: Size::Largest, shape, max_value: None };
-            let plan =
-                fill::Plan { subtask, draft: Some(&like.columns), wish: Some(&wish), ..Default::default() };
+            let wish = Wish {
+                subtask,
+                size: Size::Largest,
+                shape,
+                max_value: None,
+            };
+            let plan = fill::Plan {
+                subtask,
+                draft: Some(&like.columns),
+                wish: Some(&wish),
+                ..Default::default()
+            };
             fill::fill(&self.0, plan, rng, &mut fuel)
         };
-        let reshaped = attempt(shape).or_else(|_| attempt(shape)).or_else(|_| attempt(Shape::Random));
+        let reshaped = attempt(shape)
+            .or_else(|_| attempt(shape))
+            .or_else(|_| attempt(Shape::Random));
         reshaped.map_err(|stuck| draw::refusal(&self.0, subtask, stuck))
     }
 
     /// A valid input that differs a little from `instance`.
-    pub fn nudge(&self, instance: &Instance, subtask: Option<usize>, rng: &mut Rng) -> Option<Instance> {
+    pub fn nudge(
+        &self,
+        instance: &Instance,
+        subtask: Option<usize>,
+        rng: &mut Rng,
+    ) -> Option<Instance> {
         walk::nudge(instance, subtask, rng)
     }
 

@@ -8,11 +8,12 @@ use std::sync::Arc;
 use super::Instance;
 use super::expr::{Expr, Int, MAX_MAGNITUDE};
 use super::grammar::{
-    BlockId, Choice, Domain, Grammar, Graph, MAX_VALUES, Node, ROOT, Repeat, Span, Until, Var, VarId,
+    BlockId, Choice, Domain, Grammar, Graph, MAX_VALUES, Node, ROOT, Repeat, Span, Until, Var,
+    VarId,
 };
 use super::mismatch::{Found, Mismatch};
 use super::state::{State, Turn, first_repeat};
-use crate::diagnostic::Result;
+use crate::base::diagnostic::Result;
 
 /// Steps for any input, and more for each of its bytes.
 const FUEL: i64 = 20_000_000;
@@ -22,7 +23,15 @@ type Outcome<T = ()> = std::result::Result<T, Mismatch>;
 
 pub fn read(grammar: &Arc<Grammar>, input: &[u8]) -> Result<Instance> {
     let state = State::new(grammar, FUEL + FUEL_PER_BYTE * input.len() as i64);
-    let mut reader = Reader { grammar, input, state, offset: 0, token: 0, line_is_empty: true, values: 0 };
+    let mut reader = Reader {
+        grammar,
+        input,
+        state,
+        offset: 0,
+        token: 0,
+        line_is_empty: true,
+        values: 0,
+    };
     let outcome = reader.block(ROOT).and_then(|()| match reader.peek() {
         None => Ok(()),
         Some(_) => Err(reader.here(Found::Surplus, Span::default())),
@@ -54,15 +63,27 @@ impl Reader<'_> {
     }
 
     fn here(&self, found: Found, rule: Span) -> Mismatch {
-        Mismatch { offset: self.offset, found, rule, item: None }
+        Mismatch {
+            offset: self.offset,
+            found,
+            rule,
+            item: None,
+        }
     }
 
     fn at_token(&self, found: Found, rule: Span) -> Mismatch {
-        Mismatch { offset: self.token, found, rule, item: None }
+        Mismatch {
+            offset: self.token,
+            found,
+            rule,
+            item: None,
+        }
     }
 
     fn eval(&self, expr: &Expr, rule: Span) -> Outcome<Int> {
-        self.state.eval(expr).ok_or_else(|| self.at_token(Found::Undefined, rule))
+        self.state
+            .eval(expr)
+            .ok_or_else(|| self.at_token(Found::Undefined, rule))
     }
 
     fn block(&mut self, block: BlockId) -> Outcome {
@@ -91,7 +112,9 @@ impl Reader<'_> {
                     self.values += 1;
                 }
                 Node::Sequence(id) => self.sequence(*id)?,
-                Node::Let(id, value) => self.state.push(*id, self.eval(value, grammar.vars[*id].at)?),
+                Node::Let(id, value) => self
+                    .state
+                    .push(*id, self.eval(value, grammar.vars[*id].at)?),
                 Node::Repeat(repeat) => self.repeat(repeat)?,
                 Node::Choice(choice) => self.choice(choice)?,
                 Node::Require(rule) if rule.force.is_hint => {}
@@ -119,7 +142,9 @@ impl Reader<'_> {
     }
 
     fn ends_token(&self, offset: usize) -> bool {
-        self.input.get(offset).is_none_or(|byte| matches!(byte, b' ' | b'\n' | b'\r' | b'\t'))
+        self.input
+            .get(offset)
+            .is_none_or(|byte| matches!(byte, b' ' | b'\n' | b'\r' | b'\t'))
     }
 
     fn take_word(&mut self, word: &str) -> bool {
@@ -140,9 +165,10 @@ impl Reader<'_> {
         let var = &self.grammar.vars[id];
         self.separator(Found::NoValue(id), var.at)?;
         let value = match var.domain.symbols() {
-            Some(symbols) => {
-                symbols.iter().position(|symbol| self.take_word(symbol)).map(|index| index as Int)
-            }
+            Some(symbols) => symbols
+                .iter()
+                .position(|symbol| self.take_word(symbol))
+                .map(|index| index as Int),
             None => self.number(var.domain.decimals()),
         };
         match (value, &var.domain) {
@@ -164,24 +190,38 @@ impl Reader<'_> {
         let sign = usize::from(rest.first() == Some(&b'-'));
         let digits_at = |from: usize| {
             let tail = &rest[from..];
-            &tail[..tail.iter().position(|byte| !byte.is_ascii_digit()).unwrap_or(tail.len())]
+            &tail[..tail
+                .iter()
+                .position(|byte| !byte.is_ascii_digit())
+                .unwrap_or(tail.len())]
         };
         let whole = digits_at(sign);
         let mut end = sign + whole.len();
         let mut fraction: &[u8] = &[];
         if rest.get(end) == Some(&b'.') {
-            fraction =
-                Some(digits_at(end + 1)).filter(|digits| (1..=decimals as usize).contains(&digits.len()))?;
+            fraction = Some(digits_at(end + 1))
+                .filter(|digits| (1..=decimals as usize).contains(&digits.len()))?;
             end += 1 + fraction.len();
         }
-        if whole.is_empty() || (whole[0] == b'0' && whole.len() > 1) || !self.ends_token(self.offset + end) {
+        if whole.is_empty()
+            || (whole[0] == b'0' && whole.len() > 1)
+            || !self.ends_token(self.offset + end)
+        {
             return None;
         }
         let magnitude = if decimals == 0 && whole.len() < 20 {
-            whole.iter().fold(0, |value: u64, digit| value * 10 + u64::from(digit - b'0')).into()
+            whole
+                .iter()
+                .fold(0, |value: u64, digit| value * 10 + u64::from(digit - b'0'))
+                .into()
         } else {
-            let digits = whole.iter().chain(fraction).map(|digit| Int::from(digit - b'0'));
-            let value = digits.fold(0, |value: Int, digit| value.saturating_mul(10).saturating_add(digit));
+            let digits = whole
+                .iter()
+                .chain(fraction)
+                .map(|digit| Int::from(digit - b'0'));
+            let value = digits.fold(0, |value: Int, digit| {
+                value.saturating_mul(10).saturating_add(digit)
+            });
             value.saturating_mul(Int::pow(10, decimals - fraction.len() as u32))
         };
         self.offset += end;
@@ -195,8 +235,13 @@ impl Reader<'_> {
     /// The least and the greatest length of a sequence or a repeat.
     fn lengths(&self, id: VarId) -> Outcome<(usize, usize)> {
         let var = &self.grammar.vars[id];
-        let Some(count) = &var.count else { return Ok((1, 1)) };
-        let (least, most) = (self.eval(count.least(), var.at)?, self.eval(count.most(), var.at)?);
+        let Some(count) = &var.count else {
+            return Ok((1, 1));
+        };
+        let (least, most) = (
+            self.eval(count.least(), var.at)?,
+            self.eval(count.most(), var.at)?,
+        );
         if most < least.max(0) {
             return Err(self.at_token(Found::NoSuchLength(most), var.at));
         }
@@ -209,8 +254,10 @@ impl Reader<'_> {
     fn sequence(&mut self, id: VarId) -> Outcome {
         let var = &self.grammar.vars[id];
         let (least, most) = self.lengths(id)?;
-        let (base, start) =
-            (self.state.columns[id].values.len(), self.offset + usize::from(!self.line_is_empty));
+        let (base, start) = (
+            self.state.columns[id].values.len(),
+            self.offset + usize::from(!self.line_is_empty),
+        );
         if var.is_text() {
             self.letters(id, most, var.sets_length())?;
         } else if most > 0 {
@@ -219,8 +266,10 @@ impl Reader<'_> {
                 if item >= least && matches!(self.peek(), None | Some(b'\n')) {
                     break;
                 }
-                let value =
-                    self.value(id, bounds).map_err(|mismatch| Mismatch { item: Some(item), ..mismatch })?;
+                let value = self.value(id, bounds).map_err(|mismatch| Mismatch {
+                    item: Some(item),
+                    ..mismatch
+                })?;
                 self.state.push(id, value);
             }
         }
@@ -232,44 +281,71 @@ impl Reader<'_> {
         if length < least || length > most {
             return Err(self.here(Found::WrongLength(id, length, least, most), var.at));
         }
-        let Some((item, found)) = broken_trait(id, var, values) else { return Ok(()) };
+        let Some((item, found)) = broken_trait(id, var, values) else {
+            return Ok(());
+        };
         let offset = match var.domain.symbols().filter(|_| var.is_text()) {
-            Some(letters) => values[..item].iter().map(|&letter| letters[letter as usize].len()).sum(),
+            Some(letters) => values[..item]
+                .iter()
+                .map(|&letter| letters[letter as usize].len())
+                .sum(),
             None => self.input[start..]
                 .split(|&byte| byte == b' ')
                 .take(item)
                 .map(|token| token.len() + 1)
                 .sum::<usize>(),
         };
-        Err(Mismatch { offset: start + offset, found, rule: var.at, item: Some(item) })
+        Err(Mismatch {
+            offset: start + offset,
+            found,
+            rule: var.at,
+            item: Some(item),
+        })
     }
 
     fn letters(&mut self, id: VarId, most: usize, is_free: bool) -> Outcome {
         let var = &self.grammar.vars[id];
         let letters = var.domain.symbols().unwrap_or_default();
-        if most == 0 || (!self.line_is_empty && self.peek() != Some(b' ')) || self.peek() == Some(b'\n') {
+        if most == 0
+            || (!self.line_is_empty && self.peek() != Some(b' '))
+            || self.peek() == Some(b'\n')
+        {
             return Ok(());
         }
         self.separator(Found::NoValue(id), var.at)?;
         let mut ascii = [None; 128];
-        for (index, letter) in letters.iter().enumerate().filter(|(_, letter)| letter.len() == 1) {
+        for (index, letter) in letters
+            .iter()
+            .enumerate()
+            .filter(|(_, letter)| letter.len() == 1)
+        {
             ascii[usize::from(letter.as_bytes()[0])] = Some(index as u8);
         }
         let mut length = 0;
         // A string of a stated length ends at a space that may also be one of its letters.
-        while let Some(byte) = self.peek().filter(|&byte| is_free || length < most || byte != b' ') {
+        while let Some(byte) = self
+            .peek()
+            .filter(|&byte| is_free || length < most || byte != b' ')
+        {
             let rest = &self.input[self.offset..];
             let index = match ascii.get(usize::from(byte)) {
                 Some(index) => index.map(usize::from),
-                None => letters.iter().position(|letter| rest.starts_with(letter.as_bytes())),
+                None => letters
+                    .iter()
+                    .position(|letter| rest.starts_with(letter.as_bytes())),
             };
-            let Some(index) = index.filter(|_| length <= MAX_VALUES) else { break };
+            let Some(index) = index.filter(|_| length <= MAX_VALUES) else {
+                break;
+            };
             self.state.push(id, index as Int);
             self.offset += letters[index].len();
             length += 1;
         }
         if length == 0 || !self.ends_token(self.offset) {
-            return Err(Mismatch { item: Some(length), ..self.here(Found::NoLetter(id), var.at) });
+            return Err(Mismatch {
+                item: Some(length),
+                ..self.here(Found::NoLetter(id), var.at)
+            });
         }
         Ok(())
     }
@@ -284,9 +360,9 @@ impl Reader<'_> {
                 Until::Counted => turns == most,
                 Until::EndOfLine => matches!(self.peek(), None | Some(b'\n')),
                 Until::EndOfFile => rest.is_empty(),
-                Until::Line(line) => {
-                    rest.strip_prefix(line.as_bytes()).is_some_and(|rest| rest.starts_with(b"\n"))
-                }
+                Until::Line(line) => rest
+                    .strip_prefix(line.as_bytes())
+                    .is_some_and(|rest| rest.starts_with(b"\n")),
             };
             if has_ended && turns >= least {
                 break;
@@ -294,7 +370,10 @@ impl Reader<'_> {
             if has_ended || turns == most {
                 return Err(self.here(Found::WrongTurns(least, most), at));
             }
-            self.state.turns[repeat.var] = Turn { index: turns, of: most };
+            self.state.turns[repeat.var] = Turn {
+                index: turns,
+                of: most,
+            };
             self.block(repeat.body)?;
             turns += 1;
         }
@@ -302,28 +381,45 @@ impl Reader<'_> {
             self.offset += line.len() + 1;
         }
         self.state.push(repeat.var, turns as Int);
-        repeat.graph.as_ref().map_or(Ok(()), |graph| self.graph(graph, turns, start, at))
+        repeat
+            .graph
+            .as_ref()
+            .map_or(Ok(()), |graph| self.graph(graph, turns, start, at))
     }
 
     fn graph(&self, graph: &Graph, count: usize, start: usize, at: Span) -> Outcome {
         let vertices = self.eval(&graph.vertices, at)?;
         if !(0..=MAX_VALUES as Int).contains(&vertices) {
-            return Err(
-                self.at_token(if vertices < 0 { Found::NoSuchLength(vertices) } else { Found::TooMuch }, at)
-            );
+            return Err(self.at_token(
+                if vertices < 0 {
+                    Found::NoSuchLength(vertices)
+                } else {
+                    Found::TooMuch
+                },
+                at,
+            ));
         }
         let [from, to] = graph.ends.map(|end| {
             let labels = &self.state.columns[end].values;
-            labels[labels.len() - count..].iter().map(|label| (label - graph.first) as u32)
+            labels[labels.len() - count..]
+                .iter()
+                .map(|label| (label - graph.first) as u32)
         });
         self.state.burn(vertices as usize);
-        let Some((edge, flaw)) = graph.rules.check(vertices as usize, &from.zip(to).collect::<Vec<_>>())
+        let Some((edge, flaw)) = graph
+            .rules
+            .check(vertices as usize, &from.zip(to).collect::<Vec<_>>())
         else {
             return Ok(());
         };
         let lines = self.input[start..].split(|&byte| byte == b'\n');
         let offset = start + lines.take(edge).map(|line| line.len() + 1).sum::<usize>();
-        Err(Mismatch { offset, found: Found::Graph(flaw, graph.first), rule: at, item: None })
+        Err(Mismatch {
+            offset,
+            found: Found::Graph(flaw, graph.first),
+            rule: at,
+            item: None,
+        })
     }
 
     /// Takes the first branch that fits. If none does, the one that got furthest says why.
@@ -338,14 +434,20 @@ impl Reader<'_> {
         let mut furthest = self.here(Found::NoBranch, at);
         furthest.offset += usize::from(!self.line_is_empty && self.peek() == Some(b' '));
         for (index, &branch) in choice.branches.iter().enumerate() {
-            match State::tentatively(self, |reader| &mut reader.state, branch, |reader| reader.block(branch))
-            {
+            match State::tentatively(
+                self,
+                |reader| &mut reader.state,
+                branch,
+                |reader| reader.block(branch),
+            ) {
                 Ok(()) => {
                     self.state.push(choice.var, index as Int);
                     return Ok(());
                 }
                 Err(mismatch) if mismatch.found == Found::TooMuch => return Err(mismatch),
-                Err(mismatch) if mismatch.offset > furthest.offset => furthest = mismatch.rolled_back(),
+                Err(mismatch) if mismatch.offset > furthest.offset => {
+                    furthest = mismatch.rolled_back()
+                }
                 Err(_) => {}
             }
             (self.offset, self.token, self.line_is_empty, self.values) = start;
@@ -358,7 +460,13 @@ impl Reader<'_> {
 fn broken_trait(id: VarId, var: &Var, values: &[Int]) -> Option<(usize, Found)> {
     let traits = var.traits;
     if traits.sorted || traits.descending {
-        let is_wrong = |pair: &[Int]| if traits.sorted { pair[0] > pair[1] } else { pair[0] < pair[1] };
+        let is_wrong = |pair: &[Int]| {
+            if traits.sorted {
+                pair[0] > pair[1]
+            } else {
+                pair[0] < pair[1]
+            }
+        };
         if let Some(before) = values.windows(2).position(is_wrong) {
             return Some((before + 1, Found::OutOfOrder(id)));
         }
@@ -368,5 +476,7 @@ fn broken_trait(id: VarId, var: &Var, values: &[Int]) -> Option<(usize, Found)> 
     }
     let space = var.trimmed_space()?;
     let ends = [0, values.len().checked_sub(1)?];
-    ends.into_iter().find(|&end| values[end] == space).map(|end| (end, Found::Untrimmed(id)))
+    ends.into_iter()
+        .find(|&end| values[end] == space)
+        .map(|end| (end, Found::Untrimmed(id)))
 }

@@ -2,8 +2,9 @@
 
 use super::grammar::{Domain, Grammar, Node, ROOT, Role, Var, VarId};
 
-const BRANCH_NAMES: [&str; 8] =
-    ["branch-1", "branch-2", "branch-3", "branch-4", "branch-5", "branch-6", "branch-7", "branch-8"];
+const BRANCH_NAMES: [&str; 8] = [
+    "branch-1", "branch-2", "branch-3", "branch-4", "branch-5", "branch-6", "branch-7", "branch-8",
+];
 
 /// What a shape says nothing about is drawn at random.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -125,7 +126,9 @@ pub fn is_row(grammar: &Grammar, var: &Var) -> bool {
         && grammar.blocks[var.block].repeat.is_some()
         && {
             let count = var.count.iter().flat_map(|count| count.most().uses());
-            count.into_iter().all(|used| grammar.vars[used.var].block != var.block)
+            count
+                .into_iter()
+                .all(|used| grammar.vars[used.var].block != var.block)
         }
 }
 
@@ -133,17 +136,32 @@ pub fn is_row(grammar: &Grammar, var: &Var) -> bool {
 pub fn ranges(grammar: &Grammar) -> Vec<(VarId, VarId)> {
     let is_end = |var: &Var| var.role == Role::Value && var.count.is_none() && !var.is_size;
     let mut pairs = Vec::new();
-    for (second, var) in grammar.vars.iter().enumerate().filter(|(_, var)| is_end(var)) {
+    for (second, var) in grammar
+        .vars
+        .iter()
+        .enumerate()
+        .filter(|(_, var)| is_end(var))
+    {
         let limits = var
             .limits
             .iter()
             .filter(|limit| !limit.force.is_hint)
             .map(|limit| (&limit.bound, limit.is_upper));
-        for (bound, is_upper) in [(&var.low, false), (&var.high, true)].into_iter().chain(limits) {
+        for (bound, is_upper) in [(&var.low, false), (&var.high, true)]
+            .into_iter()
+            .chain(limits)
+        {
             let firsts = bound.uses().into_iter().map(|used| used.var);
-            let firsts = firsts
-                .filter(|&first| grammar.vars[first].block == var.block && is_end(&grammar.vars[first]));
-            pairs.extend(firsts.map(|first| if is_upper { (second, first) } else { (first, second) }));
+            let firsts = firsts.filter(|&first| {
+                grammar.vars[first].block == var.block && is_end(&grammar.vars[first])
+            });
+            pairs.extend(firsts.map(|first| {
+                if is_upper {
+                    (second, first)
+                } else {
+                    (first, second)
+                }
+            }));
         }
     }
     pairs
@@ -154,9 +172,9 @@ pub fn sides(grammar: &Grammar) -> Vec<VarId> {
     let is_side = |&id: &VarId| {
         grammar.vars[id].sets_length()
             && grammar.cases.is_none_or(|cases| cases.counter != id)
-            && !grammar
-                .graphs()
-                .any(|(repeat, graph)| grammar.vars[repeat.var].high.reads(id) && !graph.vertices.reads(id))
+            && !grammar.graphs().any(|(repeat, graph)| {
+                grammar.vars[repeat.var].high.reads(id) && !graph.vertices.reads(id)
+            })
     };
     (0..grammar.vars.len()).filter(is_side).collect()
 }
@@ -165,38 +183,72 @@ pub fn sides(grammar: &Grammar) -> Vec<VarId> {
 pub fn suited(grammar: &Grammar) -> Vec<Shape> {
     use Shape::*;
     let free = || {
-        grammar.vars.iter().filter(|var| var.role == Role::Value && !var.is_size && var.hull.0 < var.hull.1)
+        grammar
+            .vars
+            .iter()
+            .filter(|var| var.role == Role::Value && !var.is_size && var.hull.0 < var.hull.1)
     };
-    let lists =
-        || free().filter(|var| var.is_sequence() || !grammar.repeats_between(var.block, ROOT).is_empty());
-    let is_wide =
-        |var: &Var, width| matches!(var.domain, Domain::Number { .. }) && var.hull.1 - var.hull.0 >= width;
+    let lists = || {
+        free()
+            .filter(|var| var.is_sequence() || !grammar.repeats_between(var.block, ROOT).is_empty())
+    };
+    let is_wide = |var: &Var, width| {
+        matches!(var.domain, Domain::Number { .. }) && var.hull.1 - var.hull.0 >= width
+    };
     let unordered = || lists().filter(|var| !var.traits.sorted && !var.traits.descending);
     let repeating = || lists().filter(|var| !var.traits.distinct);
     let graphs = || grammar.graphs().map(|(_, graph)| graph.rules);
-    let has_slots = grammar.nodes().any(|node| matches!(node, Node::Choice(choice) if choice.is_slot));
+    let has_slots = grammar
+        .nodes()
+        .any(|node| matches!(node, Node::Choice(choice) if choice.is_slot));
     let groups: [(bool, &[Shape]); 21] = [
         (true, &[Random]),
         (free().next().is_some(), &[Minimum, Maximum]),
         (free().any(|var| var.hull.1 - var.hull.0 > 1), &[Extremes]),
-        (repeating().any(|var| var.hull.1 - var.hull.0 > 1), &[Equal, FewDistinct]),
-        (unordered().next().is_some(), &[Sorted, Reversed, Alternating, Peaked, Valley]),
+        (
+            repeating().any(|var| var.hull.1 - var.hull.0 > 1),
+            &[Equal, FewDistinct],
+        ),
+        (
+            unordered().next().is_some(),
+            &[Sorted, Reversed, Alternating, Peaked, Valley],
+        ),
         (repeating().next().is_some(), &[Outlier]),
-        (unordered().any(|var| !var.traits.distinct), &[Periodic, Palindrome]),
-        (repeating().any(|var| is_wide(var, 5)), &[Narrow, Parities, Thirds, Residues]),
+        (
+            unordered().any(|var| !var.traits.distinct),
+            &[Periodic, Palindrome],
+        ),
+        (
+            repeating().any(|var| is_wide(var, 5)),
+            &[Narrow, Parities, Thirds, Residues],
+        ),
         (
             free().any(|var| is_wide(var, 100) && var.high.constant().is_some()),
             &[NearMaximum, Powers, Magnitudes],
         ),
-        (repeating().any(|var| var.hull.1 - var.hull.0 < 5), &[Scattered]),
+        (
+            repeating().any(|var| var.hull.1 - var.hull.0 < 5),
+            &[Scattered],
+        ),
         (
             free().any(|var| is_row(grammar, var) && var.hull.1 - var.hull.0 < 5),
             &[Frame, Island, Maze, Snake],
         ),
-        (graphs().next().is_some(), &[Path, Star, DoubleStar, Caterpillar, Binary, Broom]),
-        (grammar.graphs().any(|(repeat, _)| grammar.blocks[repeat.body].vars.len() > 2), &[HeavyPath]),
+        (
+            graphs().next().is_some(),
+            &[Path, Star, DoubleStar, Caterpillar, Binary, Broom],
+        ),
+        (
+            grammar
+                .graphs()
+                .any(|(repeat, _)| grammar.blocks[repeat.body].vars.len() > 2),
+            &[HeavyPath],
+        ),
         (has_slots, &[Path, Snake, Caterpillar, Binary]),
-        (unordered().any(Var::is_text), &[NearlyPeriodic, Fibonacci, ThueMorse]),
+        (
+            unordered().any(Var::is_text),
+            &[NearlyPeriodic, Fibonacci, ThueMorse],
+        ),
         (graphs().any(|rules| !rules.acyclic), &[Cycle]),
         (graphs().any(|rules| !rules.is_tree()), &[Sparse, Dense]),
         (graphs().any(|rules| !rules.connected), &[Disconnected]),
@@ -210,10 +262,15 @@ pub fn suited(grammar: &Grammar) -> Vec<Shape> {
         }
         _ => None,
     });
-    let branches = (0..branches.max().unwrap_or(0).min(BRANCH_NAMES.len())).map(|index| Branch(index as u8));
+    let branches =
+        (0..branches.max().unwrap_or(0).min(BRANCH_NAMES.len())).map(|index| Branch(index as u8));
     let mut suited = Vec::new();
-    for shape in
-        groups.into_iter().filter(|(suits, _)| *suits).flat_map(|(_, shapes)| shapes).copied().chain(branches)
+    for shape in groups
+        .into_iter()
+        .filter(|(suits, _)| *suits)
+        .flat_map(|(_, shapes)| shapes)
+        .copied()
+        .chain(branches)
     {
         if !suited.contains(&shape) {
             suited.push(shape);

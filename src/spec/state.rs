@@ -32,7 +32,10 @@ pub struct Playback<'a> {
 
 impl<'a> Playback<'a> {
     pub fn new(columns: &'a [Column]) -> Self {
-        Self { columns, cursors: vec![Cursor::default(); columns.len()] }
+        Self {
+            columns,
+            cursors: vec![Cursor::default(); columns.len()],
+        }
     }
 
     pub fn value(&mut self, var: VarId) -> Int {
@@ -59,7 +62,11 @@ impl<'a> Playback<'a> {
     /// How many times `var` has been passed.
     pub fn passed(&self, var: VarId) -> usize {
         let cursor = self.cursors[var];
-        if self.columns[var].lengths.is_empty() { cursor.value } else { cursor.length }
+        if self.columns[var].lengths.is_empty() {
+            cursor.value
+        } else {
+            cursor.length
+        }
     }
 
     pub fn skip(&mut self, grammar: &Grammar, block: BlockId, turns: usize) {
@@ -162,11 +169,18 @@ impl<'a> State<'a> {
         attempt: impl FnOnce(&mut T) -> Result<(), E>,
     ) -> Result<(), E> {
         let this = state(walker);
-        let (vars, base, missed) = (&this.grammar.blocks[block].vars, this.saved.len(), this.missed);
+        let (vars, base, missed) = (
+            &this.grammar.blocks[block].vars,
+            this.saved.len(),
+            this.missed,
+        );
         this.burn(vars.len());
         for &var in vars {
             let column = &this.columns[var];
-            this.saved.push(Cursor { value: column.values.len(), length: column.lengths.len() });
+            this.saved.push(Cursor {
+                value: column.values.len(),
+                length: column.lengths.len(),
+            });
         }
         let outcome = attempt(walker);
         let this = state(walker);
@@ -186,7 +200,10 @@ impl<'a> State<'a> {
     }
 
     pub fn list(&self, var: VarId) -> &[Int] {
-        let list = self.columns[var].values.get(self.starts[var]..).unwrap_or_default();
+        let list = self.columns[var]
+            .values
+            .get(self.starts[var]..)
+            .unwrap_or_default();
         self.burn(list.len() / 4);
         list
     }
@@ -194,13 +211,21 @@ impl<'a> State<'a> {
     /// The latest value of a scalar, or the latest occurrence of a sequence.
     pub fn latest(&self, var: VarId) -> &[Int] {
         let column = &self.columns[var];
-        &column.values[column.values.len().saturating_sub(column.lengths.last().copied().unwrap_or(1))..]
+        &column.values[column
+            .values
+            .len()
+            .saturating_sub(column.lengths.last().copied().unwrap_or(1))..]
     }
 
     fn row(&self, vars: &[VarId]) -> Vec<Int> {
         let mut row = Vec::with_capacity(vars.len());
         for &var in vars {
-            row.extend(self.columns[var].lengths.last().map(|&length| length as Int));
+            row.extend(
+                self.columns[var]
+                    .lengths
+                    .last()
+                    .map(|&length| length as Int),
+            );
             row.extend(self.latest(var));
         }
         self.burn(row.len() + 4);
@@ -238,12 +263,17 @@ impl<'a> State<'a> {
             Expr::Const(_) | Expr::Value(_) => self.eval(expr)?,
             Expr::Length(var) => *self.columns[*var].lengths.last()? as Int,
             Expr::Turn(var) => self.turns[*var].index as Int,
-            Expr::Fold(Fold::Size, var) => (self.columns[*var].values.len() - self.starts[*var]) as Int,
-            Expr::Fold(Fold::Sum, var) => {
-                self.list(*var).iter().try_fold(0, |sum: Int, &x| sum.checked_add(x))?
+            Expr::Fold(Fold::Size, var) => {
+                (self.columns[*var].values.len() - self.starts[*var]) as Int
             }
+            Expr::Fold(Fold::Sum, var) => self
+                .list(*var)
+                .iter()
+                .try_fold(0, |sum: Int, &x| sum.checked_add(x))?,
             Expr::Fold(Fold::Min, var) => self.list(*var).iter().copied().min().unwrap_or(INFINITY),
-            Expr::Fold(Fold::Max, var) => self.list(*var).iter().copied().max().unwrap_or(-INFINITY),
+            Expr::Fold(Fold::Max, var) => {
+                self.list(*var).iter().copied().max().unwrap_or(-INFINITY)
+            }
             Expr::Fold(Fold::Sorted, var) => self.list(*var).is_sorted().into(),
             Expr::Fold(Fold::Distinct, var) => {
                 let list = self.list(*var);
@@ -252,11 +282,16 @@ impl<'a> State<'a> {
             }
             Expr::Item(var, index) => {
                 let index = usize::try_from(self.eval(index)?).ok()?.checked_sub(1)?;
-                *self.columns[*var].values.get(self.starts[*var].checked_add(index)?)?
+                *self.columns[*var]
+                    .values
+                    .get(self.starts[*var].checked_add(index)?)?
             }
             Expr::Occurrences(var, value) => {
                 let value = self.eval(value)?;
-                self.list(*var).iter().filter(|&&item| item == value).count() as Int
+                self.list(*var)
+                    .iter()
+                    .filter(|&&item| item == value)
+                    .count() as Int
             }
             Expr::Prime(value) => {
                 self.burn(20);
@@ -267,10 +302,14 @@ impl<'a> State<'a> {
                 (Op::Or, 1) => 1,
                 (_, left) => op.apply(left, self.eval(right)?)?,
             },
-            Expr::Fresh(tally, vars) => (!self.tallies[*tally].seen.contains(&self.row(vars))).into(),
+            Expr::Fresh(tally, vars) => {
+                (!self.tallies[*tally].seen.contains(&self.row(vars))).into()
+            }
             Expr::Share(tally, total, repeats) => {
                 let left = self.eval(total)?.checked_sub(self.tallies[*tally].spent)?;
-                let turns_left = repeats.iter().map(|&var| self.turns[var].of - self.turns[var].index);
+                let turns_left = repeats
+                    .iter()
+                    .map(|&var| self.turns[var].of - self.turns[var].index);
                 turns_left.fold(left, |left, turns| left / turns.max(1) as Int)
             }
         })
@@ -285,8 +324,10 @@ impl<'a> State<'a> {
                 self.eval(left).map(|_| self.gap(left).min(self.gap(right)))
             }
             Expr::Binary(op @ (Op::Equal | Op::Less | Op::AtMost), left, right) => {
-                let excess =
-                    self.eval(left).zip(self.eval(right)).map(|(left, right)| left.saturating_sub(right));
+                let excess = self
+                    .eval(left)
+                    .zip(self.eval(right))
+                    .map(|(left, right)| left.saturating_sub(right));
                 excess.map(|excess| match op {
                     Op::Equal => excess.saturating_abs(),
                     Op::Less => excess.saturating_add(1).max(0),

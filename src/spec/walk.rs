@@ -6,19 +6,35 @@ use super::expr::Int;
 use super::fill::{Plan, between, fill};
 use super::grammar::{Role, VarId};
 use super::state::Column;
-use crate::rng::Rng;
+use crate::base::rng::Rng;
 
 const ATTEMPTS: usize = 12;
 
 /// Makes `draft`, an edited copy of `like`, valid.
 fn repaired(like: &Instance, draft: &[Column], plan: Plan, rng: &mut Rng) -> Option<Instance> {
-    fill(&like.grammar, Plan { draft: Some(draft), ..plan }, rng, &mut (fuel_for(like.values()) / 8)).ok()
+    fill(
+        &like.grammar,
+        Plan {
+            draft: Some(draft),
+            ..plan
+        },
+        rng,
+        &mut (fuel_for(like.values()) / 8),
+    )
+    .ok()
 }
 
-fn pairs<'a>(a: &'a Instance, b: &'a Instance) -> impl Iterator<Item = (VarId, usize, Int, Int)> + 'a {
+fn pairs<'a>(
+    a: &'a Instance,
+    b: &'a Instance,
+) -> impl Iterator<Item = (VarId, usize, Int, Int)> + 'a {
     let written = (0..a.columns.len()).filter(|&var| a.grammar.vars[var].is_written());
     written.flat_map(move |var| {
-        let values = a.columns[var].values.iter().zip(&b.columns[var].values).enumerate();
+        let values = a.columns[var]
+            .values
+            .iter()
+            .zip(&b.columns[var].values)
+            .enumerate();
         values
             .filter(|(_, (left, right))| left != right)
             .map(move |(index, (&left, &right))| (var, index, left, right))
@@ -27,22 +43,36 @@ fn pairs<'a>(a: &'a Instance, b: &'a Instance) -> impl Iterator<Item = (VarId, u
 
 /// In how many places two inputs of one layout differ, and by how much in all.
 fn distance(a: &Instance, b: &Instance) -> (usize, Int) {
-    pairs(a, b).fold((0, 0), |(places, sum), (_, _, left, right)| (places + 1, sum + (left - right).abs()))
+    pairs(a, b).fold((0, 0), |(places, sum), (_, _, left, right)| {
+        (places + 1, sum + (left - right).abs())
+    })
 }
 
 /// Every result is nearer to both ends than they are to each other, so a bisection ends.
-pub fn halfway(a: &Instance, b: &Instance, subtask: Option<usize>, rng: &mut Rng) -> Option<Instance> {
+pub fn halfway(
+    a: &Instance,
+    b: &Instance,
+    subtask: Option<usize>,
+    rng: &mut Rng,
+) -> Option<Instance> {
     if !a.has_layout_of(b) {
         return None;
     }
     let whole = distance(a, b);
-    let mut places: Vec<(VarId, usize)> = pairs(a, b).map(|(var, index, ..)| (var, index)).collect();
+    let mut places: Vec<(VarId, usize)> =
+        pairs(a, b).map(|(var, index, ..)| (var, index)).collect();
     // Rows go over whole: the columns of one repeat are equally long, so they sort together.
-    let depth = |&(var, index): &(VarId, usize)| ((index as u64) << 32) / a.columns[var].values.len() as u64;
+    let depth = |&(var, index): &(VarId, usize)| {
+        ((index as u64) << 32) / a.columns[var].values.len() as u64
+    };
     if places.first().map(|place| place.0) != places.last().map(|place| place.0) {
         places.sort_by_key(depth);
     }
-    let plan = Plan { subtask, fence: Some([&a.columns, &b.columns]), ..Plan::default() };
+    let plan = Plan {
+        subtask,
+        fence: Some([&a.columns, &b.columns]),
+        ..Plan::default()
+    };
     (0..if whole.1 > 1 { ATTEMPTS } else { 0 }).find_map(|attempt| {
         let mut draft = a.columns.to_vec();
         if places.len() > 1 && attempt % 3 != 2 {
@@ -52,11 +82,17 @@ pub fn halfway(a: &Instance, b: &Instance, subtask: Option<usize>, rng: &mut Rng
             let mut half = places.len() / 2;
             let is_mid_row = |half: usize| depth(&places[half - 1]) == depth(&places[half]);
             if attempt == 0 {
-                half = (half..places.len()).take(16).find(|&half| !is_mid_row(half)).unwrap_or(half);
+                half = (half..places.len())
+                    .take(16)
+                    .find(|&half| !is_mid_row(half))
+                    .unwrap_or(half);
             }
             take_over(a, b, &places[..half], &mut draft);
         } else {
-            for &(var, index) in places.iter().filter(|(var, _)| a.grammar.vars[*var].role == Role::Value) {
+            for &(var, index) in places
+                .iter()
+                .filter(|(var, _)| a.grammar.vars[*var].role == Role::Value)
+            {
                 let (left, right) = (a.columns[var].values[index], b.columns[var].values[index]);
                 draft[var].values[index] = match attempt {
                     0..=2 => left + (right - left) / 2,
@@ -78,10 +114,13 @@ fn take_over(a: &Instance, b: &Instance, places: &[(VarId, usize)], draft: &mut 
     for (id, var) in a.grammar.vars.iter().enumerate() {
         if var.traits.distinct && !var.traits.sorted && !var.traits.descending {
             let lengths = draft[id].lengths.iter().enumerate();
-            occurrences[id] =
-                lengths.flat_map(|(occurrence, &length)| std::iter::repeat_n(occurrence, length)).collect();
+            occurrences[id] = lengths
+                .flat_map(|(occurrence, &length)| std::iter::repeat_n(occurrence, length))
+                .collect();
             let values = draft[id].values.iter().zip(&occurrences[id]).enumerate();
-            holders.extend(values.map(|(index, (&value, &occurrence))| ((id, occurrence, value), index)));
+            holders.extend(
+                values.map(|(index, (&value, &occurrence))| ((id, occurrence, value), index)),
+            );
         }
     }
     for &(var, index) in places {
@@ -101,7 +140,10 @@ pub fn nudge(instance: &Instance, subtask: Option<usize>, rng: &mut Rng) -> Opti
     let grammar = &instance.grammar;
     let is_movable = |&id: &VarId| {
         let var = &grammar.vars[id];
-        var.is_written() && !var.is_size && var.hull.0 < var.hull.1 && !instance.columns[id].values.is_empty()
+        var.is_written()
+            && !var.is_size
+            && var.hull.0 < var.hull.1
+            && !instance.columns[id].values.is_empty()
     };
     let vars: Vec<VarId> = (0..grammar.vars.len()).filter(is_movable).collect();
     (0..if vars.is_empty() { 0 } else { 2 * ATTEMPTS }).find_map(|_| {
@@ -114,10 +156,20 @@ pub fn nudge(instance: &Instance, subtask: Option<usize>, rng: &mut Rng) -> Opti
             0 => values.swap(index, other),
             1 => values.swap(index, index.saturating_sub(1)),
             2 => values[index] = values[other],
-            3 if grammar.vars[id].high.constant().is_some() => values[index] = between(rng, low, high),
+            3 if grammar.vars[id].high.constant().is_some() => {
+                values[index] = between(rng, low, high)
+            }
             _ => values[index] += [-2, -1, -1, 1, 1, 2][rng.index(6)],
         }
-        repaired(instance, &draft, Plan { subtask, ..Plan::default() }, rng)
-            .filter(|nudged| nudged != instance)
+        repaired(
+            instance,
+            &draft,
+            Plan {
+                subtask,
+                ..Plan::default()
+            },
+            rng,
+        )
+        .filter(|nudged| nudged != instance)
     })
 }

@@ -4,18 +4,21 @@ use std::path::{Path, PathBuf};
 
 use super::oracle::{self, reference_limits, store_answer};
 use super::recipe;
-use crate::cache::{self, Key};
-use crate::diagnostic::{Diagnostic, Result};
+use crate::base::diagnostic::{Diagnostic, Result};
+use crate::base::hash::Key;
+use crate::base::hash::hash_file;
+use crate::base::model::Event;
+use crate::base::threads::in_parallel;
 use crate::judge::{self, Context, Runner};
-use crate::model::Event;
-use crate::package::{Origin, Problem, Test};
+use crate::problem::{Origin, Problem, Test};
 
 const KIND: &str = "answer";
 const FILE: &str = "answer.ans";
 
 pub fn fill(cx: &Context, problem: &mut Problem) -> Result<()> {
-    let missing: Vec<usize> =
-        (0..problem.tests.len()).filter(|&index| problem.tests[index].answer.is_none()).collect();
+    let missing: Vec<usize> = (0..problem.tests.len())
+        .filter(|&index| problem.tests[index].answer.is_none())
+        .collect();
     if missing.is_empty() {
         return Ok(());
     }
@@ -38,18 +41,26 @@ fn answer(cx: &Context, problem: &Problem, tests: &[&Test]) -> Result<Vec<PathBu
         return Err(no_reference(problem, tests));
     }
     let reference = Key::new().with(recipe::reference_hash(cx, problem)?);
-    let keyed: Vec<(&Test, Key)> =
-        tests.iter().map(|&test| Ok((test, key_of(test, reference.clone())?))).collect::<Result<_>>()?;
-    if let Some(folders) = keyed.iter().map(|(_, key)| cx.cache.get(KIND, key)).collect() {
+    let keyed: Vec<(&Test, Key)> = tests
+        .iter()
+        .map(|&test| Ok((test, key_of(test, reference.clone())?)))
+        .collect::<Result<_>>()?;
+    if let Some(folders) = keyed
+        .iter()
+        .map(|(_, key)| cx.cache.get(KIND, key))
+        .collect()
+    {
         return Ok(folders);
     }
 
     let program = judge::build_reference(cx, problem)?;
     cx.stage("computing answers", keyed.len());
     let start = || Runner::for_solution(cx, problem, &program, reference_limits(problem));
-    judge::in_parallel(cx.jobs, &keyed, start, |runner, (test, key)| {
+    in_parallel(cx.jobs, &keyed, start, |runner, (test, key)| {
         let entry = cx.cache.get_or_fill(KIND, key, |folder| {
-            runner.run_test(test)?.or_blame("the reference", &format!("`{}`", test.input.display()))?;
+            runner
+                .run_test(test)?
+                .or_blame("the reference", &format!("`{}`", test.input.display()))?;
             store_answer(Some(runner.output()), &folder.join(FILE))
         });
         cx.emit(Event::Step);
@@ -58,7 +69,10 @@ fn answer(cx: &Context, problem: &Problem, tests: &[&Test]) -> Result<Vec<PathBu
 }
 
 fn key_of(test: &Test, reference: Key) -> Result<Key> {
-    let key = test.args.iter().fold(reference.with(cache::hash_file(&test.input)?), Key::with);
+    let key = test
+        .args
+        .iter()
+        .fold(reference.with(hash_file(&test.input)?), Key::with);
     match &test.files {
         Some(folder) => recipe::with_folder(key, folder),
         None => Ok(key),
@@ -71,7 +85,9 @@ fn no_reference(problem: &Problem, tests: &[&Test]) -> Diagnostic {
         more => format!(", nor have {more} more"),
     };
     let fix = match problem.origin {
-        Origin::PlainFolder => "add its `.ans` file, or name a correct solution with `--ref SOURCE`",
+        Origin::PlainFolder => {
+            "add its `.ans` file, or name a correct solution with `--ref SOURCE`"
+        }
         _ => "add its `.ans` file, or put a correct solution in submissions/accepted/",
     };
     Diagnostic::input(format!("`{}.in` has no answer{others}", tests[0].name))

@@ -6,8 +6,8 @@
 
 use super::classes::Classes;
 use super::oracle::{Draft, Oracle};
-use crate::diagnostic::Result;
-use crate::rng::Rng;
+use crate::base::diagnostic::Result;
+use crate::base::rng::Rng;
 use crate::spec::{Instance, Shape, Spec};
 
 /// Shapes to try for a partner with another answer.
@@ -35,7 +35,9 @@ impl Walker<'_, '_> {
         let instance = start.instance(self.spec)?;
         let mut found = None;
         if ramble {
-            found = self.ramble(instance.clone(), class)?.map(|pair| (pair, format!("at-{}", start.label)));
+            found = self
+                .ramble(instance.clone(), class)?
+                .map(|pair| (pair, format!("at-{}", start.label)));
         }
         if found.is_none()
             && let Some((partner, shape)) = self.partner(&instance, class)?
@@ -45,7 +47,9 @@ impl Walker<'_, '_> {
                 format!("{}-to-{}", start.label, shape.name()),
             ));
         }
-        let Some(((inside, outside), label)) = found else { return Ok(Vec::new()) };
+        let Some(((inside, outside), label)) = found else {
+            return Ok(Vec::new());
+        };
         [(inside, 'a'), (outside, 'b')]
             .iter()
             .map(|(instance, side)| self.oracle.keep(&format!("edge-{label}-{side}"), instance))
@@ -60,7 +64,12 @@ impl Walker<'_, '_> {
     fn partner(&mut self, like: &Instance, class: usize) -> Result<Option<(Instance, Shape)>> {
         let mut shapes = self.shapes.to_vec();
         self.rng.shuffle(&mut shapes);
-        for shape in shapes.into_iter().cycle().take(PARTNER_TRIES).chain([Shape::RANDOM]) {
+        for shape in shapes
+            .into_iter()
+            .cycle()
+            .take(PARTNER_TRIES)
+            .chain([Shape::RANDOM])
+        {
             if let Ok(other) = self.spec.reshape(like, shape, self.subtask, &mut self.rng)
                 && !self.is_in(class, &other)?
             {
@@ -70,12 +79,24 @@ impl Walker<'_, '_> {
         Ok(None)
     }
 
-    fn bisect(&mut self, mut inside: Instance, mut outside: Instance, class: usize) -> Result<Pair> {
+    fn bisect(
+        &mut self,
+        mut inside: Instance,
+        mut outside: Instance,
+        class: usize,
+    ) -> Result<Pair> {
         for _ in 0..MAX_HALVINGS {
-            let Some(middle) = self.spec.halfway(&inside, &outside, self.subtask, &mut self.rng) else {
+            let Some(middle) = self
+                .spec
+                .halfway(&inside, &outside, self.subtask, &mut self.rng)
+            else {
                 break;
             };
-            if self.is_in(class, &middle)? { inside = middle } else { outside = middle }
+            if self.is_in(class, &middle)? {
+                inside = middle
+            } else {
+                outside = middle
+            }
         }
         Ok((inside, outside))
     }
@@ -84,8 +105,14 @@ impl Walker<'_, '_> {
     fn ramble(&mut self, mut inside: Instance, class: usize) -> Result<Option<Pair>> {
         let mut crossing = None;
         for _ in 0..RAMBLE_STEPS {
-            let Some(next) = self.spec.nudge(&inside, self.subtask, &mut self.rng) else { continue };
-            if self.is_in(class, &next)? { inside = next } else { crossing = Some((inside.clone(), next)) }
+            let Some(next) = self.spec.nudge(&inside, self.subtask, &mut self.rng) else {
+                continue;
+            };
+            if self.is_in(class, &next)? {
+                inside = next
+            } else {
+                crossing = Some((inside.clone(), next))
+            }
         }
         Ok(crossing)
     }

@@ -18,7 +18,10 @@ const FEW: usize = 6;
 
 pub fn head(start: &[u8]) -> Head {
     let start = String::from_utf8_lossy(start);
-    let token = start.split_ascii_whitespace().next().filter(|token| token.len() <= LONGEST_HEAD)?;
+    let token = start
+        .split_ascii_whitespace()
+        .next()
+        .filter(|token| token.len() <= LONGEST_HEAD)?;
     // Three lines or more answer many questions, and the first answer is only one of them.
     let many_answers = start.trim().lines().nth(2).is_some();
     (!many_answers).then(|| token.to_ascii_lowercase())
@@ -39,10 +42,14 @@ impl Classes {
         let mut counts: BTreeMap<Option<&str>, usize> = BTreeMap::new();
         answers.for_each(|head| *counts.entry(head.as_deref()).or_default() += 1);
         let few = counts.len() <= FEW && !counts.contains_key(&None);
-        let special = |head: &str, count: usize| head == "-1" || (count > 1 && head.parse::<f64>().is_err());
+        let special =
+            |head: &str, count: usize| head == "-1" || (count > 1 && head.parse::<f64>().is_err());
         let mut heads: Vec<String> = counts
             .iter()
-            .filter_map(|(head, &count)| head.filter(|head| few || special(head, count)).map(str::to_owned))
+            .filter_map(|(head, &count)| {
+                head.filter(|head| few || special(head, count))
+                    .map(str::to_owned)
+            })
             .collect();
         if heads.len() > FEW {
             heads.clear();
@@ -52,7 +59,10 @@ impl Classes {
     }
 
     pub fn class(&self, head: &Head) -> usize {
-        self.heads.iter().position(|known| Some(known) == head.as_ref()).unwrap_or(self.heads.len())
+        self.heads
+            .iter()
+            .position(|known| Some(known) == head.as_ref())
+            .unwrap_or(self.heads.len())
     }
 }
 
@@ -61,7 +71,13 @@ mod tests {
     use super::*;
 
     fn classes(answers: &[&str]) -> Classes {
-        Classes::of(answers.iter().map(|answer| head(answer.as_bytes())).collect::<Vec<_>>().iter())
+        Classes::of(
+            answers
+                .iter()
+                .map(|answer| head(answer.as_bytes()))
+                .collect::<Vec<_>>()
+                .iter(),
+        )
     }
 
     #[test]

@@ -9,9 +9,9 @@ use super::boundary::Walker;
 use super::classes::Classes;
 use super::oracle::{Draft, Oracle, Workshop};
 use super::plan::{self, Level, READABLE};
-use crate::diagnostic::Result;
-use crate::model::MIB;
-use crate::rng::Rng;
+use crate::base::diagnostic::Result;
+use crate::base::model::MIB;
+use crate::base::rng::Rng;
 use crate::spec::{Shape, Size, Spec, Wish};
 
 /// Random draws spent at one level on finding its missing answers.
@@ -36,8 +36,15 @@ struct Drawing<'a> {
 pub fn planned(workshop: &Workshop, spec: &Spec, seed: u64) -> Result<Vec<Draft>> {
     let levels = plan::levels(spec, seed)?;
     let drafts = vec![Vec::new(); levels.len()];
-    let mut drawing =
-        Drawing { workshop, spec, shapes: spec.shapes(), seed, levels, drafts, hashes: BTreeSet::new() };
+    let mut drawing = Drawing {
+        workshop,
+        spec,
+        shapes: spec.shapes(),
+        seed,
+        levels,
+        drafts,
+        hashes: BTreeSet::new(),
+    };
     drawing.draw_plan()?;
     drawing.top_up()?;
     let classes = Classes::of(drawing.drafts.iter().flatten().map(|draft| &draft.head));
@@ -55,18 +62,27 @@ pub fn planned(workshop: &Workshop, spec: &Spec, seed: u64) -> Result<Vec<Draft>
 pub fn uniform(workshop: &Workshop, spec: &Spec, seed: u64, count: usize) -> Result<Vec<Draft>> {
     let mut levels = plan::levels(spec, seed)?;
     levels.retain(|level| level.size == Size::Largest);
-    workshop.each("drawing uniform tests", &Vec::from_iter(0..count), |oracle, &number| {
-        let level = &levels[number % levels.len()];
-        let mut rng = Rng::new(seed, &format!("uniform/{number}"));
-        let wish =
-            Wish { size: Size::About(1 + rng.below(level.n.max(1))), ..level.wish(Shape::RANDOM, None) };
-        oracle.keep("uniform", &spec.draw(&wish, &mut rng)?)
-    })
+    workshop.each(
+        "drawing uniform tests",
+        &Vec::from_iter(0..count),
+        |oracle, &number| {
+            let level = &levels[number % levels.len()];
+            let mut rng = Rng::new(seed, &format!("uniform/{number}"));
+            let wish = Wish {
+                size: Size::About(1 + rng.below(level.n.max(1))),
+                ..level.wish(Shape::RANDOM, None)
+            };
+            oracle.keep("uniform", &spec.draw(&wish, &mut rng)?)
+        },
+    )
 }
 
 impl Drawing<'_> {
     fn rng(&self, round: &str, level: usize, number: usize) -> Rng {
-        Rng::new(self.seed, &format!("{round}/{}/{number}", self.levels[level].tag()))
+        Rng::new(
+            self.seed,
+            &format!("{round}/{}/{number}", self.levels[level].tag()),
+        )
     }
 
     /// Runs one round. A task is a level, a number within it, and what else `work` needs.
@@ -77,21 +93,28 @@ impl Drawing<'_> {
         tasks: &[(usize, usize, T)],
         work: impl Fn(&Self, &mut Oracle, usize, &T, Rng) -> Result<Vec<Draft>> + Sync,
     ) -> Result<()> {
-        let found = self.workshop.each(stage, tasks, |oracle, (level, number, task)| {
-            work(self, oracle, *level, task, self.rng(stage, *level, *number))
-        })?;
+        let found = self
+            .workshop
+            .each(stage, tasks, |oracle, (level, number, task)| {
+                work(self, oracle, *level, task, self.rng(stage, *level, *number))
+            })?;
         for (&(level, ..), drafts) in tasks.iter().zip(found) {
-            self.drafts[level]
-                .extend(drafts.into_iter().filter(|draft| self.hashes.insert(draft.input_hash.clone())));
+            self.drafts[level].extend(
+                drafts
+                    .into_iter()
+                    .filter(|draft| self.hashes.insert(draft.input_hash.clone())),
+            );
         }
         Ok(())
     }
 
     fn draw_wishes(&mut self, stage: &str, tasks: &[(usize, usize, Wish)]) -> Result<()> {
-        self.round(stage, tasks, |this, oracle, _, wish, mut rng| match this.spec.draw(wish, &mut rng) {
-            Ok(instance) => Ok(vec![oracle.keep(&plan::label(wish), &instance)?]),
-            // The rules may leave no input of some shape. That they leave some input, the plan has seen.
-            Err(_) => Ok(Vec::new()),
+        self.round(stage, tasks, |this, oracle, _, wish, mut rng| {
+            match this.spec.draw(wish, &mut rng) {
+                Ok(instance) => Ok(vec![oracle.keep(&plan::label(wish), &instance)?]),
+                // The rules may leave no input of some shape. That they leave some input, the plan has seen.
+                Err(_) => Ok(Vec::new()),
+            }
         })
     }
 
@@ -99,7 +122,12 @@ impl Drawing<'_> {
         let mut tasks = Vec::new();
         for (index, level) in self.levels.iter().enumerate() {
             let wishes = level.wishes(&self.shapes, &mut self.rng("plan", index, 0));
-            tasks.extend(wishes.into_iter().enumerate().map(|(number, wish)| (index, number, wish)));
+            tasks.extend(
+                wishes
+                    .into_iter()
+                    .enumerate()
+                    .map(|(number, wish)| (index, number, wish)),
+            );
         }
         self.draw_wishes("drawing tests", &tasks)
     }
@@ -119,9 +147,11 @@ impl Drawing<'_> {
 
     /// Where each test tells one bit, adds small ones: they are cheap, and a failure on one can be read.
     fn add_small_tests(&mut self) -> Result<()> {
-        let small = (0..self.levels.len()).filter(|&index| (3..=READABLE).contains(&self.levels[index].n));
+        let small =
+            (0..self.levels.len()).filter(|&index| (3..=READABLE).contains(&self.levels[index].n));
         let task = |(number, index): (usize, usize)| {
-            let wish = self.levels[index].any_wish(&self.shapes, &mut self.rng("small", index, number));
+            let wish =
+                self.levels[index].any_wish(&self.shapes, &mut self.rng("small", index, number));
             (index, number, wish)
         };
         let numbers = self.hashes.len()..ENOUGH_WITH_FEW_ANSWERS;
@@ -132,32 +162,49 @@ impl Drawing<'_> {
     /// Searches each level for the answers that it lacks.
     fn find_missing_answers(&mut self, classes: &Classes) -> Result<()> {
         let missing = |drafts: &[Draft]| -> Vec<usize> {
-            let lacks = |class: &usize| drafts.iter().all(|draft| classes.class(&draft.head) != *class);
+            let lacks = |class: &usize| {
+                drafts
+                    .iter()
+                    .all(|draft| classes.class(&draft.head) != *class)
+            };
             classes.seen.iter().copied().filter(lacks).collect()
         };
-        let mut tasks: Vec<_> =
-            self.drafts.iter().enumerate().map(|(level, drafts)| (level, 0, missing(drafts))).collect();
+        let mut tasks: Vec<_> = self
+            .drafts
+            .iter()
+            .enumerate()
+            .map(|(level, drafts)| (level, 0, missing(drafts)))
+            .collect();
         tasks.retain(|(.., missing)| !missing.is_empty());
-        self.round("seeking each answer", &tasks, |this, oracle, level, missing, mut rng| {
-            let (mut missing, mut found) = (missing.clone(), Vec::new());
-            // Chance goes first, for variety; then each shape has its turn.
-            for shape in [None; SEARCH_TRIES].into_iter().chain(this.shapes.iter().copied().map(Some)) {
-                let wish = match shape {
-                    Some(shape) => this.levels[level].wish(shape, None),
-                    None => this.levels[level].any_wish(&this.shapes, &mut rng),
-                };
-                let Ok(instance) = this.spec.draw(&wish, &mut rng) else { continue };
-                let class = classes.class(&oracle.ask(&instance)?);
-                if missing.contains(&class) {
-                    found.push(oracle.keep(&plan::label(&wish), &instance)?);
-                    missing.retain(|&other| other != class);
+        self.round(
+            "seeking each answer",
+            &tasks,
+            |this, oracle, level, missing, mut rng| {
+                let (mut missing, mut found) = (missing.clone(), Vec::new());
+                // Chance goes first, for variety; then each shape has its turn.
+                for shape in [None; SEARCH_TRIES]
+                    .into_iter()
+                    .chain(this.shapes.iter().copied().map(Some))
+                {
+                    let wish = match shape {
+                        Some(shape) => this.levels[level].wish(shape, None),
+                        None => this.levels[level].any_wish(&this.shapes, &mut rng),
+                    };
+                    let Ok(instance) = this.spec.draw(&wish, &mut rng) else {
+                        continue;
+                    };
+                    let class = classes.class(&oracle.ask(&instance)?);
+                    if missing.contains(&class) {
+                        found.push(oracle.keep(&plan::label(&wish), &instance)?);
+                        missing.retain(|&other| other != class);
+                    }
+                    if missing.is_empty() {
+                        break;
+                    }
                 }
-                if missing.is_empty() {
-                    break;
-                }
-            }
-            Ok(found)
-        })
+                Ok(found)
+            },
+        )
     }
 
     fn find_boundaries(&mut self, classes: &Classes) -> Result<()> {
@@ -167,23 +214,44 @@ impl Drawing<'_> {
             // Walks bisect and ramble by turns, and a start that is used again does the other.
             let count = starts.len();
             let rambles = |number: usize| (number % count + number / count) % 2 == 1;
-            let walks = starts.into_iter().cycle().take(pairs_wanted(level, classes)).enumerate();
+            let walks = starts
+                .into_iter()
+                .cycle()
+                .take(pairs_wanted(level, classes))
+                .enumerate();
             tasks.extend(walks.map(|(number, start)| (index, number, (start, rambles(number)))));
         }
-        self.round("seeking boundaries", &tasks, |this, oracle, level, (start, ramble), rng| {
-            let subtask = this.levels[level].subtask;
-            Walker { spec: this.spec, shapes: &this.shapes, classes, subtask, oracle, rng }
+        self.round(
+            "seeking boundaries",
+            &tasks,
+            |this, oracle, level, (start, ramble), rng| {
+                let subtask = this.levels[level].subtask;
+                Walker {
+                    spec: this.spec,
+                    shapes: &this.shapes,
+                    classes,
+                    subtask,
+                    oracle,
+                    rng,
+                }
                 .walk(start, *ramble)
-        })
+            },
+        )
     }
 
     /// Where a level's walks begin: at its rarer answers, since the commonest is easy to walk to.
     fn starts(&self, level: usize, classes: &Classes) -> Vec<Draft> {
         let mut starts = self.drafts[level].clone();
-        let members =
-            |class: &usize| starts.iter().filter(|draft| classes.class(&draft.head) == *class).count();
+        let members = |class: &usize| {
+            starts
+                .iter()
+                .filter(|draft| classes.class(&draft.head) == *class)
+                .count()
+        };
         // The answer of a random input is the easy one, however many shapes have another.
-        let random = starts.iter().find(|draft| draft.label == Shape::RANDOM.name());
+        let random = starts
+            .iter()
+            .find(|draft| draft.label == Shape::RANDOM.name());
         let commonest = random.map(|draft| classes.class(&draft.head)).or(classes
             .seen
             .iter()

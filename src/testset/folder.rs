@@ -9,8 +9,8 @@ use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use super::lock;
 use super::obtain::Set;
-use crate::cache::Key;
-use crate::diagnostic::{Diagnostic, Result};
+use crate::base::diagnostic::{Diagnostic, Result};
+use crate::base::hash::Key;
 use crate::judge::Context;
 
 const KIND: &str = "checked";
@@ -19,10 +19,18 @@ const SETTLED: Duration = Duration::from_secs(2);
 
 /// Warns if the folder holds only some of them, or others. A fresh clone holds none.
 pub fn holds_its_tests(cx: &Context, set: &Set) -> Result<bool> {
-    let files: Vec<(String, &str)> = set.lock.tests.iter().flat_map(lock::Locked::files).collect();
+    let files: Vec<(String, &str)> = set
+        .lock
+        .tests
+        .iter()
+        .flat_map(lock::Locked::files)
+        .collect();
     let complain = |name: &str, how: &str| {
         let path = set.folder.join(name);
-        cx.warn(&format!("`{}` {how}, so that folder is not used; `cairn gen` restores it", path.display()));
+        cx.warn(&format!(
+            "`{}` {how}, so that folder is not used; `cairn gen` restores it",
+            path.display()
+        ));
         Ok(false)
     };
     if !set.folder.join("secret").is_dir() {
@@ -31,9 +39,22 @@ pub fn holds_its_tests(cx: &Context, set: &Set) -> Result<bool> {
 
     let (mut stamps, mut newest) = (Vec::new(), 0);
     for (name, hash) in &files {
-        let Ok(file) = set.folder.join(name).metadata() else { return complain(name, "is missing") };
-        let stamp = [file.dev(), file.ino(), file.len(), file.ctime() as u64, file.ctime_nsec() as u64];
-        stamps.extend(stamp.into_iter().flat_map(u64::to_le_bytes).chain(hash.bytes()));
+        let Ok(file) = set.folder.join(name).metadata() else {
+            return complain(name, "is missing");
+        };
+        let stamp = [
+            file.dev(),
+            file.ino(),
+            file.len(),
+            file.ctime() as u64,
+            file.ctime_nsec() as u64,
+        ];
+        stamps.extend(
+            stamp
+                .into_iter()
+                .flat_map(u64::to_le_bytes)
+                .chain(hash.bytes()),
+        );
         newest = newest.max(file.ctime().max(0) as u64);
     }
     let key = Key::new().with(stamps);
@@ -50,7 +71,8 @@ pub fn holds_its_tests(cx: &Context, set: &Set) -> Result<bool> {
         }
     }
     if settled {
-        cx.cache.get_or_fill(KIND, &key, |_| Ok::<(), Diagnostic>(()))?;
+        cx.cache
+            .get_or_fill(KIND, &key, |_| Ok::<(), Diagnostic>(()))?;
     }
     Ok(true)
 }

@@ -8,9 +8,9 @@ use super::lock::{self, LOCK_FILE, Lock, Locked};
 use super::oracle::{Draft, Workshop};
 use super::recipe::Recipe;
 use super::{draw, programs};
-use crate::diagnostic::{IoContext, Result};
+use crate::base::diagnostic::{IoContext, Result};
 use crate::judge::Context;
-use crate::package::Problem;
+use crate::problem::Problem;
 use crate::spec::{self, Spec};
 
 /// Raised whenever this module may choose other tests from the same draws.
@@ -41,7 +41,10 @@ pub fn generate(
         drafts.extend(draw::planned(&workshop, spec, seed)?);
     }
     let lock = store(drafts, recipe, seed, folder)?;
-    Ok(Generated { lock, stand_in: workshop.stand_in().map(str::to_owned) })
+    Ok(Generated {
+        lock,
+        stand_in: workshop.stand_in().map(str::to_owned),
+    })
 }
 
 /// Moves the drafts into `folder`, and writes their lockfile there.
@@ -49,16 +52,33 @@ pub fn store(mut drafts: Vec<Draft>, recipe: &Recipe, seed: u64, folder: &Path) 
     let mut seen = BTreeSet::new();
     drafts.retain(|draft| seen.insert(draft.input_hash.clone()));
     // Short numbers first where a person will read them; elsewhere the two sides of a pair stay together.
-    drafts
-        .sort_by_key(|draft| (draft.size, if draft.size <= super::plan::READABLE { draft.bytes } else { 0 }));
+    drafts.sort_by_key(|draft| {
+        (
+            draft.size,
+            if draft.size <= super::plan::READABLE {
+                draft.bytes
+            } else {
+                0
+            },
+        )
+    });
 
     let digits = drafts.len().to_string().len().max(3);
     let mut tests = Vec::new();
     for (index, draft) in drafts.iter().enumerate() {
-        let group = recipe.spec.as_ref().and_then(|spec| home(spec, draft, &drafts));
-        let group = group.map_or("secret".to_owned(), |name| format!("secret/{}", programs::file_safe(name)));
+        let group = recipe
+            .spec
+            .as_ref()
+            .and_then(|spec| home(spec, draft, &drafts));
+        let group = group.map_or("secret".to_owned(), |name| {
+            format!("secret/{}", programs::file_safe(name))
+        });
         let test = Locked {
-            name: format!("{group}/{:0digits$}-{}", index + 1, programs::file_safe(&draft.label)),
+            name: format!(
+                "{group}/{:0digits$}-{}",
+                index + 1,
+                programs::file_safe(&draft.label)
+            ),
             size: draft.size,
             bytes: draft.bytes,
             subtasks: draft.subtasks.clone(),
@@ -84,6 +104,14 @@ pub fn store(mut drafts: Vec<Draft>, recipe: &Recipe, seed: u64, folder: &Path) 
 
 /// The subtask whose folder holds `draft`: the narrowest that it meets.
 fn home<'a>(spec: &'a Spec, draft: &Draft, all: &[Draft]) -> Option<&'a str> {
-    let members = |subtask: &&usize| all.iter().filter(|other| other.subtasks.contains(subtask)).count();
-    draft.subtasks.iter().min_by_key(members).map(|&subtask| spec.subtasks()[subtask].name.as_str())
+    let members = |subtask: &&usize| {
+        all.iter()
+            .filter(|other| other.subtasks.contains(subtask))
+            .count()
+    };
+    draft
+        .subtasks
+        .iter()
+        .min_by_key(members)
+        .map(|&subtask| spec.subtasks()[subtask].name.as_str())
 }

@@ -11,10 +11,10 @@ use super::generate::{self, Generated, generator_version};
 use super::lock::{LOCK_FILE, Lock};
 use super::programs;
 use super::recipe::Recipe;
-use crate::cache::Key;
-use crate::diagnostic::{Diagnostic, IoContext, Result};
+use crate::base::diagnostic::{Diagnostic, IoContext, Result};
+use crate::base::hash::Key;
 use crate::judge::Context;
-use crate::package::Problem;
+use crate::problem::Problem;
 
 pub const DEFAULT_SEED: u64 = 0;
 
@@ -27,7 +27,10 @@ pub struct Set {
 
 impl Set {
     pub fn find(folder: &Path) -> Result<Option<Self>> {
-        Ok(Lock::find(folder)?.map(|lock| Self { folder: folder.to_owned(), lock }))
+        Ok(Lock::find(folder)?.map(|lock| Self {
+            folder: folder.to_owned(),
+            lock,
+        }))
     }
 
     pub fn cached(folder: PathBuf) -> Result<Self> {
@@ -52,11 +55,15 @@ pub fn find_locks(problem: &Problem, recipe: &Recipe) -> Result<Vec<Set>> {
 }
 
 pub fn seed_of(locks: &[Set], asked: Option<u64>) -> u64 {
-    asked.or(locks.first().map(|set| set.lock.seed)).unwrap_or(DEFAULT_SEED)
+    asked
+        .or(locks.first().map(|set| set.lock.seed))
+        .unwrap_or(DEFAULT_SEED)
 }
 
 fn binding<'a>(locks: &'a [Set], recipe: &Recipe, seed: u64) -> Option<&'a Set> {
-    locks.iter().find(|set| set.lock.recipe == recipe.hash && set.lock.seed == seed)
+    locks
+        .iter()
+        .find(|set| set.lock.recipe == recipe.hash && set.lock.seed == seed)
 }
 
 pub fn obtain(
@@ -72,8 +79,11 @@ pub fn obtain(
         && folder::holds_its_tests(cx, set)?
     {
         let folder = set.folder.canonicalize().or_input("open", &set.folder)?;
-        crate::sandbox::hide(&folder);
-        return Ok(Set { folder, lock: set.lock.clone() });
+        cx.sandbox.hide(&folder);
+        return Ok(Set {
+            folder,
+            lock: set.lock.clone(),
+        });
     }
     from_cache(cx, problem, recipe, seed, binding)
 }
@@ -86,11 +96,16 @@ fn from_cache(
     seed: u64,
     binding: Option<&Set>,
 ) -> Result<Set> {
-    let key = Key::new().with(generator_version()).with(&recipe.hash).with(seed.to_le_bytes());
+    let key = Key::new()
+        .with(generator_version())
+        .with(&recipe.hash)
+        .with(seed.to_le_bytes());
     let key = binding.iter().fold(key, |key, set| set.lock.fold_into(key));
     Set::cached(cx.cache.get_or_fill("tests", &key, |folder| {
         let made = generate::generate(cx, problem, recipe, seed, folder)?;
-        binding.map_or(Ok(()), |locked| hold_to_lock(cx, problem, recipe, locked, &made))
+        binding.map_or(Ok(()), |locked| {
+            hold_to_lock(cx, problem, recipe, locked, &made)
+        })
     })?)
 }
 
@@ -102,9 +117,14 @@ fn hold_to_lock(
     made: &Generated,
 ) -> Result<()> {
     // Where a checker or a tolerance judges, a stand-in may rightly print another answer.
-    let lenient =
-        !problem.checkers.is_empty() || problem.secret_args.iter().any(|flag| flag.contains("tolerance"));
-    let Some(difference) = locked.lock.first_difference(&made.lock, !(lenient && made.stand_in.is_some()))
+    let lenient = !problem.checkers.is_empty()
+        || problem
+            .secret_args
+            .iter()
+            .any(|flag| flag.contains("tolerance"));
+    let Some(difference) = locked
+        .lock
+        .first_difference(&made.lock, !(lenient && made.stand_in.is_some()))
     else {
         return Ok(());
     };
@@ -123,10 +143,13 @@ fn hold_to_lock(
                 "the reference's language is missing, and the {language} solution that stood in disagrees"
             ))
             .fix("install the reference's compiler; `cairn doctor` says how")
-    } else if let Some(fault) = unsteady_generators(cx, problem, recipe, made.lock.seed)?.into_iter().next() {
-        Diagnostic::judge(message)
-            .cause(fault)
-            .fix(format!("seed it from its first argument only, then {update}"))
+    } else if let Some(fault) = unsteady_generators(cx, problem, recipe, made.lock.seed)?
+        .into_iter()
+        .next()
+    {
+        Diagnostic::judge(message).cause(fault).fix(format!(
+            "seed it from its first argument only, then {update}"
+        ))
     } else {
         Diagnostic::judge(message)
             .cause("the reference or a generator behaves otherwise than when they were locked, or the lockfile was edited")
@@ -135,11 +158,19 @@ fn hold_to_lock(
     Err(error.in_file(locked.lock_path()))
 }
 
-fn unsteady_generators(cx: &Context, problem: &Problem, recipe: &Recipe, seed: u64) -> Result<Vec<String>> {
+fn unsteady_generators(
+    cx: &Context,
+    problem: &Problem,
+    recipe: &Recipe,
+    seed: u64,
+) -> Result<Vec<String>> {
     let mut faults = Vec::new();
     for call in programs::calls(cx, problem, recipe, seed)? {
         if call.run(cx, problem)? != call.run(cx, problem)? {
-            faults.push(format!("the generator `{}` printed different bytes on two runs", call.command()));
+            faults.push(format!(
+                "the generator `{}` printed different bytes on two runs",
+                call.command()
+            ));
         }
     }
     Ok(faults)
@@ -147,9 +178,13 @@ fn unsteady_generators(cx: &Context, problem: &Problem, recipe: &Recipe, seed: u
 
 /// Words for the user, if the nearest lock is for this seed but not for these tests.
 pub fn staleness(set: &Set, locks: &[Set]) -> Option<String> {
-    let nearest = locks.first().filter(|nearest| nearest.lock.recipe != set.lock.recipe)?;
-    let difference =
-        nearest.lock.first_difference(&set.lock, true).filter(|_| nearest.lock.seed == set.lock.seed)?;
+    let nearest = locks
+        .first()
+        .filter(|nearest| nearest.lock.recipe != set.lock.recipe)?;
+    let difference = nearest
+        .lock
+        .first_difference(&set.lock, true)
+        .filter(|_| nearest.lock.seed == set.lock.seed)?;
     Some(format!(
         "the problem has changed since `{}` was written ({difference}); `cairn gen` brings it up to date",
         nearest.lock_path().display()
@@ -179,7 +214,9 @@ pub fn check_again(
         let second = generate::generate(cx, problem, recipe, seed, scratch.path())?;
         let difference = first.lock.first_difference(&second.lock, true);
         faults.extend(
-            difference.map(|words| format!("the reference is not deterministic: on a second run {words}")),
+            difference.map(|words| {
+                format!("the reference is not deterministic: on a second run {words}")
+            }),
         );
     }
     Ok(faults)

@@ -12,13 +12,14 @@ use tempfile::TempDir;
 
 use super::classes::{self, Head};
 use super::lock;
-use crate::cache::Key;
-use crate::diagnostic::{Diagnostic, IoContext, Result};
+use crate::base::diagnostic::{Diagnostic, IoContext, Result};
+use crate::base::hash::Key;
+use crate::base::model::{Event, Limits};
+use crate::base::threads::in_parallel;
 use crate::judge::{self, Context, Runner};
-use crate::model::{Event, Limits};
-use crate::package::Problem;
+use crate::language::Program;
+use crate::problem::Problem;
 use crate::spec::{Instance, Spec};
-use crate::toolchain::Program;
 
 /// A valid input with its answer, not yet named or ordered.
 #[derive(Clone, Debug)]
@@ -67,21 +68,41 @@ pub fn reference_limits(problem: &Problem) -> Limits {
 
 impl<'a> Workshop<'a> {
     pub fn new(cx: &'a Context, problem: &'a Problem, spec: Option<&'a Spec>) -> Result<Self> {
-        let reference = has_answers(problem).then(|| judge::build_reference(cx, problem)).transpose()?;
-        Ok(Self { cx, problem, spec, reference, folder: cx.cache.temp_dir()?, drafts: AtomicUsize::new(0) })
+        let reference = has_answers(problem)
+            .then(|| judge::build_reference(cx, problem))
+            .transpose()?;
+        Ok(Self {
+            cx,
+            problem,
+            spec,
+            reference,
+            folder: cx.cache.temp_dir()?,
+            drafts: AtomicUsize::new(0),
+        })
     }
 
     /// The language of the solution that answers in the reference's place, if one does.
     pub fn stand_in(&self) -> Option<&str> {
         let language = self.reference.as_ref()?.language();
-        let first = judge::read_jury_source(self.cx, self.problem, self.problem.references.first()?).ok()?;
+        let first =
+            judge::read_jury_source(self.cx, self.problem, self.problem.references.first()?)
+                .ok()?;
         (first.language() != language).then_some(language)
     }
 
     pub fn oracle(&self) -> Result<Oracle<'_>> {
-        let start =
-            |program| Runner::for_solution(self.cx, self.problem, program, reference_limits(self.problem));
-        Ok(Oracle { workshop: self, runner: self.reference.as_ref().map(start).transpose()? })
+        let start = |program| {
+            Runner::for_solution(
+                self.cx,
+                self.problem,
+                program,
+                reference_limits(self.problem),
+            )
+        };
+        Ok(Oracle {
+            workshop: self,
+            runner: self.reference.as_ref().map(start).transpose()?,
+        })
     }
 
     /// Does `work` on each item, on all cores, as one stage of the progress bar.
@@ -95,14 +116,21 @@ impl<'a> Workshop<'a> {
             return Ok(Vec::new());
         }
         self.cx.stage(stage, items.len());
-        let step = |oracle: &mut Oracle, item: &T| work(oracle, item).inspect(|_| self.cx.emit(Event::Step));
-        judge::in_parallel(self.cx.jobs, items, || self.oracle(), step)
+        let step = |oracle: &mut Oracle, item: &T| {
+            work(oracle, item).inspect(|_| self.cx.emit(Event::Step))
+        };
+        in_parallel(self.cx.jobs, items, || self.oracle(), step)
     }
 
     /// Keeps an input that caused a fault, for the user to look at.
     pub fn preserve(&self, input: &[u8]) -> Result<PathBuf> {
-        let write = |folder: &Path| fs::write(folder.join("input.in"), input).or_judge("write in", folder);
-        Ok(self.cx.cache.get_or_fill("culprit", &Key::new().with(input), write)?.join("input.in"))
+        let write =
+            |folder: &Path| fs::write(folder.join("input.in"), input).or_judge("write in", folder);
+        Ok(self
+            .cx
+            .cache
+            .get_or_fill("culprit", &Key::new().with(input), write)?
+            .join("input.in"))
     }
 }
 
@@ -114,11 +142,16 @@ impl Oracle<'_> {
 
     /// Runs the reference, and gives the file that holds its answer.
     fn run(&mut self, input: &[u8]) -> Result<Option<&Path>> {
-        let Some(runner) = &mut self.runner else { return Ok(None) };
+        let Some(runner) = &mut self.runner else {
+            return Ok(None);
+        };
         let run = runner.run_bytes(input, &[])?;
         if run.fault.is_some() {
             let kept = self.workshop.preserve(input)?;
-            run.or_blame("the reference", &format!("the generated input `{}`", kept.display()))?;
+            run.or_blame(
+                "the reference",
+                &format!("the generated input `{}`", kept.display()),
+            )?;
         }
         Ok(Some(runner.output()))
     }
@@ -149,7 +182,12 @@ impl Oracle<'_> {
             None => (bytes, Vec::new()),
         };
         let number = self.workshop.drafts.fetch_add(1, Ordering::Relaxed);
-        let path = |extension| self.workshop.folder.path().join(format!("{number}.{extension}"));
+        let path = |extension| {
+            self.workshop
+                .folder
+                .path()
+                .join(format!("{number}.{extension}"))
+        };
         let (input_path, answer) = (path("in"), path("ans"));
         fs::write(&input_path, input).or_judge("write", &input_path)?;
         store_answer(self.run(input)?, &answer)?;
@@ -168,9 +206,15 @@ impl Oracle<'_> {
 
 /// Copies a run's output, without the permissions of the runner's file. No output is an empty answer.
 pub fn store_answer(output: Option<&Path>, answer: &Path) -> Result<()> {
-    let copy =
-        |mut file: File| output.map_or(Ok(0), |output| std::io::copy(&mut File::open(output)?, &mut file));
-    File::create(answer).and_then(copy).map(drop).or_judge("write", answer)
+    let copy = |mut file: File| {
+        output.map_or(Ok(0), |output| {
+            std::io::copy(&mut File::open(output)?, &mut file)
+        })
+    };
+    File::create(answer)
+        .and_then(copy)
+        .map(drop)
+        .or_judge("write", answer)
 }
 
 pub fn read_head(answer: &Path) -> Result<Head> {

@@ -3,8 +3,8 @@
 //! Each subtask gets every shape at its largest size, where slow and overflowing
 //! solutions fail, and a ladder of smaller sizes, where a failure can be read.
 
-use crate::diagnostic::Result;
-use crate::rng::Rng;
+use crate::base::diagnostic::Result;
+use crate::base::rng::Rng;
 use crate::spec::{Shape, Size, Spec, Wish};
 
 const LADDER: [u64; 12] = [2, 3, 4, 5, 7, 10, 30, 100, 1000, 10_000, 100_000, 1_000_000];
@@ -38,12 +38,21 @@ impl Level {
     }
 
     pub fn wish(&self, shape: Shape, max_value: Option<u64>) -> Wish {
-        Wish { subtask: self.subtask, size: self.size, shape, max_value }
+        Wish {
+            subtask: self.subtask,
+            size: self.size,
+            shape,
+            max_value,
+        }
     }
 
     /// Any shape, half the time with small values.
     pub fn any_wish(&self, shapes: &[Shape], rng: &mut Rng) -> Wish {
-        let shape = if rng.chance(1, 3) { Shape::RANDOM } else { shapes[rng.index(shapes.len())] };
+        let shape = if rng.chance(1, 3) {
+            Shape::RANDOM
+        } else {
+            shapes[rng.index(shapes.len())]
+        };
         self.wish(shape, rng.chance(1, 2).then(|| small_value(rng)))
     }
 
@@ -54,16 +63,30 @@ impl Level {
             Size::Largest => {
                 wishes.extend(shapes.iter().skip(1).map(|&shape| self.wish(shape, None)));
                 let bounds: &[u64] = if self.top { &[2, 10, 1000] } else { &[3] };
-                wishes.extend(bounds.iter().map(|&bound| self.wish(Shape::RANDOM, Some(bound))));
+                wishes.extend(
+                    bounds
+                        .iter()
+                        .map(|&bound| self.wish(Shape::RANDOM, Some(bound))),
+                );
                 // With only a few numbers to an input, one draw of a shape pairs few magnitudes.
-                if self.top && self.bytes <= FEW_NUMBERS_BYTES && shapes.contains(&Shape::Magnitudes) {
+                if self.top
+                    && self.bytes <= FEW_NUMBERS_BYTES
+                    && shapes.contains(&Shape::Magnitudes)
+                {
                     wishes.extend([self.wish(Shape::Magnitudes, None); 24]);
                 }
             }
             // Most shapes coincide here, and duplicates are dropped.
             Size::Smallest => {
-                let extreme = |shape: &&Shape| ["min", "max"].iter().any(|end| shape.name().contains(end));
-                wishes.extend(shapes.iter().filter(extreme).take(3).map(|&shape| self.wish(shape, None)));
+                let extreme =
+                    |shape: &&Shape| ["min", "max"].iter().any(|end| shape.name().contains(end));
+                wishes.extend(
+                    shapes
+                        .iter()
+                        .filter(extreme)
+                        .take(3)
+                        .map(|&shape| self.wish(shape, None)),
+                );
             }
             Size::About(_) => {
                 wishes.push(self.wish(Shape::RANDOM, Some(small_value(rng))));
@@ -104,10 +127,20 @@ pub fn levels(spec: &Spec, seed: u64) -> Result<Vec<Level>> {
     // The last subtask is usually the widest, and its small tests count in the others.
     for subtask in scopes(spec).into_iter().rev() {
         let probe = |size| -> Result<(Level, Vec<usize>)> {
-            let level = Level { subtask, size, n: 0, bytes: 0, top: false };
+            let level = Level {
+                subtask,
+                size,
+                n: 0,
+                bytes: 0,
+                top: false,
+            };
             let mut rng = Rng::new(seed, &format!("probe/{}", level.tag()));
             let instance = spec.draw(&level.wish(Shape::RANDOM, None), &mut rng)?;
-            let level = Level { n: instance.size(), bytes: instance.to_bytes().len() as u64, ..level };
+            let level = Level {
+                n: instance.size(),
+                bytes: instance.to_bytes().len() as u64,
+                ..level
+            };
             Ok((level, spec.subtasks_of(&instance)))
         };
         let largest = probe(Size::Largest)?.0;
@@ -115,14 +148,17 @@ pub fn levels(spec: &Spec, seed: u64) -> Result<Vec<Level>> {
         let sizes = smallest.0.n + 1..largest.n;
         let mut rungs = vec![smallest];
         // One short of the largest has the other parity.
-        for size in
-            LADDER.into_iter().chain([largest.n.saturating_sub(1)]).filter(|size| sizes.contains(size))
+        for size in LADDER
+            .into_iter()
+            .chain([largest.n.saturating_sub(1)])
+            .filter(|size| sizes.contains(size))
         {
             rungs.push(probe(Size::About(size))?);
         }
         for (level, subtasks) in rungs {
-            let serves =
-                |(n, met): &(u64, Vec<usize>)| *n == level.n && subtask.is_none_or(|own| met.contains(&own));
+            let serves = |(n, met): &(u64, Vec<usize>)| {
+                *n == level.n && subtask.is_none_or(|own| met.contains(&own))
+            };
             if !served.iter().any(serves) && (level.n < largest.n || level.size == Size::Smallest) {
                 served.push((level.n, subtasks));
                 levels.push(level);
@@ -130,8 +166,14 @@ pub fn levels(spec: &Spec, seed: u64) -> Result<Vec<Level>> {
         }
         levels.push(largest);
     }
-    let largest = levels.iter().filter(|level| level.size == Size::Largest).map(|level| level.n).max();
-    if let Some(top) = levels.iter_mut().find(|level| level.size == Size::Largest && Some(level.n) == largest)
+    let largest = levels
+        .iter()
+        .filter(|level| level.size == Size::Largest)
+        .map(|level| level.n)
+        .max();
+    if let Some(top) = levels
+        .iter_mut()
+        .find(|level| level.size == Size::Largest && Some(level.n) == largest)
     {
         top.top = true;
     }

@@ -4,13 +4,14 @@ use std::path::Path;
 
 use super::oracle::{Draft, Workshop};
 use super::recipe::{Generator, MAX_INPUT_BYTES, Recipe};
-use crate::diagnostic::{Diagnostic, Result};
+use crate::base::diagnostic::{Diagnostic, Result};
+use crate::base::model::Limits;
+use crate::base::rng::Rng;
+use crate::base::text;
 use crate::judge::{self, Context, Runner};
-use crate::model::Limits;
-use crate::package::{JuryProgram, Problem};
-use crate::rng::Rng;
-use crate::text;
-use crate::toolchain::Program;
+use crate::language::JuryProgram;
+use crate::language::Program;
+use crate::problem::Problem;
 
 /// One run of a generator program.
 pub struct Call {
@@ -22,17 +23,29 @@ pub struct Call {
 
 impl Call {
     pub fn command(&self) -> String {
-        self.words.iter().map(|word| text::shell_quote(word)).collect::<Vec<_>>().join(" ")
+        self.words
+            .iter()
+            .map(|word| text::shell_quote(word))
+            .collect::<Vec<_>>()
+            .join(" ")
     }
 
     pub fn run(&self, cx: &Context, problem: &Problem) -> Result<Vec<u8>> {
-        let limits = Limits { output_bytes: MAX_INPUT_BYTES, ..problem.jury_limits };
+        let limits = Limits {
+            output_bytes: MAX_INPUT_BYTES,
+            ..problem.jury_limits
+        };
         let mut runner = Runner::new(cx, &self.program, limits)?;
-        runner.run(None, &self.words[1..])?.or_blame("the generator", &format!("`{}`", self.command()))?;
+        runner
+            .run(None, &self.words[1..])?
+            .or_blame("the generator", &format!("`{}`", self.command()))?;
         let input = text::read_bytes(runner.output(), MAX_INPUT_BYTES)?;
         if input.is_empty() {
-            return Err(Diagnostic::judge(format!("the generator `{}` printed nothing", self.command()))
-                .fix("make it print one input on its standard output"));
+            return Err(Diagnostic::judge(format!(
+                "the generator `{}` printed nothing",
+                self.command()
+            ))
+            .fix("make it print one input on its standard output"));
         }
         Ok(input)
     }
@@ -41,14 +54,29 @@ impl Call {
 /// Builds the generators. A seed derives from the command alone, so editing one leaves the others' tests.
 pub fn calls(cx: &Context, problem: &Problem, recipe: &Recipe, seed: u64) -> Result<Vec<Call>> {
     let mut calls = Vec::new();
-    for Generator { program: name, args, count, name: label } in &recipe.generators {
-        let jury = JuryProgram { path: recipe.folder.join(name), ..JuryProgram::default() };
+    for Generator {
+        program: name,
+        args,
+        count,
+        name: label,
+    } in &recipe.generators
+    {
+        let jury = JuryProgram {
+            path: recipe.folder.join(name),
+            ..JuryProgram::default()
+        };
         let program = judge::build_jury(cx, problem, &jury)?;
-        let label = label.as_deref().map_or_else(|| label_of(&jury.path), file_safe);
+        let label = label
+            .as_deref()
+            .map_or_else(|| label_of(&jury.path), file_safe);
         let mut rng = Rng::new(seed, &format!("generator/{name}\n{}", args.join("\n")));
         for _ in 0..*count {
             let words = [&[name.clone(), rng.below(1 << 31).to_string()], &args[..]].concat();
-            calls.push(Call { program: program.clone(), label: label.clone(), words });
+            calls.push(Call {
+                program: program.clone(),
+                label: label.clone(),
+                words,
+            });
         }
     }
     Ok(calls)
@@ -59,7 +87,10 @@ pub fn generated(workshop: &Workshop, recipe: &Recipe, seed: u64) -> Result<Vec<
     workshop.each("running generators", &calls, |oracle, call| {
         let input = call.run(workshop.cx, workshop.problem)?;
         oracle.keep_bytes(&call.label, &input, |error| {
-            let cause = workshop.preserve(&input).map_or(error.clone(), |kept| error.in_file(kept)).brief();
+            let cause = workshop
+                .preserve(&input)
+                .map_or(error.clone(), |kept| error.in_file(kept))
+                .brief();
             Diagnostic::judge(format!(
                 "the generator `{}` printed an input that is not valid",
                 call.command()
@@ -71,14 +102,23 @@ pub fn generated(workshop: &Workshop, recipe: &Recipe, seed: u64) -> Result<Vec<
 }
 
 pub fn kept(workshop: &Workshop, recipe: &Recipe) -> Result<Vec<Draft>> {
-    workshop.each("answering kept inputs", &recipe.kept_inputs, |oracle, path| {
-        let mut input = text::read(path, MAX_INPUT_BYTES)?;
-        if recipe.spec.is_some() {
-            // The spec is strict about blanks that an editor adds or drops unseen.
-            input = input.lines().flat_map(|line| [line.trim_end_matches([' ', '\t']), "\n"]).collect();
-        }
-        oracle.keep_bytes(&label_of(path), input.as_bytes(), |error| error.in_file(path))
-    })
+    workshop.each(
+        "answering kept inputs",
+        &recipe.kept_inputs,
+        |oracle, path| {
+            let mut input = text::read(path, MAX_INPUT_BYTES)?;
+            if recipe.spec.is_some() {
+                // The spec is strict about blanks that an editor adds or drops unseen.
+                input = input
+                    .lines()
+                    .flat_map(|line| [line.trim_end_matches([' ', '\t']), "\n"])
+                    .collect();
+            }
+            oracle.keep_bytes(&label_of(path), input.as_bytes(), |error| {
+                error.in_file(path)
+            })
+        },
+    )
 }
 
 fn label_of(path: &Path) -> String {
@@ -87,6 +127,12 @@ fn label_of(path: &Path) -> String {
 
 /// Keeps to the letters that the package format allows in a name.
 pub fn file_safe(words: &str) -> String {
-    let safe = |letter: char| if letter.is_ascii_alphanumeric() || letter == '_' { letter } else { '-' };
+    let safe = |letter: char| {
+        if letter.is_ascii_alphanumeric() || letter == '_' {
+            letter
+        } else {
+            '-'
+        }
+    };
     words.chars().take(80).map(safe).collect()
 }

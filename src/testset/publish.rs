@@ -16,10 +16,10 @@ use super::obtain::{self, Set};
 use super::oracle::read_head;
 use super::recipe::Recipe;
 use super::{answers, attach, classes::Classes};
-use crate::cache;
-use crate::diagnostic::{Diagnostic, IoContext, Result};
+use crate::base::atomic_write::write_atomically;
+use crate::base::diagnostic::{Diagnostic, IoContext, Result};
 use crate::judge::Context;
-use crate::package::Problem;
+use crate::problem::Problem;
 
 pub struct Request {
     pub out: Option<PathBuf>,
@@ -62,12 +62,16 @@ pub struct Tally {
 type Entry = (String, PathBuf, String);
 
 pub fn publish(cx: &Context, mut problem: Problem, request: &Request) -> Result<Published> {
-    let out = request.out.clone().unwrap_or_else(|| super::default_folder(&problem));
+    let out = request
+        .out
+        .clone()
+        .unwrap_or_else(|| super::default_folder(&problem));
     let old = match Set::find(&out) {
-        Err(error) if request.update && error.facts().message != NEWER => None,
+        Err(error) if request.update && error.details().message != NEWER => None,
         old => old?,
     };
-    let recipe = Recipe::of(cx, &problem)?.filter(|recipe| attach::has_room(&problem, recipe.spec.as_ref()));
+    let recipe =
+        Recipe::of(cx, &problem)?.filter(|recipe| attach::has_room(&problem, recipe.spec.as_ref()));
     if recipe.is_none() && problem.tests.is_empty() {
         return Err(Diagnostic::input(format!(
             "`{}` has no tests, and nothing to make them from",
@@ -82,7 +86,10 @@ pub fn publish(cx: &Context, mut problem: Problem, request: &Request) -> Result<
         Some(recipe) if request.update => {
             let seed = obtain::seed_of(&locks, request.seed);
             let lock = generate::generate(cx, &problem, recipe, seed, scratch.path())?.lock;
-            Set { folder: scratch.path().to_owned(), lock }
+            Set {
+                folder: scratch.path().to_owned(),
+                lock,
+            }
         }
         Some(recipe) => {
             locks.extend(obtain::find_locks(&problem, recipe)?);
@@ -90,20 +97,38 @@ pub fn publish(cx: &Context, mut problem: Problem, request: &Request) -> Result<
         }
         None => {
             let (tests, copies) = Default::default();
-            let lock = Lock { generator: generator_version(), seed: 0, recipe: String::new(), tests, copies };
-            Set { folder: out.clone(), lock }
+            let lock = Lock {
+                generator: generator_version(),
+                seed: 0,
+                recipe: String::new(),
+                tests,
+                copies,
+            };
+            Set {
+                folder: out.clone(),
+                lock,
+            }
         }
     };
     let stored = problem.tests.len();
-    attach::attach(&mut problem, recipe.as_ref().and_then(|recipe| recipe.spec.as_ref()), &set)?;
+    attach::attach(
+        &mut problem,
+        recipe.as_ref().and_then(|recipe| recipe.spec.as_ref()),
+        &set,
+    )?;
     answers::fill(cx, &mut problem)?;
 
     let mut copies: Vec<Entry> = Vec::new();
     for test in &problem.tests[..stored] {
-        for (extension, path) in
-            [("in", &test.input)].into_iter().chain(test.answer.iter().map(|path| ("ans", path)))
+        for (extension, path) in [("in", &test.input)]
+            .into_iter()
+            .chain(test.answer.iter().map(|path| ("ans", path)))
         {
-            copies.push((format!("{}.{extension}", test.name), path.clone(), lock::short_hash(path)?));
+            copies.push((
+                format!("{}.{extension}", test.name),
+                path.clone(),
+                lock::short_hash(path)?,
+            ));
         }
     }
     let groups = tallies(&set, recipe.as_ref())?;
@@ -111,7 +136,10 @@ pub fn publish(cx: &Context, mut problem: Problem, request: &Request) -> Result<
 
     let before = old.map(|set| set.lock.tests).unwrap_or_default();
     let earlier = |test: &lock::Locked| before.iter().find(|old| old.input == test.input);
-    let kept = lock.tests.iter().filter_map(|test| Some((earlier(test)?, test)));
+    let kept = lock
+        .tests
+        .iter()
+        .filter_map(|test| Some((earlier(test)?, test)));
     Ok(Published {
         problem: problem.id,
         path: out.display().to_string(),
@@ -131,22 +159,35 @@ pub fn publish(cx: &Context, mut problem: Problem, request: &Request) -> Result<
 /// Brings `out` from `old` to `set` and `copies`, and gives the lock that it wrote.
 fn write(out: &Path, old: Option<&Lock>, set: &Set, copies: &[Entry]) -> Result<Lock> {
     let mut ours: BTreeMap<String, String> = old.map(|old| old.copies.clone()).unwrap_or_default();
-    let old_tests = old.iter().flat_map(|old| &old.tests).flat_map(lock::Locked::files);
+    let old_tests = old
+        .iter()
+        .flat_map(|old| &old.tests)
+        .flat_map(lock::Locked::files);
     ours.extend(old_tests.map(|(name, hash)| (name, hash.to_owned())));
 
     let generated = set.lock.tests.iter().flat_map(lock::Locked::files);
-    let generated: Vec<Entry> =
-        generated.map(|(name, hash)| (name.clone(), set.folder.join(name), hash.to_owned())).collect();
+    let generated: Vec<Entry> = generated
+        .map(|(name, hash)| (name.clone(), set.folder.join(name), hash.to_owned()))
+        .collect();
     let mut wanted = BTreeMap::new();
     let mut to_write = Vec::new();
     for (name, from, hash) in generated.iter().chain(copies) {
         let path = out.join(name);
-        let present = path.symlink_metadata().is_ok().then(|| lock::short_hash(&path).unwrap_or_default());
+        let present = path
+            .symlink_metadata()
+            .is_ok()
+            .then(|| lock::short_hash(&path).unwrap_or_default());
         let clashes = wanted.insert(name, hash).is_some_and(|other| other != hash);
-        if clashes || present.as_ref().is_some_and(|present| present != hash && !ours.contains_key(name)) {
-            return Err(Diagnostic::input(format!("`{}` is in the way of a test", path.display()))
-                .cause("it is not a file that `cairn gen` wrote, so it is not replaced")
-                .fix("move it, or choose another folder with `--out`"));
+        if clashes
+            || present
+                .as_ref()
+                .is_some_and(|present| present != hash && !ours.contains_key(name))
+        {
+            return Err(
+                Diagnostic::input(format!("`{}` is in the way of a test", path.display()))
+                    .cause("it is not a file that `cairn gen` wrote, so it is not replaced")
+                    .fix("move it, or choose another folder with `--out`"),
+            );
         }
         if present.as_ref() != Some(hash) {
             to_write.push((name, from));
@@ -161,16 +202,25 @@ fn write(out: &Path, old: Option<&Lock>, set: &Set, copies: &[Entry]) -> Result<
         let path = out.join(name);
         if lock::short_hash(&path).is_ok_and(|present| present == *hash) {
             fs::remove_file(&path).or_input("remove", &path)?;
-            _ = path.parent().filter(|&parent| parent != out).map(fs::remove_dir);
+            _ = path
+                .parent()
+                .filter(|&parent| parent != out)
+                .map(fs::remove_dir);
         }
     }
-    let is_ours =
-        |name: &String| ours.contains_key(name) || to_write.iter().any(|(written, _)| *written == name);
-    let copies =
-        copies.iter().filter(|(name, ..)| is_ours(name)).map(|(name, _, hash)| (name.clone(), hash.clone()));
-    let lock = Lock { copies: copies.collect(), ..set.lock.clone() };
+    let is_ours = |name: &String| {
+        ours.contains_key(name) || to_write.iter().any(|(written, _)| *written == name)
+    };
+    let copies = copies
+        .iter()
+        .filter(|(name, ..)| is_ours(name))
+        .map(|(name, _, hash)| (name.clone(), hash.clone()));
+    let lock = Lock {
+        copies: copies.collect(),
+        ..set.lock.clone()
+    };
     if old != Some(&lock) {
-        cache::write_atomically(&out.join(LOCK_FILE), lock.to_text().as_bytes())?;
+        write_atomically(&out.join(LOCK_FILE), lock.to_text().as_bytes())?;
     }
     Ok(lock)
 }
@@ -189,7 +239,9 @@ fn copy(from: &Path, to: &Path) -> io::Result<()> {
 }
 
 fn tallies(set: &Set, recipe: Option<&Recipe>) -> Result<Vec<Tally>> {
-    let Some(spec) = recipe.and_then(|recipe| recipe.spec.as_ref()) else { return Ok(Vec::new()) };
+    let Some(spec) = recipe.and_then(|recipe| recipe.spec.as_ref()) else {
+        return Ok(Vec::new());
+    };
     let tests = &set.lock.tests;
     let heads: Vec<_> = tests
         .iter()
@@ -201,11 +253,17 @@ fn tallies(set: &Set, recipe: Option<&Recipe>) -> Result<Vec<Tally>> {
             .iter()
             .zip(&heads)
             .filter(|(test, _)| subtask.is_none_or(|own| test.subtasks.contains(&own)));
-        let largest_size = members.clone().map(|(test, _)| test.size).max().unwrap_or(0);
+        let largest_size = members
+            .clone()
+            .map(|(test, _)| test.size)
+            .max()
+            .unwrap_or(0);
         let mut answers_at_largest: BTreeMap<String, usize> = BTreeMap::new();
         if few {
             answers_at_largest.extend(heads.iter().flatten().map(|head| (head.clone(), 0)));
-            let largest = members.clone().filter(|(test, _)| test.size == largest_size);
+            let largest = members
+                .clone()
+                .filter(|(test, _)| test.size == largest_size);
             largest
                 .filter_map(|(_, head)| head.clone())
                 .for_each(|head| *answers_at_largest.entry(head).or_default() += 1);

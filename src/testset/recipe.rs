@@ -9,13 +9,15 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
 use super::lock::LOCK_FILE;
-use crate::cache::Key;
-use crate::diagnostic::{Diagnostic, Result};
+use crate::base::diagnostic::{Diagnostic, Result};
+use crate::base::files::files_under;
+use crate::base::hash::Key;
+use crate::base::hash::hash_file;
+use crate::base::model::MIB;
+use crate::base::text;
 use crate::judge::{self, Context};
-use crate::model::MIB;
-use crate::package::{self, Problem};
+use crate::problem::Problem;
 use crate::spec::Spec;
-use crate::text;
 
 pub const GENERATORS: &str = "generators";
 /// Inputs kept for good, under `generators/`.
@@ -64,20 +66,23 @@ impl Recipe {
     /// `None` for a problem that generates nothing.
     pub fn of(cx: &Context, problem: &Problem) -> Result<Option<Self>> {
         let folder = problem.root.join(GENERATORS);
-        let settings: Settings = read_settings(&folder.join(SETTINGS), SETTINGS_VERSION)?.unwrap_or_default();
+        let settings: Settings =
+            read_settings(&folder.join(SETTINGS), SETTINGS_VERSION)?.unwrap_or_default();
         check_generators(&settings.generator, &folder)
             .map_err(|error| error.in_file(folder.join(SETTINGS)))?;
-        let kept = package::files_under(&folder.join(KEPT_INPUTS))?;
+        let kept = files_under(&folder.join(KEPT_INPUTS))?;
         let mut kept_inputs: Vec<_> = kept.into_iter().map(|(_, path)| path).collect();
-        kept_inputs
-            .retain(|path| path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("in")));
+        kept_inputs.retain(|path| {
+            path.extension()
+                .is_some_and(|extension| extension.eq_ignore_ascii_case("in"))
+        });
         let draw = problem.spec.is_some() && settings.draw.unwrap_or(true);
         if !draw && settings.generator.is_empty() && kept_inputs.is_empty() {
             return Ok(None);
         }
 
         let mut key = Key::new().with(reference_hash(cx, problem)?);
-        for (name, path) in package::files_under(&folder)? {
+        for (name, path) in files_under(&folder)? {
             if ![LOCK_FILE, EQUIVALENT_MUTANTS].contains(&&*name) {
                 key = key.with(name).with(text::read(&path, MAX_INPUT_BYTES)?);
             }
@@ -100,7 +105,11 @@ pub fn reference_hash(cx: &Context, problem: &Problem) -> Result<String> {
     for (name, value) in &problem.constants {
         key = key.with(name).with(value);
     }
-    for setting in [&problem.signature, &problem.input_file, &problem.output_file] {
+    for setting in [
+        &problem.signature,
+        &problem.input_file,
+        &problem.output_file,
+    ] {
         key = key.with(setting.as_deref().unwrap_or_default());
     }
     for (language, folder) in &problem.includes {
@@ -108,18 +117,24 @@ pub fn reference_hash(cx: &Context, problem: &Problem) -> Result<String> {
     }
     if let Some(reference) = problem.references.first() {
         // One in a language that cairn does not know is never run: a stand-in is.
-        let known =
-            problem.references.iter().find_map(|program| judge::read_jury_source(cx, problem, program).ok());
+        let known = problem
+            .references
+            .iter()
+            .find_map(|program| judge::read_jury_source(cx, problem, program).ok());
         let source = known.map_or_else(|| judge::read_jury_source(cx, problem, reference), Ok)?;
-        key = source.files().fold(key, |key, (name, bytes)| key.with(name).with(bytes));
+        key = source
+            .files()
+            .fold(key, |key, (name, bytes)| key.with(name).with(bytes));
     }
-    Ok(key.with([u8::from(problem.interactor.is_some())]).to_string())
+    Ok(key
+        .with([u8::from(problem.interactor.is_some())])
+        .to_string())
 }
 
 /// Adds the names and bytes of the files in `folder` to `key`.
 pub fn with_folder(mut key: Key, folder: &Path) -> Result<Key> {
-    for (name, path) in package::files_under(folder)? {
-        key = key.with(name).with(crate::cache::hash_file(&path)?);
+    for (name, path) in files_under(folder)? {
+        key = key.with(name).with(hash_file(&path)?);
     }
     Ok(key)
 }
@@ -133,15 +148,20 @@ pub fn read_settings<T: DeserializeOwned>(path: &Path, known_version: u32) -> Re
     let unreadable = |error: toml::de::Error| {
         let diagnostic = Diagnostic::input(error.message()).in_file(path);
         match error.span() {
-            Some(span) => {
-                diagnostic.on_line(text.bytes().take(span.start).filter(|&byte| byte == b'\n').count() + 1)
-            }
+            Some(span) => diagnostic.on_line(
+                text.bytes()
+                    .take(span.start)
+                    .filter(|&byte| byte == b'\n')
+                    .count()
+                    + 1,
+            ),
             None => diagnostic,
         }
     };
     let mut table = toml::de::DeTable::parse(&text).map_err(unreadable)?;
     let version = table.get_mut().remove("version");
-    let version = version.and_then(|value| value.get_ref().as_integer()?.as_str().parse::<u64>().ok());
+    let version =
+        version.and_then(|value| value.get_ref().as_integer()?.as_str().parse::<u64>().ok());
     match version {
         None | Some(0) => Err(Diagnostic::input("the file has no version")
             .in_file(path)
@@ -149,24 +169,44 @@ pub fn read_settings<T: DeserializeOwned>(path: &Path, known_version: u32) -> Re
         Some(version) if version > known_version.into() => {
             Err(Diagnostic::input("the file was written for a newer cairn")
                 .in_file(path)
-                .cause(format!("it has version {version}, and this cairn reads up to {known_version}"))
+                .cause(format!(
+                    "it has version {version}, and this cairn reads up to {known_version}"
+                ))
                 .fix("upgrade cairn"))
         }
-        Some(_) => T::deserialize(toml::de::Deserializer::from(table)).map(Some).map_err(unreadable),
+        Some(_) => T::deserialize(toml::de::Deserializer::from(table))
+            .map(Some)
+            .map_err(unreadable),
     }
 }
 
 fn check_generators(generators: &[Generator], folder: &Path) -> Result<()> {
-    if generators.iter().map(|generator| u64::from(generator.count)).sum::<u64>() > MAX_RUNS {
-        return Err(Diagnostic::input(format!("the generators' counts add up to more than {MAX_RUNS}"))
-            .fix("lower a `count`"));
+    if generators
+        .iter()
+        .map(|generator| u64::from(generator.count))
+        .sum::<u64>()
+        > MAX_RUNS
+    {
+        return Err(Diagnostic::input(format!(
+            "the generators' counts add up to more than {MAX_RUNS}"
+        ))
+        .fix("lower a `count`"));
     }
-    let inside =
-        |name: &str| Path::new(name).components().all(|part| matches!(part, std::path::Component::Normal(_)));
+    let inside = |name: &str| {
+        Path::new(name)
+            .components()
+            .all(|part| matches!(part, std::path::Component::Normal(_)))
+    };
     let exists = |name: &str| !name.is_empty() && inside(name) && folder.join(name).exists();
-    match generators.iter().find(|generator| !exists(&generator.program)) {
-        Some(generator) => Err(Diagnostic::input(format!("there is no generator `{}`", generator.program))
-            .fix("name a file or a folder inside generators/")),
+    match generators
+        .iter()
+        .find(|generator| !exists(&generator.program))
+    {
+        Some(generator) => Err(Diagnostic::input(format!(
+            "there is no generator `{}`",
+            generator.program
+        ))
+        .fix("name a file or a folder inside generators/")),
         None => Ok(()),
     }
 }

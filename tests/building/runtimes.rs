@@ -18,10 +18,17 @@ fn recursion_may_go_a_million_deep() {
     let rust = "fn f(n: u32) -> u32 { let a = std::hint::black_box([0; 8]); \
                 if n == 0 { 5 } else { f(n - 1) + std::hint::black_box(&a)[1] } }\n\
                 fn main() { println!(\"{}\", f(1_000_000)); }";
-    let java =
-        java("static int f(int n) { return n == 0 ? 5 : f(n - 1); }", "System.out.println(f(1000000));");
+    let java = java(
+        "static int f(int n) { return n == 0 ? 5 : f(n - 1); }",
+        "System.out.println(f(1000000));",
+    );
     let javascript = "const f = (n) => (n ? f(n - 1) + 0 : 5);\nconsole.log(f(1e6));";
-    for (name, text) in [("a.cpp", cpp), ("a.rs", rust), ("a.java", &java), ("a.js", javascript)] {
+    for (name, text) in [
+        ("a.cpp", cpp),
+        ("a.rs", rust),
+        ("a.java", &java),
+        ("a.js", javascript),
+    ] {
         judge(&desk, "AC", name, text, &ROOMY);
     }
 }
@@ -29,14 +36,26 @@ fn recursion_may_go_a_million_deep() {
 #[test]
 fn a_full_heap_is_mle() {
     let desk = desk();
-    let hoard = java("", "List<long[]> all = new ArrayList<>(); while (true) all.add(new long[10000]);");
-    let in_thread = java("", "new Thread(() -> System.out.println(new long[1 << 28].length)).start();");
+    let hoard = java(
+        "",
+        "List<long[]> all = new ArrayList<>(); while (true) all.add(new long[10000]);",
+    );
+    let in_thread = java(
+        "",
+        "new Thread(() -> System.out.println(new long[1 << 28].length)).start();",
+    );
     for (name, text) in [
         ("a.java", hoard.as_str()),
         ("b.java", &in_thread),
-        ("a.js", "const all = [];\nfor (;;) all.push(new Array(10000).fill(1.5));"),
+        (
+            "a.js",
+            "const all = [];\nfor (;;) all.push(new Array(10000).fill(1.5));",
+        ),
         ("a.py", "print(len([0] * 10**13))"),
-        ("a.cpp", "#include <vector>\nint main() { std::vector<char> a(1ULL << 46, 1); return a[5]; }"),
+        (
+            "a.cpp",
+            "#include <vector>\nint main() { std::vector<char> a(1ULL << 46, 1); return a[5]; }",
+        ),
         (
             "a.c",
             "char a[3000000000], b[3000000000];\nint main(int n) { for (long i = 0; i < 400000000; i++) a[i * n] = b[i] + 1; }",
@@ -53,7 +72,13 @@ fn garbage_is_not_memory_in_use() {
     let churn = "long[][] live = new long[400][]; for (int i = 0; i < 12000; i++) live[i % 400] = new long[10000]; \
                  System.out.println(5);";
     judge(&desk, "AC", "a.java", java("", churn), &ROOMY);
-    judge(&desk, "AC", "b.java", java("", "System.out.println(5 + (new int[42_000_000])[7]);"), &ROOMY);
+    judge(
+        &desk,
+        "AC",
+        "b.java",
+        java("", "System.out.println(5 + (new int[42_000_000])[7]);"),
+        &ROOMY,
+    );
     let churn = "const live = [];\nfor (let i = 0; i < 8000; i++) live[i % 400] = new Array(10000).fill(1.5);\nconsole.log(5);";
     judge(&desk, "AC", "a.js", churn, &ROOMY);
 }
@@ -63,11 +88,26 @@ fn a_crash_names_the_exception_and_the_users_line() {
     let desk = desk();
     let java = java("", "List.of().get(a.length);");
     for (name, text, what, place) in [
-        ("a.py", "import json\njson.loads('')", "JSONDecodeError", "a.py:2"),
-        ("a.rs", "fn main() {\nNone::<u8>.unwrap(); }", "panic", "a.rs:2"),
+        (
+            "a.py",
+            "import json\njson.loads('')",
+            "JSONDecodeError",
+            "a.py:2",
+        ),
+        (
+            "a.rs",
+            "fn main() {\nNone::<u8>.unwrap(); }",
+            "panic",
+            "a.rs:2",
+        ),
         ("a.js", "\nnull.x;", "TypeError", "a.js:2"),
         ("my.java", &java, "IndexOutOfBounds", "my.java:3"),
-        ("a.c", "#include <assert.h>\nint main(int n) { assert(n == 7); }", "n == 7", "a.c:2"),
+        (
+            "a.c",
+            "#include <assert.h>\nint main(int n) { assert(n == 7); }",
+            "n == 7",
+            "a.c:2",
+        ),
     ] {
         let message = judge(&desk, "RTE", name, text, &[]);
         assert_holds(&message, what);
@@ -84,7 +124,11 @@ fn sanitizers_show_the_faulty_line() {
             "#include <stdlib.h>\nint main(int n) { int *a = malloc(4 * n); free(a);\nreturn a[0]; }",
             "use-after-free",
         ),
-        ("b.c", "int main(int n) {\nint a = 2147483647;\nreturn a + n; }", "signed integer overflow"),
+        (
+            "b.c",
+            "int main(int n) {\nint a = 2147483647;\nreturn a + n; }",
+            "signed integer overflow",
+        ),
         (
             "a.cpp",
             "#include <vector>\nint main(int n, char **) { std::vector<int> a(n);\nreturn a[n]; }",
@@ -112,5 +156,11 @@ fn sources_for_other_standards_compile() {
     let desk = desk();
     let old = "#include <cstdio>\n#include <iterator>\nusing namespace std;\nint size = 5;\nint main() { printf(\"%d\", size); }";
     judge(&desk, "AC", "a.cpp", old, &[]);
-    judge(&desk, "AC", "a.rs", "fn main() { if let Some(a) = Some(5) && a > 0 { println!(\"{a}\"); } }", &[]);
+    judge(
+        &desk,
+        "AC",
+        "a.rs",
+        "fn main() { if let Some(a) = Some(5) && a > 0 { println!(\"{a}\"); } }",
+        &[],
+    );
 }

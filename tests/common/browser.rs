@@ -50,8 +50,11 @@ impl Browser {
         if profile.path().metadata().unwrap().uid() == 0 {
             flags.push("--no-sandbox".into());
         }
-        let mut driver =
-            Command::new(on_path(&["chromedriver"])).arg("--port=0").stdout(Stdio::piped()).spawn().unwrap();
+        let mut driver = Command::new(on_path(&["chromedriver"]))
+            .arg("--port=0")
+            .stdout(Stdio::piped())
+            .spawn()
+            .unwrap();
         let session = format!("http://127.0.0.1:{}/session", announced_port(&mut driver));
         let agent = ureq::Agent::config_builder()
             .proxy(None)
@@ -59,7 +62,12 @@ impl Browser {
             .timeout_global(Some(PATIENCE * 2))
             .build()
             .into();
-        let mut browser = Self { driver, agent, session, _profile: profile };
+        let mut browser = Self {
+            driver,
+            agent,
+            session,
+            _profile: profile,
+        };
         let wishes = json!({
             "goog:chromeOptions": { "binary": chromium, "args": flags },
             "goog:loggingPrefs": { "browser": "SEVERE" },
@@ -74,15 +82,23 @@ impl Browser {
     /// Sends any WebDriver command of this session, such as `/refresh`.
     #[track_caller]
     pub fn post(&self, path: &str, body: Value) -> Value {
-        self.try_post(path, body).unwrap_or_else(|error| panic!("WebDriver {path}: {error}"))
+        self.try_post(path, body)
+            .unwrap_or_else(|error| panic!("WebDriver {path}: {error}"))
     }
 
     fn try_post(&self, path: &str, body: Value) -> Result<Value, String> {
-        let sent = self.agent.post(format!("{}{path}", self.session)).send_json(body);
+        let sent = self
+            .agent
+            .post(format!("{}{path}", self.session))
+            .send_json(body);
         let mut response = sent.map_err(|error| error.to_string())?;
         let reply: Result<Value, _> = response.body_mut().with_config().limit(1 << 28).read_json();
         let value = reply.map_err(|error| error.to_string())?["value"].take();
-        if response.status().is_success() { Ok(value) } else { Err(value["message"].to_string()) }
+        if response.status().is_success() {
+            Ok(value)
+        } else {
+            Err(value["message"].to_string())
+        }
     }
 
     #[track_caller]
@@ -98,7 +114,12 @@ impl Browser {
             _ if byte.is_ascii_alphanumeric() => char::from(byte).to_string(),
             _ => format!("%{byte:02X}"),
         };
-        let path: String = path.as_os_str().as_encoded_bytes().iter().map(encode).collect();
+        let path: String = path
+            .as_os_str()
+            .as_encoded_bytes()
+            .iter()
+            .map(encode)
+            .collect();
         self.open(&format!("file://{path}"));
     }
 
@@ -109,14 +130,18 @@ impl Browser {
     }
 
     pub fn url(&self) -> String {
-        self.run("return location.href").as_str().unwrap().to_owned()
+        self.run("return location.href")
+            .as_str()
+            .unwrap()
+            .to_owned()
     }
 
     /// The visible text of every element that matches, in order.
     #[track_caller]
     pub fn texts(&self, selector: &str) -> Vec<String> {
         let all = format!("[...document.querySelectorAll({})]", json!(selector));
-        let script = format!("return {all}.filter(e => e.checkVisibility()).map(e => e.innerText.trim())");
+        let script =
+            format!("return {all}.filter(e => e.checkVisibility()).map(e => e.innerText.trim())");
         serde_json::from_value(self.run(&script)).unwrap()
     }
 
@@ -137,7 +162,10 @@ impl Browser {
                 Ok(Value::Bool(true)) => return,
                 Err(error) if error.contains("unexpected alert") => panic!("{error}"),
                 last if start.elapsed() > PATIENCE => {
-                    panic!("{condition} never held ({last:?}) on:\n{}", self.text("body"))
+                    panic!(
+                        "{condition} never held ({last:?}) on:\n{}",
+                        self.text("body")
+                    )
                 }
                 _ => std::thread::sleep(Duration::from_millis(100)),
             }
@@ -148,7 +176,10 @@ impl Browser {
     #[track_caller]
     pub fn wait_for_text(&self, selector: &str, words: &str) {
         let all = format!("[...document.querySelectorAll({})]", json!(selector));
-        self.wait_until(&format!("{all}.some(e => e.innerText.includes({}))", json!(words)));
+        self.wait_until(&format!(
+            "{all}.some(e => e.innerText.includes({}))",
+            json!(words)
+        ));
     }
 
     #[track_caller]
@@ -159,13 +190,19 @@ impl Browser {
 
     #[track_caller]
     pub fn click(&self, selector: &str) {
-        self.post(&(self.element("css selector", selector) + "/click"), json!({}));
+        self.post(
+            &(self.element("css selector", selector) + "/click"),
+            json!({}),
+        );
     }
 
     /// Clicks the first link whose text holds `words`.
     #[track_caller]
     pub fn follow(&self, words: &str) {
-        self.post(&(self.element("partial link text", words) + "/click"), json!({}));
+        self.post(
+            &(self.element("partial link text", words) + "/click"),
+            json!({}),
+        );
     }
 
     /// Replaces what a field holds by typing. For a file input, `text` is the file's path.
@@ -179,30 +216,48 @@ impl Browser {
     /// Script errors, refused resources and failed loads since the last call.
     pub fn errors(&self) -> Vec<String> {
         let log = self.post("/se/log", json!({ "type": "browser" }));
-        log.as_array().unwrap().iter().map(|entry| entry["message"].to_string()).collect()
+        log.as_array()
+            .unwrap()
+            .iter()
+            .map(|entry| entry["message"].to_string())
+            .collect()
     }
 
     fn devtools(&self, command: &str, params: Value) -> Value {
-        self.post("/goog/cdp/execute", json!({ "cmd": command, "params": params }))
+        self.post(
+            "/goog/cdp/execute",
+            json!({ "cmd": command, "params": params }),
+        )
     }
 
     pub fn prefer_dark(&self, dark: bool) {
-        let scheme = json!({ "name": "prefers-color-scheme", "value": if dark { "dark" } else { "light" } });
-        self.devtools("Emulation.setEmulatedMedia", json!({ "features": [scheme] }));
+        let scheme =
+            json!({ "name": "prefers-color-scheme", "value": if dark { "dark" } else { "light" } });
+        self.devtools(
+            "Emulation.setEmulatedMedia",
+            json!({ "features": [scheme] }),
+        );
     }
 
     /// Sets the viewport, which may be as narrow as a phone's.
     pub fn resize(&self, width: u32, height: u32) {
-        let metrics = json!({ "width": width, "height": height, "deviceScaleFactor": 1, "mobile": false });
+        let metrics =
+            json!({ "width": width, "height": height, "deviceScaleFactor": 1, "mobile": false });
         self.devtools("Emulation.setDeviceMetricsOverride", metrics);
     }
 
     /// Saves the viewport as `NAME.png` in `$CAIRN_SCREENSHOTS`, if that is set.
     pub fn screenshot(&self, name: &str) {
-        let Some(folder) = std::env::var_os("CAIRN_SCREENSHOTS").map(PathBuf::from) else { return };
+        let Some(folder) = std::env::var_os("CAIRN_SCREENSHOTS").map(PathBuf::from) else {
+            return;
+        };
         let image = self.devtools("Page.captureScreenshot", json!({ "format": "png" }));
         std::fs::create_dir_all(&folder).unwrap();
-        std::fs::write(folder.join(format!("{name}.png")), base64(image["data"].as_str().unwrap())).unwrap();
+        std::fs::write(
+            folder.join(format!("{name}.png")),
+            base64(image["data"].as_str().unwrap()),
+        )
+        .unwrap();
     }
 }
 
@@ -218,13 +273,25 @@ fn on_path(names: &[&str]) -> PathBuf {
     let path = std::env::var_os("PATH").unwrap_or_default();
     let places = |name| std::env::split_paths(&path).map(move |folder| folder.join(name));
     let found = names.iter().flat_map(places).find(|place| place.is_file());
-    found.unwrap_or_else(|| panic!("no {} on PATH: install chromium and chromium-driver", names[0]))
+    found.unwrap_or_else(|| {
+        panic!(
+            "no {} on PATH: install chromium and chromium-driver",
+            names[0]
+        )
+    })
 }
 
 fn announced_port(driver: &mut Child) -> u16 {
-    let mut lines = BufReader::new(driver.stdout.take().unwrap()).lines().map_while(Result::ok);
-    let port_in =
-        |line: String| line.split_once("successfully on port ")?.1.trim_end_matches('.').parse().ok();
+    let mut lines = BufReader::new(driver.stdout.take().unwrap())
+        .lines()
+        .map_while(Result::ok);
+    let port_in = |line: String| {
+        line.split_once("successfully on port ")?
+            .1
+            .trim_end_matches('.')
+            .parse()
+            .ok()
+    };
     let port = lines.find_map(port_in).expect("chromedriver did not start");
     // A full pipe would block the driver.
     std::thread::spawn(move || lines.for_each(drop));
@@ -233,11 +300,16 @@ fn announced_port(driver: &mut Child) -> u16 {
 
 fn base64(text: &str) -> Vec<u8> {
     const DIGITS: &[u8] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    let sextets: Vec<usize> =
-        text.bytes().filter_map(|byte| DIGITS.iter().position(|&digit| digit == byte)).collect();
+    let sextets: Vec<usize> = text
+        .bytes()
+        .filter_map(|byte| DIGITS.iter().position(|&digit| digit == byte))
+        .collect();
     let mut bytes = Vec::new();
     for group in sextets.chunks(4) {
-        let bits = group.iter().fold(0, |bits, &sextet| bits << 6 | sextet as u32) << (6 * (4 - group.len()));
+        let bits = group
+            .iter()
+            .fold(0, |bits, &sextet| bits << 6 | sextet as u32)
+            << (6 * (4 - group.len()));
         bytes.extend(&bits.to_be_bytes()[1..group.len()]);
     }
     bytes

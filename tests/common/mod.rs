@@ -1,7 +1,6 @@
 //! Runs the real binary in an empty folder.
 
-// Each test binary uses a different part.
-#![allow(dead_code)]
+pub mod browser;
 
 use std::fs;
 use std::io::Write;
@@ -29,12 +28,19 @@ impl Desk {
     /// Shares one cache with the other tests, which spares them compiling.
     pub fn new() -> Self {
         let cache = Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache");
-        Self { folder: TempDir::new().unwrap(), private: TempDir::new().unwrap(), cache }
+        Self {
+            folder: TempDir::new().unwrap(),
+            private: TempDir::new().unwrap(),
+            cache,
+        }
     }
 
     pub fn with_empty_cache() -> Self {
         let desk = Self::new();
-        Self { cache: desk.private.path().join("cache"), ..desk }
+        Self {
+            cache: desk.private.path().join("cache"),
+            ..desk
+        }
     }
 
     pub fn cache(&self) -> &Path {
@@ -69,7 +75,8 @@ impl Desk {
 
     /// Adds a test to the plain folder `tests`.
     pub fn test(&self, name: &str, input: impl AsRef<[u8]>, answer: impl AsRef<[u8]>) -> &Self {
-        self.write(format!("tests/{name}.in"), input).write(format!("tests/{name}.ans"), answer)
+        self.write(format!("tests/{name}.in"), input)
+            .write(format!("tests/{name}.ans"), answer)
     }
 
     /// Any program, set up to run here.
@@ -97,8 +104,12 @@ impl Desk {
 
     pub fn cairn_with_input(&self, args: &[&str], input: &str) -> Reply {
         let mut command = self.command(args);
-        let mut child =
-            command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        let mut child = command
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn()
+            .unwrap();
         _ = child.stdin.take().unwrap().write_all(input.as_bytes());
         child.wait_with_output().unwrap().into()
     }
@@ -138,13 +149,19 @@ impl Reply {
     /// Checks that stdout or stderr holds `words`.
     #[track_caller]
     pub fn says(&self, words: &str) -> &Self {
-        assert!(self.stdout.contains(words) || self.stderr.contains(words), "no {words:?} in\n{self}");
+        assert!(
+            self.stdout.contains(words) || self.stderr.contains(words),
+            "no {words:?} in\n{self}"
+        );
         self
     }
 
     #[track_caller]
     pub fn never_says(&self, words: &str) -> &Self {
-        assert!(!self.stdout.contains(words) && !self.stderr.contains(words), "{words:?} in\n{self}");
+        assert!(
+            !self.stdout.contains(words) && !self.stderr.contains(words),
+            "{words:?} in\n{self}"
+        );
         self
     }
 
@@ -160,12 +177,20 @@ impl Reply {
 impl From<std::process::Output> for Reply {
     fn from(output: std::process::Output) -> Self {
         let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
-        Self { code: output.status.code(), stdout: text(&output.stdout), stderr: text(&output.stderr) }
+        Self {
+            code: output.status.code(),
+            stdout: text(&output.stdout),
+            stderr: text(&output.stderr),
+        }
     }
 }
 
 impl std::fmt::Display for Reply {
     fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(out, "exit {:?}\n--- stdout\n{}\n--- stderr\n{}", self.code, self.stdout, self.stderr)
+        write!(
+            out,
+            "exit {:?}\n--- stdout\n{}\n--- stderr\n{}",
+            self.code, self.stdout, self.stderr
+        )
     }
 }

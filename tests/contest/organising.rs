@@ -2,13 +2,17 @@
 
 use serde_json::{Value, json};
 
-use crate::server::{CODE, FRAGILE, HIDDEN, LEAKY, PASSWORD, Person, RIGHT, Server, contest};
+use super::server::{CODE, FRAGILE, HIDDEN, LEAKY, PASSWORD, Person, RIGHT, Server, contest};
 
 #[test]
 fn ioi_scoring_adds_the_best_of_each_subtask_and_the_csv_keeps_names_as_text() {
     let desk = contest("scoring: ioi");
     let server = Server::start(&desk);
-    let (organiser, otter, _) = (server.organiser(), server.join("Otter"), server.join("=1+1, \"é\""));
+    let (organiser, otter, _) = (
+        server.organiser(),
+        server.join("Otter"),
+        server.join("=1+1, \"é\""),
+    );
     organiser.clock("start");
     let only = |answer: &str| format!("print(3 if input() == '1 2' else {answer})\n");
     assert_eq!(otter.solve("B", &only("4"))["score"], 30.0);
@@ -29,7 +33,10 @@ fn a_contest_keeps_the_times_in_its_file_and_upsolving_does_not_count() {
     assert_eq!(otter.get("/api/contest").ok()["phase"], "ended");
     assert_eq!(otter.solve("A", RIGHT)["contest_ms"], Value::Null);
     assert_eq!(otter.standings(), ["1 Otter 0"]);
-    assert_eq!(otter.solve("A", LEAKY)["tests"][1]["name"], "secret/telling-name");
+    assert_eq!(
+        otter.solve("A", LEAKY)["tests"][1]["name"],
+        "secret/telling-name"
+    );
     otter.get("/problems/A").says("The trick");
 
     let desk = contest("start: 2001-01-01 10:00Z\nupsolving: false");
@@ -46,7 +53,10 @@ fn a_personal_clock_starts_when_its_owner_says_and_shows_rivals_at_the_same_mome
     let desk = contest("clock: personal");
     let server = Server::start(&desk);
     let (otter, heron) = (server.join("Otter"), server.join("Heron"));
-    otter.get("/api/problems/A").is(403).says("Start your clock");
+    otter
+        .get("/api/problems/A")
+        .is(403)
+        .says("Start your clock");
     otter.post("/api/start", json!({})).ok();
     otter.post("/api/start", json!({})).is(409);
     std::thread::sleep(std::time::Duration::from_secs(1));
@@ -55,12 +65,17 @@ fn a_personal_clock_starts_when_its_owner_says_and_shows_rivals_at_the_same_mome
     assert_eq!(heron.standings(), ["1 Heron 0", "1 Otter 0"]);
     heron.post("/api/start", json!({})).ok();
     let board = heron.wait("/api/scoreboard", |board| board["rows"][0]["score"] == 1.0);
-    assert!(board["elapsed_ms"].as_i64().unwrap() >= solved_at, "{board}");
+    assert!(
+        board["elapsed_ms"].as_i64().unwrap() >= solved_at,
+        "{board}"
+    );
 }
 
 fn rejudge(organiser: &Person, scope: Value) -> (String, Value) {
-    let route =
-        format!("/api/organiser/rejudges/{}", organiser.post("/api/organiser/rejudges", scope).ok()["id"]);
+    let route = format!(
+        "/api/organiser/rejudges/{}",
+        organiser.post("/api/organiser/rejudges", scope).ok()["id"]
+    );
     let preview = organiser.wait(&route, |preview| preview["done"] == preview["total"]);
     (route, preview)
 }
@@ -72,17 +87,30 @@ fn a_rejudge_changes_nothing_until_applied_and_a_judge_error_keeps_the_earlier_r
     let (organiser, otter) = (server.organiser(), server.join("Otter"));
     organiser.clock("start");
     otter.solve("A", FRAGILE);
-    desk.write("pebbles/data/secret/minus.in", "-1 1\n").write("pebbles/data/secret/minus.ans", "0\n");
+    desk.write("pebbles/data/secret/minus.in", "-1 1\n")
+        .write("pebbles/data/secret/minus.ans", "0\n");
     let (route, preview) = rejudge(&organiser, json!({ "problem": "A", "verdict": "AC" }));
-    assert_eq!([&preview["changes"][0]["new"]["verdict"], &preview["moves"][0]["name"]], ["WA", "Otter"]);
+    assert_eq!(
+        [
+            &preview["changes"][0]["new"]["verdict"],
+            &preview["moves"][0]["name"]
+        ],
+        ["WA", "Otter"]
+    );
     organiser.post("/api/organiser/rejudges", json!({})).is(409);
     organiser.post(&format!("{route}/discard"), json!({})).ok();
     organiser.post(&format!("{route}/apply"), json!({})).is(409);
     assert_eq!(otter.standings(), ["1 Otter 1"]);
 
-    desk.write("pebbles/output_validator/check.py", format!("raise SystemExit('broken on {HIDDEN}')\n"));
+    desk.write(
+        "pebbles/output_validator/check.py",
+        format!("raise SystemExit('broken on {HIDDEN}')\n"),
+    );
     let (route, preview) = rejudge(&organiser, json!({ "submission": 1 }));
-    assert_eq!((&preview["changes"], &preview["errors"][0]["new"]["verdict"]), (&json!([]), &json!("JE")));
+    assert_eq!(
+        (&preview["changes"], &preview["errors"][0]["new"]["verdict"]),
+        (&json!([]), &json!("JE"))
+    );
     organiser.post(&format!("{route}/apply"), json!({})).ok();
     assert_eq!(otter.standings(), ["1 Otter 1"]);
 
@@ -91,37 +119,79 @@ fn a_rejudge_changes_nothing_until_applied_and_a_judge_error_keeps_the_earlier_r
     assert_eq!(heron.solve("A", RIGHT)["verdict"], "JE");
     heron.get("/api/submissions/2").hides(&[HIDDEN]);
     organiser.get("/submissions/2").says("broken on");
-    assert_eq!(heron.get("/api/scoreboard").ok()["rows"][1]["cells"][0]["pending"], 1);
+    assert_eq!(
+        heron.get("/api/scoreboard").ok()["rows"][1]["cells"][0]["pending"],
+        1
+    );
     drop(server);
     std::fs::remove_dir_all(desk.path("pebbles/output_validator")).unwrap();
-    assert_eq!(Server::start(&desk).organiser().result(&json!(2))["verdict"], "AC");
+    assert_eq!(
+        Server::start(&desk).organiser().result(&json!(2))["verdict"],
+        "AC"
+    );
 }
 
 #[test]
 fn the_organiser_manages_accounts_and_answers_questions() {
     let desk = contest("");
     let server = Server::start(&desk);
-    let (organiser, otter, heron) = (server.organiser(), server.join("Otter"), server.join("Heron"));
+    let (organiser, otter, heron) = (
+        server.organiser(),
+        server.join("Otter"),
+        server.join("Heron"),
+    );
     let enter = |route, name, password, code| {
-        server.stranger().post(route, json!({ "name": name, "password": password, "code": code }))
+        server.stranger().post(
+            route,
+            json!({ "name": name, "password": password, "code": code }),
+        )
     };
     enter("/api/join", "Vole", PASSWORD, "fir-cone").is(401);
     enter("/api/join", "Vole", "short", CODE).is(422);
     enter("/api/join", "Vo\u{202e}le", PASSWORD, CODE).is(422);
     enter("/api/join", "Vole", PASSWORD, " PINE CONE ").ok();
-    organiser.post("/api/organiser/joining", json!({ "open": false })).ok();
+    organiser
+        .post("/api/organiser/joining", json!({ "open": false }))
+        .ok();
     enter("/api/join", "Wren", PASSWORD, CODE).is(403);
 
     organiser.clock("start");
-    otter.post("/api/clarifications", json!({ "problem": "a", "text": "May a heap be empty?" })).ok();
+    otter
+        .post(
+            "/api/clarifications",
+            json!({ "problem": "a", "text": "May a heap be empty?" }),
+        )
+        .ok();
     assert_eq!(organiser.get("/api/contest").ok()["open_questions"], 1);
-    organiser.post("/api/clarifications/1/answer", json!({ "text": "Yes.", "public": true })).ok();
-    heron.get("/api/clarifications").says("May a heap").says("Yes.").hides(&["Otter"]);
+    organiser
+        .post(
+            "/api/clarifications/1/answer",
+            json!({ "text": "Yes.", "public": true }),
+        )
+        .ok();
+    heron
+        .get("/api/clarifications")
+        .says("May a heap")
+        .says("Yes.")
+        .hides(&["Otter"]);
 
-    let password = organiser.post("/api/organiser/contestants/2/password", json!({})).ok();
+    let password = organiser
+        .post("/api/organiser/contestants/2/password", json!({}))
+        .ok();
     otter.get("/api/problems").is(401);
-    enter("/api/login", "otter", password["password"].as_str().unwrap(), "").ok();
-    organiser.post("/api/organiser/contestants/3/suspension", json!({ "suspended": true })).ok();
+    enter(
+        "/api/login",
+        "otter",
+        password["password"].as_str().unwrap(),
+        "",
+    )
+    .ok();
+    organiser
+        .post(
+            "/api/organiser/contestants/3/suspension",
+            json!({ "suspended": true }),
+        )
+        .ok();
     heron.submit("A", RIGHT).is(403).says("suspended");
     assert_eq!(organiser.standings(), ["1 Otter 0", "1 Vole 0"]);
     organiser.post("/api/logout", json!({})).ok();
@@ -155,17 +225,33 @@ fn a_contest_that_cannot_run_is_refused_before_it_listens() {
     for (text, words) in [
         ("duration: 1h\nfreez: 1m\nproblems: [pebbles]", "bad.yaml:2"),
         ("duration: 1h\nproblems: [pebles]", "no problem `pebles`"),
-        ("duration: 1h\nlanguages: [pyton]\nproblems: [pebbles]", "did you mean `python`"),
+        (
+            "duration: 1h\nlanguages: [pyton]\nproblems: [pebbles]",
+            "did you mean `python`",
+        ),
         ("version: 9", "version 9"),
     ] {
         desk.write("bad.yaml", text);
-        serve(&["bad.yaml"]).exits(2).says(words).never_says("http://");
+        serve(&["bad.yaml"])
+            .exits(2)
+            .says(words)
+            .never_says("http://");
     }
     serve(&["pebbles"]).exits(2).says("not a contest file");
-    serve(&["--allow-host", "judge.example"]).exits(2).says("this machine only");
-    desk.write("damaged/cairn.sqlite", "not a database, but somebody's notes");
-    serve(&["contest.yaml", "--data", "damaged"]).exits(2).says("put a backup in its place");
-    assert_eq!(desk.read("damaged/cairn.sqlite"), "not a database, but somebody's notes");
+    serve(&["--allow-host", "judge.example"])
+        .exits(2)
+        .says("this machine only");
+    desk.write(
+        "damaged/cairn.sqlite",
+        "not a database, but somebody's notes",
+    );
+    serve(&["contest.yaml", "--data", "damaged"])
+        .exits(2)
+        .says("put a backup in its place");
+    assert_eq!(
+        desk.read("damaged/cairn.sqlite"),
+        "not a database, but somebody's notes"
+    );
 }
 
 #[test]
@@ -173,17 +259,25 @@ fn generated_tests_come_from_the_contests_private_seed() {
     let desk = contest("");
     // Wrong only on inputs that look random.
     let shy = "a = list(map(int, input().split()))\nprint(sum(a) + (len({x - y for x, y in zip(a, a[1:])}) > 20))\n";
-    desk.write("pebbles/generators/input.spec", "a[30]: 0..1e6\n").write("shy.py", shy);
+    desk.write("pebbles/generators/input.spec", "a[30]: 0..1e6\n")
+        .write("shy.py", shy);
     desk.write("pebbles/submissions/accepted/sum.py", RIGHT);
     let failing_input = |result: &Value| {
         let last = result["tests"].as_array().unwrap().last().unwrap();
-        last["failure"]["input"]["text"].as_str().unwrap_or_else(|| panic!("{result}")).to_owned()
+        last["failure"]["input"]["text"]
+            .as_str()
+            .unwrap_or_else(|| panic!("{result}"))
+            .to_owned()
     };
     let server = Server::start(&desk);
     let organiser = server.organiser();
     let in_contest = failing_input(&organiser.solve("A", shy));
     let dashboard = organiser.get("/api/organiser").ok();
-    let judge = |more: &[&str]| failing_input(&desk.expect("WA", &[&["pebbles", "shy.py"], more].concat()));
-    assert_eq!(judge(&["--seed", dashboard["seed"].as_str().unwrap()]), in_contest);
+    let judge =
+        |more: &[&str]| failing_input(&desk.expect("WA", &[&["pebbles", "shy.py"], more].concat()));
+    assert_eq!(
+        judge(&["--seed", dashboard["seed"].as_str().unwrap()]),
+        in_contest
+    );
     assert_ne!(judge(&[]), in_contest);
 }

@@ -2,9 +2,9 @@
 
 use serde_json::json;
 
-use crate::browser::Browser;
+use super::server::{CODE, FRAGILE, HIDDEN, LEAKY, PASSWORD, RIGHT, Server, contest};
 use crate::common::Desk;
-use crate::server::{CODE, FRAGILE, HIDDEN, LEAKY, PASSWORD, RIGHT, Server, contest};
+use crate::common::browser::Browser;
 
 /// Checks that the page fits a phone, and takes its pictures.
 fn look(browser: &Browser, name: &str) {
@@ -43,8 +43,11 @@ fn standings(browser: &Browser, rows: &str) {
 
 /// Refusals that the test asks for are logged too; anything else is a script or policy error.
 fn assert_no_errors(browser: &Browser) {
-    let errors: Vec<_> =
-        browser.errors().into_iter().filter(|error| !error.contains("status of 40")).collect();
+    let errors: Vec<_> = browser
+        .errors()
+        .into_iter()
+        .filter(|error| !error.contains("status of 40"))
+        .collect();
     assert_eq!(errors, [""; 0]);
 }
 
@@ -81,7 +84,10 @@ fn a_whole_contest_is_played_in_the_browser() {
     otter.wait_for_text("#problems", "Counting Pebbles");
     otter.follow("Counting Pebbles");
     otter.wait_until("document.querySelector('.statement img')?.naturalWidth === 90");
-    assert_eq!(otter.run("return document.querySelector('.statement msup') instanceof MathMLElement"), true);
+    assert_eq!(
+        otter.run("return document.querySelector('.statement msup') instanceof MathMLElement"),
+        true
+    );
     otter.click("[data-copy]");
     otter.wait_for_text("[data-copy]", "Copied");
     look(&otter, "problem");
@@ -118,9 +124,22 @@ fn a_whole_contest_is_played_in_the_browser() {
     organiser.wait_for_text("#controls", "is frozen");
     open(&otter, "/problems/B");
     desk.write("b.py", [b"# caf\xe9\r\n", RIGHT.as_bytes()].concat());
-    let upload = otter.post("/element", json!({ "using": "css selector", "value": "#upload" }));
-    let upload = upload.as_object().unwrap().values().next().unwrap().as_str().unwrap();
-    otter.post(&format!("/element/{upload}/value"), json!({ "text": desk.path("b.py") }));
+    let upload = otter.post(
+        "/element",
+        json!({ "using": "css selector", "value": "#upload" }),
+    );
+    let upload = upload
+        .as_object()
+        .unwrap()
+        .values()
+        .next()
+        .unwrap()
+        .as_str()
+        .unwrap();
+    otter.post(
+        &format!("/element/{upload}/value"),
+        json!({ "text": desk.path("b.py") }),
+    );
     otter.wait_until("document.querySelector('#submit textarea').value.startsWith('# café')");
     otter.click("#send");
     otter.wait_for_text("#verdict", "Accepted");
@@ -146,13 +165,15 @@ fn a_whole_contest_is_played_in_the_browser() {
     assert_eq!(otter.texts("#chart .legend li"), ["<b>Otter</b>", "Heron"]);
 
     // Rejudge with a new test, which Otter's A fails.
-    desk.write("pebbles/data/secret/minus.in", "-1 1\n").write("pebbles/data/secret/minus.ans", "0\n");
+    desk.write("pebbles/data/secret/minus.in", "-1 1\n")
+        .write("pebbles/data/secret/minus.ans", "0\n");
     organiser.follow("Organiser");
     organiser.click("#rejudge option[value=A]");
     organiser.click("#rejudge button");
     organiser.wait_for_text("#preview", "1 of 3 results would change");
     assert!(
-        organiser.text("#changes").contains("secret/minus") && organiser.text("#moves").contains("2 → 1")
+        organiser.text("#changes").contains("secret/minus")
+            && organiser.text("#moves").contains("2 → 1")
     );
     look(&organiser, "rejudge");
     assert_eq!(heron.standings()[0], "1 <b>Otter</b> 2");
@@ -181,7 +202,8 @@ fn practice_needs_no_account_and_shows_the_diff_and_a_shrunk_input() {
     browser.click("a[href='/problems/stone-row']");
     browser.click("#submit option[value=python]");
     browser.click("#starter");
-    browser.wait_until("document.querySelector('#submit textarea').value.includes('class Solution')");
+    browser
+        .wait_until("document.querySelector('#submit textarea').value.includes('class Solution')");
     look(&browser, "practice-problem");
 
     // Right on short rows only, so that the test that fails it is too long to read.

@@ -16,19 +16,24 @@ pub const HIDDEN: &str = "777000777";
 
 pub const RIGHT: &str = "print(sum(map(int, input().split())))\n";
 /// Passes the sample, then leaks the hidden input every way it can.
-pub const LEAKY: &str =
-    "import sys\nline = input()\nprint(line, file=sys.stderr)\nprint(3 if line == '1 2' else line)\n";
+pub const LEAKY: &str = "import sys\nline = input()\nprint(line, file=sys.stderr)\nprint(3 if line == '1 2' else line)\n";
 /// Right on every test so far, but not on a negative number.
 pub const FRAGILE: &str = "print(sum(abs(int(word)) for word in input().split()))\n";
 
 /// Writes `contest.yaml` with `rules`, and its problems: A adds two numbers, and B is the same in two subtasks.
 pub fn contest(rules: &str) -> Desk {
     let desk = Desk::new();
-    let head =
-        format!("version: 1\nname: Test Round\nduration: 2h\njoin_code: {CODE}\nlanguages: [python, c]\n");
-    desk.write("contest.yaml", format!("{head}{rules}\nproblems:\n  - pebbles\n  - problem: boulders\n"));
+    let head = format!(
+        "version: 1\nname: Test Round\nduration: 2h\njoin_code: {CODE}\nlanguages: [python, c]\n"
+    );
+    desk.write(
+        "contest.yaml",
+        format!("{head}{rules}\nproblems:\n  - pebbles\n  - problem: boulders\n"),
+    );
     let yaml = |name, kind| {
-        format!("problem_format_version: 2025-09\nname: {name}\ntype: {kind}\nlimits: {{time_limit: 5}}\n")
+        format!(
+            "problem_format_version: 2025-09\nname: {name}\ntype: {kind}\nlimits: {{time_limit: 5}}\n"
+        )
     };
     desk.write("pebbles/problem.yaml", yaml("Counting Pebbles", "pass-fail"))
         .write("pebbles/statement/problem.en.md", "Two heaps hold $a$ and $b \\le 10^9$ pebbles. How many in all?\n\n![Two heaps](heaps.svg)\n")
@@ -66,17 +71,31 @@ impl Server {
 
     pub fn with(desk: &Desk, args: &[&str]) -> Self {
         let mut command = desk.command(&[&["serve", "--port", "0", "--jobs", "1"], args].concat());
-        command.env("CAIRN_ORGANISER_PASSWORD", PASSWORD).stderr(File::create(desk.path("log")).unwrap());
+        command
+            .env("CAIRN_ORGANISER_PASSWORD", PASSWORD)
+            .stderr(File::create(desk.path("log")).unwrap());
         let mut child = command.stdout(Stdio::piped()).spawn().unwrap();
         let mut line = String::new();
-        BufReader::new(child.stdout.take().unwrap()).read_line(&mut line).unwrap();
-        let server = Self { child, url: line.trim().into() };
-        assert!(server.url.starts_with("http://127.0.0.1:"), "{}", desk.read("log"));
+        BufReader::new(child.stdout.take().unwrap())
+            .read_line(&mut line)
+            .unwrap();
+        let server = Self {
+            child,
+            url: line.trim().into(),
+        };
+        assert!(
+            server.url.starts_with("http://127.0.0.1:"),
+            "{}",
+            desk.read("log")
+        );
         server
     }
 
     pub fn stranger(&self) -> Person {
-        Person { url: self.url.clone(), token: String::new() }
+        Person {
+            url: self.url.clone(),
+            token: String::new(),
+        }
     }
 
     pub fn join(&self, name: &str) -> Person {
@@ -88,9 +107,17 @@ impl Server {
     }
 
     fn enter(&self, route: &str, name: &str) -> Person {
-        let session =
-            self.stranger().post(route, json!({ "name": name, "password": PASSWORD, "code": CODE })).ok();
-        Person { url: self.url.clone(), token: session["token"].as_str().unwrap().into() }
+        let session = self
+            .stranger()
+            .post(
+                route,
+                json!({ "name": name, "password": PASSWORD, "code": CODE }),
+            )
+            .ok();
+        Person {
+            url: self.url.clone(),
+            token: session["token"].as_str().unwrap().into(),
+        }
     }
 }
 
@@ -109,24 +136,38 @@ pub struct Person {
 impl Person {
     pub fn send(&self, route: &str, body: Option<Value>, headers: &[(&str, &str)]) -> Answer {
         let method = if body.is_some() { "POST" } else { "GET" };
-        let mut request = ureq::http::Request::builder().method(method).uri(format!("{}{route}", self.url));
+        let mut request = ureq::http::Request::builder()
+            .method(method)
+            .uri(format!("{}{route}", self.url));
         let bearer = format!("Bearer {}", self.token);
-        for (name, value) in
-            [("authorization", bearer.as_str()), ("content-type", "application/json")].iter().chain(headers)
+        for (name, value) in [
+            ("authorization", bearer.as_str()),
+            ("content-type", "application/json"),
+        ]
+        .iter()
+        .chain(headers)
         {
-            request
-                .headers_mut()
-                .unwrap()
-                .insert(name.parse::<ureq::http::HeaderName>().unwrap(), value.parse().unwrap());
+            request.headers_mut().unwrap().insert(
+                name.parse::<ureq::http::HeaderName>().unwrap(),
+                value.parse().unwrap(),
+            );
         }
-        let config = ureq::Agent::config_builder().http_status_as_error(false).max_redirects(0).proxy(None);
-        let agent = ureq::Agent::from(config.timeout_global(Some(Duration::from_secs(120))).build());
+        let config = ureq::Agent::config_builder()
+            .http_status_as_error(false)
+            .max_redirects(0)
+            .proxy(None);
+        let agent = ureq::Agent::from(
+            config
+                .timeout_global(Some(Duration::from_secs(120)))
+                .build(),
+        );
         let mut response = match body {
             Some(body) => agent.run(request.body(body.to_string()).unwrap()),
             None => agent.run(request.body(()).unwrap()),
         }
         .unwrap();
-        let text = String::from_utf8_lossy(&response.body_mut().read_to_vec().unwrap()).into_owned();
+        let text =
+            String::from_utf8_lossy(&response.body_mut().read_to_vec().unwrap()).into_owned();
         Answer {
             route: route.into(),
             status: response.status().as_u16(),
@@ -145,11 +186,15 @@ impl Person {
 
     #[track_caller]
     pub fn clock(&self, action: &str) {
-        self.post("/api/organiser/clock", json!({ "action": action })).ok();
+        self.post("/api/organiser/clock", json!({ "action": action }))
+            .ok();
     }
 
     pub fn submit(&self, problem: &str, source: &str) -> Answer {
-        self.post("/api/submissions", json!({ "problem": problem, "language": "python", "source": source }))
+        self.post(
+            "/api/submissions",
+            json!({ "problem": problem, "language": "python", "source": source }),
+        )
     }
 
     /// Submits, and waits for the verdict.
@@ -160,7 +205,9 @@ impl Person {
 
     #[track_caller]
     pub fn result(&self, id: &Value) -> Value {
-        self.wait(&format!("/api/submissions/{id}"), |it| it["status"] == "done")
+        self.wait(&format!("/api/submissions/{id}"), |it| {
+            it["status"] == "done"
+        })
     }
 
     #[track_caller]
@@ -171,7 +218,10 @@ impl Person {
             if until(&reply) {
                 return reply;
             }
-            assert!(began.elapsed() < Duration::from_secs(180), "{route} is stuck at {reply}");
+            assert!(
+                began.elapsed() < Duration::from_secs(180),
+                "{route} is stuck at {reply}"
+            );
             std::thread::sleep(Duration::from_millis(40));
         }
     }
@@ -181,7 +231,12 @@ impl Person {
     pub fn standings(&self) -> Vec<String> {
         let board = self.get("/api/scoreboard").ok();
         let row = |row: &Value| {
-            format!("{} {} {}", row["rank"], row["name"].as_str().unwrap(), row["score"].as_f64().unwrap())
+            format!(
+                "{} {} {}",
+                row["rank"],
+                row["name"].as_str().unwrap(),
+                row["score"].as_f64().unwrap()
+            )
         };
         board["rows"].as_array().unwrap().iter().map(row).collect()
     }
@@ -211,14 +266,24 @@ impl Answer {
 
     #[track_caller]
     pub fn says(&self, words: &str) -> &Self {
-        assert!(self.text.contains(words), "no {words:?} in {}: {}", self.route, self.text);
+        assert!(
+            self.text.contains(words),
+            "no {words:?} in {}: {}",
+            self.route,
+            self.text
+        );
         self
     }
 
     #[track_caller]
     pub fn hides(&self, secrets: &[&str]) -> &Self {
         let shown = secrets.iter().find(|secret| self.text.contains(**secret));
-        assert!(shown.is_none(), "{shown:?} in {}: {}", self.route, self.text);
+        assert!(
+            shown.is_none(),
+            "{shown:?} in {}: {}",
+            self.route,
+            self.text
+        );
         self
     }
 }

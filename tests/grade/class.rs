@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::process::Stdio;
 use std::time::{Duration, Instant};
 
-use crate::*;
+use super::*;
 
 /// `CAIRN_CLASS_SIZE=300` gives a lecture hall, at five times the cost.
 fn class_size() -> usize {
@@ -15,7 +15,10 @@ struct Dice(u64);
 
 impl Dice {
     fn below(&mut self, bound: u64) -> u64 {
-        self.0 = self.0.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
+        self.0 = self
+            .0
+            .wrapping_mul(6364136223846793005)
+            .wrapping_add(1442695040888963407);
         (self.0 >> 33) % bound
     }
 }
@@ -23,7 +26,11 @@ impl Dice {
 /// A program that prints `answer`, with two functions that only `author` would write.
 /// A disguised one has other names, comments and layout, and its functions change places.
 pub fn program(extension: &str, author: u64, answer: &str, disguised: bool) -> String {
-    let (names, gap) = if disguised { (["left", "right", "spare"], "") } else { (["x", "y", "z"], " ") };
+    let (names, gap) = if disguised {
+        (["left", "right", "spare"], "")
+    } else {
+        (["x", "y", "z"], " ")
+    };
     let mut dice = Dice(author);
     let mut function = |name: &str| {
         let (indent, end) = if extension == "py" {
@@ -35,20 +42,31 @@ pub fn program(extension: &str, author: u64, answer: &str, disguised: bool) -> S
         for _ in 0..4 {
             let [a, b, c] = [(); 3].map(|()| names[dice.below(3) as usize]);
             let sign = ["+", "-", "*", "^"][dice.below(4) as usize];
-            body += &format!("{indent}{a}{gap}={gap}({b}{gap}{sign}{gap}{c}) % {}{end}", 2 + dice.below(90));
+            body += &format!(
+                "{indent}{a}{gap}={gap}({b}{gap}{sign}{gap}{c}) % {}{end}",
+                2 + dice.below(90)
+            );
         }
         let ([x, y, z], name) = (names, format!("{name}_{}", names[0]));
         match extension {
             "py" => format!("def {name}({x}, {y}, {z}):\n{body}    return {x}\n\n"),
             "js" => format!("function {name}({x}, {y}, {z}) {{\n{body} return {x};\n}}\n"),
             "rs" => {
-                format!("fn {name}(mut {x}: i32, mut {y}: i32, mut {z}: i32) -> i32 {{\n{body} {x}\n}}\n")
+                format!(
+                    "fn {name}(mut {x}: i32, mut {y}: i32, mut {z}: i32) -> i32 {{\n{body} {x}\n}}\n"
+                )
             }
-            _ => format!("static int {name}(int {x}, int {y}, int {z}) {{\n{body} return {x};\n}}\n"),
+            _ => {
+                format!("static int {name}(int {x}, int {y}, int {z}) {{\n{body} return {x};\n}}\n")
+            }
         }
     };
     let (first, second) = (function("mix"), function("stir"));
-    let own = if disguised { second + &first } else { first + &second };
+    let own = if disguised {
+        second + &first
+    } else {
+        first + &second
+    };
     match extension {
         "py" => format!("{own}a, b = map(int, input().split())\nprint({answer})\n"),
         "js" => format!(
@@ -100,9 +118,20 @@ fn plant(desk: &Desk) -> Vec<String> {
             _ if number % 10 == 9 => ("a - b", "WA|0"),
             _ => ("a + b", "AC|100"),
         };
-        let original = COPIES.iter().find(|&&(copier, _)| copier == number).map(|&(_, original)| original);
-        let source = program(language(number), original.unwrap_or(number) as u64, answer, original.is_some());
-        desk.write(format!("class/s{number:03}/sum.{}", language(number)), source);
+        let original = COPIES
+            .iter()
+            .find(|&&(copier, _)| copier == number)
+            .map(|&(_, original)| original);
+        let source = program(
+            language(number),
+            original.unwrap_or(number) as u64,
+            answer,
+            original.is_some(),
+        );
+        desk.write(
+            format!("class/s{number:03}/sum.{}", language(number)),
+            source,
+        );
         format!("s{number:03}|{outcome}")
     };
     (0..class_size()).map(student).collect()
@@ -114,21 +143,44 @@ fn a_class_gets_its_planted_marks_on_any_jobs_and_through_ten_kills() {
     desk.test("1", "1 2\n", "3\n").test("2", "-7 1\n", "-6\n");
     let (planted, size) = (plant(&desk), class_size());
     let command = |jobs: &str| {
-        let limits = ["--time-limit", "1", "--memory-limit", "256", "--output-limit", "1"];
+        let limits = [
+            "--time-limit",
+            "1",
+            "--memory-limit",
+            "256",
+            "--output-limit",
+            "1",
+        ];
         desk.command(
-            &[&["grade", "tests", "class", "--out", "out", "--per-test", "--json", "-j", jobs], &limits[..]]
-                .concat(),
+            &[
+                &[
+                    "grade",
+                    "tests",
+                    "class",
+                    "--out",
+                    "out",
+                    "--per-test",
+                    "--json",
+                    "-j",
+                    jobs,
+                ],
+                &limits[..],
+            ]
+            .concat(),
         )
     };
     let mut tables = BTreeSet::new();
     let mut finish = |jobs: &str| {
         let json = Reply::of(&mut command(jobs)).exits(0).json();
         assert_eq!(desk.grades("student verdict score"), planted);
-        let found: BTreeSet<String> =
-            (0..COPIES.len()).map(|rank| json["similar"][rank]["students"].to_string()).collect();
+        let found: BTreeSet<String> = (0..COPIES.len())
+            .map(|rank| json["similar"][rank]["students"].to_string())
+            .collect();
         assert_eq!(
             found,
-            COPIES.map(|(copier, original)| format!(r#"["s{original:03}","s{copier:03}"]"#)).into()
+            COPIES
+                .map(|(copier, original)| format!(r#"["s{original:03}","s{copier:03}"]"#))
+                .into()
         );
         tables.insert(desk.grades("student verdict score status language passed files"));
         let lines = desk.read("out/.cairn/journal.jsonl").lines().count();
@@ -147,11 +199,15 @@ fn a_class_gets_its_planted_marks_on_any_jobs_and_through_ten_kills() {
     let mut dice = Dice(9);
     for round in 1..=10 {
         // By progress and not by the clock, so that the kills spread over the run; the last falls in the reports.
-        let goal =
-            if round == 10 { size } else { (round - 1) * size / 10 + dice.below(size as u64 / 10) as usize };
+        let goal = if round == 10 {
+            size
+        } else {
+            (round - 1) * size / 10 + dice.below(size as u64 / 10) as usize
+        };
         let (before, start) = (done(), Instant::now());
         let mut run = command("2").stdout(Stdio::null()).spawn().unwrap();
-        while done() < goal && run.try_wait().unwrap().is_none() && start.elapsed().as_secs() < 600 {
+        while done() < goal && run.try_wait().unwrap().is_none() && start.elapsed().as_secs() < 600
+        {
             std::thread::sleep(Duration::from_millis(20));
         }
         std::thread::sleep(Duration::from_millis(dice.below(150)));
@@ -167,13 +223,24 @@ fn a_class_gets_its_planted_marks_on_any_jobs_and_through_ten_kills() {
 fn own_attempts_and_starter_code_are_not_copies_but_an_unreadable_file_hides_none() {
     let desk = desk();
     let work = |author| program("py", author, "a + b", false);
-    desk.write("class/ann/try1.py", work(1)).write("class/ann/try2.py", work(1) + "# again\n");
-    desk.write("given.py", work(2)).write("class/bo.py", work(2)).write("class/cy.py", work(2));
-    desk.write("class/dee.py", work(3)).write("class/eve/a.py", program("py", 3, "a + b", true));
+    desk.write("class/ann/try1.py", work(1))
+        .write("class/ann/try2.py", work(1) + "# again\n");
+    desk.write("given.py", work(2))
+        .write("class/bo.py", work(2))
+        .write("class/cy.py", work(2));
+    desk.write("class/dee.py", work(3))
+        .write("class/eve/a.py", program("py", 3, "a + b", true));
     desk.write("class/eve/more.zip", "broken");
-    let json = desk.grade(&["tests", "class", "--starter", "given.py", "--json"]).exits(0).json();
-    let pairs: Vec<String> =
-        json["similar"].as_array().unwrap().iter().map(|pair| pair["students"].to_string()).collect();
+    let json = desk
+        .grade(&["tests", "class", "--starter", "given.py", "--json"])
+        .exits(0)
+        .json();
+    let pairs: Vec<String> = json["similar"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|pair| pair["students"].to_string())
+        .collect();
     assert_eq!(pairs, [r#"["dee","eve"]"#]);
     assert_eq!(desk.grades("score"), ["", "100", "100", "100", "100"]);
     assert!(desk.grades("note")[4].contains("more.zip"));

@@ -2,28 +2,51 @@
 
 use std::os::unix::fs::PermissionsExt;
 
-use crate::*;
+use super::*;
 
 #[test]
 fn the_autograder_marks_a_submission_and_keeps_the_answers_from_it() {
     let desk = desk();
-    desk.write("tests/output_validator/check.py", CHECKER).write("bin/apt-get", "#!/bin/sh\n");
+    desk.write("tests/output_validator/check.py", CHECKER)
+        .write("bin/apt-get", "#!/bin/sh\n");
     std::fs::set_permissions(desk.path("bin/apt-get"), PermissionsExt::from_mode(0o755)).unwrap();
     // A stub that starts the real binary, which is slow to compress in a debug build.
-    desk.write("stub", format!("#!/bin/sh\nexec '{}' \"$@\"\n", common::BINARY));
-    desk.cairn(&["export", "tests", "--format", "gradescope", "--binary", "stub", "--out", "grader.zip"])
-        .exits(0);
+    desk.write(
+        "stub",
+        format!("#!/bin/sh\nexec '{}' \"$@\"\n", crate::common::BINARY),
+    );
+    desk.cairn(&[
+        "export",
+        "tests",
+        "--format",
+        "gradescope",
+        "--binary",
+        "stub",
+        "--out",
+        "grader.zip",
+    ])
+    .exits(0);
     std::fs::remove_dir_all(desk.path("tests")).unwrap();
     std::fs::create_dir(desk.path("site")).unwrap();
-    Reply::of(desk.program("unzip").args(["-q", "grader.zip", "-d", "site/source"])).exits(0);
+    Reply::of(
+        desk.program("unzip")
+            .args(["-q", "grader.zip", "-d", "site/source"]),
+    )
+    .exits(0);
     let script = |name: &str| {
         let mut command = desk.program(desk.path("site/source").join(name).to_str().unwrap());
         command.env("AUTOGRADER_ROOT", desk.path("site"));
         command
     };
     // The compilers are here already, so the package manager is a stand-in.
-    let path = format!("{}:{}", desk.path("bin").display(), std::env::var("PATH").unwrap());
-    Reply::of(script("setup.sh").env("PATH", path)).exits(0).says("cairn");
+    let path = format!(
+        "{}:{}",
+        desk.path("bin").display(),
+        std::env::var("PATH").unwrap()
+    );
+    Reply::of(script("setup.sh").env("PATH", path))
+        .exits(0)
+        .says("cairn");
     let submit = |source: &str, sandbox: &str, code| -> Value {
         desk.write("site/submission/hw/sol.py", source);
         Reply::of(script("run_autograder").env("CAIRN_SANDBOX", sandbox)).exits(code);
@@ -32,16 +55,25 @@ fn the_autograder_marks_a_submission_and_keeps_the_answers_from_it() {
 
     assert_eq!(submit(RIGHT, "full", 0)["score"], 100.0);
     let results = submit(NEARLY, "full", 0);
-    assert_eq!((&results["score"], &results["tests"][2]["status"]), (&0.0.into(), &"failed".into()));
-    assert!(!results["tests"].to_string().contains("765") && results["output_format"] == "text", "{results}");
+    assert_eq!(
+        (&results["score"], &results["tests"][2]["status"]),
+        (&0.0.into(), &"failed".into())
+    );
+    assert!(
+        !results["tests"].to_string().contains("765") && results["output_format"] == "text",
+        "{results}"
+    );
 
     // Right only while no answer can be opened.
-    let manifest: Value = serde_json::from_str(&desk.read("site/source/problem/autograder.json")).unwrap();
-    let answer =
-        desk.path("site/source/problem").join(manifest["problem"]["tests"][0]["answer"].as_str().unwrap());
+    let manifest: Value =
+        serde_json::from_str(&desk.read("site/source/problem/autograder.json")).unwrap();
+    let answer = desk
+        .path("site/source/problem")
+        .join(manifest["problem"]["tests"][0]["answer"].as_str().unwrap());
     assert!(answer.is_file());
-    let probe =
-        format!("try:\n    print(open({answer:?}).read(), 'read')\nexcept OSError:\n    pass\n{RIGHT}");
+    let probe = format!(
+        "try:\n    print(open({answer:?}).read(), 'read')\nexcept OSError:\n    pass\n{RIGHT}"
+    );
     for sandbox in ["full", "reduced"] {
         let results = submit(&probe, sandbox, 0);
         assert_eq!(results["score"], 100.0, "{results}");
@@ -49,5 +81,4 @@ fn the_autograder_marks_a_submission_and_keeps_the_answers_from_it() {
     assert_eq!(submit(&probe, "limits", 2).get("score"), None);
 }
 
-const CHECKER: &str =
-    "import sys\nsys.exit(42 if sys.stdin.read().split() == open(sys.argv[2]).read().split() else 43)\n";
+const CHECKER: &str = "import sys\nsys.exit(42 if sys.stdin.read().split() == open(sys.argv[2]).read().split() else 43)\n";

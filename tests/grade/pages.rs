@@ -1,30 +1,53 @@
 //! The report, in a real browser.
 
-use crate::browser::Browser;
-use crate::class::program;
-use crate::*;
+use super::class::program;
+use super::*;
+use crate::common::browser::Browser;
 
 #[test]
 fn the_report_sorts_filters_and_shows_every_name_as_text() {
     let desk = desk();
-    let hostile = "# </pre></script><script>alert(1)</script>\nprint('<img/src=x/onerror=alert(2)>')\n";
+    let hostile =
+        "# </pre></script><script>alert(1)</script>\nprint('<img/src=x/onerror=alert(2)>')\n";
     desk.write("class/<script>.py", hostile)
         .write("class/bo #1?.py", NEARLY)
         .write("class/\"'><svg onload=alert(3)>.txt", "");
     desk.write("class/Zoë.py", program("py", 1, "a + b", false))
         .write("class/ann.py", program("py", 1, "a + b", true));
-    desk.grade(&["tests", "class", "--per-test", "--title", "</title><script>alert(4)</script>"]).exits(0);
+    desk.grade(&[
+        "tests",
+        "class",
+        "--per-test",
+        "--title",
+        "</title><script>alert(4)</script>",
+    ])
+    .exits(0);
     let browser = Browser::start();
     browser.open_file(&desk.path("out/index.html"));
     let names = || browser.texts("#marks tbody td:first-child");
-    assert_eq!(names(), ["ann", "bo #1?", "<script>", "\"'><svg onload=alert(3)>", "Zoë"]);
+    assert_eq!(
+        names(),
+        [
+            "ann",
+            "bo #1?",
+            "<script>",
+            "\"'><svg onload=alert(3)>",
+            "Zoë"
+        ]
+    );
     assert_eq!(browser.text("h1"), "</title><script>alert(4)</script>");
     assert_eq!(browser.texts("#spread b"), ["1", "1", "2"]);
-    assert_eq!(browser.texts("#hardest tr:first-child td"), ["3", "", "2 of 4"]);
+    assert_eq!(
+        browser.texts("#hardest tr:first-child td"),
+        ["3", "", "2 of 4"]
+    );
     browser.screenshot("grade-index");
 
     browser.click("#marks th:last-child button");
-    assert_eq!(browser.texts("#marks td.number"), ["–", "0", "66.67", "100", "100"]);
+    assert_eq!(
+        browser.texts("#marks td.number"),
+        ["–", "0", "66.67", "100", "100"]
+    );
     browser.click("#marks th:last-child button");
     assert_eq!(names()[..3], ["ann", "Zoë", "bo #1?"]);
     browser.fill("#filter", "<SCR");
@@ -32,10 +55,19 @@ fn the_report_sorts_filters_and_shows_every_name_as_text() {
 
     browser.follow("<script>");
     assert_eq!(browser.text("h1"), "<script>");
-    assert_eq!(browser.texts(".listing code"), hostile.lines().collect::<Vec<_>>());
-    assert_eq!([browser.text("ins"), browser.text("del")], ["3", "<img/src=x/onerror=alert(2)>"]);
+    assert_eq!(
+        browser.texts(".listing code"),
+        hostile.lines().collect::<Vec<_>>()
+    );
+    assert_eq!(
+        [browser.text("ins"), browser.text("del")],
+        ["3", "<img/src=x/onerror=alert(2)>"]
+    );
     assert_eq!(browser.texts(".tests .badge"), ["WA"; 3]);
-    assert_eq!(browser.run("return document.querySelectorAll('script, img').length"), 0);
+    assert_eq!(
+        browser.run("return document.querySelectorAll('script, img').length"),
+        0
+    );
     browser.screenshot("grade-student");
 
     browser.follow("←");
@@ -44,9 +76,18 @@ fn the_report_sorts_filters_and_shows_every_name_as_text() {
     browser.follow("←");
     browser.follow("Side by side");
     assert_eq!(browser.texts(".pair h2 a"), ["ann", "Zoë"]);
-    let lefts = browser.run("return [...document.querySelectorAll('.card')].map(card => card.offsetLeft)");
-    assert!(lefts[0].as_i64() < lefts[1].as_i64(), "not side by side: {lefts}");
-    assert!(browser.texts(".card:first-child mark").concat().contains("left"));
+    let lefts =
+        browser.run("return [...document.querySelectorAll('.card')].map(card => card.offsetLeft)");
+    assert!(
+        lefts[0].as_i64() < lefts[1].as_i64(),
+        "not side by side: {lefts}"
+    );
+    assert!(
+        browser
+            .texts(".card:first-child mark")
+            .concat()
+            .contains("left")
+    );
     browser.screenshot("grade-pair");
 
     browser.resize(390, 800);

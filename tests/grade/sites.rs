@@ -1,6 +1,6 @@
 //! Canvas and Moodle, in and out, and rosters.
 
-use crate::*;
+use super::*;
 
 #[test]
 fn a_canvas_download_is_graded_as_it_comes() {
@@ -11,20 +11,43 @@ fn a_canvas_download_is_graded_as_it_comes() {
         ("doejane_12_902_sol.py", WRONG),
         ("doejane_12_950_sol-1.py", RIGHT),
         ("müllerzoë_13_903_run-2.py", user),
-        ("müllerzoë_13_904_helper-2.py", "def add(a, b): return a + b\n"),
+        (
+            "müllerzoë_13_904_helper-2.py",
+            "def add(a, b): return a + b\n",
+        ),
         ("roe_14_text.html", "<p>print(3)</p>"),
         ("poe_15_905_part-1.py", RIGHT),
         ("poe_15_906_part-2.py", WRONG),
         ("__MACOSX/._doejane_12_902_sol.py", ""),
     ]);
     desk.write("submissions.zip", download);
-    desk.grade(&["tests", "submissions.zip", "--late-penalty", "25%", "--title", "Sums"]).exits(0);
+    desk.grade(&[
+        "tests",
+        "submissions.zip",
+        "--late-penalty",
+        "25%",
+        "--title",
+        "Sums",
+    ])
+    .exits(0);
     assert_eq!(
         desk.grades("student student_id score late"),
-        ["doejane|11|75|yes", "doejane|12|100|no", "müllerzoë|13|100|no", "poe|15||no", "roe|14||no"]
+        [
+            "doejane|11|75|yes",
+            "doejane|12|100|no",
+            "müllerzoë|13|100|no",
+            "poe|15||no",
+            "roe|14||no"
+        ]
     );
-    assert!(desk.read("out/feedback/doejane_11.txt").contains("75 / 100 (100 less 25% for being late)"));
-    assert!(desk.read("out/feedback/doejane_12.txt").contains("sol.py: a later upload"));
+    assert!(
+        desk.read("out/feedback/doejane_11.txt")
+            .contains("75 / 100 (100 less 25% for being late)")
+    );
+    assert!(
+        desk.read("out/feedback/doejane_12.txt")
+            .contains("sol.py: a later upload")
+    );
     assert_eq!(
         desk.read("out/canvas.csv"),
         "Student,ID,SIS User ID,SIS Login ID,Section,Sums\nPoints Possible,,,,,100\n\
@@ -40,8 +63,20 @@ fn a_canvas_gradebook_gives_names_and_the_column_to_fill() {
         "Student,ID,SIS User ID,SIS Login ID,Section,Sums (77)\n    Points Possible,,,,,30.00\n\
          \"Doe, Jane\",11,S1,jd,A,\n\"Roe, Rick\",14,S4,rr,B,\n",
     );
-    desk.grade(&["tests", "class", "--roster", "book.csv", "--title", "sums", "--per-test"]).exits(0);
-    assert_eq!(desk.grades("student student_id status"), ["Doe, Jane|11|graded", "Roe, Rick|14|missing"]);
+    desk.grade(&[
+        "tests",
+        "class",
+        "--roster",
+        "book.csv",
+        "--title",
+        "sums",
+        "--per-test",
+    ])
+    .exits(0);
+    assert_eq!(
+        desk.grades("student student_id status"),
+        ["Doe, Jane|11|graded", "Roe, Rick|14|missing"]
+    );
     assert!(
         desk.read("out/canvas.csv")
             .ends_with("Sums (77)\nPoints Possible,,,,,30\n\"Doe, Jane\",11,S1,jd,A,20\n")
@@ -52,7 +87,10 @@ fn moodle() -> Desk {
     let desk = desk();
     let download = zip(&[
         ("Zoë Müller_21_assignsubmission_file_/a.py", RIGHT),
-        ("Zoë Müller_21_assignsubmission_onlinetext_/onlinetext.html", "see file"),
+        (
+            "Zoë Müller_21_assignsubmission_onlinetext_/onlinetext.html",
+            "see file",
+        ),
         ("Иван Петров_22_assignsubmission_file_my_sol.py", NEARLY),
     ]);
     desk.write("moodle.zip", download);
@@ -62,7 +100,8 @@ fn moodle() -> Desk {
 #[test]
 fn a_moodle_download_gives_a_worksheet() {
     let desk = moodle();
-    desk.grade(&["tests", "moodle.zip", "--points", "10"]).exits(0);
+    desk.grade(&["tests", "moodle.zip", "--points", "10"])
+        .exits(0);
     assert_eq!(
         desk.read("out/moodle.csv"),
         "\u{FEFF}Identifier,Full name,Grade,Maximum Grade,Last modified (grade)\n\
@@ -83,24 +122,38 @@ fn a_moodle_worksheet_in_any_language_is_filled_in() {
         )
     };
     desk.write("sheet.csv", sheet(["", ""]));
-    desk.grade(&["tests", "moodle.zip", "--roster", "sheet.csv", "--per-test"]).exits(0);
+    desk.grade(&["tests", "moodle.zip", "--roster", "sheet.csv", "--per-test"])
+        .exits(0);
     assert_eq!(desk.read("out/moodle.csv"), sheet(["6", "4"]));
-    assert_eq!(desk.grades("student student_id status")[0], "Bo Ek|23|missing");
+    assert_eq!(
+        desk.grades("student student_id status")[0],
+        "Bo Ek|23|missing"
+    );
 }
 
 #[test]
 fn a_team_is_not_taken_for_the_participant_with_its_number() {
     let desk = desk();
     desk.write("class/Team Red_7_assignsubmission_file/a.py", RIGHT);
-    desk.write("sheet.csv", "Identifier,Full name,Grade,Maximum Grade\nParticipant 7,Bo Ek,,10\n");
-    desk.grade(&["tests", "class", "--roster", "sheet.csv"]).exits(0).says("`Team Red` is not on the roster");
-    assert!(desk.read("out/moodle.csv").ends_with("Participant 7,Bo Ek,,10\n"));
+    desk.write(
+        "sheet.csv",
+        "Identifier,Full name,Grade,Maximum Grade\nParticipant 7,Bo Ek,,10\n",
+    );
+    desk.grade(&["tests", "class", "--roster", "sheet.csv"])
+        .exits(0)
+        .says("`Team Red` is not on the roster");
+    assert!(
+        desk.read("out/moodle.csv")
+            .ends_with("Participant 7,Bo Ek,,10\n")
+    );
 }
 
 #[test]
 fn a_roster_reads_the_same_however_it_was_saved() {
     let desk = desk();
-    desk.write("class/muller_zoe.py", RIGHT).write("class/007.py", WRONG).write("class/guest.py", RIGHT);
+    desk.write("class/muller_zoe.py", RIGHT)
+        .write("class/007.py", WRONG)
+        .write("class/guest.py", RIGHT);
     let clean = "name,id\nZoë Müller,001\nBo Ek,007\nCy Oh,009\n";
     let forms: [Vec<u8>; 5] = [
         clean.into(),
@@ -116,7 +169,12 @@ fn a_roster_reads_the_same_however_it_was_saved() {
             .says("`guest` is not");
         assert_eq!(
             desk.grades("student student_id score"),
-            ["Bo Ek|007|0", "Cy Oh|009|", "guest||100", "Zoë Müller|001|100"]
+            [
+                "Bo Ek|007|0",
+                "Cy Oh|009|",
+                "guest||100",
+                "Zoë Müller|001|100"
+            ]
         );
     }
     for (roster, cause) in [
@@ -135,21 +193,30 @@ fn a_roster_reads_the_same_however_it_was_saved() {
 #[test]
 fn namesakes_on_a_roster_are_not_guessed_at() {
     let desk = desk();
-    desk.write("class/Bo Ek.py", RIGHT).write("roster.csv", "name,id\nBo Ek,1\nBo Ek,2\n");
-    desk.grade(&["tests", "class", "--roster", "roster.csv"]).exits(0).says("fits 2 rows");
-    assert_eq!(desk.grades("student_id score status"), ["1||unmarked", "2||unmarked", "|100|graded"]);
+    desk.write("class/Bo Ek.py", RIGHT)
+        .write("roster.csv", "name,id\nBo Ek,1\nBo Ek,2\n");
+    desk.grade(&["tests", "class", "--roster", "roster.csv"])
+        .exits(0)
+        .says("fits 2 rows");
+    assert_eq!(
+        desk.grades("student_id score status"),
+        ["1||unmarked", "2||unmarked", "|100|graded"]
+    );
 }
 
 #[test]
 fn no_name_becomes_a_formula() {
     let desk = desk();
-    desk.write("class/=1+1.py", RIGHT).write("class/@x;-y/+a.py", RIGHT);
+    desk.write("class/=1+1.py", RIGHT)
+        .write("class/@x;-y/+a.py", RIGHT);
     desk.grade(&["tests", "class", "--title", "=T"]).exits(0);
     for file in ["grades.csv", "totals.csv", "canvas.csv"] {
         let text = desk.read(format!("out/{file}"));
         assert!(text.contains("'=1+1"), "{text}");
         assert!(
-            !text.split([',', ';', '\n', '"']).any(|cell| cell.starts_with(['=', '+', '-', '@'])),
+            !text
+                .split([',', ';', '\n', '"'])
+                .any(|cell| cell.starts_with(['=', '+', '-', '@'])),
             "{text}"
         );
     }

@@ -3,8 +3,8 @@ use std::io::Write;
 
 use zip::write::SimpleFileOptions;
 
+use super::{ECHO, test_names};
 use crate::common::Desk;
-use crate::{ECHO, test_names};
 
 /// A desk with `a.zip`. An entry whose text starts with `->` is a link.
 fn zipped(prefix: &str, entries: &[(&str, &str)]) -> Desk {
@@ -41,18 +41,30 @@ fn a_zip_is_read_with_or_without_a_folder_inside() {
 
 #[test]
 fn a_zip_of_plain_tests_from_a_mac_is_read() {
-    let desk =
-        zipped("", &[("t/1.in", "a"), ("t/1.out", "a"), ("__MACOSX/t/._1.in", "x"), (".DS_Store", "")]);
+    let desk = zipped(
+        "",
+        &[
+            ("t/1.in", "a"),
+            ("t/1.out", "a"),
+            ("__MACOSX/t/._1.in", "x"),
+            (".DS_Store", ""),
+        ],
+    );
     assert_eq!(test_names(&desk.expect("AC", &["a.zip", "echo.c"])), ["1"]);
 }
 
 #[test]
 fn a_zip_that_leads_out_or_is_damaged_is_refused() {
     for entry in [("../1.in", "a"), ("1.in", "->../echo.c")] {
-        zipped("", &[entry]).cairn(&["judge", "a.zip", "echo.c"]).exits(2).says("leads out");
+        zipped("", &[entry])
+            .cairn(&["judge", "a.zip", "echo.c"])
+            .exits(2)
+            .says("leads out");
     }
     let desk = zipped("", &[("1.in", "a")]);
     let bytes = std::fs::read(desk.path("a.zip")).unwrap();
     desk.write("a.zip", &bytes[..bytes.len() / 2]);
-    desk.cairn(&["judge", "a.zip", "echo.c"]).exits(2).says("can't unpack");
+    desk.cairn(&["judge", "a.zip", "echo.c"])
+        .exits(2)
+        .says("can't unpack");
 }

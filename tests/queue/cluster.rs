@@ -33,7 +33,10 @@ impl Drop for Process {
 pub fn wait_until(what: &str, mut done: impl FnMut() -> bool) {
     let start = Instant::now();
     while !done() {
-        assert!(start.elapsed() < Duration::from_secs(300), "waited in vain until {what}");
+        assert!(
+            start.elapsed() < Duration::from_secs(300),
+            "waited in vain until {what}"
+        );
         std::thread::sleep(Duration::from_millis(50));
     }
 }
@@ -56,10 +59,17 @@ impl Nats {
         let [port, monitor] = [(); 2]
             .map(|()| TcpListener::bind("127.0.0.1:0").unwrap())
             .map(|it| it.local_addr().unwrap().port());
-        let head =
-            format!("listen: 127.0.0.1:{port}\nhttp: 127.0.0.1:{monitor}\njetstream {{ store_dir: store }}");
+        let head = format!(
+            "listen: 127.0.0.1:{port}\nhttp: 127.0.0.1:{monitor}\njetstream {{ store_dir: store }}"
+        );
         desk.write("nats.conf", format!("{head}\n{settings}\n"));
-        let mut nats = Self { process: None, desk, port, monitor, url: format!("nats://127.0.0.1:{port}") };
+        let mut nats = Self {
+            process: None,
+            desk,
+            port,
+            monitor,
+            url: format!("nats://127.0.0.1:{port}"),
+        };
         nats.resume();
         nats
     }
@@ -70,10 +80,16 @@ impl Nats {
 
     pub fn resume(&mut self) {
         let mut command = self.desk.program("nats-server");
-        command.args(["--config", "nats.conf"]).stderr(File::create(self.desk.path("log")).unwrap());
+        command
+            .args(["--config", "nats.conf"])
+            .stderr(File::create(self.desk.path("log")).unwrap());
         let mut process = Process(command.spawn().expect("scripts/test installs nats-server"));
         wait_until("the server is ready", || {
-            assert!(process.0.try_wait().unwrap().is_none(), "{}", self.desk.read("log"));
+            assert!(
+                process.0.try_wait().unwrap().is_none(),
+                "{}",
+                self.desk.read("log")
+            );
             self.desk.read("log").contains("Server is ready")
         });
         self.process = Some(process);
@@ -81,22 +97,36 @@ impl Nats {
 
     fn monitored(&self, route: &str) -> Value {
         let agent = ureq::Agent::from(ureq::Agent::config_builder().proxy(None).build());
-        let mut response = agent.get(format!("http://127.0.0.1:{}/{route}", self.monitor)).call().unwrap();
+        let mut response = agent
+            .get(format!("http://127.0.0.1:{}/{route}", self.monitor))
+            .call()
+            .unwrap();
         response.body_mut().read_json().unwrap()
     }
 
     /// What the server says of a stream; null if there is none.
     pub fn stream(&self, name: &str) -> Value {
         let facts = self.monitored("jsz?accounts=true&streams=true&consumers=true");
-        let streams = facts["account_details"][0]["stream_detail"].as_array().cloned().unwrap_or_default();
-        streams.into_iter().find(|stream| stream["name"] == name).unwrap_or_default()
+        let streams = facts["account_details"][0]["stream_detail"]
+            .as_array()
+            .cloned()
+            .unwrap_or_default();
+        streams
+            .into_iter()
+            .find(|stream| stream["name"] == name)
+            .unwrap_or_default()
     }
 
     /// How many times an order has been handed to a worker.
     pub fn deliveries(&self) -> u64 {
-        let consumers =
-            self.stream("CAIRN1_ORDERS")["consumer_detail"].as_array().cloned().unwrap_or_default();
-        consumers.iter().map(|consumer| consumer["delivered"]["consumer_seq"].as_u64().unwrap()).sum()
+        let consumers = self.stream("CAIRN1_ORDERS")["consumer_detail"]
+            .as_array()
+            .cloned()
+            .unwrap_or_default();
+        consumers
+            .iter()
+            .map(|consumer| consumer["delivered"]["consumer_seq"].as_u64().unwrap())
+            .sum()
     }
 
     pub fn bytes_sent(&self) -> u64 {
@@ -116,15 +146,25 @@ impl Nats {
     ) -> Worker {
         let desk = Desk::with_empty_cache();
         desk.write(desk.config_dir().join("config.toml"), config);
-        let mut command =
-            desk.command(&["worker", "--queue", &self.url, "--name", name, "--jobs", "1", "--json"]);
+        let mut command = desk.command(&[
+            "worker", "--queue", &self.url, "--name", name, "--jobs", "1", "--json",
+        ]);
         command.args(languages.iter().flat_map(|language| ["--lang", language]));
-        adjust(command.stdout(Stdio::piped()).stderr(File::create(desk.path("log")).unwrap()));
+        adjust(
+            command
+                .stdout(Stdio::piped())
+                .stderr(File::create(desk.path("log")).unwrap()),
+        );
         let mut process = Process(command.spawn().unwrap());
         let mut line = String::new();
-        BufReader::new(process.0.stdout.as_mut().unwrap()).read_line(&mut line).unwrap();
+        BufReader::new(process.0.stdout.as_mut().unwrap())
+            .read_line(&mut line)
+            .unwrap();
         assert!(line.contains(r#""languages""#), "{}", desk.read("log"));
-        Worker { _process: process, desk }
+        Worker {
+            _process: process,
+            desk,
+        }
     }
 
     pub fn forget_everything(&mut self) {
@@ -152,6 +192,9 @@ impl Worker {
     }
 
     pub fn jobs_done(&self) -> usize {
-        self.log().lines().filter(|line| line.contains(" tests in ")).count()
+        self.log()
+            .lines()
+            .filter(|line| line.contains(" tests in "))
+            .count()
     }
 }

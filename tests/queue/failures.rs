@@ -1,13 +1,20 @@
 //! Workers, the server and the grader, killed at work.
 
-use crate::*;
+use super::*;
 
 #[test]
 fn five_hundred_get_the_local_marks_while_everything_is_killed() {
     let (mut nats, desk) = (Nats::start(), desk());
     for n in 0..500 {
-        let answer =
-            ["a + b", "a - b", "(a < 0 ? -a : a) + b", "a + b", "a +", "a + b", "a / (b - 1)"][n % 7];
+        let answer = [
+            "a + b",
+            "a - b",
+            "(a < 0 ? -a : a) + b",
+            "a + b",
+            "a +",
+            "a + b",
+            "a / (b - 1)",
+        ][n % 7];
         let (extension, source) = match n % 50 {
             0 => (
                 "c",
@@ -15,16 +22,22 @@ fn five_hundred_get_the_local_marks_while_everything_is_killed() {
                     "#include <stdio.h>\nint main(void) {{ int a, b; scanf(\"%d %d\", &a, &b); printf(\"%d\\n\", {answer}); }} // {n}\n"
                 ),
             ),
-            1 => ("py", format!("a, b = map(int, input().split())\nprint({answer}) # {n}\n")),
+            1 => (
+                "py",
+                format!("a, b = map(int, input().split())\nprint({answer}) # {n}\n"),
+            ),
             _ => ("sh", format!("read a b\necho $(({answer})) # {n}\n")),
         };
         desk.write(format!("class/s{n:03}.{extension}"), source);
     }
-    desk.cairn(&["grade", "tests", "class", "--out", "local", "--per-test"]).exits(0);
+    desk.cairn(&["grade", "tests", "class", "--out", "local", "--per-test"])
+        .exits(0);
 
-    let hire = |nats: &Nats, number: usize| nats.worker(&format!("w{number}"), &["shell", "c", "python"]);
+    let hire =
+        |nats: &Nats, number: usize| nats.worker(&format!("w{number}"), &["shell", "c", "python"]);
     let mut workers = [0, 1, 2].map(|number| hire(&nats, number));
-    let journal = || std::fs::read_to_string(desk.path("out/.cairn/journal.jsonl")).unwrap_or_default();
+    let journal =
+        || std::fs::read_to_string(desk.path("out/.cairn/journal.jsonl")).unwrap_or_default();
     let mut run = begin(&desk, grade(&desk, &nats, &["--per-test"]));
     for step in 1..=8 {
         wait_until("more is judged", || journal().lines().count() >= step * 45);
@@ -56,10 +69,20 @@ fn a_job_longer_than_the_lease_stays_with_its_worker_and_its_reply_waits_for_the
     let run = begin(&desk, grade(&desk, &nats, &["--time-limit", "30"]));
     wait_until("the job is taken", || nats.deliveries() == 1);
     drop(run);
-    wait_until("it is done", || workers.iter().any(|worker| worker.jobs_done() == 1));
+    wait_until("it is done", || {
+        workers.iter().any(|worker| worker.jobs_done() == 1)
+    });
     drop(workers);
-    Reply::of(&mut grade(&desk, &nats, &["--time-limit", "30", "--queue-wait", "30"])).exits(0);
-    assert_eq!((marks(&desk, "out", "verdict"), nats.deliveries()), (vec!["AC".into()], 1));
+    Reply::of(&mut grade(
+        &desk,
+        &nats,
+        &["--time-limit", "30", "--queue-wait", "30"],
+    ))
+    .exits(0);
+    assert_eq!(
+        (marks(&desk, "out", "verdict"), nats.deliveries()),
+        (vec!["AC".into()], 1)
+    );
 }
 
 #[test]
@@ -73,8 +96,14 @@ fn a_job_under_which_five_workers_die_is_a_judge_error_and_no_zero() {
     }
     let _last = nats.worker("last", &["shell"]);
     finish(&desk, run, 3);
-    assert_eq!(marks(&desk, "out", "verdict status score"), ["JE unmarked null"]);
-    assert!(desk.read("said").contains("5 workers took this job and never finished it"));
+    assert_eq!(
+        marks(&desk, "out", "verdict status score"),
+        ["JE unmarked null"]
+    );
+    assert!(
+        desk.read("said")
+            .contains("5 workers took this job and never finished it")
+    );
 }
 
 #[test]
@@ -82,7 +111,9 @@ fn a_server_that_comes_back_empty_is_given_everything_again() {
     let (mut nats, desk) = (Nats::start(), desk());
     desk.write("class/ann.sh", RIGHT);
     let run = begin(&desk, grade(&desk, &nats, &[]));
-    wait_until("the job is queued", || nats.stream("CAIRN1_ORDERS")["state"]["messages"] == 1);
+    wait_until("the job is queued", || {
+        nats.stream("CAIRN1_ORDERS")["state"]["messages"] == 1
+    });
     nats.forget_everything();
     let _worker = nats.worker("one", &["shell"]);
     finish(&desk, run, 0);
@@ -94,7 +125,10 @@ fn a_worker_that_fails_by_its_own_fault_leaves_its_jobs_to_another() {
     let (nats, desk) = (Nats::start(), desk());
     desk.write("class/ann.sh", format!("sleep 1\n{RIGHT}"));
     (0..4).for_each(|n| _ = desk.write(format!("class/s{n}.sh"), format!("{RIGHT}# {n}\n")));
-    let (sick, _sound) = (nats.worker("sick", &["shell"]), nats.worker("sound", &["shell"]));
+    let (sick, _sound) = (
+        nats.worker("sick", &["shell"]),
+        nats.worker("sound", &["shell"]),
+    );
     sick.spoil();
     finish(&desk, begin(&desk, grade(&desk, &nats, &[])), 0);
     assert_eq!(marks(&desk, "out", "verdict worker"), ["AC sound"; 5]);
@@ -106,7 +140,10 @@ fn a_server_that_stays_away_leaves_the_marks_open() {
     let (mut nats, desk) = (Nats::start(), desk());
     (0..40).for_each(|n| _ = desk.write(format!("class/s{n}.sh"), format!("sleep 60 # {n}")));
     let _worker = nats.worker("one", &["shell"]);
-    let run = begin(&desk, grade(&desk, &nats, &["--time-limit", "30", "--queue-wait", "2"]));
+    let run = begin(
+        &desk,
+        grade(&desk, &nats, &["--time-limit", "30", "--queue-wait", "2"]),
+    );
     wait_until("a job is taken", || nats.deliveries() == 1);
     nats.kill();
     finish(&desk, run, 3);

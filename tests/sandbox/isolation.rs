@@ -12,20 +12,24 @@ use std::time::SystemTime;
 
 use rustix::fs::{MemfdFlags, memfd_create};
 
+use super::rig::{GUARDED, LEVELS, Rig};
 use crate::common::Reply;
-use crate::rig::{GUARDED, LEVELS, Rig};
 
 #[test]
 fn answers_other_submissions_and_the_cache_cannot_be_read() {
     for rig in Rig::for_each_user() {
-        rig.desk.test("1", "1", "42").write("classmate.c", "int main;");
+        rig.desk
+            .test("1", "1", "42")
+            .write("classmate.c", "int main;");
         let answer = rig.absolute("tests/1.ans");
         rig.is_stopped("read", &answer);
         rig.is_stopped("read-by-link", &answer);
         rig.is_stopped("read", &rig.absolute("classmate.c"));
         rig.is_stopped("list", &rig.absolute("tests"));
         rig.is_stopped("watch", &rig.absolute("tests"));
-        let cached = tempfile::Builder::new().tempfile_in(rig.cache().join("v1")).unwrap();
+        let cached = tempfile::Builder::new()
+            .tempfile_in(rig.cache().join("v1"))
+            .unwrap();
         fs::write(&cached, "42").unwrap();
         rig.set_mode(cached.path().to_str().unwrap(), 0o644);
         rig.is_stopped("read", cached.path().to_str().unwrap());
@@ -40,23 +44,37 @@ fn answers_other_submissions_and_the_cache_cannot_be_read() {
 #[test]
 fn a_problem_and_a_home_folder_stay_hidden_inside_a_folder_that_is_shown() {
     for rig in Rig::for_each_user() {
-        rig.desk.write("tools/library", "public").write("tools/home/diary", "private");
+        rig.desk
+            .write("tools/library", "public")
+            .write("tools/home/diary", "private");
         let tools = rig.absolute("tools");
         rig.desk.write(
             ".config/cairn/config.toml",
             format!("version = 1\n[languages.c]\nreadable = [{tools:?}]\n"),
         );
-        for (name, target, answer) in
-            [("1", "library", "yes"), ("2", "tests/2.ans", "no"), ("3", "home/diary", "no")]
-        {
-            rig.desk.write(format!("tools/tests/{name}.in"), format!("read {tools}/{target}\n"));
+        for (name, target, answer) in [
+            ("1", "library", "yes"),
+            ("2", "tests/2.ans", "no"),
+            ("3", "home/diary", "no"),
+        ] {
+            rig.desk.write(
+                format!("tools/tests/{name}.in"),
+                format!("read {tools}/{target}\n"),
+            );
             rig.desk.write(format!("tools/tests/{name}.ans"), answer);
         }
         for level in LEVELS {
-            let mut command = rig.cairn(level, &["judge", "tools/tests", "reach.c", "--all", "--json"]);
+            let mut command = rig.cairn(
+                level,
+                &["judge", "tools/tests", "reach.c", "--all", "--json"],
+            );
             let json = Reply::of(command.env("HOME", format!("{tools}/home"))).json();
             let verdicts = [0, 1, 2].map(|test| json["tests"][test]["verdict"].clone());
-            let expected = if level == "limits" { ["AC", "WA", "WA"] } else { ["AC"; 3] };
+            let expected = if level == "limits" {
+                ["AC", "WA", "WA"]
+            } else {
+                ["AC"; 3]
+            };
             assert_eq!(verdicts, expected, "{}: {json}", rig.case(level, "read"));
         }
     }
@@ -67,20 +85,31 @@ fn the_judges_environment_is_not_passed_on() {
     for rig in Rig::for_each_user() {
         for level in LEVELS {
             assert!(rig.reaches(level, "getenv", "TMPDIR"));
-            assert!(!rig.reaches(level, "getenv", "CAIRN_CACHE"), "{}", rig.case(level, "getenv"));
+            assert!(
+                !rig.reaches(level, "getenv", "CAIRN_CACHE"),
+                "{}",
+                rig.case(level, "getenv")
+            );
         }
     }
 }
 
 /// All that a change to a file would alter.
 fn state_of(rig: &Rig, name: &str) -> Option<(u64, u32, i64)> {
-    rig.desk.path(name).metadata().ok().map(|file| (file.len(), file.mode(), file.mtime()))
+    rig.desk
+        .path(name)
+        .metadata()
+        .ok()
+        .map(|file| (file.len(), file.mode(), file.mtime()))
 }
 
 fn write_old_file(rig: &Rig, name: &str, text: &str) {
     _ = fs::remove_file(rig.desk.path(name));
     rig.desk.write(name, text);
-    File::open(rig.desk.path(name)).unwrap().set_modified(SystemTime::UNIX_EPOCH).unwrap();
+    File::open(rig.desk.path(name))
+        .unwrap()
+        .set_modified(SystemTime::UNIX_EPOCH)
+        .unwrap();
 }
 
 #[test]
@@ -95,7 +124,14 @@ fn nothing_outside_the_scratch_folder_can_be_changed_even_where_it_can_be_read()
         for level in LEVELS {
             assert!(rig.reaches(level, "read", &format!("{shown}/file")));
             assert!(rig.reaches(level, "create", "in-scratch"));
-            for what in ["append", "truncate", "open-truncating", "remove", "chmod", "touch"] {
+            for what in [
+                "append",
+                "truncate",
+                "open-truncating",
+                "remove",
+                "chmod",
+                "touch",
+            ] {
                 write_old_file(&rig, "shown/file", "text");
                 let before = state_of(&rig, "shown/file");
                 rig.reaches(level, what, &format!("{shown}/file"));
@@ -118,9 +154,12 @@ fn nothing_outside_the_scratch_folder_can_be_changed_even_where_it_can_be_read()
 fn the_input_cannot_be_changed_through_its_descriptor() {
     for rig in Rig::for_each_user() {
         for level in LEVELS {
-            for what in
-                ["append /proc/self/fd/0", "open-truncating /dev/stdin", "touch /dev/stdin", "fchmod 0"]
-            {
+            for what in [
+                "append /proc/self/fd/0",
+                "open-truncating /dev/stdin",
+                "touch /dev/stdin",
+                "fchmod 0",
+            ] {
                 write_old_file(&rig, "tests/1.in", &format!("{what}\n"));
                 rig.desk.write("tests/1.ans", "no");
                 let before = state_of(&rig, "tests/1.in");
@@ -147,14 +186,21 @@ fn an_input_with_no_name_is_read_only_too() {
         reader.seek(std::io::SeekFrom::Start(8)).unwrap();
         drop(input);
         let reply = Reply::of(rig.cairn(level, &["run", "reach.c"]).stdin(reader));
-        assert_eq!(reply.exits(0).stdout, if level == "limits" { "yes\n" } else { "no\n" }, "{level}");
+        assert_eq!(
+            reply.exits(0).stdout,
+            if level == "limits" { "yes\n" } else { "no\n" },
+            "{level}"
+        );
     }
 }
 
 #[test]
 fn no_network_or_local_socket_can_be_reached() {
     for rig in Rig::for_each_user() {
-        let (tcp, udp) = (TcpListener::bind("127.0.0.1:0").unwrap(), UdpSocket::bind("127.0.0.1:0").unwrap());
+        let (tcp, udp) = (
+            TcpListener::bind("127.0.0.1:0").unwrap(),
+            UdpSocket::bind("127.0.0.1:0").unwrap(),
+        );
         rig.is_stopped("tcp", &tcp.local_addr().unwrap().port().to_string());
         rig.is_stopped("udp", &udp.local_addr().unwrap().port().to_string());
 
@@ -167,7 +213,8 @@ fn no_network_or_local_socket_can_be_reached() {
         );
         let path = format!("{shown}/socket");
         let _named = UnixDatagram::bind(&path).unwrap();
-        let _abstract = UnixDatagram::bind_addr(&SocketAddr::from_abstract_name(&path).unwrap()).unwrap();
+        let _abstract =
+            UnixDatagram::bind_addr(&SocketAddr::from_abstract_name(&path).unwrap()).unwrap();
         for what in ["unix", "unix-by-pair"] {
             rig.is_stopped(what, &path);
             rig.is_stopped(what, &format!("@{path}"));
@@ -179,9 +226,18 @@ fn no_network_or_local_socket_can_be_reached() {
 fn another_process_of_the_same_user_cannot_be_touched_or_read() {
     for rig in Rig::for_each_user() {
         let mut command = rig.program(&rig.build("host"));
-        let mut bystander =
-            command.arg("bystander").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
-        bystander.stdout.take().unwrap().read_exact(&mut [0]).unwrap();
+        let mut bystander = command
+            .arg("bystander")
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .spawn()
+            .unwrap();
+        bystander
+            .stdout
+            .take()
+            .unwrap()
+            .read_exact(&mut [0])
+            .unwrap();
         let pid = bystander.id().to_string();
         for what in ["signal", "signal-by-pipe", "trace", "renice", "limit"] {
             rig.is_stopped(what, &pid);
@@ -198,11 +254,17 @@ fn another_process_of_the_same_user_cannot_be_touched_or_read() {
 fn the_helper_cannot_be_killed_or_opened() {
     for rig in Rig::for_each_user() {
         for level in GUARDED {
-            assert!(!rig.reaches(level, "open-helper", ""), "{}", rig.case(level, "open-helper"));
+            assert!(
+                !rig.reaches(level, "open-helper", ""),
+                "{}",
+                rig.case(level, "open-helper")
+            );
             // The program lives to tell, and gets a verdict.
             assert!(rig.reaches(level, "kill-helper", ""));
         }
-        Reply::of(&mut rig.cairn("limits", &["run", "reach.c", "kill-helper"])).exits(3).says("helper");
+        Reply::of(&mut rig.cairn("limits", &["run", "reach.c", "kill-helper"]))
+            .exits(3)
+            .says("helper");
     }
 }
 
@@ -210,10 +272,20 @@ fn the_helper_cannot_be_killed_or_opened() {
 fn processes_are_bounded() {
     for rig in Rig::for_each_user() {
         for level in LEVELS {
-            let started = |how, count| rig.json(level, &["run", "reach.c", how, count])["stdout"] == "yes\n";
+            let started =
+                |how, count| rig.json(level, &["run", "reach.c", how, count])["stdout"] == "yes\n";
             assert!(started("fork", "50"), "{}", rig.case(level, "fork 50"));
-            let how = if level == "limits" { "fork" } else { "fork-and-stay" };
-            assert_eq!(started(how, "300"), level == "limits", "{}", rig.case(level, "fork 300"));
+            let how = if level == "limits" {
+                "fork"
+            } else {
+                "fork-and-stay"
+            };
+            assert_eq!(
+                started(how, "300"),
+                level == "limits",
+                "{}",
+                rig.case(level, "fork 300")
+            );
         }
     }
 }
@@ -231,14 +303,23 @@ fn kernel_objects_that_could_outlive_a_test_or_hide_memory_are_closed() {
 #[test]
 fn nothing_passes_from_one_test_to_the_next() {
     for rig in Rig::for_each_user() {
-        for (number, how) in ["files", "times", "mode", "attribute"].into_iter().enumerate() {
-            rig.desk.test(&format!("{number}a"), format!("leave {how}\n"), "yes");
+        for (number, how) in ["files", "times", "mode", "attribute"]
+            .into_iter()
+            .enumerate()
+        {
+            rig.desk
+                .test(&format!("{number}a"), format!("leave {how}\n"), "yes");
             rig.desk.test(&format!("{number}b"), "find\n", "no");
         }
         for level in GUARDED {
             assert!(rig.reaches(level, "leave-and-find", "files"));
             let json = rig.json(level, &["judge", "tests", "reach.c", "-j1"]);
-            assert_eq!(json["verdict"], "AC", "{}: {json}", rig.case(level, "leave"));
+            assert_eq!(
+                json["verdict"],
+                "AC",
+                "{}: {json}",
+                rig.case(level, "leave")
+            );
         }
     }
 }

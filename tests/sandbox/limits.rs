@@ -6,22 +6,30 @@ use std::process::{Child, Stdio};
 use rustix::process::{Pid, Signal, kill_process};
 use serde_json::Value;
 
+use super::rig::{GUARDED, LEVELS, Rig};
 use crate::common::Reply;
-use crate::rig::{GUARDED, LEVELS, Rig};
 
 /// Judges `strain.c` on each case's input, in order and in one sandbox, and checks each verdict.
 #[track_caller]
 fn expect_at(rig: &Rig, level: &str, flags: &str, cases: &[(&str, &str)]) -> Vec<Value> {
     for (number, (input, _)) in cases.iter().enumerate() {
-        rig.desk.test(&format!("{number:02}"), format!("{input}\n"), "done\n");
+        rig.desk
+            .test(&format!("{number:02}"), format!("{input}\n"), "done\n");
     }
-    let args: Vec<_> =
-        ["judge", "tests", "strain.c", "--all", "-j1"].into_iter().chain(flags.split(' ')).collect();
+    let args: Vec<_> = ["judge", "tests", "strain.c", "--all", "-j1"]
+        .into_iter()
+        .chain(flags.split(' '))
+        .collect();
     let json = rig.json(level, &args);
     let tests = json["tests"].as_array().unwrap();
     assert_eq!(tests.len(), cases.len(), "{json}");
     for (test, (input, verdict)) in tests.iter().zip(cases) {
-        assert_eq!(test["verdict"], *verdict, "{}: {test}", rig.case(level, input));
+        assert_eq!(
+            test["verdict"],
+            *verdict,
+            "{}: {test}",
+            rig.case(level, input)
+        );
     }
     tests.clone()
 }
@@ -61,8 +69,17 @@ fn cpu_time_counts_threads_orphans_and_discarded_children() {
 
 #[test]
 fn a_sleeping_program_is_stopped_as_idle() {
-    let tests = expect_at(&Rig::new(), "full", "--time-limit=0.05", &[("sleep 30", "TLE")]);
-    assert!(tests[0]["message"].as_str().unwrap().contains("idle"), "{}", tests[0]);
+    let tests = expect_at(
+        &Rig::new(),
+        "full",
+        "--time-limit=0.05",
+        &[("sleep 30", "TLE")],
+    );
+    assert!(
+        tests[0]["message"].as_str().unwrap().contains("idle"),
+        "{}",
+        tests[0]
+    );
 }
 
 struct Hog(Child);
@@ -78,10 +95,26 @@ fn waiting_for_a_core_does_not_count_towards_the_wall_limit() {
     let rig = Rig::new();
     let strain = rig.build("strain");
     expect_at(&rig, "full", "--time-limit=5", &[("nothing 0", "AC")]);
-    let _hogs: Vec<_> =
-        (0..30).map(|_| Hog(rig.program(&strain).args(["hog-one-core", "60"]).spawn().unwrap())).collect();
-    let tests = expect_at(&rig, "full", "--time-limit=0.1", &[("burn-on-one-core 60", "AC")]);
-    assert!(number(&tests[0], "wall_ms") > 1200.0, "the program was not held up: {}", tests[0]);
+    let _hogs: Vec<_> = (0..30)
+        .map(|_| {
+            Hog(rig
+                .program(&strain)
+                .args(["hog-one-core", "60"])
+                .spawn()
+                .unwrap())
+        })
+        .collect();
+    let tests = expect_at(
+        &rig,
+        "full",
+        "--time-limit=0.1",
+        &[("burn-on-one-core 60", "AC")],
+    );
+    assert!(
+        number(&tests[0], "wall_ms") > 1200.0,
+        "the program was not held up: {}",
+        tests[0]
+    );
 }
 
 #[test]
@@ -98,8 +131,16 @@ fn memory_is_what_all_of_a_programs_processes_have_touched() {
         ("hold-out-of-sight 200", "MLE"),
         ("hold-page-tables 100", "MLE"),
     ];
-    for tests in expect(&Rig::for_each_user(), "--memory-limit=40 --time-limit=10", &cases) {
-        assert!((24.0..32.0).contains(&(number(&tests[0], "memory_kib") / 1024.0)), "{}", tests[0]);
+    for tests in expect(
+        &Rig::for_each_user(),
+        "--memory-limit=40 --time-limit=10",
+        &cases,
+    ) {
+        assert!(
+            (24.0..32.0).contains(&(number(&tests[0], "memory_kib") / 1024.0)),
+            "{}",
+            tests[0]
+        );
         assert!(number(&tests[1], "memory_kib") < 2048.0, "{}", tests[1]);
         // Stopped when it passed the limit, not found out when it ended.
         assert!(number(&tests[7], "wall_ms") < 10_000.0, "{}", tests[7]);
@@ -109,11 +150,12 @@ fn memory_is_what_all_of_a_programs_processes_have_touched() {
 #[test]
 fn a_global_array_too_large_to_load_is_over_the_memory_limit() {
     let rig = Rig::new();
-    let config =
-        "version = 1\n[languages.c]\nchoices = []\nflags = ['-mcmodel=large', '-no-pie', '-fno-pie']";
+    let config = "version = 1\n[languages.c]\nchoices = []\nflags = ['-mcmodel=large', '-no-pie', '-fno-pie']";
     rig.desk.write(".config/cairn/config.toml", config);
-    rig.desk
-        .write("vast.c", "char grid[1L << 43];\nint main(int count, char **words) { return grid[count]++; }");
+    rig.desk.write(
+        "vast.c",
+        "char grid[1L << 43];\nint main(int count, char **words) { return grid[count]++; }",
+    );
     let run = rig.json("full", &["run", "vast.c"]);
     assert_eq!(run["verdict"], "MLE", "{run}");
 }
@@ -136,7 +178,11 @@ fn output_and_files_are_bounded_but_stderr_is_only_cut() {
         ("write-files 100", "OLE"),
         ("nothing 0", "AC"),
     ];
-    for tests in expect(&Rig::for_each_user(), "--output-limit=1 --time-limit=10", &cases) {
+    for tests in expect(
+        &Rig::for_each_user(),
+        "--output-limit=1 --time-limit=10",
+        &cases,
+    ) {
         assert!(number(&tests[2], "wall_ms") < 10_000.0, "{}", tests[2]);
     }
     let rig = Rig::new();
@@ -148,7 +194,12 @@ fn output_and_files_are_bounded_but_stderr_is_only_cut() {
 fn files_with_no_name_count_towards_the_scratch_folder() {
     for rig in Rig::for_each_user() {
         // At `full` the write fails, and the program gives up.
-        expect_at(&rig, "full", "--output-limit=1 --time-limit=10", &[("write-nameless-files 100", "RTE")]);
+        expect_at(
+            &rig,
+            "full",
+            "--output-limit=1 --time-limit=10",
+            &[("write-nameless-files 100", "RTE")],
+        );
         expect_at(
             &rig,
             "reduced",
@@ -169,25 +220,55 @@ fn the_standard_streams_open_by_name_even_when_the_input_is_private() {
 
 #[test]
 fn exit_codes_and_signals_are_reported() {
-    for tests in expect(&[Rig::new()], "--time-limit=10", &[("exit 3", "RTE"), ("abort 0", "RTE")]) {
-        assert!(tests[0]["message"].as_str().unwrap().contains("code 3"), "{}", tests[0]);
-        assert!(tests[1]["message"].as_str().unwrap().contains("SIGABRT"), "{}", tests[1]);
+    for tests in expect(
+        &[Rig::new()],
+        "--time-limit=10",
+        &[("exit 3", "RTE"), ("abort 0", "RTE")],
+    ) {
+        assert!(
+            tests[0]["message"].as_str().unwrap().contains("code 3"),
+            "{}",
+            tests[0]
+        );
+        assert!(
+            tests[1]["message"].as_str().unwrap().contains("SIGABRT"),
+            "{}",
+            tests[1]
+        );
     }
 }
 
 #[test]
 fn a_program_cannot_trade_its_verdict_for_a_judge_error() {
     for rig in Rig::for_each_user() {
-        expect_at(&rig, "full", "--time-limit=10", &[("nest-folders 3000", "AC"), ("nothing 0", "AC")]);
-        expect_at(&rig, "reduced", "--time-limit=10", &[("nest-folders 3000", "OLE"), ("nothing 0", "AC")]);
-        rig.desk.write("locks/1.in", "fchmod 1\n").write("locks/1.ans", "something else");
+        expect_at(
+            &rig,
+            "full",
+            "--time-limit=10",
+            &[("nest-folders 3000", "AC"), ("nothing 0", "AC")],
+        );
+        expect_at(
+            &rig,
+            "reduced",
+            "--time-limit=10",
+            &[("nest-folders 3000", "OLE"), ("nothing 0", "AC")],
+        );
+        rig.desk
+            .write("locks/1.in", "fchmod 1\n")
+            .write("locks/1.ans", "something else");
         rig.desk.write(
             "unloadable.c",
             r#"const char loader[] __attribute__((section(".interp"), used)) = "/missing"; int main(void) {}"#,
         );
         for level in GUARDED {
-            assert_eq!(rig.json(level, &["judge", "locks", "reach.c"])["verdict"], "WA");
-            assert_eq!(rig.json(level, &["judge", "locks", "unloadable.c"])["verdict"], "RTE");
+            assert_eq!(
+                rig.json(level, &["judge", "locks", "reach.c"])["verdict"],
+                "WA"
+            );
+            assert_eq!(
+                rig.json(level, &["judge", "locks", "unloadable.c"])["verdict"],
+                "RTE"
+            );
         }
     }
 }
@@ -198,7 +279,12 @@ fn stray_children_are_gone_when_the_run_ends() {
     for rig in Rig::for_each_user() {
         for level in LEVELS {
             let reply = Reply::of(&mut rig.cairn(level, &["run", "strain.c", "leave-strays", "0"]));
-            assert_eq!(reply.exits(0).stdout, "started\ndone\n", "{}", rig.case(level, "leave-strays"));
+            assert_eq!(
+                reply.exits(0).stdout,
+                "started\ndone\n",
+                "{}",
+                rig.case(level, "leave-strays")
+            );
         }
     }
 }
@@ -206,17 +292,28 @@ fn stray_children_are_gone_when_the_run_ends() {
 #[test]
 fn nothing_outlives_a_judge_that_is_killed_or_interrupted() {
     for rig in Rig::for_each_user() {
-        for (level, signal) in
-            LEVELS.into_iter().flat_map(|level| [(level, Signal::KILL), (level, Signal::INT)])
+        for (level, signal) in LEVELS
+            .into_iter()
+            .flat_map(|level| [(level, Signal::KILL), (level, Signal::INT)])
         {
             let mut command = rig.cairn(level, &["run", "strain.c", "leave-strays", "1"]);
-            let mut judge = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
-            let (mut output, mut said) = (BufReader::new(judge.stdout.take().unwrap()), String::new());
+            let mut judge = command
+                .stdout(Stdio::piped())
+                .stderr(Stdio::null())
+                .spawn()
+                .unwrap();
+            let (mut output, mut said) =
+                (BufReader::new(judge.stdout.take().unwrap()), String::new());
             output.read_line(&mut said).unwrap();
             kill_process(Pid::from_child(&judge), signal).unwrap();
             output.read_to_string(&mut said).unwrap();
             judge.wait().unwrap();
-            assert_eq!(said, "started\n", "{}", rig.case(level, &format!("{signal:?}")));
+            assert_eq!(
+                said,
+                "started\n",
+                "{}",
+                rig.case(level, &format!("{signal:?}"))
+            );
         }
     }
 }

@@ -25,9 +25,16 @@ pub struct Rig {
 
 impl Rig {
     pub fn new() -> Self {
-        let rig = Self { desk: Desk::new(), dropped_to: None, binary: File::open(BINARY).unwrap() };
+        let rig = Self {
+            desk: Desk::new(),
+            dropped_to: None,
+            binary: File::open(BINARY).unwrap(),
+        };
         for name in ["reach.c", "strain.c"] {
-            rig.desk.write(name, fs::read(repository("tests/fixtures/sandbox").join(name)).unwrap());
+            rig.desk.write(
+                name,
+                fs::read(repository("tests/fixtures/sandbox").join(name)).unwrap(),
+            );
         }
         rig
     }
@@ -36,7 +43,10 @@ impl Rig {
     pub fn for_each_user() -> Vec<Self> {
         let own = Self::new();
         let is_root = own.desk.path("").metadata().unwrap().uid() == 0;
-        let ordinary = is_root.then(|| Self { dropped_to: Some(ORDINARY_ID), ..Self::new() });
+        let ordinary = is_root.then(|| Self {
+            dropped_to: Some(ORDINARY_ID),
+            ..Self::new()
+        });
         [own].into_iter().chain(ordinary).collect()
     }
 
@@ -46,19 +56,40 @@ impl Rig {
 
     /// Says which case an assertion is about.
     pub fn case(&self, level: &str, what: &str) -> String {
-        format!("`{what}` at `{level}` as {}", if self.is_root() { "root" } else { "an ordinary user" })
+        format!(
+            "`{what}` at `{level}` as {}",
+            if self.is_root() {
+                "root"
+            } else {
+                "an ordinary user"
+            }
+        )
     }
 
     pub fn absolute(&self, name: &str) -> String {
-        self.desk.path(name).canonicalize().unwrap().to_str().unwrap().to_owned()
+        self.desk
+            .path(name)
+            .canonicalize()
+            .unwrap()
+            .to_str()
+            .unwrap()
+            .to_owned()
     }
 
     /// Shared between tests where the user can reach it, which spares them compiling.
     pub fn cache(&self) -> PathBuf {
-        let Some(id) = self.dropped_to else { return self.desk.cache().into() };
+        let Some(id) = self.dropped_to else {
+            return self.desk.cache().into();
+        };
         let shared = Path::new(env!("CARGO_TARGET_TMPDIR"));
-        let reachable = shared.ancestors().all(|folder| folder.metadata().unwrap().mode() & 1 != 0);
-        let cache = if reachable { shared.join(format!("cache-{id}")) } else { self.desk.path(".cache") };
+        let reachable = shared
+            .ancestors()
+            .all(|folder| folder.metadata().unwrap().mode() & 1 != 0);
+        let cache = if reachable {
+            shared.join(format!("cache-{id}"))
+        } else {
+            self.desk.path(".cache")
+        };
         fs::create_dir_all(&cache).unwrap();
         chown(&cache, Some(id), Some(id)).unwrap();
         cache
@@ -67,7 +98,9 @@ impl Rig {
     /// Any program, run as the rig's user, who is first given all that is on the desk.
     pub fn program(&self, program: &str) -> Command {
         let mut command = self.desk.program(program);
-        command.env("CAIRN_CACHE", self.cache()).env("XDG_CONFIG_HOME", self.desk.path(".config"));
+        command
+            .env("CAIRN_CACHE", self.cache())
+            .env("XDG_CONFIG_HOME", self.desk.path(".config"));
         command.env_remove("CAIRN_SANDBOX");
         if let Some(id) = self.dropped_to {
             give(&self.desk.path(""), id);
@@ -112,14 +145,24 @@ impl Rig {
     pub fn is_stopped(&self, what: &str, target: &str) {
         for level in LEVELS {
             let case = self.case(level, &format!("{what} {target}"));
-            assert_eq!(self.reaches(level, what, target), level == "limits", "{case}");
+            assert_eq!(
+                self.reaches(level, what, target),
+                level == "limits",
+                "{case}"
+            );
         }
     }
 
     /// Builds a fixture outside cairn, and gives its path.
     pub fn build(&self, name: &str) -> String {
         let source = repository(&format!("tests/fixtures/sandbox/{name}.c"));
-        Reply::of(self.desk.program("cc").args(["-w", "-pthread", "-o", name]).arg(source)).exits(0);
+        Reply::of(
+            self.desk
+                .program("cc")
+                .args(["-w", "-pthread", "-o", name])
+                .arg(source),
+        )
+        .exits(0);
         self.absolute(name)
     }
 
@@ -132,6 +175,10 @@ fn give(path: &Path, id: u32) {
     // A running cairn may be removing its temporary files.
     _ = lchown(path, Some(id), Some(id));
     if !path.is_symlink() {
-        fs::read_dir(path).into_iter().flatten().flatten().for_each(|entry| give(&entry.path(), id));
+        fs::read_dir(path)
+            .into_iter()
+            .flatten()
+            .flatten()
+            .for_each(|entry| give(&entry.path(), id));
     }
 }

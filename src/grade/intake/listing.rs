@@ -11,14 +11,20 @@ use std::path::{Path, PathBuf};
 use unicode_normalization::UnicodeNormalization;
 use zip::ZipArchive;
 
-use crate::diagnostic::{Diagnostic, IoContext, Result};
-use crate::text;
+use crate::base::diagnostic::{Diagnostic, IoContext, Result};
+use crate::base::text;
 
 const MOST_DEPTH: usize = 32;
 const LINK: &str = "links are not followed";
 
 /// What editors and build tools leave inside a project.
-const TOOL_FOLDERS: [&str; 5] = ["__pycache__", "node_modules", "venv", "CMakeFiles", "site-packages"];
+const TOOL_FOLDERS: [&str; 5] = [
+    "__pycache__",
+    "node_modules",
+    "venv",
+    "CMakeFiles",
+    "site-packages",
+];
 
 pub struct Entry {
     /// Parts joined by `/`.
@@ -75,21 +81,35 @@ impl Listing {
         let archive = ZipArchive::new(stream).map_err(|error| error.to_string())?;
         let mut listing = Self::default();
         for index in 0..archive.len() {
-            let entry = archive.by_index_data(index).map_err(|error| error.to_string())?;
+            let entry = archive
+                .by_index_data(index)
+                .map_err(|error| error.to_string())?;
             // Many tools write UTF-8 without saying so.
-            let name = std::str::from_utf8(entry.name_raw()).map(Into::into).or_else(|_| entry.name());
+            let name = std::str::from_utf8(entry.name_raw())
+                .map(Into::into)
+                .or_else(|_| entry.name());
             let name = clean(&name.map_err(|error| error.to_string())?.replace('\\', "/"));
-            let parts: Vec<&str> = name.split('/').filter(|part| !matches!(*part, "" | "." | "..")).collect();
+            let parts: Vec<&str> = name
+                .split('/')
+                .filter(|part| !matches!(*part, "" | "." | ".."))
+                .collect();
             let content = match () {
                 _ if name.ends_with('/') => Content::Folder,
                 _ if entry.is_symlink() => Content::Unreadable(LINK.into()),
                 _ if entry.encrypted() => Content::Unreadable("it needs a password".into()),
                 _ => Content::Zipped(index),
             };
-            match parts.iter().enumerate().position(|(depth, part)| is_litter(part, depth > 0)) {
+            match parts
+                .iter()
+                .enumerate()
+                .position(|(depth, part)| is_litter(part, depth > 0))
+            {
                 Some(depth) => listing.litter.push(parts[..=depth].join("/")),
                 None if parts.is_empty() => {}
-                None => listing.entries.push(Entry { path: parts.join("/"), content }),
+                None => listing.entries.push(Entry {
+                    path: parts.join("/"),
+                    content,
+                }),
             }
         }
         listing.entries.sort_by(|a, b| a.path.cmp(&b.path));
@@ -103,8 +123,11 @@ impl Listing {
         for child in fs::read_dir(folder)? {
             let child = child?;
             let name = child.file_name();
-            let name =
-                clean(&name.to_str().map_or_else(|| text::decode(name.as_encoded_bytes()), Into::into));
+            let name = clean(
+                &name
+                    .to_str()
+                    .map_or_else(|| text::decode(name.as_encoded_bytes()), Into::into),
+            );
             let (path, kind) = (format!("{prefix}{name}"), child.file_type()?);
             if skip.contains(&child.path()) {
                 continue;
@@ -136,8 +159,10 @@ impl Reader {
         let mut bytes = Vec::new();
         let read = match (content, &mut self.0) {
             (Content::OnDisk(path), _) => {
-                let file =
-                    File::options().read(true).custom_flags(libc::O_NOFOLLOW | libc::O_NONBLOCK).open(path);
+                let file = File::options()
+                    .read(true)
+                    .custom_flags(libc::O_NOFOLLOW | libc::O_NONBLOCK)
+                    .open(path);
                 file.and_then(|file| file.take(limit + 1).read_to_end(&mut bytes))
             }
             (Content::Zipped(index), Some(archive)) => archive
@@ -149,11 +174,16 @@ impl Reader {
             _ => return Err("it is a folder".into()),
         };
         match read {
-            Ok(length) if length as u64 > limit => Err(format!("it is larger than {}", text::size(limit))),
-            Ok(_) => Ok(bytes),
-            Err(error) => {
-                Err(error.to_string().split(" (os error").next().unwrap_or_default().to_lowercase())
+            Ok(length) if length as u64 > limit => {
+                Err(format!("it is larger than {}", text::size(limit)))
             }
+            Ok(_) => Ok(bytes),
+            Err(error) => Err(error
+                .to_string()
+                .split(" (os error")
+                .next()
+                .unwrap_or_default()
+                .to_lowercase()),
         }
     }
 }
@@ -165,6 +195,8 @@ fn clean(name: &str) -> String {
 
 fn is_litter(name: &str, nested: bool) -> bool {
     name.starts_with('.')
-        || ["__MACOSX", "Thumbs.db", "desktop.ini"].iter().any(|litter| name.eq_ignore_ascii_case(litter))
+        || ["__MACOSX", "Thumbs.db", "desktop.ini"]
+            .iter()
+            .any(|litter| name.eq_ignore_ascii_case(litter))
         || nested && TOOL_FOLDERS.contains(&name)
 }

@@ -4,10 +4,10 @@
 
 use super::listing::{Content, Entry, Listing, Reader};
 use super::{Intake, sites};
-use crate::diagnostic::Result;
+use crate::base::diagnostic::Result;
+use crate::base::model::MIB;
 use crate::grade::student::{HandedFile, Skipped, Student};
 use crate::grade::{names, pick};
-use crate::model::MIB;
 
 const SOURCE_BYTES: u64 = 2 * MIB;
 const ALL_SOURCE_BYTES: u64 = 16 * MIB;
@@ -40,7 +40,15 @@ pub struct Loader<'a> {
 impl<'a> Loader<'a> {
     pub fn new(intake: &'a Intake<'a>, student: &'a mut Student) -> Self {
         let (source_room, zip_room) = (ALL_SOURCE_BYTES, ALL_ZIP_BYTES);
-        Self { intake, student, task: None, source_room, zip_room, unlisted: 0, unlisted_loss: false }
+        Self {
+            intake,
+            student,
+            task: None,
+            source_room,
+            zip_room,
+            unlisted: 0,
+            unlisted_loss: false,
+        }
     }
 
     pub fn load(mut self, uploads: Vec<&mut Upload>, reader: &mut Reader) -> Result<()> {
@@ -49,8 +57,16 @@ impl<'a> Loader<'a> {
             self.add(upload, &upload.entry.path, &upload.entry.content, reader, 0)?;
         }
         if self.unlisted > 0 {
-            let (path, why) = ("…".into(), format!("{} more files were left out", self.unlisted));
-            self.student.skipped.push(Skipped { path, why, task: None, loss: self.unlisted_loss });
+            let (path, why) = (
+                "…".into(),
+                format!("{} more files were left out", self.unlisted),
+            );
+            self.student.skipped.push(Skipped {
+                path,
+                why,
+                task: None,
+                loss: self.unlisted_loss,
+            });
         }
         self.student.files.shrink_to_fit();
         Ok(())
@@ -72,11 +88,18 @@ impl<'a> Loader<'a> {
         let mut latest: Vec<&'u mut Upload> = Vec::new();
         for upload in uploads {
             let name = own_name(upload);
-            match latest.last_mut().filter(|kept| upload.number.is_some() && kept.entry.path == name) {
+            match latest
+                .last_mut()
+                .filter(|kept| upload.number.is_some() && kept.entry.path == name)
+            {
                 Some(kept) => {
                     // Without a first `lab.py`, `lab-1.py` and `lab-2.py` may be two things.
                     kept.guessed = upload.entry.path != name;
-                    self.skip(&upload.entry.path, format!("a later upload of `{name}` replaces it"), false);
+                    self.skip(
+                        &upload.entry.path,
+                        format!("a later upload of `{name}` replaces it"),
+                        false,
+                    );
                 }
                 None => {
                     upload.entry.path = name;
@@ -100,7 +123,11 @@ impl<'a> Loader<'a> {
             Content::Folder => {}
             Content::Unreadable(why) => self.skip(path, format!("can't be read: {why}"), true),
             _ if extension == "zip" => match self.open_zip(content, reader, depth) {
-                Ok(Listing { entries, litter, mut reader }) => {
+                Ok(Listing {
+                    entries,
+                    litter,
+                    mut reader,
+                }) => {
                     for entry in entries {
                         self.add(
                             upload,
@@ -117,16 +144,28 @@ impl<'a> Loader<'a> {
                 Err(why) => self.skip(path, format!("can't be unpacked: {why}"), true),
             },
             _ if OTHER_ARCHIVES.contains(&extension.as_str()) => {
-                self.skip(path, "can't be unpacked: only zip archives are opened".into(), true);
+                self.skip(
+                    path,
+                    "can't be unpacked: only zip archives are opened".into(),
+                    true,
+                );
             }
             _ if matches!(path, "text.html" | "link.html" | "onlinetext.html") => {
-                self.skip(path, "typed into the course site, not a source file".into(), false);
+                self.skip(
+                    path,
+                    "typed into the course site, not a source file".into(),
+                    false,
+                );
             }
             _ if pick::family_of(self.intake.toolchain, path).is_none() => {
                 self.skip(path, "not source code in a known language".into(), false);
             }
             _ if self.student.files.len() == SOURCE_FILES || self.source_room == 0 => {
-                self.skip(path, "can't be read: the submission is too large".into(), true);
+                self.skip(
+                    path,
+                    "can't be read: the submission is too large".into(),
+                    true,
+                );
             }
             _ => match read_within(reader, content, SOURCE_BYTES, &mut self.source_room) {
                 Ok(bytes) => self.student.files.push(HandedFile {
@@ -141,17 +180,32 @@ impl<'a> Loader<'a> {
         Ok(())
     }
 
-    fn open_zip(&mut self, content: &Content, reader: &mut Reader, depth: usize) -> Result<Listing, String> {
+    fn open_zip(
+        &mut self,
+        content: &Content,
+        reader: &mut Reader,
+        depth: usize,
+    ) -> Result<Listing, String> {
         if depth == ZIP_DEPTH {
             return Err(format!("zips are opened only {ZIP_DEPTH} deep"));
         }
-        Listing::of_bytes(read_within(reader, content, self.zip_room, &mut self.zip_room)?)
+        Listing::of_bytes(read_within(
+            reader,
+            content,
+            self.zip_room,
+            &mut self.zip_room,
+        )?)
     }
 
     fn skip(&mut self, path: &str, why: String, loss: bool) {
         if self.student.skipped.len() < LISTED_FILES {
             let task = self.task.or_else(|| self.intake.assignment.task_of(path));
-            self.student.skipped.push(Skipped { path: path.to_owned(), why, task, loss });
+            self.student.skipped.push(Skipped {
+                path: path.to_owned(),
+                why,
+                task,
+                loss,
+            });
         } else {
             self.unlisted += 1;
             self.unlisted_loss |= loss;

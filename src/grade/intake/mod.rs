@@ -17,9 +17,9 @@ use super::assignment::Assignment;
 use super::names;
 use super::spool::Spool;
 use super::student::Student;
-use crate::diagnostic::Result;
-use crate::text;
-use crate::toolchain::Toolchain;
+use crate::base::diagnostic::Result;
+use crate::base::text;
+use crate::language::Toolchain;
 
 pub struct Class {
     pub layout: Layout,
@@ -36,13 +36,21 @@ pub struct Intake<'a> {
 impl Intake<'_> {
     /// Reads the download at `path`, less the files and folders in `skip`.
     pub fn read(&self, path: &Path, layout: Option<Layout>, skip: &[PathBuf]) -> Result<Class> {
-        let Listing { mut entries, litter, mut reader } = Listing::open(path, skip)?;
+        let Listing {
+            mut entries,
+            litter,
+            mut reader,
+        } = Listing::open(path, skip)?;
         let mut notices = Vec::new();
         if !litter.is_empty() {
             notices.push(format!("left out as system litter: {}", some_of(&litter)));
         }
-        while let Some(wrapper) = wrapper(&entries, path).filter(|name| !self.assignment.is_task(name)) {
-            notices.push(format!("`{wrapper}` was taken to hold the class, not one student"));
+        while let Some(wrapper) =
+            wrapper(&entries, path).filter(|name| !self.assignment.is_task(name))
+        {
+            notices.push(format!(
+                "`{wrapper}` was taken to hold the class, not one student"
+            ));
             entries.retain_mut(|entry| {
                 entry.path.drain(..entry.path.len().min(wrapper.len() + 1));
                 !entry.path.is_empty()
@@ -52,7 +60,10 @@ impl Intake<'_> {
         let by_problem = layout == Layout::Plain && self.has_problem_folders(&entries);
         let mut stems: Vec<String> = Vec::new();
         if layout == Layout::Plain {
-            stems = tops(&entries).into_iter().map(|top| names::stem(top).to_owned()).collect();
+            stems = tops(&entries)
+                .into_iter()
+                .map(|top| names::stem(top).to_owned())
+                .collect();
             stems.sort();
         }
 
@@ -63,13 +74,17 @@ impl Intake<'_> {
             if by_problem {
                 let Some((folder, rest)) = entry.path.split_once('/') else {
                     if !matches!(entry.content, Content::Folder) {
-                        notices.push(format!("`{}` is in no problem's folder and was left out", entry.path));
+                        notices.push(format!(
+                            "`{}` is in no problem's folder and was left out",
+                            entry.path
+                        ));
                     }
                     continue;
                 };
                 (task, entry.path) = (self.assignment.task_of(folder), rest.to_owned());
             }
-            let Some((student, upload)) = self.owner(entry, task, layout, &stems, &mut notices) else {
+            let Some((student, upload)) = self.owner(entry, task, layout, &stems, &mut notices)
+            else {
                 continue;
             };
             let number = *numbers.entry(student.key()).or_insert(students.len());
@@ -83,16 +98,31 @@ impl Intake<'_> {
         owners.sort_by_key(|&(number, _)| number);
         for uploads in owners.chunk_by_mut(|a, b| a.0 == b.0) {
             let student = &mut students[uploads[0].0];
-            Loader::new(self, student)
-                .load(uploads.iter_mut().map(|(_, upload)| upload).collect(), &mut reader)?;
+            Loader::new(self, student).load(
+                uploads.iter_mut().map(|(_, upload)| upload).collect(),
+                &mut reader,
+            )?;
         }
-        Ok(Class { layout, students, notices })
+        Ok(Class {
+            layout,
+            students,
+            notices,
+        })
     }
 
     /// Reads a folder that is all one student's.
     pub fn read_one(&self, path: &Path) -> Result<Student> {
-        let Listing { entries, mut reader, .. } = Listing::open(path, &[])?;
-        let upload = |entry| Upload { entry, task: None, number: None, guessed: false };
+        let Listing {
+            entries,
+            mut reader,
+            ..
+        } = Listing::open(path, &[])?;
+        let upload = |entry| Upload {
+            entry,
+            task: None,
+            number: None,
+            guessed: false,
+        };
         let mut uploads: Vec<Upload> = entries.into_iter().map(upload).collect();
         let mut student = Student::default();
         Loader::new(self, &mut student).load(uploads.iter_mut().collect(), &mut reader)?;
@@ -101,7 +131,10 @@ impl Intake<'_> {
 
     /// Whether the top folders are the problems, with the students inside each.
     fn has_problem_folders(&self, entries: &[Entry]) -> bool {
-        let mut folders = entries.iter().filter_map(|entry| Some(entry.path.split_once('/')?.0)).peekable();
+        let mut folders = entries
+            .iter()
+            .filter_map(|entry| Some(entry.path.split_once('/')?.0))
+            .peekable();
         folders.peek().is_some() && folders.all(|folder| self.assignment.is_task(folder))
     }
 
@@ -119,7 +152,9 @@ impl Intake<'_> {
         if let Some(label) = layout.label(top) {
             (student.name, student.site_id) = (label.name, Some(label.id.to_owned()));
             (student.late, number) = (label.late, label.upload);
-            path = format!("{}/{rest}", label.file).trim_matches('/').to_owned();
+            path = format!("{}/{rest}", label.file)
+                .trim_matches('/')
+                .to_owned();
         } else if !rest.is_empty() || matches!(entry.content, Content::Folder) {
             student.name = top.to_owned();
         } else if is_paperwork(top) {
@@ -138,13 +173,24 @@ impl Intake<'_> {
         }
         Some((
             student,
-            Upload { entry: Entry { path, content: entry.content }, task, number, guessed: false },
+            Upload {
+                entry: Entry {
+                    path,
+                    content: entry.content,
+                },
+                task,
+                number,
+                guessed: false,
+            },
         ))
     }
 }
 
 fn tops(entries: &[Entry]) -> Vec<&str> {
-    let mut tops: Vec<&str> = entries.iter().filter_map(|entry| entry.path.split('/').next()).collect();
+    let mut tops: Vec<&str> = entries
+        .iter()
+        .filter_map(|entry| entry.path.split('/').next())
+        .collect();
     tops.sort_unstable();
     tops.dedup();
     tops
@@ -152,8 +198,13 @@ fn tops(entries: &[Entry]) -> Vec<&str> {
 
 /// The one folder around everything else, as zipping or unzipping a folder leaves.
 fn wrapper(entries: &[Entry], download: &Path) -> Option<String> {
-    let [top] = tops(entries)[..] else { return None };
-    let mut inner: Vec<&str> = entries.iter().filter_map(|entry| entry.path.split('/').nth(1)).collect();
+    let [top] = tops(entries)[..] else {
+        return None;
+    };
+    let mut inner: Vec<&str> = entries
+        .iter()
+        .filter_map(|entry| entry.path.split('/').nth(1))
+        .collect();
     inner.sort_unstable();
     inner.dedup();
     let same_name = download.file_stem().is_some_and(|stem| stem == top);
@@ -162,21 +213,32 @@ fn wrapper(entries: &[Entry], download: &Path) -> Option<String> {
         || usual_name
         || Layout::detect(&inner) != Layout::Plain
         || download.is_file() && inner.len() > 1;
-    (!inner.is_empty() && Layout::detect(&[top]) == Layout::Plain && holds_class).then(|| top.to_owned())
+    (!inner.is_empty() && Layout::detect(&[top]) == Layout::Plain && holds_class)
+        .then(|| top.to_owned())
 }
 
 fn is_paperwork(name: &str) -> bool {
-    matches!(names::extension(name).as_str(), "csv" | "xlsx" | "ods" | "yaml" | "yml")
-        || names::stem(name).eq_ignore_ascii_case("readme")
+    matches!(
+        names::extension(name).as_str(),
+        "csv" | "xlsx" | "ods" | "yaml" | "yml"
+    ) || names::stem(name).eq_ignore_ascii_case("readme")
 }
 
 /// `ann` for `ann (1)`; and for `ann-1` too, if there is a plain `ann`.
 fn first_copy<'a>(stem: &'a str, stems: &[String]) -> &'a str {
     let before = |text: &'a str, mark| {
         let (base, number) = text.rsplit_once(mark)?;
-        number.parse::<u8>().is_ok().then_some(base.trim_end()).filter(|base| !base.is_empty())
+        number
+            .parse::<u8>()
+            .is_ok()
+            .then_some(base.trim_end())
+            .filter(|base| !base.is_empty())
     };
-    let known = |base: &&str| stems.binary_search_by(|stem| stem.as_str().cmp(base)).is_ok();
+    let known = |base: &&str| {
+        stems
+            .binary_search_by(|stem| stem.as_str().cmp(base))
+            .is_ok()
+    };
     stem.strip_suffix(')')
         .and_then(|open| before(open, '('))
         .or(before(stem, '-').filter(known))

@@ -39,14 +39,21 @@ impl Layout {
         if tops.iter().any(|top| moodle(top).is_some()) {
             return Self::Moodle;
         }
-        let mut owners: Vec<_> =
-            tops.iter().filter_map(|top| canvas(top)).map(|it| (it.id, it.name)).collect();
+        let mut owners: Vec<_> = tops
+            .iter()
+            .filter_map(|top| canvas(top))
+            .map(|it| (it.id, it.name))
+            .collect();
         let labelled = owners.len();
         owners.sort();
         owners.dedup();
         // In `ann_2026_10_a.py` and `bo_2026_10_a.py`, 2026 is nobody's id.
         let ids_differ = owners.is_sorted_by(|a, b| a.0 != b.0);
-        if labelled > 0 && labelled * 2 >= tops.len() && ids_differ { Self::Canvas } else { Self::Plain }
+        if labelled > 0 && labelled * 2 >= tops.len() && ids_differ {
+            Self::Canvas
+        } else {
+            Self::Plain
+        }
     }
 }
 
@@ -65,10 +72,18 @@ fn canvas(name: &str) -> Option<Label<'_>> {
     if parts[at].len() <= 2 && upload(at + 2) && parts[at + 2].len() > 2 {
         at += 1;
     }
-    let owner: Vec<&str> = parts[..at].iter().copied().filter(|&part| part != "LATE").collect();
+    let owner: Vec<&str> = parts[..at]
+        .iter()
+        .copied()
+        .filter(|&part| part != "LATE")
+        .collect();
     let file = if typed(at + 1) { at + 1 } else { at + 2 };
     Some(Label {
-        name: if anonymous(at) { format!("anon {}", parts[at]) } else { owner.join("_") },
+        name: if anonymous(at) {
+            format!("anon {}", parts[at])
+        } else {
+            owner.join("_")
+        },
         id: parts[at],
         late: owner.len() < at,
         upload: parts[at + 1].parse().ok(),
@@ -79,9 +94,22 @@ fn canvas(name: &str) -> Option<Label<'_>> {
 fn moodle(name: &str) -> Option<Label<'_>> {
     let (owner, rest) = name.split_once("_assignsubmission_")?;
     let (person, id) = owner.rsplit_once('_').filter(|&(_, id)| is_id(id))?;
-    let name = if person == "Participant" { format!("{person} {id}") } else { person.to_owned() };
-    let file = rest.split_once('_').map_or("", |(_plugin, file)| file).to_owned();
-    Some(Label { name, id, late: false, upload: None, file })
+    let name = if person == "Participant" {
+        format!("{person} {id}")
+    } else {
+        person.to_owned()
+    };
+    let file = rest
+        .split_once('_')
+        .map_or("", |(_plugin, file)| file)
+        .to_owned();
+    Some(Label {
+        name,
+        id,
+        late: false,
+        upload: None,
+        file,
+    })
 }
 
 /// `name` without the `-1` or `-UUID` that Canvas adds when a name is used again.
@@ -91,9 +119,16 @@ pub fn without_attempt(name: &str) -> Option<String> {
         tail.split('-').map(str::len).eq([0, 8, 4, 4, 4, 12])
             && tail.chars().all(|c| c == '-' || c.is_ascii_hexdigit())
     };
-    let by_uuid = stem.split_at_checked(stem.len().saturating_sub(37)).filter(|&(_, tail)| is_uuid(tail));
-    let by_number = || stem.rsplit_once('-').filter(|&(_, tail)| is_id(tail) && tail.len() <= 2);
-    let (base, _) = by_uuid.or_else(by_number).filter(|(base, _)| !base.is_empty())?;
+    let by_uuid = stem
+        .split_at_checked(stem.len().saturating_sub(37))
+        .filter(|&(_, tail)| is_uuid(tail));
+    let by_number = || {
+        stem.rsplit_once('-')
+            .filter(|&(_, tail)| is_id(tail) && tail.len() <= 2)
+    };
+    let (base, _) = by_uuid
+        .or_else(by_number)
+        .filter(|(base, _)| !base.is_empty())?;
     Some(format!("{base}{extension}"))
 }
 
@@ -109,7 +144,10 @@ mod tests {
     #[test]
     fn canvas_names_are_taken_apart() {
         for (name, parts) in [
-            ("doejane_LATE_1234_98765_Main-1.java", "doejane|1234|true|Main-1.java"),
+            (
+                "doejane_LATE_1234_98765_Main-1.java",
+                "doejane|1234|true|Main-1.java",
+            ),
             ("王小明_77_501_01_my_sol.py", "王小明|77|false|01_my_sol.py"),
             ("team_1_1234_98765_a.c", "team_1|1234|false|a.c"),
             ("LATE_anon_xK3p9_555_a.c", "anon xK3p9|xK3p9|true|a.c"),
@@ -123,8 +161,14 @@ mod tests {
     fn moodle_names_are_taken_apart() {
         for (name, parts) in [
             ("Zoë B_17_assignsubmission_file_", "Zoë B|17|false|"),
-            ("Zoë B_17_assignsubmission_file_my_sol.py", "Zoë B|17|false|my_sol.py"),
-            ("Participant_9_assignsubmission_onlinetext", "Participant 9|9|false|"),
+            (
+                "Zoë B_17_assignsubmission_file_my_sol.py",
+                "Zoë B|17|false|my_sol.py",
+            ),
+            (
+                "Participant_9_assignsubmission_onlinetext",
+                "Participant 9|9|false|",
+            ),
         ] {
             assert_eq!(read(Layout::Moodle, name), parts);
         }
@@ -132,14 +176,26 @@ mod tests {
 
     #[test]
     fn dates_in_names_are_not_canvas_ids() {
-        assert_eq!(Layout::detect(&["ann_2026_10_a.py", "bo_2026_10_a.py"]), Layout::Plain);
-        assert_eq!(Layout::detect(&["ann_2026_10_a.py", "bo_2027_11_a.py"]), Layout::Canvas);
+        assert_eq!(
+            Layout::detect(&["ann_2026_10_a.py", "bo_2026_10_a.py"]),
+            Layout::Plain
+        );
+        assert_eq!(
+            Layout::detect(&["ann_2026_10_a.py", "bo_2027_11_a.py"]),
+            Layout::Canvas
+        );
     }
 
     #[test]
     fn attempt_suffixes_come_off() {
         assert_eq!(without_attempt("a-b-2.py").unwrap(), "a-b.py");
-        assert_eq!(without_attempt("a-0b1c2d3e-0000-4aaa-8bbb-123456789012.c").unwrap(), "a.c");
-        assert_eq!([without_attempt("hw-2026.py"), without_attempt("-1.py")], [None, None]);
+        assert_eq!(
+            without_attempt("a-0b1c2d3e-0000-4aaa-8bbb-123456789012.c").unwrap(),
+            "a.c"
+        );
+        assert_eq!(
+            [without_attempt("hw-2026.py"), without_attempt("-1.py")],
+            [None, None]
+        );
     }
 }

@@ -13,7 +13,7 @@ use std::ops::Range;
 use self::prints::RUN;
 use super::Code;
 use super::spool::{Blob, Spool};
-use crate::diagnostic::Result;
+use crate::base::diagnostic::Result;
 
 /// How many programs of a language decide what is common.
 const SAMPLE: usize = 300;
@@ -58,13 +58,23 @@ impl Norm {
             }
         };
         let shared = sample.chunk_by(|a, b| a == b).filter(|same| same.len() > 2);
-        let mut weights: BTreeMap<u32, f32> = shared.map(|same| (same[0], weight(same.len()))).collect();
-        weights.extend(starter.chunks(1).flat_map(|file| prints::of(file).runs).map(|run| (run, 0.0)));
-        Self { weights: weights.into_iter().collect() }
+        let mut weights: BTreeMap<u32, f32> =
+            shared.map(|same| (same[0], weight(same.len()))).collect();
+        weights.extend(
+            starter
+                .chunks(1)
+                .flat_map(|file| prints::of(file).runs)
+                .map(|run| (run, 0.0)),
+        );
+        Self {
+            weights: weights.into_iter().collect(),
+        }
     }
 
     fn weight(&self, run: u32) -> f32 {
-        self.weights.binary_search_by_key(&run, |&(run, _)| run).map_or(1.0, |at| self.weights[at].1)
+        self.weights
+            .binary_search_by_key(&run, |&(run, _)| run)
+            .map_or(1.0, |at| self.weights[at].1)
     }
 
     /// What each token of `own` counts for: `None` if it is discounted, 0 if `other` lacks it.
@@ -86,14 +96,28 @@ impl Norm {
 
     fn compare(&self, students: [usize; 2], a: &[u32], b: &[u32]) -> Option<Pair> {
         let covers = [self.cover(a, b), self.cover(b, a)];
-        let own = covers.each_ref().map(|tokens| tokens.iter().flatten().count().max(1) as f64);
-        let matched = covers.each_ref().map(|tokens| tokens.iter().flatten().filter(|&&it| it > 0.0).count());
-        let weighed = covers.each_ref().map(|tokens| f64::from(tokens.iter().flatten().sum::<f32>()));
-        let (tokens, shares) =
-            (matched[0].min(matched[1]), [0, 1].map(|side| matched[side] as f64 / own[side]));
+        let own = covers
+            .each_ref()
+            .map(|tokens| tokens.iter().flatten().count().max(1) as f64);
+        let matched = covers
+            .each_ref()
+            .map(|tokens| tokens.iter().flatten().filter(|&&it| it > 0.0).count());
+        let weighed = covers
+            .each_ref()
+            .map(|tokens| f64::from(tokens.iter().flatten().sum::<f32>()));
+        let (tokens, shares) = (
+            matched[0].min(matched[1]),
+            [0, 1].map(|side| matched[side] as f64 / own[side]),
+        );
         let strength = (weighed[0] / own[0] + weighed[1] / own[1]) / 2.0;
-        let close = weighed[0].min(weighed[1]) >= LEAST_TOKENS && shares[0].max(shares[1]) >= LEAST_SHARE;
-        close.then_some(Pair { students, shares, tokens, strength })
+        let close =
+            weighed[0].min(weighed[1]) >= LEAST_TOKENS && shares[0].max(shares[1]) >= LEAST_SHARE;
+        close.then_some(Pair {
+            students,
+            shares,
+            tokens,
+            strength,
+        })
     }
 
     /// The parts of `own` that are also in `other`.
@@ -131,12 +155,23 @@ pub fn search(
 ) -> Result<Findings> {
     let put = |&student: &usize| {
         spool.put(
-            &prints::of(&read(student)?).runs.iter().flat_map(|run| run.to_le_bytes()).collect::<Vec<_>>(),
+            &prints::of(&read(student)?)
+                .runs
+                .iter()
+                .flat_map(|run| run.to_le_bytes())
+                .collect::<Vec<_>>(),
         )
     };
     let blobs: Vec<Blob> = students.iter().map(put).collect::<Result<_>>()?;
     let runs = |program: usize| -> Result<Vec<u32>> {
-        Ok(spool.get(blobs[program])?.as_chunks().0.iter().copied().map(u32::from_le_bytes).collect())
+        Ok(spool
+            .get(blobs[program])?
+            .as_chunks()
+            .0
+            .iter()
+            .copied()
+            .map(u32::from_le_bytes)
+            .collect())
     };
 
     let sampled = students.len().min(SAMPLE);
@@ -156,7 +191,11 @@ pub fn search(
     };
     let mut index = Vec::with_capacity(students.len() * SKETCH);
     for program in 0..students.len() {
-        index.extend(sketch(program)?.into_iter().map(|run| (run, program as u32)));
+        index.extend(
+            sketch(program)?
+                .into_iter()
+                .map(|run| (run, program as u32)),
+        );
     }
     index.sort_unstable();
 
@@ -164,10 +203,17 @@ pub fn search(
     for program in 0..students.len() {
         let own = runs(program)?;
         for partner in partners(&index, program as u32, &distinct(own.clone())) {
-            let names = [students[program.min(partner)], students[program.max(partner)]];
+            let names = [
+                students[program.min(partner)],
+                students[program.max(partner)],
+            ];
             if pairs.iter().all(|pair| pair.students != names) {
                 let other = runs(partner)?;
-                let (first, second) = if program < partner { (&own, &other) } else { (&other, &own) };
+                let (first, second) = if program < partner {
+                    (&own, &other)
+                } else {
+                    (&other, &own)
+                };
                 pairs.extend(norm.compare(names, first, second));
             }
         }
@@ -181,7 +227,10 @@ pub fn search(
 }
 
 pub fn stronger(a: &Pair, b: &Pair) -> std::cmp::Ordering {
-    b.strength.total_cmp(&a.strength).then(b.tokens.cmp(&a.tokens)).then(a.students.cmp(&b.students))
+    b.strength
+        .total_cmp(&a.strength)
+        .then(b.tokens.cmp(&a.tokens))
+        .then(a.students.cmp(&b.students))
 }
 
 /// The programs with most of their sketch among `runs`. Looking up every run
@@ -191,13 +240,20 @@ fn partners(index: &[(u32, u32)], program: u32, runs: &[u32]) -> Vec<usize> {
     for &run in runs {
         let here = index.partition_point(|&entry| entry < (run, program));
         let near = &index[here.saturating_sub(NEIGHBOURS)..index.len().min(here + NEIGHBOURS)];
-        for &(_, other) in near.iter().filter(|&&(print, other)| print == run && other != program) {
+        for &(_, other) in near
+            .iter()
+            .filter(|&&(print, other)| print == run && other != program)
+        {
             *votes.entry(other).or_default() += 1;
         }
     }
     let mut ranked: Vec<_> = votes.into_iter().filter(|&(_, votes)| votes >= 3).collect();
     ranked.sort_by_key(|&(other, votes)| (Reverse(votes), other.abs_diff(program)));
-    ranked.into_iter().take(PARTNERS).map(|(other, _)| other as usize).collect()
+    ranked
+        .into_iter()
+        .take(PARTNERS)
+        .map(|(other, _)| other as usize)
+        .collect()
 }
 
 fn distinct(mut runs: Vec<u32>) -> Vec<u32> {
@@ -209,7 +265,7 @@ fn distinct(mut runs: Vec<u32>) -> Vec<u32> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::rng::Rng;
+    use crate::base::rng::Rng;
 
     /// A function of random arithmetic, its variables named from `stem`.
     fn function(seed: u64, stem: &str, gap: &str) -> String {
@@ -217,37 +273,63 @@ mod tests {
         let mut line = |_| {
             let [a, b, c] = [(); 3].map(|()| rng.below(4));
             let sign = ["+", "-", "*", "^"][rng.index(4)];
-            format!("{stem}{a}{gap}={gap}{stem}{b}{sign}{stem}{c} % {};{gap}", rng.below(50))
+            format!(
+                "{stem}{a}{gap}={gap}{stem}{b}{sign}{stem}{c} % {};{gap}",
+                rng.below(50)
+            )
         };
-        format!("int {stem}f{seed}() {{{gap}{}}}\n", (0..8).map(&mut line).collect::<String>())
+        format!(
+            "int {stem}f{seed}() {{{gap}{}}}\n",
+            (0..8).map(&mut line).collect::<String>()
+        )
     }
 
     fn code(text: &str) -> Vec<Code> {
-        vec![Code { name: "a.c".into(), family: "c".into(), text: text.into() }]
+        vec![Code {
+            name: "a.c".into(),
+            family: "c".into(),
+            text: text.into(),
+        }]
     }
 
     fn pairs(programs: &[String], starter: &str) -> Vec<[usize; 2]> {
         let spool = Spool::new_in(std::env::temp_dir()).unwrap();
         let all: Vec<usize> = (0..programs.len()).collect();
-        let found = search(&all, all.len(), &code(starter), &spool, |at| Ok(code(&programs[at])));
-        found.unwrap().pairs.iter().map(|pair| pair.students).collect()
+        let found = search(&all, all.len(), &code(starter), &spool, |at| {
+            Ok(code(&programs[at]))
+        });
+        found
+            .unwrap()
+            .pairs
+            .iter()
+            .map(|pair| pair.students)
+            .collect()
     }
 
     fn strangers(count: u64) -> Vec<String> {
-        (0..count).map(|seed| function(2 * seed, "v", " ") + &function(2 * seed + 1, "v", " ")).collect()
+        (0..count)
+            .map(|seed| function(2 * seed, "v", " ") + &function(2 * seed + 1, "v", " "))
+            .collect()
     }
 
     #[test]
     fn renaming_layout_comments_and_order_hide_nothing() {
         let mut class = strangers(20);
-        class.push(function(7, "other", "\n /* mine */ ") + "// really\n" + &function(6, "names", ""));
+        class.push(
+            function(7, "other", "\n /* mine */ ") + "// really\n" + &function(6, "names", ""),
+        );
         assert_eq!(pairs(&class, ""), [[3, 20]]);
     }
 
     #[test]
     fn a_copy_is_found_inside_much_padding() {
         let mut class = strangers(10);
-        class.push((100..160).map(|seed| function(seed, "v", " ")).collect::<String>() + &class[4]);
+        class.push(
+            (100..160)
+                .map(|seed| function(seed, "v", " "))
+                .collect::<String>()
+                + &class[4],
+        );
         assert_eq!(pairs(&class, ""), [[4, 10]]);
     }
 
@@ -255,8 +337,18 @@ mod tests {
     fn starter_code_and_what_most_share_are_discounted() {
         let given: String = (100..108).map(|seed| function(seed, "v", " ")).collect();
         let with_given = |count: usize| -> Vec<String> {
-            let start = |at| if at < count { given.clone() } else { String::new() };
-            strangers(10).iter().enumerate().map(|(at, own)| start(at) + own).collect()
+            let start = |at| {
+                if at < count {
+                    given.clone()
+                } else {
+                    String::new()
+                }
+            };
+            strangers(10)
+                .iter()
+                .enumerate()
+                .map(|(at, own)| start(at) + own)
+                .collect()
         };
         assert_eq!(pairs(&with_given(2), ""), [[0, 1]]);
         assert!(pairs(&with_given(2), &given).is_empty());
@@ -273,9 +365,13 @@ mod tests {
 
     #[test]
     fn only_the_copied_part_is_marked() {
-        let (copied, own) = (function(1, "v", " "), "void mine() { while (1) puts(\"hi\"); }\n");
+        let (copied, own) = (
+            function(1, "v", " "),
+            "void mine() { while (1) puts(\"hi\"); }\n",
+        );
         let text = format!("{own}{copied}");
-        let matches = Norm::new(vec![], 2, 2, &[]).matches(&code(&text), &code(&function(1, "w", "")));
+        let matches =
+            Norm::new(vec![], 2, 2, &[]).matches(&code(&text), &code(&function(1, "w", "")));
         assert_eq!(matches, [(0, own.len()..text.rfind(';').unwrap())]);
     }
 }

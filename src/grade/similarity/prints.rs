@@ -13,7 +13,15 @@ use crate::grade::tokens::{self, Kind};
 pub const RUN: usize = 14;
 /// Longer programs are compared by their start.
 const MOST_TOKENS: usize = 20_000;
-const IMPORTS: [&str; 7] = ["#include", "#pragma", "import ", "from ", "using namespace", "use ", "package "];
+const IMPORTS: [&str; 7] = [
+    "#include",
+    "#pragma",
+    "import ",
+    "from ",
+    "using namespace",
+    "use ",
+    "package ",
+];
 
 #[derive(Default)]
 pub struct Prints {
@@ -38,13 +46,21 @@ pub fn of(files: &[Code]) -> Prints {
         let mut import_end = 0;
         for token in tokens::scan(text, &file.family) {
             let (word, rest) = (&text[token.span.clone()], &text[token.span.start..]);
-            let opens_line = || text[..token.span.start].trim_end_matches([' ', '\t']).bytes().last();
+            let opens_line = || {
+                text[..token.span.start]
+                    .trim_end_matches([' ', '\t'])
+                    .bytes()
+                    .last()
+            };
             if IMPORTS.iter().any(|start| rest.starts_with(start))
                 && matches!(opens_line(), None | Some(b'\n'))
             {
                 import_end = token.span.start + rest.find(['\n', ';']).unwrap_or(0);
             }
-            if token.span.start < import_end || token.kind == Kind::Comment || ";{}\\".contains(word) {
+            if token.span.start < import_end
+                || token.kind == Kind::Comment
+                || ";{}\\".contains(word)
+            {
                 continue;
             }
             if items.len() == MOST_TOKENS {
@@ -52,7 +68,11 @@ pub fn of(files: &[Code]) -> Prints {
             }
             let here = items.len();
             items.push(match token.kind {
-                Kind::Name => Item::Name(last_seen.insert(word, here).map_or(usize::MAX, |last| here - last)),
+                Kind::Name => Item::Name(
+                    last_seen
+                        .insert(word, here)
+                        .map_or(usize::MAX, |last| here - last),
+                ),
                 Kind::Text => Item::Fixed(hash(*b"\"")),
                 _ => Item::Fixed(hash(word.bytes())),
             });
@@ -74,7 +94,8 @@ fn hash_run(run: &[Item]) -> u32 {
 
 /// Fixed for good, unlike the standard library's, so that reports repeat.
 fn hash<T: Into<u64>>(parts: impl IntoIterator<Item = T>) -> u64 {
-    let step =
-        |state: u64, part: T| (state.rotate_left(29) ^ part.into()).wrapping_mul(0x9E37_79B9_7F4A_7C15);
+    let step = |state: u64, part: T| {
+        (state.rotate_left(29) ^ part.into()).wrapping_mul(0x9E37_79B9_7F4A_7C15)
+    };
     parts.into_iter().fold(1, step)
 }

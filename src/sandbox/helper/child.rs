@@ -44,11 +44,26 @@ pub struct Image<'a> {
 
 impl<'a> Image<'a> {
     pub fn new(launch: &'a Launch, streams: [BorrowedFd<'a>; 3]) -> Self {
-        let pointers =
-            |words: &[CString]| words.iter().map(|word| word.as_ptr()).chain([ptr::null()]).collect();
+        let pointers = |words: &[CString]| {
+            words
+                .iter()
+                .map(|word| word.as_ptr())
+                .chain([ptr::null()])
+                .collect()
+        };
         // Threads get this much each by default, and a mapping larger than the machine's memory is refused.
-        let stack_bytes = launch.limits.memory_bytes.min(*MACHINE_BYTES / 2).max(1 << 20);
-        Self { streams, launch, stack_bytes, argv: pointers(&launch.argv), env: pointers(&launch.env) }
+        let stack_bytes = launch
+            .limits
+            .memory_bytes
+            .min(*MACHINE_BYTES / 2)
+            .max(1 << 20);
+        Self {
+            streams,
+            launch,
+            stack_bytes,
+            argv: pointers(&launch.argv),
+            env: pointers(&launch.env),
+        }
     }
 
     /// In the new process: takes the streams, a process group and the limits.
@@ -60,7 +75,13 @@ impl<'a> Image<'a> {
         // The hard limit stays, since solutions often raise their own stack limit.
         let maximum = getrlimit(Resource::Stack).maximum;
         let stack = self.stack_bytes.min(maximum.unwrap_or(u64::MAX));
-        setrlimit(Resource::Stack, Rlimit { current: Some(stack), maximum })?;
+        setrlimit(
+            Resource::Stack,
+            Rlimit {
+                current: Some(stack),
+                maximum,
+            },
+        )?;
         lower_limit(Resource::Fsize, cut_off_size(self.launch))?;
         lower_limit(Resource::Nofile, MAX_OPEN_FILES)
     }
@@ -69,7 +90,9 @@ impl<'a> Image<'a> {
     pub fn exec(&self) -> i32 {
         // SAFETY: both arrays end in null, and point into `launch`, which outlives them.
         unsafe { libc::execve(self.argv[0], self.argv.as_ptr(), self.env.as_ptr()) };
-        io::Error::last_os_error().raw_os_error().unwrap_or(libc::EINVAL)
+        io::Error::last_os_error()
+            .raw_os_error()
+            .unwrap_or(libc::EINVAL)
     }
 }
 
@@ -81,7 +104,13 @@ pub fn cut_off_size(launch: &Launch) -> u64 {
 /// Sets a limit for good, or keeps the hard limit if that is lower.
 pub fn lower_limit(resource: Resource, limit: u64) -> rustix::io::Result<()> {
     let limit = Some(limit.min(getrlimit(resource).maximum.unwrap_or(u64::MAX)));
-    setrlimit(resource, Rlimit { current: limit, maximum: limit })
+    setrlimit(
+        resource,
+        Rlimit {
+            current: limit,
+            maximum: limit,
+        },
+    )
 }
 
 /// Limits that are the same for every run, set on the helper to be inherited.
@@ -105,7 +134,10 @@ pub fn reset_signals() {
 
 /// Kills a process that the helper started, or with a negative id its group.
 pub fn kill(id: i32) {
-    assert!(id.abs() > 1, "{id} would name more than one process or group");
+    assert!(
+        id.abs() > 1,
+        "{id} would name more than one process or group"
+    );
     // SAFETY: takes no pointers.
     unsafe { libc::kill(id, libc::SIGKILL) };
 }
@@ -115,7 +147,12 @@ pub fn peek() -> Option<i32> {
     // SAFETY: all zeros is a valid `siginfo_t`, and is what "no child has ended" leaves.
     unsafe {
         let mut info: libc::siginfo_t = std::mem::zeroed();
-        libc::waitid(libc::P_ALL, 0, &mut info, libc::WEXITED | libc::WNOHANG | libc::WNOWAIT);
+        libc::waitid(
+            libc::P_ALL,
+            0,
+            &mut info,
+            libc::WEXITED | libc::WNOHANG | libc::WNOWAIT,
+        );
         Some(info.si_pid()).filter(|&pid| pid != 0)
     }
 }
@@ -141,7 +178,14 @@ pub fn reap(pid: i32, block: bool) -> Wait {
     let mut usage: libc::rusage = unsafe { std::mem::zeroed() };
     loop {
         // SAFETY: both pointers are to live locals.
-        match unsafe { libc::wait4(pid, &mut status, if block { 0 } else { libc::WNOHANG }, &mut usage) } {
+        match unsafe {
+            libc::wait4(
+                pid,
+                &mut status,
+                if block { 0 } else { libc::WNOHANG },
+                &mut usage,
+            )
+        } {
             0 => return Wait::StillRunning,
             -1 if io::Error::last_os_error().kind() == io::ErrorKind::Interrupted => {}
             -1 => return Wait::NoChildren,

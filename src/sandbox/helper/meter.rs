@@ -44,7 +44,9 @@ impl Floor {
             self.0.set(system::own_peak_kib() + COUNTER_DRIFT_KIB);
         }
         if reaped.peak_kib <= self.0.get() {
-            reaped.peak_kib = reaped.peak_kib.min(reaped.faults * rustix::param::page_size() as u64 / 1024);
+            reaped.peak_kib = reaped
+                .peak_kib
+                .min(reaped.faults * rustix::param::page_size() as u64 / 1024);
         }
     }
 }
@@ -119,7 +121,10 @@ impl Meter {
     /// Threads that wait side by side hold the program up once, so the longest wait counts.
     pub fn sample_delays(&mut self, processes: &[Process]) {
         let before = std::mem::take(&mut self.delays);
-        self.delays = processes.iter().flat_map(system::run_queue_delays).collect();
+        self.delays = processes
+            .iter()
+            .flat_map(system::run_queue_delays)
+            .collect();
         let growth = |(thread, delay): (&i32, &Duration)| {
             delay.saturating_sub(before.get(thread).copied().unwrap_or_default())
         };
@@ -135,7 +140,11 @@ impl Meter {
     pub fn final_cpu(&self) -> Duration {
         let discarded_children = self.seen_cpu > self.reaped_cpu + ROUNDING;
         // Short-lived ones are seldom seen, so readings alone would fall far short.
-        if discarded_children { self.cpu().max(self.runnable_time) } else { self.cpu() }
+        if discarded_children {
+            self.cpu().max(self.runnable_time)
+        } else {
+            self.cpu()
+        }
     }
 }
 
@@ -146,16 +155,30 @@ mod tests {
     const MS: Duration = Duration::from_millis(1);
 
     fn process(pid: i32, cpu: u32, children_cpu: u32, runnable: bool) -> Process {
-        Process { pid, cpu: MS * cpu, children_cpu: MS * children_cpu, runnable, ..Process::default() }
+        Process {
+            pid,
+            cpu: MS * cpu,
+            children_cpu: MS * children_cpu,
+            runnable,
+            ..Process::default()
+        }
     }
 
     #[test]
     fn a_child_that_was_waited_for_counts_once() {
         let mut meter = Meter::default();
-        meter.sample_cpu(&[process(2, 5, 0, false), process(3, 40, 0, true)], MS * 500);
+        meter.sample_cpu(
+            &[process(2, 5, 0, false), process(3, 40, 0, true)],
+            MS * 500,
+        );
         meter.sample_cpu(&[process(2, 6, 50, true)], MS * 500);
         assert_eq!(meter.cpu(), MS * 56);
-        meter.add_reaped(&Reaped { status: 0, cpu: MS * 60, peak_kib: 1, faults: 1 });
+        meter.add_reaped(&Reaped {
+            status: 0,
+            cpu: MS * 60,
+            peak_kib: 1,
+            faults: 1,
+        });
         assert_eq!(meter.final_cpu(), MS * 60);
     }
 
@@ -163,9 +186,17 @@ mod tests {
     fn discarded_children_are_charged_for_the_time_between_samples() {
         let mut meter = Meter::default();
         for pid in 3..13 {
-            meter.sample_cpu(&[process(2, 1, 0, false), process(pid, 1, 0, true)], MS * 10);
+            meter.sample_cpu(
+                &[process(2, 1, 0, false), process(pid, 1, 0, true)],
+                MS * 10,
+            );
         }
-        meter.add_reaped(&Reaped { status: 0, cpu: MS, peak_kib: 1, faults: 1 });
+        meter.add_reaped(&Reaped {
+            status: 0,
+            cpu: MS,
+            peak_kib: 1,
+            faults: 1,
+        });
         assert_eq!(meter.final_cpu(), MS * 100);
     }
 }

@@ -12,13 +12,12 @@ use std::io;
 use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 
-use clap::ValueEnum;
 use rustix::fs::Mode;
 
 pub(super) use self::watch::wall_ceiling;
 use super::system::{self, Walls};
 use super::wire::{Channel, Launch, Reply, Request};
-use crate::model::Isolation;
+use crate::base::model::Isolation;
 
 pub(super) const HELPER_FLAG: &str = "--sandbox-helper";
 /// How many processes and threads a program may have at once.
@@ -28,10 +27,14 @@ pub(super) const MAX_TASKS: u64 = 256;
 pub fn become_helper_if_asked() {
     let mut args = std::env::args_os().skip(1);
     if args.next().is_some_and(|flag| flag == HELPER_FLAG)
-        && let Some(level) = args.next().and_then(|level| Isolation::from_str(level.to_str()?, false).ok())
+        && let Some(level) = args
+            .next()
+            .and_then(|level| Isolation::named(level.to_str()?))
     {
         system::close_inherited_files();
-        let Ok(socket) = io::stdin().as_fd().try_clone_to_owned() else { std::process::exit(1) };
+        let Ok(socket) = io::stdin().as_fd().try_clone_to_owned() else {
+            std::process::exit(1)
+        };
         let channel = Channel::new(socket.into());
         if let Err(error) = serve(&channel, level) {
             _ = channel.send(&Reply::Failed(error.to_string()), &[], &[]);
@@ -98,7 +101,9 @@ fn serve(channel: &Channel, level: Isolation) -> io::Result<()> {
     loop {
         let message = channel.receive()?;
         // A kill that comes after the end of its run has nothing left to do.
-        let Request::Start(launch) = message.body else { continue };
+        let Request::Start(launch) = message.body else {
+            continue;
+        };
         last = launch.or(last);
         let launch = last.as_ref().ok_or(io::ErrorKind::InvalidData)?;
         let (reply, blob) = watch::run(&helper, launch, message.fds)

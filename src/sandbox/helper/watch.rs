@@ -13,7 +13,7 @@ use rustix::fs::{FileType, Mode, OFlags, fchmod, fcntl_setfl, fstat};
 use super::child::{self, Image, NotStarted, Wait};
 use super::meter::{Meter, Process};
 use super::{Helper, MAX_TASKS, Step};
-use crate::model::{Isolation, Usage};
+use crate::base::model::{Isolation, Usage};
 use crate::sandbox::outcome::{Captured, Ending};
 use crate::sandbox::scratch::{self, Survey};
 use crate::sandbox::system;
@@ -29,18 +29,32 @@ pub fn wall_ceiling(wall: Duration) -> Duration {
 }
 
 /// Runs the program on `streams`; gives the reply and its raw bytes.
-pub(super) fn run(helper: &Helper, launch: &Launch, streams: Vec<OwnedFd>) -> io::Result<(Reply, Vec<u8>)> {
+pub(super) fn run(
+    helper: &Helper,
+    launch: &Launch,
+    streams: Vec<OwnedFd>,
+) -> io::Result<(Reply, Vec<u8>)> {
     let mut streams = streams.into_iter();
-    let (stdin, stdout) = streams.next().zip(streams.next()).ok_or(io::ErrorKind::InvalidData)?;
-    let stdin = helper.walls.protect_input(stdin).step("prepare its input")?;
+    let (stdin, stdout) = streams
+        .next()
+        .zip(streams.next())
+        .ok_or(io::ErrorKind::InvalidData)?;
+    let stdin = helper
+        .walls
+        .protect_input(stdin)
+        .step("prepare its input")?;
     let (stderr_reader, stderr_writer) = io::pipe()?;
     fcntl_setfl(&stderr_reader, OFlags::NONBLOCK)?;
     let shown_stderr = streams.next();
-    let stderr = shown_stderr.as_ref().map_or(stderr_writer.as_fd(), AsFd::as_fd);
+    let stderr = shown_stderr
+        .as_ref()
+        .map_or(stderr_writer.as_fd(), AsFd::as_fd);
     let output = fstat(&stdout)?;
 
-    let (pid, started_at) = match spawn(helper, &Image::new(launch, [stdin.as_fd(), stdout.as_fd(), stderr]))
-    {
+    let (pid, started_at) = match spawn(
+        helper,
+        &Image::new(launch, [stdin.as_fd(), stdout.as_fd(), stderr]),
+    ) {
         Ok(started) => started,
         Err(NotStarted::Exec(errno)) => return Ok((Reply::NotExecuted(errno), Vec::new())),
         Err(NotStarted::Other(error)) => return Err(error),
@@ -104,9 +118,19 @@ impl Run<'_> {
         let mut due = self.started_at + TICK;
         loop {
             let helper = self.helper;
-            let mut fds = [helper.channel.as_fd(), helper.bell.as_fd(), self.stderr_reader.as_fd()]
-                .map(|fd| PollFd::from_borrowed_fd(fd, PollFlags::IN));
-            _ = poll(&mut fds, due.saturating_duration_since(Instant::now()).try_into().ok().as_ref());
+            let mut fds = [
+                helper.channel.as_fd(),
+                helper.bell.as_fd(),
+                self.stderr_reader.as_fd(),
+            ]
+            .map(|fd| PollFd::from_borrowed_fd(fd, PollFlags::IN));
+            _ = poll(
+                &mut fds,
+                due.saturating_duration_since(Instant::now())
+                    .try_into()
+                    .ok()
+                    .as_ref(),
+            );
             let [asked, rung, wrote] = fds.map(|fd| !fd.revents().is_empty());
             if rung {
                 _ = rustix::io::read(&helper.bell, &mut [0; 256]);
@@ -157,7 +181,9 @@ impl Run<'_> {
     /// Takes one pipeful; false if there was none.
     fn read_stderr(&mut self) -> bool {
         let mut buffer = [std::mem::MaybeUninit::uninit(); 64 << 10];
-        let Ok((bytes, _)) = rustix::io::read(&self.stderr_reader, &mut buffer) else { return false };
+        let Ok((bytes, _)) = rustix::io::read(&self.stderr_reader, &mut buffer) else {
+            return false;
+        };
         self.stderr.push(bytes);
         !bytes.is_empty()
     }
@@ -167,7 +193,8 @@ impl Run<'_> {
         let processes = self.helper.walls.processes(self.pid);
         let cpu_before = self.meter.cpu();
         self.meter.sample_cpu(&processes, interval);
-        self.meter.sample_memory(&processes, self.launch.limits.memory_bytes / 1024, thorough);
+        self.meter
+            .sample_memory(&processes, self.launch.limits.memory_bytes / 1024, thorough);
         let wall = self.launch.wall;
         let overdue = |meter: &Meter| elapsed.saturating_sub(meter.held_up) > wall;
         if thorough || overdue(&self.meter) {
@@ -176,12 +203,14 @@ impl Run<'_> {
         }
         self.check_output_file();
         // The kernel counts a wait for a core only once it is over.
-        let queued = self.meter.cpu() == cpu_before && processes.iter().any(|process| process.runnable);
+        let queued =
+            self.meter.cpu() == cpu_before && processes.iter().any(|process| process.runnable);
         self.out_of_time = elapsed > wall_ceiling(wall) || overdue(&self.meter) && !queued;
         let tasks: usize = processes.iter().map(|process| process.threads.len()).sum();
         let crowded = self.helper.level != Isolation::Limits && tasks as u64 > MAX_TASKS;
         if crowded {
-            self.stderr.push(format!("cairn: over {MAX_TASKS} processes and threads\n").as_bytes());
+            self.stderr
+                .push(format!("cairn: over {MAX_TASKS} processes and threads\n").as_bytes());
         }
         crowded || self.limit_passed(self.meter.cpu()).is_some()
     }
@@ -193,10 +222,15 @@ impl Run<'_> {
     }
 
     fn check_scratch(&mut self, processes: &[Process]) -> Survey {
-        let mut survey = Survey::of(self.helper.scratch.as_fd(), child::cut_off_size(self.launch));
+        let mut survey = Survey::of(
+            self.helper.scratch.as_fd(),
+            child::cut_off_size(self.launch),
+        );
         // At `full` the kernel bounds the folder; here only what can be seen is bounded.
         if self.helper.level == Isolation::Reduced {
-            survey.bytes = survey.bytes.saturating_add(system::unlinked_bytes(processes));
+            survey.bytes = survey
+                .bytes
+                .saturating_add(system::unlinked_bytes(processes));
             self.overflowed |= survey.incomplete;
         }
         self.overflowed |= survey.cut_off
@@ -208,12 +242,17 @@ impl Run<'_> {
     fn limit_passed(&self, cpu: Duration) -> Option<Ending> {
         let limits = &self.launch.limits;
         let checks = [
-            (self.meter.peak_kib > limits.memory_bytes / 1024, Ending::MemoryLimit),
+            (
+                self.meter.peak_kib > limits.memory_bytes / 1024,
+                Ending::MemoryLimit,
+            ),
             (self.overflowed, Ending::OutputLimit),
             (cpu > limits.cpu(), Ending::CpuLimit),
             (self.out_of_time, Ending::WallLimit),
         ];
-        checks.into_iter().find_map(|(passed, ending)| passed.then_some(ending))
+        checks
+            .into_iter()
+            .find_map(|(passed, ending)| passed.then_some(ending))
     }
 
     fn finish(&mut self, output_mode: Mode) -> Report {
@@ -227,7 +266,9 @@ impl Run<'_> {
         {
             _ = fchmod(file, output_mode);
         }
-        let scratch_pristine = self.check_scratch(&[]).is_pristine(self.helper.scratch.as_fd());
+        let scratch_pristine = self
+            .check_scratch(&[])
+            .is_pristine(self.helper.scratch.as_fd());
         let by_status = match libc::WIFSIGNALED(status).then(|| libc::WTERMSIG(status)) {
             Some(libc::SIGXFSZ) => Ending::OutputLimit,
             Some(signal) => Ending::Signalled(signal),
@@ -236,7 +277,11 @@ impl Run<'_> {
         let cpu = self.meter.final_cpu();
         Report {
             ending: self.limit_passed(cpu).unwrap_or(by_status),
-            usage: Usage { cpu, wall, memory_kib: self.meter.peak_kib },
+            usage: Usage {
+                cpu,
+                wall,
+                memory_kib: self.meter.peak_kib,
+            },
             stderr_bytes: self.stderr.total,
             scratch_pristine,
         }

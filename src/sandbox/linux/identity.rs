@@ -27,8 +27,16 @@ pub struct Identity {
 impl Identity {
     pub fn choose() -> Self {
         match stand_in() {
-            Some(id) => Self { user: Uid::from_raw(id), group: Gid::from_raw(id), is_stand_in: true },
-            None => Self { user: geteuid(), group: getegid(), is_stand_in: false },
+            Some(id) => Self {
+                user: Uid::from_raw(id),
+                group: Gid::from_raw(id),
+                is_stand_in: true,
+            },
+            None => Self {
+                user: geteuid(),
+                group: getegid(),
+                is_stand_in: false,
+            },
         }
     }
 
@@ -42,10 +50,19 @@ impl Identity {
         if !self.is_stand_in {
             fs::write(format!("/proc/{pid}/setgroups"), "deny")?;
         }
-        for (map, id) in [("uid_map", self.user.as_raw()), ("gid_map", self.group.as_raw())] {
-            let ranges = if self.is_stand_in { mapped_ranges(map) } else { vec![(id, 1)] };
-            let lines: String =
-                ranges.iter().map(|(first, count)| format!("{first} {first} {count}\n")).collect();
+        for (map, id) in [
+            ("uid_map", self.user.as_raw()),
+            ("gid_map", self.group.as_raw()),
+        ] {
+            let ranges = if self.is_stand_in {
+                mapped_ranges(map)
+            } else {
+                vec![(id, 1)]
+            };
+            let lines: String = ranges
+                .iter()
+                .map(|(first, count)| format!("{first} {first} {count}\n"))
+                .collect();
             fs::write(format!("/proc/{pid}/{map}"), lines)?;
         }
         Ok(())
@@ -61,7 +78,11 @@ impl Identity {
 
     /// Becomes this user for good, and closes the helper's memory and files to its other processes.
     pub fn assume(&self) -> io::Result<()> {
-        let kept = if self.is_stand_in { CapabilitySet::DAC_OVERRIDE } else { CapabilitySet::empty() };
+        let kept = if self.is_stand_in {
+            CapabilitySet::DAC_OVERRIDE
+        } else {
+            CapabilitySet::empty()
+        };
         let assume = || -> rustix::io::Result<()> {
             if self.is_stand_in {
                 // Without the first bit, `setresuid` and `access` would drop the capability.
@@ -75,7 +96,11 @@ impl Identity {
             }
             thread::set_capabilities(
                 None,
-                CapabilitySets { effective: kept, permitted: kept, inheritable: kept },
+                CapabilitySets {
+                    effective: kept,
+                    permitted: kept,
+                    inheritable: kept,
+                },
             )?;
             if self.is_stand_in {
                 thread::configure_capability_in_ambient_set(kept, true)?;
@@ -101,12 +126,22 @@ fn stand_in() -> Option<u32> {
     let maps = ["uid_map", "gid_map"].map(mapped_ranges);
     let holds = |id: u32| move |&(first, count): &(u32, u32)| id >= first && id - first < count;
     let unused = UNUSED_IDS + (getrandom::u32().ok()? >> 5);
-    [unused, NOBODY].into_iter().find(|&id| maps.iter().all(|ranges| ranges.iter().any(holds(id))))
+    [unused, NOBODY]
+        .into_iter()
+        .find(|&id| maps.iter().all(|ranges| ranges.iter().any(holds(id))))
 }
 
 /// The first id and the length of each range that exists in this user namespace.
 fn mapped_ranges(map: &str) -> Vec<(u32, u32)> {
-    let Ok(text) = fs::read_to_string(format!("/proc/self/{map}")) else { return vec![(0, u32::MAX)] };
-    let numbers: Vec<u32> = text.split_whitespace().filter_map(|number| number.parse().ok()).collect();
-    numbers.chunks_exact(3).map(|line| (line[0], line[2])).collect()
+    let Ok(text) = fs::read_to_string(format!("/proc/self/{map}")) else {
+        return vec![(0, u32::MAX)];
+    };
+    let numbers: Vec<u32> = text
+        .split_whitespace()
+        .filter_map(|number| number.parse().ok())
+        .collect();
+    numbers
+        .chunks_exact(3)
+        .map(|line| (line[0], line[2]))
+        .collect()
 }

@@ -11,7 +11,9 @@ use std::io::{self, Seek, SeekFrom};
 use std::os::fd::{AsRawFd, OwnedFd};
 use std::os::unix::ffi::OsStrExt;
 
-use rustix::fs::{FileType, Mode, OFlags, SealFlags, Stat, fcntl_add_seals, fstat, openat, readlink};
+use rustix::fs::{
+    FileType, Mode, OFlags, SealFlags, Stat, fcntl_add_seals, fstat, openat, readlink,
+};
 
 use super::new_fd;
 use super::seccomp::Password;
@@ -24,7 +26,10 @@ pub struct InputGuard {
 
 impl InputGuard {
     pub fn new(host_root: Option<OwnedFd>, password: Password) -> Self {
-        Self { host_root, password }
+        Self {
+            host_root,
+            password,
+        }
     }
 
     pub fn protect(&self, input: OwnedFd) -> io::Result<OwnedFd> {
@@ -52,11 +57,20 @@ impl InputGuard {
         let flags = libc::MFD_CLOEXEC | libc::MFD_ALLOW_SEALING;
         // SAFETY: the name outlives the call, which returns a new descriptor.
         let copy = unsafe {
-            new_fd(self.password.call(libc::SYS_memfd_create, c"input".as_ptr() as usize, flags as usize))
+            new_fd(self.password.call(
+                libc::SYS_memfd_create,
+                c"input".as_ptr() as usize,
+                flags as usize,
+            ))
         };
         let copy = File::from(copy?);
-        while rustix::io::retry_on_intr(|| rustix::fs::sendfile(&copy, &input, None, 1 << 30))? > 0 {}
-        fcntl_add_seals(&copy, SealFlags::WRITE | SealFlags::GROW | SealFlags::SHRINK | SealFlags::SEAL)?;
+        while rustix::io::retry_on_intr(|| rustix::fs::sendfile(&copy, &input, None, 1 << 30))? > 0
+        {
+        }
+        fcntl_add_seals(
+            &copy,
+            SealFlags::WRITE | SealFlags::GROW | SealFlags::SHRINK | SealFlags::SEAL,
+        )?;
         // Older kernels refuse a shared mapping of a sealed file that is open for writing.
         File::open(link_to(&copy))
     }
@@ -65,7 +79,13 @@ impl InputGuard {
 fn reopen(root: &OwnedFd, input: &File, stat: &Stat) -> Option<File> {
     let path = readlink(link_to(input), Vec::with_capacity(256)).ok()?;
     let path = OsStr::from_bytes(path.to_bytes().strip_prefix(b"/")?);
-    let same = openat(root, path, OFlags::CLOEXEC | OFlags::NOFOLLOW, Mode::empty()).ok()?;
+    let same = openat(
+        root,
+        path,
+        OFlags::CLOEXEC | OFlags::NOFOLLOW,
+        Mode::empty(),
+    )
+    .ok()?;
     let found = fstat(&same).ok()?;
     ((found.st_dev, found.st_ino) == (stat.st_dev, stat.st_ino)).then(|| same.into())
 }

@@ -51,9 +51,17 @@ impl Landlock {
     pub fn new() -> io::Result<Self> {
         // SAFETY: asking for the version reads no memory.
         let version = unsafe {
-            libc::syscall(libc::SYS_landlock_create_ruleset, ptr::null::<u8>(), 0usize, ASK_VERSION)
+            libc::syscall(
+                libc::SYS_landlock_create_ruleset,
+                ptr::null::<u8>(),
+                0usize,
+                ASK_VERSION,
+            )
         };
-        Ok(Self { version: checked(version).step("use Landlock")?, grants: Vec::new() })
+        Ok(Self {
+            version: checked(version).step("use Landlock")?,
+            grants: Vec::new(),
+        })
     }
 
     pub fn scopes_signals(&self) -> bool {
@@ -67,7 +75,11 @@ impl Landlock {
 
     pub fn allow(&mut self, layout: &Layout, scratch: BorrowedFd) -> io::Result<()> {
         let with = |wanted| {
-            layout.rules.iter().filter(move |(_, rule)| *rule == wanted).map(|(path, _)| Path::new(path))
+            layout
+                .rules
+                .iter()
+                .filter(move |(_, rule)| *rule == wanted)
+                .map(|(path, _)| Path::new(path))
         };
         for shown in with(Rule::Show) {
             self.allow_all_but(shown, &with(Rule::Hide).collect::<Vec<_>>())?;
@@ -75,7 +87,8 @@ impl Landlock {
         for device in DEVICES {
             self.grant(Path::new(device), READ_FILE | WRITE_FILE | TRUNCATE)?;
         }
-        self.grants.push((scratch.try_clone_to_owned()?, !(MAKE_CHAR | MAKE_BLOCK)));
+        self.grants
+            .push((scratch.try_clone_to_owned()?, !(MAKE_CHAR | MAKE_BLOCK)));
         Ok(())
     }
 
@@ -92,7 +105,11 @@ impl Landlock {
     }
 
     fn grant(&mut self, path: &Path, access: u64) -> io::Result<()> {
-        let file = match open(path, OFlags::PATH | OFlags::NOFOLLOW | OFlags::CLOEXEC, Mode::empty()) {
+        let file = match open(
+            path,
+            OFlags::PATH | OFlags::NOFOLLOW | OFlags::CLOEXEC,
+            Mode::empty(),
+        ) {
             Err(rustix::io::Errno::NOENT | rustix::io::Errno::ACCESS) => return Ok(()),
             file => file.step(format_args!("open `{}`", path.display()))?,
         };
@@ -106,11 +123,24 @@ impl Landlock {
 
     /// The rules for one run, in which `/dev/stdin` and its kin can be opened.
     pub fn ruleset(&self, streams: [BorrowedFd; 3]) -> io::Result<Ruleset> {
-        let scoped = if self.scopes_signals() { SCOPE_ABSTRACT_SOCKETS_AND_SIGNALS } else { 0 };
-        let attr = RulesetAttr { handled_access_fs: self.handled(), handled_access_net: 0, scoped };
+        let scoped = if self.scopes_signals() {
+            SCOPE_ABSTRACT_SOCKETS_AND_SIGNALS
+        } else {
+            0
+        };
+        let attr = RulesetAttr {
+            handled_access_fs: self.handled(),
+            handled_access_net: 0,
+            scoped,
+        };
         // SAFETY: the structure, whose size is given, outlives the call, which returns a new descriptor.
         let fd = unsafe {
-            new_fd(libc::syscall(libc::SYS_landlock_create_ruleset, &raw const attr, size_of_val(&attr), 0))
+            new_fd(libc::syscall(
+                libc::SYS_landlock_create_ruleset,
+                &raw const attr,
+                size_of_val(&attr),
+                0,
+            ))
         };
         let ruleset = Ruleset(fd?);
         for (file, access) in &self.grants {
@@ -129,7 +159,10 @@ pub struct Ruleset(OwnedFd);
 
 impl Ruleset {
     fn add(&self, file: BorrowedFd, allowed_access: u64) -> io::Result<()> {
-        let rule = PathBeneathAttr { allowed_access, parent_fd: file.as_raw_fd() };
+        let rule = PathBeneathAttr {
+            allowed_access,
+            parent_fd: file.as_raw_fd(),
+        };
         // SAFETY: the rule outlives the call.
         let result = unsafe {
             libc::syscall(
@@ -148,6 +181,7 @@ impl Ruleset {
         let own = open(c"/proc/self", OFlags::PATH | OFlags::CLOEXEC, Mode::empty())?;
         self.add(own.as_fd(), READ_FILE | READ_DIR)?;
         // SAFETY: takes no pointers.
-        checked(unsafe { libc::syscall(libc::SYS_landlock_restrict_self, self.0.as_raw_fd(), 0) }).map(drop)
+        checked(unsafe { libc::syscall(libc::SYS_landlock_restrict_self, self.0.as_raw_fd(), 0) })
+            .map(drop)
     }
 }

@@ -37,7 +37,7 @@ use super::helper::child::{self, Image, NotStarted};
 use super::helper::meter::Process;
 use super::helper::{MAX_TASKS, Step};
 use super::wire::Setup;
-use crate::model::Isolation;
+use crate::base::model::Isolation;
 
 /// Still the running binary after an upgrade has replaced the file.
 pub fn own_binary() -> io::Result<PathBuf> {
@@ -99,7 +99,11 @@ impl Foundation {
                 identity.assume()?;
                 // Counted for each user namespace, and the helper is one of them.
                 child::lower_limit(Resource::Nproc, MAX_TASKS + 1)?;
-                (Walls::Full(input), scratch, Filter::inside_namespaces(password))
+                (
+                    Walls::Full(input),
+                    scratch,
+                    Filter::inside_namespaces(password),
+                )
             }
             Self::Reduced(identity, mut landlock) => {
                 let scratch = enter_scratch()?;
@@ -109,7 +113,13 @@ impl Foundation {
                 let filter = Filter::beside_landlock(password, identity.is_exclusive());
                 let input = InputGuard::new(None, password);
                 (
-                    Walls::Reduced(Reduced { input, identity, landlock, password, pinned: Cell::default() }),
+                    Walls::Reduced(Reduced {
+                        input,
+                        identity,
+                        landlock,
+                        password,
+                        pinned: Cell::default(),
+                    }),
                     scratch,
                     filter,
                 )
@@ -138,17 +148,26 @@ pub struct Reduced {
 
 impl Reduced {
     fn spawn(&self, image: &Image) -> Result<i32, NotStarted> {
-        let ruleset = self.landlock.ruleset(image.streams).step("make the Landlock rules")?;
+        let ruleset = self
+            .landlock
+            .ruleset(image.streams)
+            .step("make the Landlock rules")?;
         let mut signals = (!self.landlock.scopes_signals()).then(Filter::own_signals_only);
         // The limit counts all of the user's threads. They are at most the machine's, with room for more.
-        let others = if self.identity.is_exclusive() { 1 } else { procfs::threads_on_machine() + MAX_TASKS };
+        let others = if self.identity.is_exclusive() {
+            1
+        } else {
+            procfs::threads_on_machine() + MAX_TASKS
+        };
         let pid = vfork(image, &mut || {
             die_with_helper()?;
             child::lower_limit(Resource::Nproc, others + MAX_TASKS)?;
             // SAFETY: takes no pointers.
             checked(unsafe { self.password.call(libc::SYS_setpgid, 0, 0) })?;
             ruleset.enter()?;
-            signals.as_mut().map_or(Ok(()), |filter| filter.for_this_process().install())
+            signals
+                .as_mut()
+                .map_or(Ok(()), |filter| filter.for_this_process().install())
         })?;
         self.pinned.set(File::open(format!("/proc/{pid}")).ok());
         Ok(pid)
@@ -156,7 +175,9 @@ impl Reduced {
 }
 
 fn die_with_helper() -> io::Result<()> {
-    Ok(rustix::process::set_parent_process_death_signal(Some(Signal::KILL))?)
+    Ok(rustix::process::set_parent_process_death_signal(Some(
+        Signal::KILL,
+    ))?)
 }
 
 impl Walls {
@@ -215,16 +236,28 @@ fn vfork(image: &Image, confine: &mut dyn FnMut() -> io::Result<()>) -> Result<i
     let flags = libc::CLONE_VM | libc::CLONE_VFORK | libc::SIGCHLD;
     // SAFETY: the helper has one thread, which is suspended until the child has
     // called `execve` or ended; the child has its own stack.
-    let pid =
-        unsafe { libc::clone(enter, stack.0.as_mut_ptr_range().end.cast(), flags, (&raw mut body).cast()) };
+    let pid = unsafe {
+        libc::clone(
+            enter,
+            stack.0.as_mut_ptr_range().end.cast(),
+            flags,
+            (&raw mut body).cast(),
+        )
+    };
     checked(pid.into()).step("start a process")?;
-    let Some(failure) = failure else { return Ok(pid) };
+    let Some(failure) = failure else {
+        return Ok(pid);
+    };
     child::reap(pid, true);
     Err(failure)
 }
 
 fn checked(result: libc::c_long) -> io::Result<libc::c_long> {
-    if result < 0 { Err(io::Error::last_os_error()) } else { Ok(result) }
+    if result < 0 {
+        Err(io::Error::last_os_error())
+    } else {
+        Ok(result)
+    }
 }
 
 /// # Safety

@@ -22,7 +22,13 @@ use crate::sandbox::scratch::MAX_ENTRIES;
 use crate::sandbox::view::Rule;
 use crate::sandbox::wire::Setup;
 
-pub const DEVICES: [&str; 5] = ["/dev/null", "/dev/zero", "/dev/full", "/dev/random", "/dev/urandom"];
+pub const DEVICES: [&str; 5] = [
+    "/dev/null",
+    "/dev/zero",
+    "/dev/full",
+    "/dev/random",
+    "/dev/urandom",
+];
 const STREAM_LINKS: [(&str, &str); 4] = [
     ("/dev/fd", "/proc/self/fd"),
     ("/dev/stdin", "/proc/self/fd/0"),
@@ -43,21 +49,30 @@ impl Mounts {
             let tmpfs = mount::fsopen("tmpfs", FsOpenFlags::FSOPEN_CLOEXEC)?;
             mount::fsconfig_set_string(&tmpfs, "mode", "755")?;
             mount::fsconfig_create(&tmpfs)?;
-            let root = mount::fsmount(&tmpfs, FsMountFlags::FSMOUNT_CLOEXEC, MountAttrFlags::empty())?;
+            let root = mount::fsmount(
+                &tmpfs,
+                FsMountFlags::FSMOUNT_CLOEXEC,
+                MountAttrFlags::empty(),
+            )?;
             mount::move_mount(&root, "", CWD, "/", MoveMountFlags::MOVE_MOUNT_F_EMPTY_PATH)?;
             rustix::process::fchdir(root)
         };
         cover_root().step("mount in a user namespace")?;
         fs::create_dir("proc")?;
         let flags = MountFlags::NOSUID | MountFlags::NODEV | MountFlags::NOEXEC;
-        mount::mount("proc", "proc", "proc", flags, c"subset=pid").step("mount /proc in a user namespace")?;
+        mount::mount("proc", "proc", "proc", flags, c"subset=pid")
+            .step("mount /proc in a user namespace")?;
         Ok(Self { host_root })
     }
 
     /// Gives the host's root, read-only.
     pub fn finish(self, setup: &Setup, identity: &Identity) -> io::Result<OwnedFd> {
         let devices = DEVICES.iter().map(|device| (Path::new(device), Rule::Show));
-        let rules = setup.layout.rules.iter().map(|(path, rule)| (Path::new(path), *rule));
+        let rules = setup
+            .layout
+            .rules
+            .iter()
+            .map(|(path, rule)| (Path::new(path), *rule));
         for (path, rule) in devices.filter(|(device, _)| device.exists()).chain(rules) {
             apply(path, rule).step(format_args!("mount `{}`", path.display()))?;
         }
@@ -65,22 +80,33 @@ impl Mounts {
 
         let scratch = Path::new(&setup.scratch);
         fs::create_dir(scratch)?;
-        let aliases = setup.layout.aliases.iter().map(|(name, real)| (Path::new(name), Path::new(real)));
-        let streams = STREAM_LINKS.iter().map(|(name, real)| (Path::new(name), Path::new(real)));
+        let aliases = setup
+            .layout
+            .aliases
+            .iter()
+            .map(|(name, real)| (Path::new(name), Path::new(real)));
+        let streams = STREAM_LINKS
+            .iter()
+            .map(|(name, real)| (Path::new(name), Path::new(real)));
         let temporary = ["/tmp", "/dev/shm"].map(|name| (Path::new(name), scratch));
         for (name, real) in aliases.chain(streams).chain(temporary) {
             // Fails where the name is there already.
-            _ = name.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| symlink(real, name));
+            _ = name
+                .parent()
+                .map_or(Ok(()), fs::create_dir_all)
+                .and_then(|()| symlink(real, name));
         }
         seal(c"/").step("make the root read-only")?;
 
         // A little over the bounds, so that the helper can see them passed.
         let (size, inodes) = (setup.scratch_bytes + (64 << 10), MAX_ENTRIES + 16);
         let (user, group) = (identity.user.as_raw(), identity.group.as_raw());
-        let options =
-            CString::new(format!("size={size},nr_inodes={inodes},mode=700,uid={user},gid={group}"))?;
+        let options = CString::new(format!(
+            "size={size},nr_inodes={inodes},mode=700,uid={user},gid={group}"
+        ))?;
         let flags = MountFlags::NOSUID | MountFlags::NODEV | MountFlags::NOATIME;
-        mount::mount("scratch", scratch, "tmpfs", flags, &*options).step("mount the scratch folder")?;
+        mount::mount("scratch", scratch, "tmpfs", flags, &*options)
+            .step("mount the scratch folder")?;
         Ok(self.host_root)
     }
 }
@@ -89,7 +115,13 @@ fn apply(path: &Path, rule: Rule) -> io::Result<()> {
     let inside = path.strip_prefix("/").map_err(io::Error::other)?;
     match (rule, path.is_dir()) {
         (Rule::Hide, true) => {
-            return Ok(mount::mount("hidden", inside, "tmpfs", MountFlags::empty(), c"mode=755")?);
+            return Ok(mount::mount(
+                "hidden",
+                inside,
+                "tmpfs",
+                MountFlags::empty(),
+                c"mode=755",
+            )?);
         }
         (Rule::Hide, false) => return Ok(mount::mount_bind("/dev/null", inside)?),
         (Rule::Show, true) => fs::create_dir_all(inside)?,

@@ -21,16 +21,29 @@ const OLDEST_KERNEL: [u32; 2] = [5, 14];
 
 /// Returns in the inner process, or with an error in the outer one.
 pub fn enter(identity: &Identity) -> io::Result<()> {
-    let release = rustix::system::uname().release().to_string_lossy().into_owned();
-    let version =
-        release.split(|letter: char| !letter.is_ascii_digit()).map_while(|number| number.parse::<u32>().ok());
+    let release = rustix::system::uname()
+        .release()
+        .to_string_lossy()
+        .into_owned();
+    let version = release
+        .split(|letter: char| !letter.is_ascii_digit())
+        .map_while(|number| number.parse::<u32>().ok());
     if version.lt(OLDEST_KERNEL) {
-        return Err(io::Error::other(format!("it needs Linux 5.14 or later, and this is {release}")));
+        return Err(io::Error::other(format!(
+            "it needs Linux 5.14 or later, and this is {release}"
+        )));
     }
     let (mut mapped, mut tell_mapped) = io::pipe()?;
     // SAFETY: with no new stack this is `fork`, and the helper has one thread.
     let pid = unsafe {
-        libc::syscall(libc::SYS_clone, (NAMESPACES | libc::SIGCHLD) as usize, 0usize, 0usize, 0usize, 0usize)
+        libc::syscall(
+            libc::SYS_clone,
+            (NAMESPACES | libc::SIGCHLD) as usize,
+            0usize,
+            0usize,
+            0usize,
+            0usize,
+        )
     };
     let pid = checked(pid).step("create a user namespace")? as i32;
     if pid == 0 {
@@ -43,7 +56,9 @@ pub fn enter(identity: &Identity) -> io::Result<()> {
         _ = rustix::system::sethostname(b"cairn");
         return Ok(());
     }
-    let result = identity.write_maps(pid).and_then(|()| tell_mapped.write_all(&[1]));
+    let result = identity
+        .write_maps(pid)
+        .and_then(|()| tell_mapped.write_all(&[1]));
     drop(tell_mapped);
     child::reap(pid, true);
     result.step("map ids into a user namespace")?;

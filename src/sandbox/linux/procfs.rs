@@ -19,23 +19,38 @@ const FEW_FAULTS: u64 = 2048;
 /// The entries of a folder that are numbers.
 pub fn numbers_in(folder: impl AsRef<Path>) -> Vec<i32> {
     let entries = fs::read_dir(folder).into_iter().flatten().flatten();
-    entries.filter_map(|entry| entry.file_name().to_str()?.parse().ok()).collect()
+    entries
+        .filter_map(|entry| entry.file_name().to_str()?.parse().ok())
+        .collect()
 }
 
 /// A process chooses its own name, which need not be UTF-8.
 fn read(path: String) -> Option<String> {
     let mut bytes = Vec::with_capacity(1024);
-    File::open(path).ok()?.take(16 << 20).read_to_end(&mut bytes).ok()?;
+    File::open(path)
+        .ok()?
+        .take(16 << 20)
+        .read_to_end(&mut bytes)
+        .ok()?;
     Some(String::from_utf8_lossy(&bytes).into_owned())
 }
 
 /// Goes by way of a live thread, since the first may have ended.
 fn path_in(process: &Process, name: &str) -> String {
-    format!("/proc/{}/task/{}/{name}", process.pid, process.threads.first().unwrap_or(&process.pid))
+    format!(
+        "/proc/{}/task/{}/{name}",
+        process.pid,
+        process.threads.first().unwrap_or(&process.pid)
+    )
 }
 
 fn labelled(text: &str, label: &str) -> Option<u64> {
-    text.lines().find_map(|line| line.strip_prefix(label))?.split_whitespace().next()?.parse().ok()
+    text.lines()
+        .find_map(|line| line.strip_prefix(label))?
+        .split_whitespace()
+        .next()?
+        .parse()
+        .ok()
 }
 
 /// The fields of a `stat` file, numbered as in proc_pid_stat(5).
@@ -44,7 +59,12 @@ struct Stat(String);
 impl Stat {
     fn of(pid: i32, file: &str) -> Option<Self> {
         // The name, in brackets, may itself hold brackets and spaces.
-        Some(Self(read(format!("/proc/{pid}/{file}"))?.rsplit_once(") ")?.1.to_owned()))
+        Some(Self(
+            read(format!("/proc/{pid}/{file}"))?
+                .rsplit_once(") ")?
+                .1
+                .to_owned(),
+        ))
     }
 
     fn is(&self, state: char) -> bool {
@@ -52,7 +72,11 @@ impl Stat {
     }
 
     fn field(&self, number: usize) -> u64 {
-        self.0.split(' ').nth(number - 3).and_then(|field| field.parse().ok()).unwrap_or(0)
+        self.0
+            .split(' ')
+            .nth(number - 3)
+            .and_then(|field| field.parse().ok())
+            .unwrap_or(0)
     }
 }
 
@@ -70,17 +94,30 @@ impl Family {
             return Self::Listed;
         }
         let with_parent = |pid| Some((pid, Stat::of(pid, "stat")?.field(4) as i32));
-        Self::Scanned(numbers_in("/proc").into_iter().filter_map(with_parent).collect())
+        Self::Scanned(
+            numbers_in("/proc")
+                .into_iter()
+                .filter_map(with_parent)
+                .collect(),
+        )
     }
 
     fn children(&self, parent: i32, threads: &[i32]) -> Vec<i32> {
         match self {
-            Self::Scanned(all) => all.iter().filter(|pair| pair.1 == parent).map(|pair| pair.0).collect(),
+            Self::Scanned(all) => all
+                .iter()
+                .filter(|pair| pair.1 == parent)
+                .map(|pair| pair.0)
+                .collect(),
             Self::Listed => {
                 let lists = threads
                     .iter()
                     .filter_map(|thread| read(format!("/proc/{parent}/task/{thread}/children")));
-                lists.collect::<String>().split_whitespace().filter_map(|pid| pid.parse().ok()).collect()
+                lists
+                    .collect::<String>()
+                    .split_whitespace()
+                    .filter_map(|pid| pid.parse().ok())
+                    .collect()
             }
         }
     }
@@ -113,12 +150,19 @@ pub fn descendants(alone: bool) -> Vec<Process> {
 
 fn process(pid: i32) -> Option<Process> {
     let stat = Stat::of(pid, "stat")?;
-    let mut threads = if stat.field(20) > 1 { numbers_in(format!("/proc/{pid}/task")) } else { vec![pid] };
+    let mut threads = if stat.field(20) > 1 {
+        numbers_in(format!("/proc/{pid}/task"))
+    } else {
+        vec![pid]
+    };
     let mut pages = stat.field(24);
     // When only the first thread has ended, the process's own files show no memory.
     if stat.is('Z') && threads.len() > 1 {
         threads.retain(|&thread| thread != pid);
-        pages = threads.iter().find_map(|thread| Stat::of(pid, &format!("task/{thread}/stat")))?.field(24);
+        pages = threads
+            .iter()
+            .find_map(|thread| Stat::of(pid, &format!("task/{thread}/stat")))?
+            .field(24);
     }
     let mut process = Process {
         pid,
@@ -134,18 +178,28 @@ fn process(pid: i32) -> Option<Process> {
     };
     // Reading a vast mapping fills memory with page tables and nothing else. A usual program's are left out.
     if stat.field(10) > FEW_FAULTS {
-        let tables = read(path_in(&process, "status")).and_then(|status| labelled(&status, "VmPTE:"));
-        process.resident_kib += tables.filter(|&tables| tables > process.resident_kib / 4).unwrap_or(0);
+        let tables =
+            read(path_in(&process, "status")).and_then(|status| labelled(&status, "VmPTE:"));
+        process.resident_kib += tables
+            .filter(|&tables| tables > process.resident_kib / 4)
+            .unwrap_or(0);
     }
     Some(process)
 }
 
 /// The CPU time of all of a process's threads, finer than the ticks in `stat`.
 fn cpu_clock(pid: i32) -> Option<Duration> {
-    let (mut clock, mut time) = (0, libc::timespec { tv_sec: 0, tv_nsec: 0 });
+    let (mut clock, mut time) = (
+        0,
+        libc::timespec {
+            tv_sec: 0,
+            tv_nsec: 0,
+        },
+    );
     // SAFETY: both pointers are to live locals.
     let read = unsafe {
-        libc::clock_getcpuclockid(pid, &mut clock) == 0 && libc::clock_gettime(clock, &mut time) == 0
+        libc::clock_getcpuclockid(pid, &mut clock) == 0
+            && libc::clock_gettime(clock, &mut time) == 0
     };
     read.then(|| Duration::new(time.tv_sec as u64, time.tv_nsec as u32))
 }
@@ -163,16 +217,34 @@ pub fn joint_memory_kib(processes: &[Process]) -> u64 {
     let borrows = |index: usize, process: &Process| {
         let shares = |other: &Process| {
             // SAFETY: takes no pointers.
-            unsafe { libc::syscall(libc::SYS_kcmp, process.pid, other.pid, KCMP_VM, 0usize, 0usize) == 0 }
+            unsafe {
+                libc::syscall(
+                    libc::SYS_kcmp,
+                    process.pid,
+                    other.pid,
+                    KCMP_VM,
+                    0usize,
+                    0usize,
+                ) == 0
+            }
         };
-        processes[..index].iter().any(|other| other.resident_kib > 0 && shares(other))
+        processes[..index]
+            .iter()
+            .any(|other| other.resident_kib > 0 && shares(other))
     };
-    let owners = processes.iter().enumerate().filter(|&(index, process)| !borrows(index, process));
-    owners.filter_map(|(_, process)| proportional(process)).sum()
+    let owners = processes
+        .iter()
+        .enumerate()
+        .filter(|&(index, process)| !borrows(index, process));
+    owners
+        .filter_map(|(_, process)| proportional(process))
+        .sum()
 }
 
 pub fn own_peak_kib() -> u64 {
-    read("/proc/self/status".into()).and_then(|status| labelled(&status, "VmHWM:")).unwrap_or(0)
+    read("/proc/self/status".into())
+        .and_then(|status| labelled(&status, "VmHWM:"))
+        .unwrap_or(0)
 }
 
 pub fn machine_shared_kib() -> u64 {
@@ -185,14 +257,17 @@ pub fn machine_shared_kib() -> u64 {
 /// Nothing shows whose such pages are. So the run is charged only if it has an
 /// anonymous shared mapping, and for no more pages than it has ever touched.
 pub fn memory_with_shared_kib(processes: &[Process], growth_kib: u64) -> u64 {
-    let shares =
-        |process| read(path_in(process, "maps")).is_some_and(|maps| maps.contains("/dev/zero (deleted)"));
+    let shares = |process| {
+        read(path_in(process, "maps")).is_some_and(|maps| maps.contains("/dev/zero (deleted)"))
+    };
     if !processes.iter().any(shares) {
         return 0;
     }
-    let private =
-        processes.iter().filter_map(|process| labelled(&read(path_in(process, "status"))?, "RssAnon:"));
-    let touched = processes.iter().map(|process| process.faults).sum::<u64>() * page_size() as u64 / 1024;
+    let private = processes
+        .iter()
+        .filter_map(|process| labelled(&read(path_in(process, "status"))?, "RssAnon:"));
+    let touched =
+        processes.iter().map(|process| process.faults).sum::<u64>() * page_size() as u64 / 1024;
     touched.min(private.max().unwrap_or(0) + growth_kib)
 }
 
@@ -200,7 +275,10 @@ pub fn memory_with_shared_kib(processes: &[Process], growth_kib: u64) -> u64 {
 pub fn run_queue_delays(process: &Process) -> Vec<(i32, Duration)> {
     let delay = |&thread: &i32| {
         let numbers = read(format!("/proc/{}/task/{thread}/schedstat", process.pid))?;
-        Some((thread, Duration::from_nanos(numbers.split(' ').nth(1)?.parse().ok()?)))
+        Some((
+            thread,
+            Duration::from_nanos(numbers.split(' ').nth(1)?.parse().ok()?),
+        ))
     };
     process.threads.iter().filter_map(delay).collect()
 }
@@ -212,7 +290,8 @@ pub fn unlinked_bytes(processes: &[Process]) -> u64 {
         let folder = path_in(process, "fd");
         for fd in numbers_in(&folder).into_iter().filter(|&fd| fd > 2) {
             let link = format!("{folder}/{fd}");
-            let writable = || fs::symlink_metadata(&link).is_ok_and(|link| link.mode() & 0o200 != 0);
+            let writable =
+                || fs::symlink_metadata(&link).is_ok_and(|link| link.mode() & 0o200 != 0);
             if let Ok(file) = fs::metadata(&link)
                 && file.is_file()
                 && file.nlink() == 0
@@ -226,6 +305,12 @@ pub fn unlinked_bytes(processes: &[Process]) -> u64 {
 }
 
 pub fn threads_on_machine() -> u64 {
-    let count = || read("/proc/loadavg".into())?.split(['/', ' ']).nth(4)?.parse().ok();
+    let count = || {
+        read("/proc/loadavg".into())?
+            .split(['/', ' '])
+            .nth(4)?
+            .parse()
+            .ok()
+    };
     count().unwrap_or(4096)
 }

@@ -43,8 +43,14 @@ pub fn check_support() -> io::Result<()> {
     }
     let action = libc::SECCOMP_RET_ERRNO;
     // SAFETY: the pointer is to a live local.
-    let result =
-        unsafe { libc::syscall(libc::SYS_seccomp, libc::SECCOMP_GET_ACTION_AVAIL, 0, &raw const action) };
+    let result = unsafe {
+        libc::syscall(
+            libc::SYS_seccomp,
+            libc::SECCOMP_GET_ACTION_AVAIL,
+            0,
+            &raw const action,
+        )
+    };
     checked(result).map(drop).step("use seccomp")
 }
 
@@ -52,7 +58,12 @@ pub fn check_support() -> io::Result<()> {
 type Decision = Vec<sock_filter>;
 
 fn statement(code: u32, k: u32) -> sock_filter {
-    sock_filter { code: code as u16, jt: 0, jf: 0, k }
+    sock_filter {
+        code: code as u16,
+        jt: 0,
+        jf: 0,
+        k,
+    }
 }
 
 fn jump(test: u32, k: u32, if_true: usize, if_false: usize) -> sock_filter {
@@ -76,10 +87,16 @@ fn always(action: u32) -> Decision {
 fn if_masked(argument: u32, mask: i32, values: &[u32], then: Decision, otherwise: u32) -> Decision {
     let mut code = vec![load(ARGUMENTS + 8 * argument)];
     if mask != -1 {
-        code.push(statement(libc::BPF_ALU | libc::BPF_AND | libc::BPF_K, mask as u32));
+        code.push(statement(
+            libc::BPF_ALU | libc::BPF_AND | libc::BPF_K,
+            mask as u32,
+        ));
     }
     code.extend(
-        values.iter().enumerate().map(|(index, &value)| jump(libc::BPF_JEQ, value, values.len() - index, 0)),
+        values
+            .iter()
+            .enumerate()
+            .map(|(index, &value)| jump(libc::BPF_JEQ, value, values.len() - index, 0)),
     );
     [code, always(otherwise), then].concat()
 }
@@ -101,16 +118,35 @@ fn shared_rules(password: Password) -> Vec<(c_long, Decision)> {
         libc::FIONCLEX,
     ];
     // These would signal another process, or make it wait.
-    let harmful_fcntls = [libc::F_SETOWN, F_SETOWN_EX, libc::F_SETLEASE].map(|command| command as u32);
+    let harmful_fcntls =
+        [libc::F_SETOWN, F_SETOWN_EX, libc::F_SETLEASE].map(|command| command as u32);
     // A pair of datagram sockets could still send to any address.
     let connected = [libc::SOCK_STREAM as u32, libc::SOCK_SEQPACKET as u32];
     let ioctls = harmless_ioctls.map(|request| request as u32);
     vec![
-        (libc::SYS_clone, if_masked(0, NEW_NAMESPACES, &[0], always(ALLOW), DENY)),
-        (libc::SYS_ioctl, if_masked(1, -1, &ioctls, always(ALLOW), fail(libc::ENOTTY))),
-        (libc::SYS_fcntl, if_masked(1, -1, &harmful_fcntls, always(DENY), ALLOW)),
+        (
+            libc::SYS_clone,
+            if_masked(0, NEW_NAMESPACES, &[0], always(ALLOW), DENY),
+        ),
+        (
+            libc::SYS_ioctl,
+            if_masked(1, -1, &ioctls, always(ALLOW), fail(libc::ENOTTY)),
+        ),
+        (
+            libc::SYS_fcntl,
+            if_masked(1, -1, &harmful_fcntls, always(DENY), ALLOW),
+        ),
         (libc::SYS_socket, always(fail(libc::EACCES))),
-        (libc::SYS_socketpair, if_masked(1, 0xf, &connected, only_if(0, &[libc::AF_UNIX as u32]), DENY)),
+        (
+            libc::SYS_socketpair,
+            if_masked(
+                1,
+                0xf,
+                &connected,
+                only_if(0, &[libc::AF_UNIX as u32]),
+                DENY,
+            ),
+        ),
         (libc::SYS_prlimit64, only_if(0, &[0])),
         (libc::SYS_sched_setaffinity, only_if(0, &[0])),
         (libc::SYS_memfd_create, password.or_else(fail(libc::ENOSYS))),
@@ -139,7 +175,13 @@ impl Password {
     }
 
     fn or_else(self, action: u32) -> Decision {
-        if_masked(2, -1, &self.0[..1], if_masked(3, -1, &self.0[1..], always(ALLOW), action), action)
+        if_masked(
+            2,
+            -1,
+            &self.0[..1],
+            if_masked(3, -1, &self.0[1..], always(ALLOW), action),
+            action,
+        )
     }
 }
 
@@ -149,7 +191,12 @@ impl Filter {
     /// For `full`, where no other process or writable file is in reach.
     pub fn inside_namespaces(password: Password) -> Self {
         let in_reach = [libc::SYS_truncate, libc::SYS_setsid, libc::SYS_setpgid];
-        let allowed = [syscalls::SIGNALS, &syscalls::modes(), &syscalls::metadata(), &in_reach];
+        let allowed = [
+            syscalls::SIGNALS,
+            &syscalls::modes(),
+            &syscalls::metadata(),
+            &in_reach,
+        ];
         Self::compile(shared_rules(password), &allowed.concat())
     }
 
@@ -157,24 +204,46 @@ impl Filter {
     pub fn beside_landlock(password: Password, owns_only_scratch: bool) -> Self {
         let mut rules = shared_rules(password);
         // With groups fixed, one `kill` ends the whole run.
-        rules.extend([(libc::SYS_setsid, always(PRETEND)), (libc::SYS_setpgid, password.or_else(PRETEND))]);
-        let (mut allowed, mut pretended) =
-            ([syscalls::SIGNALS, syscalls::CONFINING].concat(), syscalls::metadata());
-        if owns_only_scratch { &mut allowed } else { &mut pretended }.extend(syscalls::modes());
+        rules.extend([
+            (libc::SYS_setsid, always(PRETEND)),
+            (libc::SYS_setpgid, password.or_else(PRETEND)),
+        ]);
+        let (mut allowed, mut pretended) = (
+            [syscalls::SIGNALS, syscalls::CONFINING].concat(),
+            syscalls::metadata(),
+        );
+        if owns_only_scratch {
+            &mut allowed
+        } else {
+            &mut pretended
+        }
+        .extend(syscalls::modes());
         // Tools such as `cp` give up if these fail.
         rules.extend(pretended.iter().map(|&call| (call, always(PRETEND))));
         // Before Linux 6.2, Landlock lets a file be truncated by opening it without write access.
         let truncating = [libc::O_TRUNC as u32, libc::O_TRUNC as u32 | 0b11];
         for &(call, flags) in syscalls::OPENS {
-            rules.push((call, if_masked(flags, libc::O_TRUNC | 0b11, &truncating, always(DENY), ALLOW)));
+            rules.push((
+                call,
+                if_masked(
+                    flags,
+                    libc::O_TRUNC | 0b11,
+                    &truncating,
+                    always(DENY),
+                    ALLOW,
+                ),
+            ));
         }
         Self::compile(rules, &allowed)
     }
 
     /// For each run where Landlock does not yet cover signals: only the program itself, or its group, gets them.
     pub fn own_signals_only() -> Self {
-        let mut code =
-            Self::deciding(syscalls::SIGNALS.iter().map(|&call| (call, only_if(0, &[0, OWN_PID]))));
+        let mut code = Self::deciding(
+            syscalls::SIGNALS
+                .iter()
+                .map(|&call| (call, only_if(0, &[0, OWN_PID]))),
+        );
         code.extend(always(ALLOW));
         Self(code)
     }
@@ -190,7 +259,10 @@ impl Filter {
     }
 
     fn deciding(rules: impl IntoIterator<Item = (c_long, Decision)>) -> Vec<sock_filter> {
-        let mut code = vec![load(ARCHITECTURE), jump(libc::BPF_JEQ, syscalls::ARCHITECTURE, 1, 0)];
+        let mut code = vec![
+            load(ARCHITECTURE),
+            jump(libc::BPF_JEQ, syscalls::ARCHITECTURE, 1, 0),
+        ];
         code.extend(always(fail(libc::ENOSYS)));
         code.push(load(NUMBER));
         for (call, decision) in rules {
@@ -208,7 +280,12 @@ impl Filter {
         for (index, range) in ranges.iter().enumerate() {
             let to_end = 2 * (ranges.len() - 1 - index);
             code.push(jump(libc::BPF_JGE, range[0] as u32, 0, to_end + 1));
-            code.push(jump(libc::BPF_JGT, range[range.len() - 1] as u32, 0, to_end + 1));
+            code.push(jump(
+                libc::BPF_JGT,
+                range[range.len() - 1] as u32,
+                0,
+                to_end + 1,
+            ));
         }
         code.extend([always(fail(libc::ENOSYS)), always(ALLOW)].concat());
         Self(code)
@@ -216,12 +293,20 @@ impl Filter {
 
     /// Binds this process and all that it starts. Does not allocate.
     pub fn install(&self) -> io::Result<()> {
-        let program = libc::sock_fprog { len: self.0.len() as u16, filter: self.0.as_ptr().cast_mut() };
+        let program = libc::sock_fprog {
+            len: self.0.len() as u16,
+            filter: self.0.as_ptr().cast_mut(),
+        };
         // Without the flag, kernels before 5.16 turn on a mitigation that slows the program's own code.
         let flags = libc::SECCOMP_FILTER_FLAG_SPEC_ALLOW;
         // SAFETY: the program and its instructions outlive the call, which only reads them.
         checked(unsafe {
-            libc::syscall(libc::SYS_seccomp, libc::SECCOMP_SET_MODE_FILTER, flags, &raw const program)
+            libc::syscall(
+                libc::SYS_seccomp,
+                libc::SECCOMP_SET_MODE_FILTER,
+                flags,
+                &raw const program,
+            )
         })
         .map(drop)
     }

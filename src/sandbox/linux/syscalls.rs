@@ -9,10 +9,20 @@ use libc::*;
 pub use self::native::{ARCHITECTURE, OPENS};
 
 /// Calls whose first argument names the process to signal.
-pub const SIGNALS: &[c_long] = &[SYS_kill, SYS_tkill, SYS_tgkill, SYS_rt_sigqueueinfo, SYS_rt_tgsigqueueinfo];
+pub const SIGNALS: &[c_long] = &[
+    SYS_kill,
+    SYS_tkill,
+    SYS_tgkill,
+    SYS_rt_sigqueueinfo,
+    SYS_rt_tgsigqueueinfo,
+];
 /// Calls with which a process can only confine itself further.
-pub const CONFINING: &[c_long] =
-    &[SYS_landlock_create_ruleset, SYS_landlock_add_rule, SYS_landlock_restrict_self, SYS_seccomp];
+pub const CONFINING: &[c_long] = &[
+    SYS_landlock_create_ruleset,
+    SYS_landlock_add_rule,
+    SYS_landlock_restrict_self,
+    SYS_seccomp,
+];
 const FCHMODAT2: c_long = 452;
 
 /// Calls that need no look at their arguments, at either level.
@@ -99,7 +109,10 @@ mod native {
 }
 
 /// No table, so no filter: such a machine gets the `limits` level.
-#[cfg(not(any(target_arch = "x86_64", all(target_arch = "aarch64", target_endian = "little"))))]
+#[cfg(not(any(
+    target_arch = "x86_64",
+    all(target_arch = "aarch64", target_endian = "little")
+)))]
 mod native {
     use libc::c_long;
 

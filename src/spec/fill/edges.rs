@@ -19,16 +19,30 @@ impl Filler<'_> {
         let at = self.grammar.vars[repeat.var].at;
         let vertices = self.eval(&graph.vertices, at)?;
         if !(0..=MAX_VALUES as Int).contains(&vertices) {
-            return Err(if vertices < 0 { Stuck::Unmet(at) } else { Stuck::TooLarge(at) });
+            return Err(if vertices < 0 {
+                Stuck::Unmet(at)
+            } else {
+                Stuck::TooLarge(at)
+            });
         }
-        let least = if graph.rules.connected { vertices - 1 } else { 0 };
+        let least = if graph.rules.connected {
+            vertices - 1
+        } else {
+            0
+        };
         let most = self.eval(&graph.rules.most_edges(&vertices.into()), at)?;
         let mut drafted = self.playback.as_ref().map_or(Vec::new(), |playback| {
             let [from, to] = graph.ends.map(|end| playback.upcoming(end, kept.len()));
-            from.iter().zip(to).map(|(from, to)| [from - graph.first, to - graph.first]).collect()
+            from.iter()
+                .zip(to)
+                .map(|(from, to)| [from - graph.first, to - graph.first])
+                .collect()
         });
-        if let Some((cut, before)) =
-            self.plan.cut.zip(self.cutting).filter(|(cut, _)| graph.vertices == Expr::Value(cut.var))
+        if let Some((cut, before)) = self
+            .plan
+            .cut
+            .zip(self.cutting)
+            .filter(|(cut, _)| graph.vertices == Expr::Value(cut.var))
         {
             let start = (cut.items.start as Int).min(vertices);
             let merges = graph.rules.is_tree() || cut.renumbers;
@@ -47,33 +61,62 @@ impl Filler<'_> {
         }
         self.state.burn(4 * (count + vertices as usize));
         if let Some(shape) = self.shape() {
-            return Ok(topology::draw(graph.rules, vertices as usize, count, shape, self.rng));
+            return Ok(topology::draw(
+                graph.rules,
+                vertices as usize,
+                count,
+                shape,
+                self.rng,
+            ));
         }
         let edge = |ends: [Int; 2]| {
             let [from, to] = ends.map(|end| end.clamp(0, (vertices - 1).max(0)) as u32);
             Some((from, to))
         };
-        let mut slots: Vec<_> =
-            drafted.into_iter().zip(&*kept).filter(|(_, kept)| **kept).map(|(ends, _)| edge(ends)).collect();
+        let mut slots: Vec<_> = drafted
+            .into_iter()
+            .zip(&*kept)
+            .filter(|(_, kept)| **kept)
+            .map(|(ends, _)| edge(ends))
+            .collect();
         slots.resize(count, None);
         let start = self.state.columns[graph.ends[0]].values.len();
         let spares = self.plan.fence.into_iter().flatten().map(|columns| {
-            let [from, to] = graph.ends.map(|end| columns[end].values.iter().skip(start).take(count));
-            from.zip(to).map(|(from, to)| edge([from - graph.first, to - graph.first])).collect()
+            let [from, to] = graph
+                .ends
+                .map(|end| columns[end].values.iter().skip(start).take(count));
+            from.zip(to)
+                .map(|(from, to)| edge([from - graph.first, to - graph.first]))
+                .collect()
         });
-        Ok(topology::mend(graph.rules, vertices as usize, slots, 1, &spares.collect::<Vec<_>>(), self.rng))
+        Ok(topology::mend(
+            graph.rules,
+            vertices as usize,
+            slots,
+            1,
+            &spares.collect::<Vec<_>>(),
+            self.rng,
+        ))
     }
 
     /// The count of edges was written before the cut got here, so the walk has to start again with it.
     fn revise_count(&mut self, repeat: &Repeat, graph: &Graph, value: Int) {
-        let (Expr::Value(var), Some(playback)) = (&self.grammar.vars[repeat.var].high, &self.playback) else {
+        let (Expr::Value(var), Some(playback)) =
+            (&self.grammar.vars[repeat.var].high, &self.playback)
+        else {
             return;
         };
         let (var, occurrence) = (*var, playback.passed(*var).wrapping_sub(1));
-        let is_known =
-            self.revisions.iter().any(|revision| (revision.var, revision.occurrence) == (var, occurrence));
+        let is_known = self
+            .revisions
+            .iter()
+            .any(|revision| (revision.var, revision.occurrence) == (var, occurrence));
         if !is_known && !graph.vertices.reads(var) && self.revisions.len() < 256 {
-            self.revisions.push(Revision { var, occurrence, value });
+            self.revisions.push(Revision {
+                var,
+                occurrence,
+                value,
+            });
         }
     }
 }
@@ -89,8 +132,9 @@ fn remove_vertices(
     let last = vertices.saturating_sub(1) as Int;
     let mut parts = Parts::new(last as usize + 1);
     // For each part, the vertex in it that stays.
-    let mut survivors: Vec<Option<Int>> =
-        (0..=last).map(|vertex| (!gone.contains(&vertex)).then_some(vertex)).collect();
+    let mut survivors: Vec<Option<Int>> = (0..=last)
+        .map(|vertex| (!gone.contains(&vertex)).then_some(vertex))
+        .collect();
     kept.fill(true);
     for (ends, kept) in edges.iter().zip(kept.iter_mut()).filter(|_| merges) {
         let [from, to] = ends.map(|end| parts.find(end.clamp(0, last) as u32));
@@ -105,7 +149,11 @@ fn remove_vertices(
         for end in ends.iter_mut() {
             match survivors[parts.find((*end).clamp(0, last) as u32) as usize] {
                 Some(vertex) => {
-                    *end = if vertex >= gone.end { vertex - (gone.end - gone.start) } else { vertex }
+                    *end = if vertex >= gone.end {
+                        vertex - (gone.end - gone.start)
+                    } else {
+                        vertex
+                    }
                 }
                 None => *kept = false,
             }

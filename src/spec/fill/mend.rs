@@ -22,7 +22,9 @@ impl Filler<'_> {
         let mut parts = Vec::new();
         rule.condition.visit(&mut |part| match part {
             Expr::Fold(Fold::Size, _) => {}
-            Expr::Fold(_, var) | Expr::Item(var, _) | Expr::Occurrences(var, _) => parts.push((*var, part)),
+            Expr::Fold(_, var) | Expr::Item(var, _) | Expr::Occurrences(var, _) => {
+                parts.push((*var, part))
+            }
             _ => {}
         });
         parts.retain(|&(var, _)| {
@@ -58,7 +60,8 @@ impl Filler<'_> {
             let new_gap = self.state.gap(&rule.condition);
             // Later on an earlier rule may be broken, for the next walk to mend in another way.
             let is_closer = new_gap < gap || (new_gap == gap && attempt >= MOVES / 4);
-            if is_closer && (attempt >= MOVES / 8 || earlier.iter().all(|earlier| self.state.holds(earlier)))
+            if is_closer
+                && (attempt >= MOVES / 8 || earlier.iter().all(|earlier| self.state.holds(earlier)))
             {
                 gap = new_gap;
             } else {
@@ -76,38 +79,57 @@ impl Filler<'_> {
             let (left, right) = (*left[id].values.get(index)?, *right[id].values.get(index)?);
             Some((left.min(right), left.max(right)))
         });
-        fenced.filter(|_| !var.traits.distinct).unwrap_or(self.spans[id])
+        fenced
+            .filter(|_| !var.traits.distinct)
+            .unwrap_or(self.spans[id])
     }
 
     /// The first index from `start` on, going round, whose item has room to change.
     fn movable(&self, id: VarId, length: usize, start: usize) -> usize {
         let has_room = |&index: &usize| matches!(self.room(id, index), (low, high) if low < high);
-        (start..length).chain(0..start).find(has_room).unwrap_or(start)
+        (start..length)
+            .chain(0..start)
+            .find(has_room)
+            .unwrap_or(start)
     }
 
     fn change(&mut self, id: VarId, part: &Expr, list: &mut [Int], gap: Int, attempt: usize) {
         let sign = if self.rng.chance(1, 2) { 1 } else { -1 };
-        let (style, start) = (self.rng.below(if attempt < 8 { 2 } else { 5 }), self.rng.index(list.len()));
+        let (style, start) = (
+            self.rng.below(if attempt < 8 { 2 } else { 5 }),
+            self.rng.index(list.len()),
+        );
         match (part, style) {
-            (Expr::Fold(Fold::Sum, _), 0 | 1) if gap > 1 => self.spread(id, list, sign * gap, start),
+            (Expr::Fold(Fold::Sum, _), 0 | 1) if gap > 1 => {
+                self.spread(id, list, sign * gap, start)
+            }
             (Expr::Fold(Fold::Sum, _), 0..=2) => self.saturate(id, list, sign * gap, start),
             (Expr::Fold(Fold::Sorted, _), _) => list.sort_unstable(),
             (Expr::Fold(Fold::Distinct, _), _) => _ = make_distinct(list, self.spans[id]),
             (Expr::Fold(fold @ (Fold::Min | Fold::Max), _), 0..=2) => {
                 let upwards = if *fold == Fold::Max { 1 } else { -1 };
-                let extreme = (0..list.len()).max_by_key(|&index| upwards * list[index]).unwrap_or(0);
+                let extreme = (0..list.len())
+                    .max_by_key(|&index| upwards * list[index])
+                    .unwrap_or(0);
                 let target = list[extreme] + sign * gap;
-                list.iter_mut().for_each(|value| *value = upwards * (upwards * *value).min(upwards * target));
+                list.iter_mut()
+                    .for_each(|value| *value = upwards * (upwards * *value).min(upwards * target));
                 list[extreme] = target;
             }
             (Expr::Occurrences(_, value), 0..=3) => {
-                let Some(value) = self.state.eval(value) else { return };
+                let Some(value) = self.state.eval(value) else {
+                    return;
+                };
                 // A gap in `count(a, 0) == count(a, 1)` closes from both sides.
                 let amount = if style == 1 { (gap + 1) / 2 } else { gap };
                 self.recount(id, list, value, sign * amount.min(list.len() as Int));
             }
             _ => {
-                let named = if let Expr::Item(_, index) = part { self.state.eval(index) } else { None };
+                let named = if let Expr::Item(_, index) = part {
+                    self.state.eval(index)
+                } else {
+                    None
+                };
                 let named = named.and_then(|index| usize::try_from(index).ok()?.checked_sub(1));
                 let index = named
                     .filter(|&index| index < list.len())
@@ -136,19 +158,29 @@ impl Filler<'_> {
         for index in places.into_iter().take(amount.unsigned_abs() as usize) {
             let (low, high) = self.room(id, index);
             let other = between(self.rng, low, high - 1);
-            list[index] = if amount > 0 { value } else { other + Int::from(other >= value) };
+            list[index] = if amount > 0 {
+                value
+            } else {
+                other + Int::from(other >= value)
+            };
         }
     }
 
     fn slack(&self, id: VarId, list: &[Int], index: usize, amount: Int) -> Int {
         let (low, high) = self.room(id, index);
-        if amount > 0 { high - list[index] } else { list[index] - low }.max(0)
+        if amount > 0 {
+            high - list[index]
+        } else {
+            list[index] - low
+        }
+        .max(0)
     }
 
     /// Adds `amount` to the sum in proportion to each item's room, which keeps the list's shape.
     fn spread(&mut self, id: VarId, list: &mut [Int], amount: Int, start: usize) {
-        let mut room =
-            (0..list.len()).map(|index| self.slack(id, list, index, amount)).fold(0, Int::saturating_add);
+        let mut room = (0..list.len())
+            .map(|index| self.slack(id, list, index, amount))
+            .fold(0, Int::saturating_add);
         let mut left = amount.abs().min(room);
         // Each takes its share of what is left, so that what rounding drops goes to later items.
         for index in (start..list.len()).chain(0..start) {
@@ -177,7 +209,11 @@ impl Filler<'_> {
 
     /// Puts each occurrence in the current list of `id` back within its traits.
     fn conform_list(&mut self, id: VarId) {
-        let (var, span, start) = (&self.grammar.vars[id], self.spans[id], self.state.starts[id]);
+        let (var, span, start) = (
+            &self.grammar.vars[id],
+            self.spans[id],
+            self.state.starts[id],
+        );
         let column = &mut self.state.columns[id];
         let mut list = &mut column.values[start..];
         if !var.is_sequence() {
@@ -186,7 +222,9 @@ impl Filler<'_> {
             return;
         }
         for &length in column.lengths.iter().rev() {
-            let Some(split) = list.len().checked_sub(length).filter(|_| !list.is_empty()) else { break };
+            let Some(split) = list.len().checked_sub(length).filter(|_| !list.is_empty()) else {
+                break;
+            };
             let (rest, last) = list.split_at_mut(split);
             conform(var, last, span);
             list = rest;
@@ -196,14 +234,22 @@ impl Filler<'_> {
     /// Draws the sequence that ends a repeated row again, at random and in time longer.
     fn repaint_row(&mut self, condition: &Expr, vars: &[VarId]) -> bool {
         let grammar = self.grammar;
-        let Some(id) = vars.iter().copied().filter(|&var| grammar.vars[var].is_sequence()).max() else {
+        let Some(id) = vars
+            .iter()
+            .copied()
+            .filter(|&var| grammar.vars[var].is_sequence())
+            .max()
+        else {
             return false;
         };
-        let (Ok((least, most)), Ok(bounds)) = (self.length_bounds(id), self.bounds(id)) else { return false };
+        let (Ok((least, most)), Ok(bounds)) = (self.length_bounds(id), self.bounds(id)) else {
+            return false;
+        };
         let length = self.state.latest(id).len() as Int;
         let value_reach = self.outline.value_reach.take();
         let is_fresh = (0..MOVES as Int).any(|attempt| {
-            let length = between(self.rng, length, length + attempt / 2).clamp(least, most) as usize;
+            let length =
+                between(self.rng, length, length + attempt / 2).clamp(least, most) as usize;
             let mut column = std::mem::take(&mut self.state.columns[id]);
             let start = column.values.len() - column.lengths.pop().unwrap_or(0);
             column.values.truncate(start);

@@ -20,10 +20,12 @@ use std::sync::Arc;
 pub use self::paint::between;
 use self::sizes::Outline;
 use super::expr::{Expr, Int};
-use super::grammar::{BlockId, Choice, Force, Grammar, MAX_VALUES, Node, ROOT, Repeat, Rule, Span, VarId};
+use super::grammar::{
+    BlockId, Choice, Force, Grammar, MAX_VALUES, Node, ROOT, Repeat, Rule, Span, VarId,
+};
 use super::state::{Column, Playback, State, Turn};
 use super::{Instance, Shape, Wish};
-use crate::rng::Rng;
+use crate::base::rng::Rng;
 
 const MAX_WALKS: usize = 10;
 
@@ -60,12 +62,27 @@ pub struct Plan<'a> {
 }
 
 /// Makes an input by `plan`, spending steps from `fuel`.
-pub fn fill(grammar: &Arc<Grammar>, plan: Plan, rng: &mut Rng, fuel: &mut i64) -> Outcome<Instance> {
+pub fn fill(
+    grammar: &Arc<Grammar>,
+    plan: Plan,
+    rng: &mut Rng,
+    fuel: &mut i64,
+) -> Outcome<Instance> {
     let (mut draft, mut revisions) = (None::<Vec<Column>>, Vec::new());
     let mut last_repair = Span::default();
     for _ in 0..MAX_WALKS {
-        let again = Plan { draft: draft.as_deref(), wish: None, cut: None, ..plan };
-        let mut filler = Filler::new(grammar, if draft.is_some() { again } else { plan }, rng, *fuel);
+        let again = Plan {
+            draft: draft.as_deref(),
+            wish: None,
+            cut: None,
+            ..plan
+        };
+        let mut filler = Filler::new(
+            grammar,
+            if draft.is_some() { again } else { plan },
+            rng,
+            *fuel,
+        );
         filler.revisions = std::mem::take(&mut revisions);
         let (known, outcome) = (filler.revisions.len(), filler.block(ROOT));
         *fuel = filler.state.fuel.get();
@@ -74,10 +91,24 @@ pub fn fill(grammar: &Arc<Grammar>, plan: Plan, rng: &mut Rng, fuel: &mut i64) -
             continue;
         }
         outcome?;
-        let Filler { state: State { columns, missed, .. }, repaired, .. } = filler;
+        let Filler {
+            state: State {
+                columns, missed, ..
+            },
+            repaired,
+            ..
+        } = filler;
         let Some(rule) = repaired else {
-            let instance = Instance { grammar: grammar.clone(), columns: columns.into(), missed };
-            return if grammar.is_ambiguous { reread(&instance, plan.subtask) } else { Ok(instance) };
+            let instance = Instance {
+                grammar: grammar.clone(),
+                columns: columns.into(),
+                missed,
+            };
+            return if grammar.is_ambiguous {
+                reread(&instance, plan.subtask)
+            } else {
+                Ok(instance)
+            };
         };
         (draft, last_repair) = (Some(columns), rule);
     }
@@ -86,8 +117,11 @@ pub fn fill(grammar: &Arc<Grammar>, plan: Plan, rng: &mut Rng, fuel: &mut i64) -
 
 fn reread(instance: &Instance, subtask: Option<usize>) -> Outcome<Instance> {
     let reread = super::read::read(&instance.grammar, &instance.to_bytes()).ok();
-    let in_subtask = |instance: &Instance| subtask.is_none_or(|subtask| instance.missed >> subtask & 1 == 0);
-    reread.filter(in_subtask).ok_or(Stuck::Unmet(Span::default()))
+    let in_subtask =
+        |instance: &Instance| subtask.is_none_or(|subtask| instance.missed >> subtask & 1 == 0);
+    reread
+        .filter(in_subtask)
+        .ok_or(Stuck::Unmet(Span::default()))
 }
 
 /// A value to use in place of the draft's: the count of edges that a cut has left.
@@ -156,7 +190,11 @@ impl<'a> Filler<'a> {
 
     fn reserve(&mut self, values: usize, at: Span) -> Outcome {
         self.values = self.values.saturating_add(values);
-        if self.values > MAX_VALUES { Err(Stuck::TooLarge(at)) } else { Ok(()) }
+        if self.values > MAX_VALUES {
+            Err(Stuck::TooLarge(at))
+        } else {
+            Ok(())
+        }
     }
 
     fn block(&mut self, block: BlockId) -> Outcome {
@@ -171,7 +209,9 @@ impl<'a> Filler<'a> {
                 Node::Literal(..) | Node::EndLine(_) => {}
                 Node::Scalar(var) => self.scalar(*var)?,
                 Node::Sequence(var) => self.sequence(*var)?,
-                Node::Let(var, value) => self.state.push(*var, self.eval(value, grammar.vars[*var].at)?),
+                Node::Let(var, value) => self
+                    .state
+                    .push(*var, self.eval(value, grammar.vars[*var].at)?),
                 Node::Repeat(repeat) => self.repeat(repeat)?,
                 Node::Choice(choice) => self.choice(choice)?,
                 Node::Require(rule) if self.applies(rule.force) => {
@@ -181,7 +221,11 @@ impl<'a> Filler<'a> {
                 }
                 Node::Require(Rule {
                     condition,
-                    force: Force { subtask: Some(subtask), is_hint: false },
+                    force:
+                        Force {
+                            subtask: Some(subtask),
+                            is_hint: false,
+                        },
                     ..
                 }) => {
                     self.state.observe(*subtask, condition);
@@ -189,8 +233,11 @@ impl<'a> Filler<'a> {
                 Node::Require(_) => {}
                 Node::Remember(tally, vars) => self.state.remember(*tally, vars),
                 Node::Spend(tally, amount) => {
-                    let spent =
-                        self.state.eval(amount).unwrap_or(0).saturating_add(self.state.tallies[*tally].spent);
+                    let spent = self
+                        .state
+                        .eval(amount)
+                        .unwrap_or(0)
+                        .saturating_add(self.state.tallies[*tally].spent);
                     self.state.tallies[*tally].spent = spent;
                 }
             }
@@ -204,10 +251,17 @@ impl<'a> Filler<'a> {
         let is_plain = |node: &Node| {
             matches!(
                 node,
-                Node::Scalar(_) | Node::Let(..) | Node::Require(_) | Node::Literal(..) | Node::EndLine(_)
+                Node::Scalar(_)
+                    | Node::Let(..)
+                    | Node::Require(_)
+                    | Node::Literal(..)
+                    | Node::EndLine(_)
             )
         };
-        let run = &nodes[nodes.iter().rposition(|node| !is_plain(node)).map_or(0, |other| other + 1)..];
+        let run = &nodes[nodes
+            .iter()
+            .rposition(|node| !is_plain(node))
+            .map_or(0, |other| other + 1)..];
         if self.settle(rule, run) || self.mend(rule, run) || rule.force.is_hint {
             Ok(())
         } else {
@@ -225,7 +279,10 @@ impl<'a> Filler<'a> {
 
     fn repeat(&mut self, repeat: &Repeat) -> Outcome {
         let (grammar, at) = (self.grammar, self.grammar.vars[repeat.var].at);
-        let drafted = self.playback.as_mut().map(|playback| playback.value(repeat.var) as usize);
+        let drafted = self
+            .playback
+            .as_mut()
+            .map(|playback| playback.value(repeat.var) as usize);
         let count = self.length(repeat.var, drafted)?;
         let mut kept = vec![true; drafted.unwrap_or(0)];
         let dropped = self.dropped(repeat.var, kept.len(), count);
@@ -272,7 +329,10 @@ impl<'a> Filler<'a> {
 
     fn choice(&mut self, choice: &Choice) -> Outcome {
         let (at, count) = (self.grammar.vars[choice.var].at, choice.branches.len());
-        let drafted = self.playback.as_mut().map(|playback| Drafted::from(playback.value(choice.var)));
+        let drafted = self
+            .playback
+            .as_mut()
+            .map(|playback| Drafted::from(playback.value(choice.var)));
         let slot = self
             .shape()
             .filter(|_| choice.is_slot)
@@ -296,12 +356,16 @@ impl<'a> Filler<'a> {
             self.skip(branch, 1);
         }
         let (mut outcome, outer) = (Ok(()), self.turn);
-        for index in
-            (first..first + if choice.condition.is_some() { 1 } else { count }).map(|index| index % count)
+        for index in (first..first + if choice.condition.is_some() { 1 } else { count })
+            .map(|index| index % count)
         {
             let branch = choice.branches[index];
-            outcome =
-                State::tentatively(self, |filler| &mut filler.state, branch, |filler| filler.afresh(branch));
+            outcome = State::tentatively(
+                self,
+                |filler| &mut filler.state,
+                branch,
+                |filler| filler.afresh(branch),
+            );
             if outcome.is_ok() {
                 self.state.push(choice.var, index as Int);
                 break;
@@ -322,7 +386,10 @@ pub struct Drafted {
 impl From<Int> for Drafted {
     fn from(value: Int) -> Self {
         let held = value as u16;
-        Self { held: held.into(), wanted: (held ^ (value >> 16) as u16).into() }
+        Self {
+            held: held.into(),
+            wanted: (held ^ (value >> 16) as u16).into(),
+        }
     }
 }
 

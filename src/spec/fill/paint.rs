@@ -4,7 +4,7 @@
 //! list, never on its neighbours. So the same code paints an array and a number
 //! in a repeat, whose range may change from row to row.
 
-use crate::rng::Rng;
+use crate::base::rng::Rng;
 use crate::spec::Shape;
 use crate::spec::expr::Int;
 use crate::spec::state::Turn;
@@ -37,7 +37,9 @@ pub fn near_zero((low, high): (Int, Int), reach: Int) -> (Int, Int) {
 impl Brush {
     /// SplitMix64's finaliser over the key and `salt`.
     fn hash(&self, salt: u64) -> u64 {
-        let mut mixed = self.key.wrapping_add(salt.wrapping_add(1).wrapping_mul(0x9E37_79B9_7F4A_7C15));
+        let mut mixed = self
+            .key
+            .wrapping_add(salt.wrapping_add(1).wrapping_mul(0x9E37_79B9_7F4A_7C15));
         mixed = (mixed ^ (mixed >> 30)).wrapping_mul(0xBF58_476D_1CE4_E5B9);
         mixed = (mixed ^ (mixed >> 27)).wrapping_mul(0x94D0_49BB_1331_11EB);
         mixed ^ (mixed >> 31)
@@ -65,7 +67,11 @@ impl Brush {
             between(rng, from, (edge(rank as Int + 1) - 1).max(from))
         };
         let mirrored = length.saturating_sub(index + 1);
-        let height = if index <= mirrored { 2 * index } else { 2 * mirrored + 1 };
+        let height = if index <= mirrored {
+            2 * index
+        } else {
+            2 * mirrored + 1
+        };
         let value = match self.shape {
             Shape::Minimum => low,
             Shape::Maximum | Shape::HeavyPath => high,
@@ -77,26 +83,50 @@ impl Brush {
             Shape::Peaked => stratum(height, rng),
             Shape::Valley => stratum(length.saturating_sub(height + 1), rng),
             Shape::Alternating => {
-                let slack = if self.setting(0, 2) == 0 { 0 } else { between(rng, 0, (high - low) / 8) };
-                let phase = if high - low > 1 { self.setting(1, 2) } else { 0 };
-                if (index + row + phase).is_multiple_of(2) { low + slack } else { high - slack }
+                let slack = if self.setting(0, 2) == 0 {
+                    0
+                } else {
+                    between(rng, 0, (high - low) / 8)
+                };
+                let phase = if high - low > 1 {
+                    self.setting(1, 2)
+                } else {
+                    0
+                };
+                if (index + row + phase).is_multiple_of(2) {
+                    low + slack
+                } else {
+                    high - slack
+                }
             }
             Shape::Narrow => {
-                let width = (1 + self.setting(0, 9) as Int).min((high - low) / 2 + 1).min(high - low);
+                let width = (1 + self.setting(0, 9) as Int)
+                    .min((high - low) / 2 + 1)
+                    .min(high - low);
                 self.fixed(0, low, high - width) + between(rng, 0, width)
             }
             Shape::FewDistinct => self.fixed(rng.index(2 + self.setting(0, 4)), low, high),
             Shape::Outlier => {
                 let place = |which, of: usize| {
-                    [0, of.saturating_sub(1), of / 2, self.setting(which, of)][self.setting(which + 1, 4)]
+                    [0, of.saturating_sub(1), of / 2, self.setting(which, of)]
+                        [self.setting(which + 1, 4)]
                 };
-                let is_outlier =
-                    index == place(0, length) && self.row.is_none_or(|row| row.index == place(2, row.of));
+                let is_outlier = index == place(0, length)
+                    && self.row.is_none_or(|row| row.index == place(2, row.of));
                 end(is_outlier != (self.setting(4, 3) == 0))
             }
-            Shape::NearlyPeriodic if rng.chance(3, length.max(12) as u64) => between(rng, low, high),
+            Shape::NearlyPeriodic if rng.chance(3, length.max(12) as u64) => {
+                between(rng, low, high)
+            }
             Shape::Periodic | Shape::NearlyPeriodic => {
-                let period = 2 + self.setting(0, if self.setting(1, 2) == 0 { 3 } else { length.isqrt() });
+                let period = 2 + self.setting(
+                    0,
+                    if self.setting(1, 2) == 0 {
+                        3
+                    } else {
+                        length.isqrt()
+                    },
+                );
                 // The first two differ, or a short period over few letters is often no period at all.
                 let first = self.fixed(0, low, high);
                 match (index % period, self.fixed(index % period, low, high)) {
@@ -124,8 +154,13 @@ impl Brush {
             }
             Shape::Powers | Shape::Magnitudes => {
                 let is_negative = low < 0 && (high <= 0 || rng.chance(1, 2));
-                let (least, most) = if is_negative { (-high.min(0), -low) } else { (low.max(0), high) };
-                let power: Int = 1 << between(rng, least.max(1).ilog2().into(), most.max(1).ilog2().into());
+                let (least, most) = if is_negative {
+                    (-high.min(0), -low)
+                } else {
+                    (low.max(0), high)
+                };
+                let power: Int =
+                    1 << between(rng, least.max(1).ilog2().into(), most.max(1).ilog2().into());
                 let magnitude = match self.shape {
                     Shape::Powers => power + between(rng, -1, 1),
                     _ => between(rng, power.min(most), (2 * power - 1).min(most)),
@@ -150,7 +185,11 @@ impl Brush {
     fn with_skewed_residue(&self, modulus: usize, (low, high): (Int, Int), rng: &mut Rng) -> Int {
         let favourite = self.setting(1, modulus);
         let weight = |residue: usize| {
-            if residue == favourite { 8 } else { [0, 1, 8, 8][self.setting(2 + residue, 4)] }
+            if residue == favourite {
+                8
+            } else {
+                [0, 1, 8, 8][self.setting(2 + residue, 4)]
+            }
         };
         let (mut ticket, mut residue) = (rng.index((0..modulus).map(weight).sum()), 0);
         while ticket >= weight(residue) {

@@ -36,15 +36,31 @@ impl Filler<'_> {
     /// Whether `rule` could be met by changing the scalars of `run`, which it ends.
     pub(super) fn settle(&mut self, rule: &Rule, run: &[Node]) -> bool {
         let grammar = self.grammar;
-        let scalars =
-            run.iter().filter_map(|node| if let Node::Scalar(var) = node { Some(*var) } else { None });
-        let vars: Vec<VarId> = scalars.filter(|&var| grammar.vars[var].role == Role::Value).collect();
+        let scalars = run.iter().filter_map(|node| {
+            if let Node::Scalar(var) = node {
+                Some(*var)
+            } else {
+                None
+            }
+        });
+        let vars: Vec<VarId> = scalars
+            .filter(|&var| grammar.vars[var].role == Role::Value)
+            .collect();
         if !vars.iter().any(|&var| rule.condition.reads(var)) {
             return false;
         }
         let best = vars.iter().map(|&var| self.state.latest(var)[0]).collect();
-        let score = Score { empty_ranges: usize::MAX, ..Score::default() };
-        let mut search = Search { filler: self, run, vars, best, score };
+        let score = Score {
+            empty_ranges: usize::MAX,
+            ..Score::default()
+        };
+        let mut search = Search {
+            filler: self,
+            run,
+            vars,
+            best,
+            score,
+        };
         search.offer(&search.best.clone());
         match &rule.condition {
             Expr::Fresh(tally, _) => {
@@ -77,13 +93,21 @@ impl Search<'_, '_> {
                     index += 1;
                     let bounds = filler.bounds(*var).ok();
                     let value = bounds.map(|bounds| (choose(filler, index - 1, bounds), bounds));
-                    (*var, value.map(|(value, bounds)| admitted(&filler.grammar.vars[*var], value, bounds)))
+                    (
+                        *var,
+                        value.map(|(value, bounds)| {
+                            admitted(&filler.grammar.vars[*var], value, bounds)
+                        }),
+                    )
                 }
                 Node::Let(var, value) => (*var, filler.state.eval(value)),
                 Node::Require(rule) if filler.applies(rule.force) => {
                     let gap = filler.state.gap(&rule.condition);
-                    *if rule.force.is_hint { &mut score.hints } else { &mut score.rules } +=
-                        usize::from(gap > 0);
+                    *if rule.force.is_hint {
+                        &mut score.hints
+                    } else {
+                        &mut score.rules
+                    } += usize::from(gap > 0);
                     score.gap += gap;
                     continue;
                 }
@@ -128,7 +152,10 @@ impl Search<'_, '_> {
 
     /// The indices of the values that `condition` reads, latest first.
     fn involved(&self, condition: &Expr) -> Vec<usize> {
-        (0..self.vars.len()).rev().filter(|&index| condition.reads(self.vars[index])).collect()
+        (0..self.vars.len())
+            .rev()
+            .filter(|&index| condition.reads(self.vars[index]))
+            .collect()
     }
 
     fn descend(&mut self, last: &Rule) {
@@ -154,7 +181,10 @@ impl Search<'_, '_> {
             if self.is_valid() {
                 return;
             }
-            involved.iter().take(2).for_each(|&index| self.offer_step(&base, index, step));
+            involved
+                .iter()
+                .take(2)
+                .for_each(|&index| self.offer_step(&base, index, step));
         }
         for guess in 0..GUESSES {
             if self.is_valid() {
@@ -172,21 +202,27 @@ impl Search<'_, '_> {
     fn approach(&mut self, condition: &Expr, base: &[Int], gap: Int) {
         let involved = self.involved(condition);
         for step in [1, 2] {
-            involved.iter().for_each(|&index| self.offer_step(base, index, step));
+            involved
+                .iter()
+                .for_each(|&index| self.offer_step(base, index, step));
         }
         // A bisection means nothing where the rule holds only here and there.
         if matches!(condition, Expr::Prime(_)) {
             return;
         }
         if matches!(condition, Expr::Binary(Op::Equal, ..)) {
-            involved.iter().for_each(|&index| self.offer_step(base, index, gap));
+            involved
+                .iter()
+                .for_each(|&index| self.offer_step(base, index, gap));
         }
         let singles = involved.chunks(1).filter(|_| involved.len() > 1);
         for indices in [involved.as_slice()].into_iter().chain(singles) {
             self.bisect(condition, base, indices, true);
             self.bisect(condition, base, indices, false);
         }
-        involved.iter().for_each(|&index| self.offer_step(base, index, gap));
+        involved
+            .iter()
+            .for_each(|&index| self.offer_step(base, index, gap));
     }
 
     /// Finds the highest cap, or the lowest floor, on the values at `indices` that meets `condition`.
@@ -196,24 +232,41 @@ impl Search<'_, '_> {
         }
         let sign = if is_cap { 1 } else { -1 };
         let hull = |&index: &usize| self.filler.grammar.vars[self.vars[index]].hull;
-        let far =
-            indices.iter().map(hull).map(|(low, high)| if is_cap { low } else { -high }).min().unwrap_or(0);
-        let mut failing = indices.iter().map(|&index| sign * base[index]).max().unwrap_or(0);
+        let far = indices
+            .iter()
+            .map(hull)
+            .map(|(low, high)| if is_cap { low } else { -high })
+            .min()
+            .unwrap_or(0);
+        let mut failing = indices
+            .iter()
+            .map(|&index| sign * base[index])
+            .max()
+            .unwrap_or(0);
         let attempt = |search: &mut Self, cap: Int| {
             let capped = |index| {
-                if indices.contains(&index) { sign * cap.min(sign * base[index]) } else { base[index] }
+                if indices.contains(&index) {
+                    sign * cap.min(sign * base[index])
+                } else {
+                    base[index]
+                }
             };
             let score = search.place(|_, index, _| capped(index));
             (score.empty_ranges == 0 && search.filler.state.holds(condition)).then_some(score)
         };
-        let Some(mut holding) =
-            [0, 1, far].into_iter().find(|&cap| cap < failing && attempt(self, cap).is_some())
+        let Some(mut holding) = [0, 1, far]
+            .into_iter()
+            .find(|&cap| cap < failing && attempt(self, cap).is_some())
         else {
             return;
         };
         while failing - holding > 1 {
             let middle = holding.midpoint(failing);
-            if attempt(self, middle).is_some() { holding = middle } else { failing = middle }
+            if attempt(self, middle).is_some() {
+                holding = middle
+            } else {
+                failing = middle
+            }
         }
         if let Some(score) = attempt(self, holding) {
             self.keep(score);
@@ -224,20 +277,28 @@ impl Search<'_, '_> {
     fn find_fresh(&mut self, condition: &Expr, seen: usize) {
         let (base, involved) = (self.best.clone(), self.involved(condition));
         if seen < 16 {
-            involved.iter().for_each(|&index| self.offer_step(&base, index, 1));
+            involved
+                .iter()
+                .for_each(|&index| self.offer_step(&base, index, 1));
         }
         for guess in 0..GUESSES + 40 * seen {
             if self.is_valid() || self.is_over() {
                 break;
             }
             let radius = (seen as Int + 2) << (guess / 2).min(70);
-            let score = self.place(|filler, index, (low, high)| match involved.contains(&index) {
-                true => {
-                    let centre = base[index].clamp(low, high);
-                    between(filler.rng, low.max(centre - radius), high.min(centre + radius))
-                }
-                false => base[index],
-            });
+            let score = self.place(
+                |filler, index, (low, high)| match involved.contains(&index) {
+                    true => {
+                        let centre = base[index].clamp(low, high);
+                        between(
+                            filler.rng,
+                            low.max(centre - radius),
+                            high.min(centre + radius),
+                        )
+                    }
+                    false => base[index],
+                },
+            );
             self.keep(score);
         }
     }

@@ -2,7 +2,7 @@
 
 use super::Filler;
 use super::paint::between;
-use crate::rng::Rng;
+use crate::base::rng::Rng;
 use crate::spec::expr::{Int, MAX_MAGNITUDE};
 use crate::spec::grammar::{BlockId, Grammar, MAX_VALUES, Node, ROOT, VarId};
 use crate::spec::{Shape, Size, Wish, shape};
@@ -30,7 +30,9 @@ pub struct Outline {
 
 impl Outline {
     pub fn new(grammar: &Grammar, wish: Option<&Wish>, rng: &mut Rng) -> Self {
-        let Some(wish) = wish else { return Self::default() };
+        let Some(wish) = wish else {
+            return Self::default();
+        };
         let reach = match wish.size {
             Size::Smallest => 0,
             Size::About(size) => size.into(),
@@ -42,37 +44,70 @@ impl Outline {
         let is_ranged = matches!(wish.shape, Shape::WideRanges | Shape::NarrowRanges);
         Self {
             reach,
-            value_reach: wish.max_value.map(Int::from).into_iter().chain(by_size).min(),
+            value_reach: wish
+                .max_value
+                .map(Int::from)
+                .into_iter()
+                .chain(by_size)
+                .min(),
             shared_key: rng.chance(1, 3).then(|| rng.next_u64()),
-            rows: (0..grammar.vars.len()).filter(|&id| shape::is_row(grammar, &grammar.vars[id])).collect(),
-            ranges: if is_ranged { shape::ranges(grammar) } else { Vec::new() },
+            rows: (0..grammar.vars.len())
+                .filter(|&id| shape::is_row(grammar, &grammar.vars[id]))
+                .collect(),
+            ranges: if is_ranged {
+                shape::ranges(grammar)
+            } else {
+                Vec::new()
+            },
             leader: (!sides.is_empty()).then(|| sides[rng.index(sides.len())]),
             sides,
         }
     }
 
     /// The value of one end of a query range, for the two shapes that care.
-    pub fn range_end(&self, id: VarId, shape: Shape, (low, high): (Int, Int), rng: &mut Rng) -> Option<Int> {
-        let &(lower, upper) = self.ranges.iter().find(|&&(lower, upper)| id == lower || id == upper)?;
+    pub fn range_end(
+        &self,
+        id: VarId,
+        shape: Shape,
+        (low, high): (Int, Int),
+        rng: &mut Rng,
+    ) -> Option<Int> {
+        let &(lower, upper) = self
+            .ranges
+            .iter()
+            .find(|&&(lower, upper)| id == lower || id == upper)?;
         let (towards_high, slack) = match shape {
             Shape::WideRanges => (id == upper, (high - low) / 50),
             _ if id == lower.max(upper) => (id == lower, 2.min(high - low)),
             _ => return None,
         };
-        let slack = if rng.chance(1, 2) { 0 } else { between(rng, 0, slack) };
-        Some(if towards_high { high - slack } else { low + slack })
+        let slack = if rng.chance(1, 2) {
+            0
+        } else {
+            between(rng, 0, slack)
+        };
+        Some(if towards_high {
+            high - slack
+        } else {
+            low + slack
+        })
     }
 }
 
 impl Filler<'_> {
     fn wishes_largest(&self) -> bool {
-        self.plan.wish.is_some_and(|wish| wish.size == Size::Largest)
+        self.plan
+            .wish
+            .is_some_and(|wish| wish.size == Size::Largest)
     }
 
     /// The size to aim for. The caller clamps it.
     pub(super) fn choose_size(&mut self, id: VarId, (low, high): (Int, Int)) -> Int {
         let (grammar, reach) = (self.grammar, self.outline.reach);
-        let (shape, aim) = (self.shape().unwrap_or(Shape::Random), reach.clamp(low, high));
+        let (shape, aim) = (
+            self.shape().unwrap_or(Shape::Random),
+            reach.clamp(low, high),
+        );
         if let Some(cases) = grammar.cases.filter(|cases| cases.counter == id) {
             return self.choose_cases(cases.body, shape, (low, aim));
         }
@@ -85,8 +120,9 @@ impl Filler<'_> {
                 .state
                 .eval(&graph.vertices)
                 .filter(|_| edges.high.reads(id) && !graph.vertices.reads(id));
-            if let Some(vertices) =
-                vertices.filter(|_| reach > 0).map(|vertices| vertices.clamp(0, MAX_VALUES as Int))
+            if let Some(vertices) = vertices
+                .filter(|_| reach > 0)
+                .map(|vertices| vertices.clamp(0, MAX_VALUES as Int))
             {
                 return match shape {
                     Shape::Path
@@ -117,7 +153,11 @@ impl Filler<'_> {
             Shape::Random | Shape::FewCases => is_one_of_many && self.turn.index + 1 < self.turn.of,
             _ => false,
         };
-        if varies && (is_one_of_many || self.rng.chance(1, 2)) { between(self.rng, low, aim) } else { aim }
+        if varies && (is_one_of_many || self.rng.chance(1, 2)) {
+            between(self.rng, low, aim)
+        } else {
+            aim
+        }
     }
 
     fn choose_cases(&mut self, body: BlockId, shape: Shape, (low, aim): (Int, Int)) -> Int {
@@ -126,19 +166,28 @@ impl Filler<'_> {
             Shape::ManyCases => aim.min(AMPLE / 2),
             Shape::OneCase => low.max(1),
             Shape::FewCases if self.has_budget(body) => between(self.rng, 2, 5),
-            Shape::FewCases => between(self.rng, 2, 5).min(MAX_VALUES as Int / weight).max(1),
-            _ if self.outline.reach <= SMALL => between(self.rng, low.max(1).min(aim), aim.min(low.max(3))),
-            _ if self.wishes_largest() && !self.has_budget(body) => match aim.saturating_mul(weight) {
-                values if values <= 5 * AMPLE => aim,
-                _ => (AMPLE / weight).max(1),
-            },
+            Shape::FewCases => between(self.rng, 2, 5)
+                .min(MAX_VALUES as Int / weight)
+                .max(1),
+            _ if self.outline.reach <= SMALL => {
+                between(self.rng, low.max(1).min(aim), aim.min(low.max(3)))
+            }
+            _ if self.wishes_largest() && !self.has_budget(body) => {
+                match aim.saturating_mul(weight) {
+                    values if values <= 5 * AMPLE => aim,
+                    _ => (AMPLE / weight).max(1),
+                }
+            }
             _ => low.max(1),
         }
     }
 
     fn has_budget(&self, body: BlockId) -> bool {
-        let blocks = (ROOT..self.grammar.blocks.len()).filter(|&block| self.grammar.is_within(block, body));
-        blocks.flat_map(|block| &self.grammar.blocks[block].nodes).any(|node| matches!(node, Node::Spend(..)))
+        let blocks =
+            (ROOT..self.grammar.blocks.len()).filter(|&block| self.grammar.is_within(block, body));
+        blocks
+            .flat_map(|block| &self.grammar.blocks[block].nodes)
+            .any(|node| matches!(node, Node::Spend(..)))
     }
 
     /// Lowers the reach for `turns` turns of `body`, so that together they stay in proportion.
@@ -159,7 +208,11 @@ impl Filler<'_> {
         let (mut fits, mut too_much) = (1, reach.min(MAX_VALUES as Int) + 1);
         while too_much - fits > 1 {
             let middle = Int::midpoint(fits, too_much);
-            if values(middle) <= allowed { fits = middle } else { too_much = middle }
+            if values(middle) <= allowed {
+                fits = middle
+            } else {
+                too_much = middle
+            }
         }
         self.outline.reach = fits;
     }

@@ -1,13 +1,25 @@
 //! Builds graphs in a shape, and mends any list of edges into one that keeps its rules.
 
-use crate::rng::Rng;
+use crate::base::rng::Rng;
 use crate::spec::Shape;
 use crate::spec::graph::{Edge, GraphRules, Growing, topological_ranks};
 
 /// Draws `count` edges in `shape`, with labels, order and directions shuffled.
-pub fn draw(rules: GraphRules, vertices: usize, count: usize, shape: Shape, rng: &mut Rng) -> Vec<Edge> {
-    const TREES: [Shape; 6] =
-        [Shape::Random, Shape::Sparse, Shape::Path, Shape::Star, Shape::Caterpillar, Shape::Binary];
+pub fn draw(
+    rules: GraphRules,
+    vertices: usize,
+    count: usize,
+    shape: Shape,
+    rng: &mut Rng,
+) -> Vec<Edge> {
+    const TREES: [Shape; 6] = [
+        Shape::Random,
+        Shape::Sparse,
+        Shape::Path,
+        Shape::Star,
+        Shape::Caterpillar,
+        Shape::Binary,
+    ];
     let backbone = match shape {
         Shape::Random | Shape::Sparse | Shape::Dense => rules.connected.then_some(shape),
         Shape::HeavyPath | Shape::Sorted => Some(Shape::Path),
@@ -16,10 +28,19 @@ pub fn draw(rules: GraphRules, vertices: usize, count: usize, shape: Shape, rng:
         // A shape of the weights is crossed with any tree.
         _ => (rules.connected || rng.chance(1, 2)).then(|| TREES[rng.index(TREES.len())]),
     };
-    let groups = if shape == Shape::Disconnected && !rules.connected { 2 + rng.index(3) } else { 1 };
+    let groups = if shape == Shape::Disconnected && !rules.connected {
+        2 + rng.index(3)
+    } else {
+        1
+    };
     let mut slots: Vec<Option<Edge>> = backbone.map_or(Vec::new(), |shape| {
         (groups..vertices)
-            .map(|child| Some((parent(shape, child, vertices, groups, rng) as u32, child as u32)))
+            .map(|child| {
+                Some((
+                    parent(shape, child, vertices, groups, rng) as u32,
+                    child as u32,
+                ))
+            })
             .collect()
     });
     if shape == Shape::Cycle && !rules.acyclic && vertices > 0 {
@@ -33,10 +54,18 @@ pub fn draw(rules: GraphRules, vertices: usize, count: usize, shape: Shape, rng:
         // Solutions start from the first vertex and end at the last, so those often stay the ends.
         let keeps_ends =
             vertices > 1 && (matches!(shape, Shape::Path | Shape::HeavyPath) || rng.chance(1, 2));
-        rng.shuffle(if keeps_ends { &mut labels[1..vertices - 1] } else { &mut labels });
+        rng.shuffle(if keeps_ends {
+            &mut labels[1..vertices - 1]
+        } else {
+            &mut labels
+        });
         for edge in &mut edges {
             let (from, to) = (labels[edge.0 as usize], labels[edge.1 as usize]);
-            *edge = if !rules.directed && rng.chance(1, 2) { (to, from) } else { (from, to) };
+            *edge = if !rules.directed && rng.chance(1, 2) {
+                (to, from)
+            } else {
+                (from, to)
+            };
         }
         rng.shuffle(&mut edges);
     }
@@ -72,9 +101,12 @@ pub fn mend(
     spares: &[Vec<Option<Edge>>],
     rng: &mut Rng,
 ) -> Vec<Edge> {
-    let ranks = rules
-        .is_dag()
-        .then(|| topological_ranks(vertices, &slots.iter().flatten().copied().collect::<Vec<_>>()));
+    let ranks = rules.is_dag().then(|| {
+        topological_ranks(
+            vertices,
+            &slots.iter().flatten().copied().collect::<Vec<_>>(),
+        )
+    });
     let oriented = |(from, to): Edge| match &ranks {
         Some(ranks) if ranks[from as usize] > ranks[to as usize] => (to, from),
         _ => (from, to),
@@ -89,15 +121,24 @@ pub fn mend(
     for (index, slot) in slots.iter_mut().enumerate() {
         *slot = admit(index, *slot);
     }
-    for (index, slot) in slots.iter_mut().enumerate().filter(|(_, slot)| slot.is_none()).rev() {
-        *slot = spares.iter().find_map(|spare| admit(index, *spare.get(index)?));
+    for (index, slot) in slots
+        .iter_mut()
+        .enumerate()
+        .filter(|(_, slot)| slot.is_none())
+        .rev()
+    {
+        *slot = spares
+            .iter()
+            .find_map(|spare| admit(index, *spare.get(index)?));
         empty.extend(slot.is_none().then_some(index));
     }
     for vertex in 1..if rules.connected { vertices as u32 } else { 0 } {
         if graph.parts.find(vertex) != vertex {
             continue;
         }
-        let Some(index) = empty.pop().or_else(|| redundant.pop()) else { break };
+        let Some(index) = empty.pop().or_else(|| redundant.pop()) else {
+            break;
+        };
         let edge = oriented((vertex - 1, vertex));
         _ = graph.add(edge);
         slots[index].replace(edge).inspect(|&old| graph.forget(old));
@@ -108,11 +149,18 @@ pub fn mend(
         if (rules.simple || rules.is_forest()) && misses > 64 + 3 * slots.len() {
             let mut unused = unused_edges(rules, vertices, &mut graph, &oriented);
             rng.shuffle(&mut unused);
-            empty.iter().zip(unused).for_each(|(&index, edge)| slots[index] = Some(edge));
+            empty
+                .iter()
+                .zip(unused)
+                .for_each(|(&index, edge)| slots[index] = Some(edge));
             break;
         }
         let from = rng.index(vertices);
-        let step = if misses < 32 + 2 * slots.len() { groups } else { 1 };
+        let step = if misses < 32 + 2 * slots.len() {
+            groups
+        } else {
+            1
+        };
         let to = from % step + step * rng.index((vertices - from % step).div_ceil(step));
         let edge = oriented((from as u32, to as u32));
         if graph.add(edge).is_ok() {

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::paint::{Brush, near_zero};
 use super::{Filler, Outcome, Stuck};
-use crate::rng::Rng;
+use crate::base::rng::Rng;
 use crate::spec::Shape;
 use crate::spec::expr::{Expr, Int, MAX_MAGNITUDE};
 use crate::spec::grammar::{Count, Domain, MAX_VALUES, Role, Var, VarId};
@@ -13,13 +13,17 @@ use crate::spec::state::Turn;
 impl Filler<'_> {
     /// `low..=high`, narrowed by the rules that apply. A rule that would empty it leaves its nearest end.
     fn narrowed(&self, var: &Var, on_length: bool, low: &Expr, high: &Expr) -> Outcome<(Int, Int)> {
-        let mut low = self.eval(low, var.at)?.max(if on_length { 0 } else { -MAX_MAGNITUDE });
+        let mut low = self
+            .eval(low, var.at)?
+            .max(if on_length { 0 } else { -MAX_MAGNITUDE });
         let mut high = self.eval(high, var.at)?.min(MAX_MAGNITUDE);
         if low > high {
             return Err(Stuck::Unmet(var.at));
         }
-        for limit in
-            var.limits.iter().filter(|limit| limit.on_length == on_length && self.applies(limit.force))
+        for limit in var
+            .limits
+            .iter()
+            .filter(|limit| limit.on_length == on_length && self.applies(limit.force))
         {
             match self.state.eval(&limit.bound) {
                 Some(bound) if limit.is_upper => high = bound.clamp(low, high),
@@ -75,7 +79,9 @@ impl Filler<'_> {
 
     /// The draft's value of a size, less what the cut takes.
     fn drafted_size(&mut self, id: VarId, value: Int) -> Int {
-        let Some((cut, playback)) = self.plan.cut.zip(self.playback.as_ref()) else { return value };
+        let Some((cut, playback)) = self.plan.cut.zip(self.playback.as_ref()) else {
+            return value;
+        };
         let occurrence = playback.passed(id) - 1;
         if cut.var != id {
             let revised = self
@@ -84,18 +90,23 @@ impl Filler<'_> {
                 .find(|revision| (revision.var, revision.occurrence) == (id, occurrence));
             return revised.map_or(value, |revision| revision.value);
         }
-        self.cutting = cut.occurrence.is_none_or(|wanted| wanted == occurrence).then_some(value);
+        self.cutting = cut
+            .occurrence
+            .is_none_or(|wanted| wanted == occurrence)
+            .then_some(value);
         let within = |position: usize| (position as Int).min(value);
-        if self.cutting.is_some() { value - (within(cut.items.end) - within(cut.items.start)) } else { value }
+        if self.cutting.is_some() {
+            value - (within(cut.items.end) - within(cut.items.start))
+        } else {
+            value
+        }
     }
 
     /// Where a pointer goes once the items before its own are cut.
     fn renumbered(&self, var: &Var, value: Int) -> Int {
-        match self
-            .plan
-            .cut
-            .filter(|cut| cut.renumbers && self.cutting.is_some() && var.points_into == Some(cut.var))
-        {
+        match self.plan.cut.filter(|cut| {
+            cut.renumbers && self.cutting.is_some() && var.points_into == Some(cut.var)
+        }) {
             Some(cut) => {
                 let position = value - var.hull.0.clamp(0, 1);
                 value - (position + 1 - cut.items.start as Int).clamp(0, cut.items.len() as Int)
@@ -114,21 +125,37 @@ impl Filler<'_> {
             None => self.choose_size(id, (least, most)),
         };
         let length = wanted.clamp(least, most);
-        if length > MAX_VALUES as Int { Err(Stuck::TooLarge(var.at)) } else { Ok(length as usize) }
+        if length > MAX_VALUES as Int {
+            Err(Stuck::TooLarge(var.at))
+        } else {
+            Ok(length as usize)
+        }
     }
 
     /// Which of the draft's items go, when `drafted` of them have to become `length`.
     pub(super) fn dropped(&self, id: VarId, drafted: usize, length: usize) -> Range<usize> {
-        let follows =
-            |var| var == id || self.grammar.vars[id].count.iter().any(|count| count.most().reads(var));
-        let start = match self.plan.cut.zip(self.cutting).filter(|(cut, _)| follows(cut.var)) {
+        let follows = |var| {
+            var == id
+                || self.grammar.vars[id]
+                    .count
+                    .iter()
+                    .any(|count| count.most().reads(var))
+        };
+        let start = match self
+            .plan
+            .cut
+            .zip(self.cutting)
+            .filter(|(cut, _)| follows(cut.var))
+        {
             // A list of n − 1 has no item for the first vertex, and one of 2n has two for each.
-            Some((cut, size)) if cut.renumbers && size > drafted as Int => {
-                cut.items.start.saturating_sub((size - drafted as Int) as usize)
-            }
-            Some((cut, size)) => {
-                cut.items.start.saturating_mul((drafted as Int / size.max(1)).max(1) as usize)
-            }
+            Some((cut, size)) if cut.renumbers && size > drafted as Int => cut
+                .items
+                .start
+                .saturating_sub((size - drafted as Int) as usize),
+            Some((cut, size)) => cut
+                .items
+                .start
+                .saturating_mul((drafted as Int / size.max(1)).max(1) as usize),
             None => length,
         };
         let start = start.min(length).min(drafted);
@@ -155,7 +182,9 @@ impl Filler<'_> {
                 values.extend_from_slice(&drafted[..dropped.start]);
                 values.extend_from_slice(&drafted[dropped.end..]);
                 if self.cutting.is_some() && !var.traits.distinct {
-                    values[start..].iter_mut().for_each(|value| *value = self.renumbered(var, *value));
+                    values[start..]
+                        .iter_mut()
+                        .for_each(|value| *value = self.renumbered(var, *value));
                 }
             }
             (None, Some(shape)) => self.paint_sequence(id, shape, length, bounds, &mut values),
@@ -164,18 +193,33 @@ impl Filler<'_> {
         values.resize(start + length, 0);
         let fits = conform(var, &mut values[start..], bounds);
         self.state.columns[id].values = values;
-        if fits { Ok(()) } else { Err(Stuck::Unmet(var.at)) }
+        if fits {
+            Ok(())
+        } else {
+            Err(Stuck::Unmet(var.at))
+        }
     }
 
     /// The part of `bounds` that painting keeps to, for a list that needs `room` different values.
     fn canvas(&self, var: &Var, bounds: (Int, Int), room: usize) -> (Int, Int) {
-        let reach = if var.is_size { Some(self.outline.reach) } else { self.outline.value_reach };
+        let reach = if var.is_size {
+            Some(self.outline.reach)
+        } else {
+            self.outline.value_reach
+        };
         match (&var.domain, reach) {
             (Domain::Listed(listed), _) => (0, listed.len() as Int - 1),
             // A pointer is as small as what it points into.
-            (Domain::Number { .. } | Domain::Letters(_), Some(reach)) if var.points_into.is_none() => {
+            (Domain::Number { .. } | Domain::Letters(_), Some(reach))
+                if var.points_into.is_none() =>
+            {
                 let unit = Int::pow(10, var.domain.decimals());
-                near_zero(bounds, reach.saturating_mul(unit).clamp(room as Int, 2 * MAX_MAGNITUDE))
+                near_zero(
+                    bounds,
+                    reach
+                        .saturating_mul(unit)
+                        .clamp(room as Int, 2 * MAX_MAGNITUDE),
+                )
             }
             _ => bounds,
         }
@@ -183,17 +227,31 @@ impl Filler<'_> {
 
     fn brush(&mut self, id: VarId, shape: Shape, is_new_list: bool, row: Option<Turn>) -> Brush {
         if is_new_list || self.keys[id] == 0 {
-            self.keys[id] = self.outline.shared_key.unwrap_or_else(|| self.rng.next_u64());
+            self.keys[id] = self
+                .outline
+                .shared_key
+                .unwrap_or_else(|| self.rng.next_u64());
         }
-        Brush { shape, key: self.keys[id], row }
+        Brush {
+            shape,
+            key: self.keys[id],
+            row,
+        }
     }
 
     fn paint_scalar(&mut self, id: VarId, bounds: (Int, Int)) -> Int {
-        let (var, shape) = (&self.grammar.vars[id], self.shape().unwrap_or(Shape::Random));
+        let (var, shape) = (
+            &self.grammar.vars[id],
+            self.shape().unwrap_or(Shape::Random),
+        );
         let canvas = self.canvas(var, bounds, 0);
-        let value = self.outline.range_end(id, shape, canvas, self.rng).unwrap_or_else(|| {
-            self.brush(id, shape, self.turn.index == 0, None).value(self.turn, canvas, self.rng)
-        });
+        let value = self
+            .outline
+            .range_end(id, shape, canvas, self.rng)
+            .unwrap_or_else(|| {
+                self.brush(id, shape, self.turn.index == 0, None)
+                    .value(self.turn, canvas, self.rng)
+            });
         listed_at(var, value)
     }
 
@@ -212,7 +270,8 @@ impl Filler<'_> {
         let start = out.len();
         let rng = &mut *self.rng;
         out.extend(
-            (0..length).map(|index| listed_at(var, brush.value(Turn { index, of: length }, canvas, rng))),
+            (0..length)
+                .map(|index| listed_at(var, brush.value(Turn { index, of: length }, canvas, rng))),
         );
         let has_order = matches!(
             shape,
@@ -230,17 +289,27 @@ impl Filler<'_> {
 }
 
 fn listed_at(var: &Var, index: Int) -> Int {
-    if let Domain::Listed(listed) = &var.domain { listed[index as usize] } else { index }
+    if let Domain::Listed(listed) = &var.domain {
+        listed[index as usize]
+    } else {
+        index
+    }
 }
 
 /// The nearest value to `value` that `var` may take.
 pub fn admitted(var: &Var, value: Int, (low, high): (Int, Int)) -> Int {
     let value = value.clamp(low, high);
-    let Domain::Listed(listed) = &var.domain else { return value };
+    let Domain::Listed(listed) = &var.domain else {
+        return value;
+    };
     let distance = |&item: &Int| (item < low || item > high, (item - value).abs(), item < 0);
     let after = listed.partition_point(|&item| item < value);
     let neighbours = &listed[after.saturating_sub(1)..listed.len().min(after + 1)];
-    neighbours.iter().copied().min_by_key(distance).unwrap_or(value)
+    neighbours
+        .iter()
+        .copied()
+        .min_by_key(distance)
+        .unwrap_or(value)
 }
 
 /// Makes `values` distinct with no order among those that were equal.
@@ -267,7 +336,9 @@ pub fn make_distinct(values: &mut [Int], bounds: (Int, Int)) -> bool {
     let mut ranked: Vec<(Int, usize)> = values.iter().copied().zip(0..).collect();
     ranked.sort_unstable();
     push_apart(ranked.iter_mut().map(|(value, _)| value), bounds);
-    ranked.into_iter().for_each(|(value, index)| values[index] = value);
+    ranked
+        .into_iter()
+        .for_each(|(value, index)| values[index] = value);
     true
 }
 
@@ -278,9 +349,13 @@ pub fn conform(var: &Var, values: &mut [Int], (low, high): (Int, Int)) -> bool {
             return false;
         }
     } else if matches!(var.domain, Domain::Listed(_)) {
-        values.iter_mut().for_each(|value| *value = admitted(var, *value, (low, high)));
+        values
+            .iter_mut()
+            .for_each(|value| *value = admitted(var, *value, (low, high)));
     } else {
-        values.iter_mut().for_each(|value| *value = (*value).clamp(low, high));
+        values
+            .iter_mut()
+            .for_each(|value| *value = (*value).clamp(low, high));
     }
     if var.traits.sorted {
         values.sort_unstable();
@@ -289,7 +364,11 @@ pub fn conform(var: &Var, values: &mut [Int], (low, high): (Int, Int)) -> bool {
     }
     if let Some((space, last)) = var.trimmed_space().zip(values.len().checked_sub(1)) {
         for end in [0, last] {
-            values[end] = if values[end] == space { Int::from(space == 0) } else { values[end] };
+            values[end] = if values[end] == space {
+                Int::from(space == 0)
+            } else {
+                values[end]
+            };
         }
     }
     true

@@ -2,10 +2,10 @@
 
 use super::lex::Token;
 use super::{Meaning, Parser};
-use crate::diagnostic::{Diagnostic, Result};
+use crate::base::diagnostic::{Diagnostic, Result};
+use crate::base::text;
 use crate::spec::expr::{Expr, Fold, Int, Op};
 use crate::spec::grammar::{Count, Span, VarId};
-use crate::text;
 
 const MAX_DEPTH: usize = 32;
 const MAX_TERMS: usize = 300;
@@ -36,13 +36,14 @@ impl Parser {
         if expr.terms() > MAX_TERMS {
             return Err(self.too_many(at, "terms in one expression", MAX_TERMS));
         }
-        let is_undefined =
-            matches!(&expr, Expr::Binary(_, left, right) if left.constant().and(right.constant()).is_some());
+        let is_undefined = matches!(&expr, Expr::Binary(_, left, right) if left.constant().and(right.constant()).is_some());
         if is_undefined || matches!(kind, Kind::Number(31..)) {
-            let error = self.grammar.error(at, format!("`{}` can't be worked out", self.grammar.text(at)));
-            return Err(
-                error.fix("check it for a division by zero, a negative power, or more than 38 digits")
+            let error = self.grammar.error(
+                at,
+                format!("`{}` can't be worked out", self.grammar.text(at)),
             );
+            return Err(error
+                .fix("check it for a division by zero, a negative power, or more than 38 digits"));
         }
         Ok(Typed { expr, kind, at })
     }
@@ -50,14 +51,18 @@ impl Parser {
     fn mistyped(&self, typed: &Typed, wanted: &str) -> Diagnostic {
         let text = self.grammar.text(typed.at);
         let fix = match typed.kind {
-            Kind::Sequence(_) => format!("use `sum({text})`, `len({text})`, `max({text})` or `{text}[1]`"),
+            Kind::Sequence(_) => {
+                format!("use `sum({text})`, `len({text})`, `max({text})` or `{text}[1]`")
+            }
             Kind::Number(_) => format!("compare it with something, as in `{text} <= 100`"),
             Kind::Truth => "write a range as `1..100`, and a condition after `require`".into(),
             Kind::Symbol(_) | Kind::Quoted(_) => {
                 "letters and words can be listed in `{ }`, counted or compared".into()
             }
         };
-        self.grammar.error(typed.at, format!("`{text}` is not {wanted}")).fix(fix)
+        self.grammar
+            .error(typed.at, format!("`{text}` is not {wanted}"))
+            .fix(fix)
     }
 
     pub(super) fn number(&self, typed: Typed) -> Result<(Expr, u32)> {
@@ -71,12 +76,19 @@ impl Parser {
         let at = typed.at;
         match self.number(typed)? {
             (expr, 0) => Ok(expr),
-            _ => Err(self.grammar.error(at, "this has to be a whole number").fix("drop the decimals")),
+            _ => Err(self
+                .grammar
+                .error(at, "this has to be a whole number")
+                .fix("drop the decimals")),
         }
     }
 
     pub(super) fn truth(&self, typed: Typed) -> Result<Expr> {
-        if typed.kind == Kind::Truth { Ok(typed.expr) } else { Err(self.mistyped(&typed, "a condition")) }
+        if typed.kind == Kind::Truth {
+            Ok(typed.expr)
+        } else {
+            Err(self.mistyped(&typed, "a condition"))
+        }
     }
 
     /// A whole number that is known at this point of the input.
@@ -91,7 +103,8 @@ impl Parser {
     pub(super) fn aligned(&self, left: Typed, right: Typed) -> Result<(Expr, Expr, u32)> {
         let (left, right) = (self.number(left)?, self.number(right)?);
         let decimals = left.1.max(right.1);
-        let scaled = |(expr, own): (Expr, u32)| expr.with(Op::Multiply, Int::pow(10, decimals - own));
+        let scaled =
+            |(expr, own): (Expr, u32)| expr.with(Op::Multiply, Int::pow(10, decimals - own));
         Ok((scaled(left), scaled(right), decimals))
     }
 
@@ -104,10 +117,15 @@ impl Parser {
         }
         if self.sees("or") {
             let first = parts.remove(0);
-            let joined = parts.into_iter().try_fold(first, |all, part| self.connect(Op::And, all, part))?;
+            let joined = parts
+                .into_iter()
+                .try_fold(first, |all, part| self.connect(Op::And, all, part))?;
             parts = vec![self.alternatives(joined)?];
         }
-        parts.into_iter().map(|part| Ok((self.truth(part.clone())?, part.at))).collect()
+        parts
+            .into_iter()
+            .map(|part| Ok((self.truth(part.clone())?, part.at)))
+            .collect()
     }
 
     pub(super) fn formula(&mut self) -> Result<Typed> {
@@ -117,7 +135,11 @@ impl Parser {
 
     fn connect(&self, op: Op, left: Typed, right: Typed) -> Result<Typed> {
         let start = left.at;
-        self.typed(self.truth(left)?.with(op, self.truth(right)?), Kind::Truth, start)
+        self.typed(
+            self.truth(left)?.with(op, self.truth(right)?),
+            Kind::Truth,
+            start,
+        )
     }
 
     fn alternatives(&mut self, mut left: Typed) -> Result<Typed> {
@@ -175,7 +197,11 @@ impl Parser {
                 ">" => self.compare(Op::Less, right.clone(), left),
                 _ => self.compare(Op::AtMost, right.clone(), left),
             }?;
-            let expr = if let Some(all) = all { all.expr.with(Op::And, link) } else { link };
+            let expr = if let Some(all) = all {
+                all.expr.with(Op::And, link)
+            } else {
+                link
+            };
             (all, left) = (Some(self.typed(expr, Kind::Truth, start)?), right);
         }
         Ok(all.unwrap_or(left))
@@ -184,7 +210,11 @@ impl Parser {
     /// The kind of one value of `var`.
     pub(super) fn kind_of(&self, var: VarId) -> Kind {
         let domain = &self.grammar.vars[var].domain;
-        if domain.symbols().is_some() { Kind::Symbol(var) } else { Kind::Number(domain.decimals()) }
+        if domain.symbols().is_some() {
+            Kind::Symbol(var)
+        } else {
+            Kind::Number(domain.decimals())
+        }
     }
 
     /// An array in a comparison stands for each of its items.
@@ -201,20 +231,28 @@ impl Parser {
                 Ok(below.with(Op::And, self.compare(Op::AtMost, right, left)?))
             }
             (&Kind::Sequence(var), _) => {
-                let greatest =
-                    Typed { expr: self.fold(Fold::Max, var, left.at)?, kind: self.kind_of(var), ..left };
+                let greatest = Typed {
+                    expr: self.fold(Fold::Max, var, left.at)?,
+                    kind: self.kind_of(var),
+                    ..left
+                };
                 self.compare(op, greatest, right)
             }
             (_, &Kind::Sequence(var)) => {
-                let least =
-                    Typed { expr: self.fold(Fold::Min, var, right.at)?, kind: self.kind_of(var), ..right };
+                let least = Typed {
+                    expr: self.fold(Fold::Min, var, right.at)?,
+                    kind: self.kind_of(var),
+                    ..right
+                };
                 self.compare(op, left, least)
             }
             (&Kind::Symbol(var), _) | (_, &Kind::Symbol(var)) => {
                 Ok(self.symbol(var, left)?.with(op, self.symbol(var, right)?))
             }
             (Kind::Truth, Kind::Truth) if is_equality => Ok(left.expr.with(op, right.expr)),
-            _ => self.aligned(left, right).map(|(left, right, _)| left.with(op, right)),
+            _ => self
+                .aligned(left, right)
+                .map(|(left, right, _)| left.with(op, right)),
         }
     }
 
@@ -224,12 +262,17 @@ impl Parser {
         let symbols = var.domain.symbols().unwrap_or_default();
         match &typed.kind {
             Kind::Symbol(other) if self.grammar.vars[*other].domain == var.domain => Ok(typed.expr),
-            Kind::Quoted(text) if let Some(index) = symbols.iter().position(|symbol| symbol == text) => {
+            Kind::Quoted(text)
+                if let Some(index) = symbols.iter().position(|symbol| symbol == text) =>
+            {
                 Ok(Expr::Const(index as Int))
             }
             _ => {
-                let message =
-                    format!("`{}` is not one of the values of `{}`", self.grammar.text(typed.at), var.name);
+                let message = format!(
+                    "`{}` is not one of the values of `{}`",
+                    self.grammar.text(typed.at),
+                    var.name
+                );
                 let example = symbols.first().map_or("", String::as_str);
                 Err(self
                     .grammar
@@ -241,8 +284,9 @@ impl Parser {
 
     fn sum(&mut self) -> Result<Typed> {
         let mut left = self.product()?;
-        while let Some((_, op)) =
-            [("+", Op::Add), ("-", Op::Subtract)].into_iter().find(|(mark, _)| self.eat(mark))
+        while let Some((_, op)) = [("+", Op::Add), ("-", Op::Subtract)]
+            .into_iter()
+            .find(|(mark, _)| self.eat(mark))
         {
             let (start, right) = (left.at, self.product()?);
             let (first, second, decimals) = self.aligned(left, right)?;
@@ -252,7 +296,8 @@ impl Parser {
     }
 
     fn product(&mut self) -> Result<Typed> {
-        const MARKS: [(&str, Op); 3] = [("*", Op::Multiply), ("/", Op::Divide), ("%", Op::Remainder)];
+        const MARKS: [(&str, Op); 3] =
+            [("*", Op::Multiply), ("/", Op::Divide), ("%", Op::Remainder)];
         let mut left = self.signed()?;
         while let Some((_, op)) = MARKS.into_iter().find(|(mark, _)| self.eat(mark)) {
             let (start, right) = (left.at, self.signed()?);
@@ -261,7 +306,11 @@ impl Parser {
                 (first.0.with(op, second.0), first.1 + second.1)
             } else {
                 let (first, second, decimals) = self.aligned(left, right)?;
-                let unit = if op == Op::Divide { Int::pow(10, decimals) } else { 1 };
+                let unit = if op == Op::Divide {
+                    Int::pow(10, decimals)
+                } else {
+                    1
+                };
                 (first.with(Op::Multiply, unit).with(op, second), decimals)
             };
             left = self.typed(expr, Kind::Number(decimals), start)?;
@@ -274,14 +323,22 @@ impl Parser {
         if self.eat("-") {
             let inner = self.deeper(Self::signed)?;
             let (expr, decimals) = self.number(inner)?;
-            return self.typed(Expr::Const(0).with(Op::Subtract, expr), Kind::Number(decimals), start);
+            return self.typed(
+                Expr::Const(0).with(Op::Subtract, expr),
+                Kind::Number(decimals),
+                start,
+            );
         }
         let base = self.atom()?;
         if !self.eat("^") {
             return Ok(base);
         }
         let power = self.deeper(Self::signed)?;
-        self.typed(self.integer(base)?.with(Op::Power, self.integer(power)?), Kind::Number(0), start)
+        self.typed(
+            self.integer(base)?.with(Op::Power, self.integer(power)?),
+            Kind::Number(0),
+            start,
+        )
     }
 
     fn atom(&mut self) -> Result<Typed> {
@@ -296,7 +353,11 @@ impl Parser {
             }
             _ if self.peek_name().is_some() && self.sees_at(1, "(") => return self.call(),
             _ if self.peek_name().is_some() => return self.variable(),
-            _ => return Err(self.unexpected("a number or a name").fix("write a range as in `n: 1..100`")),
+            _ => {
+                return Err(self
+                    .unexpected("a number or a name")
+                    .fix("write a range as in `n: 1..100`"));
+            }
         };
         self.advance();
         self.typed(expr, kind, start)
@@ -305,24 +366,39 @@ impl Parser {
     pub(super) fn lookup(&self, wanted: &str, at: Span) -> Result<&Meaning> {
         let named = || self.names.iter().filter(|name| name.text == wanted);
         let visible = named().find(|name| self.grammar.is_within(self.block, name.block));
-        let inner: Vec<_> = named().filter(|name| self.grammar.is_within(name.block, self.block)).collect();
-        match (visible.or(inner.first().copied()).or(named().next_back()), visible, inner.len()) {
+        let inner: Vec<_> = named()
+            .filter(|name| self.grammar.is_within(name.block, self.block))
+            .collect();
+        match (
+            visible.or(inner.first().copied()).or(named().next_back()),
+            visible,
+            inner.len(),
+        ) {
             (_, None, 2..) => {
-                let error = self.grammar.error(at, format!("`{wanted}` is defined in more than one block"));
+                let error = self
+                    .grammar
+                    .error(at, format!("`{wanted}` is defined in more than one block"));
                 Err(error.fix("give each its own name, or move the condition into the block"))
             }
             (Some(name), ..) => Ok(&name.meaning),
             (None, ..) => {
                 let known = self.names.iter().map(|name| name.text.as_str());
-                let same = known.clone().find(|known| known.eq_ignore_ascii_case(wanted));
-                let fix = match same.or_else(|| text::closest(wanted, known).filter(|_| wanted.len() > 1)) {
+                let same = known
+                    .clone()
+                    .find(|known| known.eq_ignore_ascii_case(wanted));
+                let fix = match same
+                    .or_else(|| text::closest(wanted, known).filter(|_| wanted.len() > 1))
+                {
                     _ if super::values::KINDS.contains(&wanted) => {
                         format!("give its length and letters: `{wanted}(…)`")
                     }
                     Some(known) => format!("did you mean `{known}`?"),
                     None => format!("define it before this point, as in `{wanted}: 1..100`"),
                 };
-                Err(self.grammar.error(at, format!("unknown name `{wanted}`")).fix(fix))
+                Err(self
+                    .grammar
+                    .error(at, format!("unknown name `{wanted}`"))
+                    .fix(fix))
             }
         }
     }
@@ -330,7 +406,12 @@ impl Parser {
     fn variable(&mut self) -> Result<Typed> {
         let (name, start) = self.name("n")?;
         let (var, declared_in) = match self.lookup(&name, start)? {
-            Meaning::Formula(formula) => return Ok(Typed { at: start, ..formula.clone() }),
+            Meaning::Formula(formula) => {
+                return Ok(Typed {
+                    at: start,
+                    ..formula.clone()
+                });
+            }
             Meaning::Var(var) => (*var, self.grammar.vars[*var].home),
         };
         if !self.eat("[") {
@@ -342,9 +423,14 @@ impl Parser {
         self.use_as_list(var, start)?;
         let mut index = self.index()?;
         let row = &self.grammar.vars[var];
-        if let Some(Count::Exact(width)) = row.count.clone().filter(|_| declared_in != Some(row.block)) {
+        if let Some(Count::Exact(width)) =
+            row.count.clone().filter(|_| declared_in != Some(row.block))
+        {
             self.expect("[", &format!("{name}[1][1]"))?;
-            index = index.with(Op::Subtract, 1).with(Op::Multiply, width).with(Op::Add, self.index()?);
+            index = index
+                .with(Op::Subtract, 1)
+                .with(Op::Multiply, width)
+                .with(Op::Add, self.index()?);
         }
         self.typed(Expr::Item(var, Box::new(index)), self.kind_of(var), start)
     }

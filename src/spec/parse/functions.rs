@@ -2,10 +2,10 @@
 
 use super::formula::{Kind, Typed};
 use super::{Meaning, Parser};
-use crate::diagnostic::Result;
+use crate::base::diagnostic::Result;
+use crate::base::text;
 use crate::spec::expr::{Expr, Fold, Int, Op};
 use crate::spec::grammar::{Count, Node, ROOT, Role, Span, VarId};
-use crate::text;
 
 /// Each function, and a call that shows its use.
 const FUNCTIONS: [(&str, &str); 13] = [
@@ -36,7 +36,10 @@ impl Parser {
                 Some(known) if known != name => format!("did you mean `{known}`?"),
                 _ => format!("the functions are {}", known.join(", ")),
             };
-            return Err(self.grammar.error(start, format!("unknown function `{name}`")).fix(fix));
+            return Err(self
+                .grammar
+                .error(start, format!("unknown function `{name}`"))
+                .fix(fix));
         };
         let mut arguments = Vec::new();
         while arguments.is_empty() || self.sees(",") {
@@ -45,42 +48,61 @@ impl Parser {
         }
         self.expect(")", example)?;
         let at = self.since(start);
-        let lists: Vec<VarId> = arguments.iter().filter_map(|argument| self.named_var(argument)).collect();
+        let lists: Vec<VarId> = arguments
+            .iter()
+            .filter_map(|argument| self.named_var(argument))
+            .collect();
         let list = self.named_var(&arguments[0]);
         let first = arguments[0].clone();
         let (expr, kind) = match (name.as_str(), arguments.len(), list) {
             ("odd" | "even", 1, _) => (
-                self.integer(first)?.with(Op::Remainder, 2).with(Op::Equal, Int::from(name == "odd")),
+                self.integer(first)?
+                    .with(Op::Remainder, 2)
+                    .with(Op::Equal, Int::from(name == "odd")),
                 Kind::Truth,
             ),
             ("prime", 1, _) => (Expr::Prime(Box::new(self.integer(first)?)), Kind::Truth),
             ("abs", 1, _) => {
                 let (value, decimals) = self.number(first)?;
                 (
-                    Expr::Const(0).with(Op::Subtract, value.clone()).with(Op::Max, value),
+                    Expr::Const(0)
+                        .with(Op::Subtract, value.clone())
+                        .with(Op::Max, value),
                     Kind::Number(decimals),
                 )
             }
-            ("gcd", 2, _) => {
-                (self.integer(first)?.with(Op::Gcd, self.integer(arguments[1].clone())?), Kind::Number(0))
-            }
+            ("gcd", 2, _) => (
+                self.integer(first)?
+                    .with(Op::Gcd, self.integer(arguments[1].clone())?),
+                Kind::Number(0),
+            ),
             ("min", 1, Some(var)) => (self.fold(Fold::Min, var, at)?, self.kind_of(var)),
             ("max", 1, Some(var)) => (self.fold(Fold::Max, var, at)?, self.kind_of(var)),
             ("min" | "max", 2.., _) => {
                 let op = if name == "min" { Op::Min } else { Op::Max };
-                return arguments.into_iter().skip(1).try_fold(first, |left, right| {
-                    let (left, right, decimals) = self.aligned(left, right)?;
-                    self.typed(left.with(op, right), Kind::Number(decimals), start)
-                });
+                return arguments
+                    .into_iter()
+                    .skip(1)
+                    .try_fold(first, |left, right| {
+                        let (left, right, decimals) = self.aligned(left, right)?;
+                        self.typed(left.with(op, right), Kind::Number(decimals), start)
+                    });
             }
             ("sum", 1, Some(var)) => self.sum_of(var, at)?,
             ("sum" | "total", 1, _) => self.total(first, at)?,
             ("len", 1, Some(var)) => (self.length(var, at)?, Kind::Number(0)),
-            ("count", 2, Some(var)) => (self.occurrences(var, arguments[1].clone())?, Kind::Number(0)),
+            ("count", 2, Some(var)) => (
+                self.occurrences(var, arguments[1].clone())?,
+                Kind::Number(0),
+            ),
             ("sorted", 1, Some(var)) => (self.fold(Fold::Sorted, var, at)?, Kind::Truth),
-            ("distinct", count, _) if count == lists.len() => (self.distinct(&lists, at)?, Kind::Truth),
+            ("distinct", count, _) if count == lists.len() => {
+                (self.distinct(&lists, at)?, Kind::Truth)
+            }
             _ => {
-                let error = self.grammar.error(at, format!("`{name}` can't take these arguments"));
+                let error = self
+                    .grammar
+                    .error(at, format!("`{name}` can't take these arguments"));
                 return Err(error.fix(format!("write it as in `{example}`")));
             }
         };
@@ -99,11 +121,15 @@ impl Parser {
     pub(super) fn use_as_list(&mut self, id: VarId, at: Span) -> Result<()> {
         let name = &self.grammar.vars[id].name;
         let Some(home) = self.grammar.vars[id].home else {
-            let error = self.grammar.error(at, format!("`{name}` is one value, not a list"));
+            let error = self
+                .grammar
+                .error(at, format!("`{name}` is one value, not a list"));
             return Err(error.fix(format!("write `{name}` by itself")));
         };
         if self.position(home, id).is_none() {
-            let error = self.grammar.error(at, format!("not every `{name}` is known yet"));
+            let error = self
+                .grammar
+                .error(at, format!("not every `{name}` is known yet"));
             return Err(error.fix("move this to after the repeat"));
         }
         if !self.grammar.blocks[home].lists.contains(&id) {
@@ -117,14 +143,21 @@ impl Parser {
     }
 
     fn sum_of(&mut self, var: VarId, at: Span) -> Result<(Expr, Kind)> {
-        let sum = Typed { expr: self.fold(Fold::Sum, var, at)?, kind: self.kind_of(var), at };
-        self.number(sum).map(|(sum, decimals)| (sum, Kind::Number(decimals)))
+        let sum = Typed {
+            expr: self.fold(Fold::Sum, var, at)?,
+            kind: self.kind_of(var),
+            at,
+        };
+        self.number(sum)
+            .map(|(sum, decimals)| (sum, Kind::Number(decimals)))
     }
 
     fn length(&mut self, id: VarId, at: Span) -> Result<Expr> {
         let var = &self.grammar.vars[id];
         match &var.count {
-            Some(Count::Exact(length @ Expr::Value(size))) if self.grammar.vars[*size].block == var.block => {
+            Some(Count::Exact(length @ Expr::Value(size)))
+                if self.grammar.vars[*size].block == var.block =>
+            {
                 Ok(length.clone())
             }
             Some(_) => Ok(Expr::Length(id)),
@@ -137,7 +170,9 @@ impl Parser {
         self.use_as_list(var, at)?;
         let value = match self.kind_of(var) {
             Kind::Number(decimals) => match self.number(value)? {
-                (value, own) if own <= decimals => value.with(Op::Multiply, Int::pow(10, decimals - own)),
+                (value, own) if own <= decimals => {
+                    value.with(Op::Multiply, Int::pow(10, decimals - own))
+                }
                 _ => {
                     return Err(self
                         .grammar
@@ -153,7 +188,10 @@ impl Parser {
     /// Adds up an expression over every turn of the repeats that it lies in.
     fn total(&mut self, amount: Typed, at: Span) -> Result<(Expr, Kind)> {
         let (amount, decimals) = match amount.kind {
-            Kind::Sequence(var) => (self.sum_of(var, at)?.0, self.grammar.vars[var].domain.decimals()),
+            Kind::Sequence(var) => (
+                self.sum_of(var, at)?.0,
+                self.grammar.vars[var].domain.decimals(),
+            ),
             Kind::Truth => (amount.expr, 0),
             _ => self.number(amount)?,
         };
@@ -182,33 +220,56 @@ impl Parser {
         let name = self.grammar.text(at).to_owned();
         let var = self.new_var(&name, at, Role::Derived, (value.clone(), value.clone()))?;
         self.grammar.vars[var].block = block;
-        self.grammar.blocks[block].nodes.insert(index, Node::Let(var, value));
+        self.grammar.blocks[block]
+            .nodes
+            .insert(index, Node::Let(var, value));
         Ok(var)
     }
 
     /// The items of one array differ, or the rows that a repeat gives these variables do.
     pub(super) fn distinct(&mut self, vars: &[VarId], at: Span) -> Result<Expr> {
         let first = &self.grammar.vars[vars[0]];
-        let (block, is_outside) = (first.block, !self.grammar.is_within(self.block, first.block));
+        let (block, is_outside) = (
+            first.block,
+            !self.grammar.is_within(self.block, first.block),
+        );
         if vars.len() == 1 && first.is_sequence() && !(first.is_text() && is_outside) {
             return self.fold(Fold::Distinct, vars[0], at);
         }
-        let body = self.grammar.chain(block).find(|&block| self.grammar.blocks[block].repeat.is_some());
-        let home = body.filter(|_| is_outside).and_then(|body| self.grammar.blocks[body].parent);
-        let Some(home) = home.filter(|_| vars.iter().all(|&var| self.grammar.vars[var].block == block))
-        else {
-            let error =
-                self.grammar.error(at, "`distinct` takes one array, or values from one finished repeat");
-            return Err(error.fix("write it after the repeat; for two single values write `x != y`"));
+        let body = self
+            .grammar
+            .chain(block)
+            .find(|&block| self.grammar.blocks[block].repeat.is_some());
+        let home = body
+            .filter(|_| is_outside)
+            .and_then(|body| self.grammar.blocks[body].parent);
+        let Some(home) = home.filter(|_| {
+            vars.iter()
+                .all(|&var| self.grammar.vars[var].block == block)
+        }) else {
+            let error = self.grammar.error(
+                at,
+                "`distinct` takes one array, or values from one finished repeat",
+            );
+            return Err(
+                error.fix("write it after the repeat; for two single values write `x != y`")
+            );
         };
         // One number is checked across all that it was declared over, a matrix included.
-        let home = first.home.filter(|_| vars.len() == 1 && !first.is_text()).unwrap_or(home);
+        let home = first
+            .home
+            .filter(|_| vars.len() == 1 && !first.is_text())
+            .unwrap_or(home);
         if !self.grammar.is_within(home, self.block) {
-            let error = self.grammar.error(at, "`distinct` can't reach that repeat from here");
+            let error = self
+                .grammar
+                .error(at, "`distinct` can't reach that repeat from here");
             return Err(error.fix("write it right after the repeat"));
         }
         let tally = self.new_tally(home);
-        self.grammar.blocks[block].nodes.push(Node::Remember(tally, vars.to_vec()));
+        self.grammar.blocks[block]
+            .nodes
+            .push(Node::Remember(tally, vars.to_vec()));
         Ok(Expr::Fresh(tally, vars.to_vec()))
     }
 }

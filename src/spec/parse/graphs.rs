@@ -1,27 +1,46 @@
 //! Trees and graphs, as repeats with a rule on top.
 
 use super::Parser;
-use crate::diagnostic::Result;
+use crate::base::diagnostic::Result;
+use crate::base::text;
 use crate::spec::expr::{Expr, Fold, Op};
 use crate::spec::grammar::{Choice, Count, Force, Graph, Node, Repeat, Role, Rule, Until};
 use crate::spec::graph::GraphRules;
-use crate::text;
 
-const GRAPH_OPTIONS: [&str; 6] = ["simple", "loopless", "connected", "directed", "acyclic", "from"];
+const GRAPH_OPTIONS: [&str; 6] = [
+    "simple",
+    "loopless",
+    "connected",
+    "directed",
+    "acyclic",
+    "from",
+];
 
 impl Parser {
     pub(super) fn graph(&mut self) -> Result<()> {
         let (start, is_tree) = (self.here(), self.sees("tree"));
-        let example = if is_tree { "tree(n)" } else { "graph(n, m, simple, connected)" };
+        let example = if is_tree {
+            "tree(n)"
+        } else {
+            "graph(n, m, simple, connected)"
+        };
         self.next += 2;
         let vertices = self.whole_number()?;
         let spanning = vertices.clone().with(Op::Subtract, 1);
         let edges = match is_tree {
             true => spanning.clone(),
-            false => self.expect(",", example).and_then(|()| self.whole_number())?,
+            false => self
+                .expect(",", example)
+                .and_then(|()| self.whole_number())?,
         };
-        let (mut rules, mut first) =
-            (GraphRules { connected: is_tree, acyclic: is_tree, ..GraphRules::default() }, 1);
+        let (mut rules, mut first) = (
+            GraphRules {
+                connected: is_tree,
+                acyclic: is_tree,
+                ..GraphRules::default()
+            },
+            1,
+        );
         while self.eat(",") {
             let option = self.peek_name().unwrap_or_default().to_owned();
             match option.as_str() {
@@ -48,16 +67,27 @@ impl Parser {
         self.expect(")", example)?;
         rules.loopless |= rules.simple || rules.acyclic;
         let at = self.since(start);
-        self.hint(Expr::Const(rules.connected.into()).with(Op::AtMost, vertices.clone()), None, at);
+        self.hint(
+            Expr::Const(rules.connected.into()).with(Op::AtMost, vertices.clone()),
+            None,
+            at,
+        );
         if !is_tree {
-            self.hint(edges.clone().with(Op::AtMost, rules.most_edges(&vertices)), None, at);
+            self.hint(
+                edges.clone().with(Op::AtMost, rules.most_edges(&vertices)),
+                None,
+                at,
+            );
             self.hint(
                 if rules.connected { spanning } else { 0.into() }.with(Op::AtMost, edges.clone()),
                 None,
                 at,
             );
         }
-        let labels = (Expr::Const(first), vertices.clone().with(Op::Add, first - 1));
+        let labels = (
+            Expr::Const(first),
+            vertices.clone().with(Op::Add, first - 1),
+        );
         let mut ends = [0; 2];
         let (var, body) = self.turns(Count::Exact(edges), None, at, false, |parser| {
             for end in &mut ends {
@@ -72,8 +102,18 @@ impl Parser {
             parser.end_line(start);
             Ok(())
         })?;
-        let graph = Some(Graph { vertices, first, ends, rules });
-        self.push(Node::Repeat(Repeat { var, body, until: Until::Counted, graph }));
+        let graph = Some(Graph {
+            vertices,
+            first,
+            ends,
+            rules,
+        });
+        self.push(Node::Repeat(Repeat {
+            var,
+            body,
+            until: Until::Counted,
+            graph,
+        }));
         Ok(())
     }
 
@@ -90,8 +130,13 @@ impl Parser {
             let turn = Expr::Turn(parser.grammar.vars.len() - 1);
             let node = parser.nested(None, true, |parser| parser.item(true).map(drop))?;
             let values = &parser.grammar.blocks[node].nodes;
-            let mut scalars =
-                values.iter().filter_map(|node| if let Node::Scalar(var) = node { Some(*var) } else { None });
+            let mut scalars = values.iter().filter_map(|node| {
+                if let Node::Scalar(var) = node {
+                    Some(*var)
+                } else {
+                    None
+                }
+            });
             let Some(value) = scalars.next() else {
                 return Err(parser
                     .grammar
@@ -99,11 +144,18 @@ impl Parser {
                     .fix(format!("write it as in `{EXAMPLE}`")));
             };
             parser.grammar.blocks[home].lists.push(value);
-            let has_room = turn.clone().with(Op::Less, Expr::Fold(Fold::Size, value).with(Op::Multiply, 2));
+            let has_room = turn.clone().with(
+                Op::Less,
+                Expr::Fold(Fold::Size, value).with(Op::Multiply, 2),
+            );
             let condition = has_room.with(Op::And, turn.with(Op::Add, 1).with(Op::Less, slots));
             let null = parser.nested(None, true, |parser| {
                 parser.push(Node::Literal("null".into(), at));
-                parser.push(Node::Require(Rule { condition, force: Force::default(), at }));
+                parser.push(Node::Require(Rule {
+                    condition,
+                    force: Force::default(),
+                    at,
+                }));
                 Ok(())
             })?;
             let var = parser.new_var("branch", at, Role::Branch, (0.into(), 1.into()))?;
@@ -115,7 +167,12 @@ impl Parser {
             }));
             Ok(())
         })?;
-        self.push(Node::Repeat(Repeat { var, body, until: Until::Counted, graph: None }));
+        self.push(Node::Repeat(Repeat {
+            var,
+            body,
+            until: Until::Counted,
+            graph: None,
+        }));
         Ok(())
     }
 }

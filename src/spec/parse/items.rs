@@ -3,11 +3,11 @@
 use super::lex::Token;
 use super::values::{KINDS, Values};
 use super::{KEYWORDS, Meaning, Parser};
-use crate::diagnostic::Result;
+use crate::base::diagnostic::Result;
+use crate::base::text;
 use crate::spec::expr::{Expr, Fold, Op};
 use crate::spec::grammar::{Count, Domain, Force, Node, Repeat, Role, Span, Until, VarId};
 use crate::spec::instance::show;
-use crate::text;
 
 /// The `i` of `repeat i in 2..n` or `p[i in 2..n]`.
 pub struct Index {
@@ -23,7 +23,11 @@ impl Parser {
         loop {
             let item = self.here();
             if self.item(in_line)? {
-                return if self.sees(",") { Err(self.needs_own_lines(item)) } else { Ok(()) };
+                return if self.sees(",") {
+                    Err(self.needs_own_lines(item))
+                } else {
+                    Ok(())
+                };
             }
             if !self.eat(",") {
                 break;
@@ -41,8 +45,10 @@ impl Parser {
         }
     }
 
-    fn needs_own_lines(&self, at: Span) -> crate::diagnostic::Diagnostic {
-        let error = self.grammar.error(at, "this takes whole lines, so it can't share one");
+    fn needs_own_lines(&self, at: Span) -> crate::base::diagnostic::Diagnostic {
+        let error = self
+            .grammar
+            .error(at, "this takes whole lines, so it can't share one");
         error.fix("put `;` or a line break in place of the `,`")
     }
 
@@ -112,7 +118,10 @@ impl Parser {
         let start = self.here();
         let least = self.whole_number()?;
         if least.constant().is_some_and(|least| least < 0) {
-            return Err(self.grammar.error(start, "a length can't be negative").fix("start it from 0"));
+            return Err(self
+                .grammar
+                .error(start, "a length can't be negative")
+                .fix("start it from 0"));
         }
         self.check_range(&0.into(), &least, self.since(start))?;
         if !self.eat("..") {
@@ -125,7 +134,9 @@ impl Parser {
 
     pub(super) fn check_range(&mut self, low: &Expr, high: &Expr, at: Span) -> Result<()> {
         if self.grammar.hull(low).0 > self.grammar.hull(high).1 {
-            let error = self.grammar.error(at, format!("`{}` holds no value", self.grammar.text(at)));
+            let error = self
+                .grammar
+                .error(at, format!("`{}` holds no value", self.grammar.text(at)));
             return Err(error.fix("put the lower bound first; both ends are included"));
         }
         let follows = matches!(low, Expr::Value(var) if self.grammar.vars[*var].high == *high)
@@ -143,7 +154,9 @@ impl Parser {
             extents.push(self.extent()?);
             self.expect("]", "a[n]: 1..100")?;
             if extents.len() > 2 {
-                let error = self.grammar.error(start, "an array has at most two dimensions");
+                let error = self
+                    .grammar
+                    .error(start, "an array has at most two dimensions");
                 return Err(error.fix("put a matrix inside `repeat k { … }`"));
             }
         }
@@ -152,7 +165,10 @@ impl Parser {
                 _ if KINDS.contains(&name.as_str()) => format!("give it a name: `s: {name}(…)`"),
                 _ if name.eq_ignore_ascii_case("oneof") => "write `one of`".into(),
                 Some(keyword) if name.len() > 2 => format!("did you mean `{keyword}`?"),
-                _ => format!("write it as in `{}: 1..100`", self.grammar.text(self.since(start))),
+                _ => format!(
+                    "write it as in `{}: 1..100`",
+                    self.grammar.text(self.since(start))
+                ),
             };
             return Err(self.unexpected(&format!("`:` after `{name}`")).fix(fix));
         }
@@ -215,7 +231,12 @@ impl Parser {
             Ok(())
         })?;
         self.grammar.vars[var].at = self.since(start);
-        self.push(Node::Repeat(Repeat { var, body, until, graph: None }));
+        self.push(Node::Repeat(Repeat {
+            var,
+            body,
+            until,
+            graph: None,
+        }));
         if !(in_line && self.grammar.vars[declared].is_text()) {
             self.grammar.vars[declared].home = Some(self.block);
         }
@@ -227,7 +248,9 @@ impl Parser {
         let var = &mut self.grammar.vars[id];
         let traits = var.traits;
         if traits.descending && !var.is_sequence() || traits.sorted && var.is_text() {
-            let error = self.grammar.error(at, "this kind of array can't be put in that order");
+            let error = self
+                .grammar
+                .error(at, "this kind of array can't be put in that order");
             return Err(error.fix("leave the order out"));
         }
         if traits.sorted && !var.is_sequence() {
@@ -254,18 +277,24 @@ impl Parser {
         let traits_at = self.here();
         self.traits(&mut values.traits)?;
         values.length = values.length.or(length);
-        let has_brackets = self.grammar.text(self.since(start))[name.len()..].trim_start().starts_with('[');
+        let has_brackets = self.grammar.text(self.since(start))[name.len()..]
+            .trim_start()
+            .starts_with('[');
         let is_ordered = values.traits.distinct || values.traits.sorted || values.traits.descending;
         if is_ordered && values.length.is_none() && !has_brackets {
-            let error = self.grammar.error(traits_at, format!("`{name}` is one value, not an array"));
-            return Err(
-                error.fix(format!("after the repeat, write `require distinct({name})` or `sorted({name})`"))
-            );
+            let error = self
+                .grammar
+                .error(traits_at, format!("`{name}` is one value, not an array"));
+            return Err(error.fix(format!(
+                "after the repeat, write `require distinct({name})` or `sorted({name})`"
+            )));
         }
         if is_ordered && values.traits.trimmed && !has_brackets
             || values.traits.distinct && matches!(values.domain, Domain::Listed(_))
         {
-            let error = self.grammar.error(traits_at, "this does not apply to such values");
+            let error = self
+                .grammar
+                .error(traits_at, "this does not apply to such values");
             return Err(error.fix("use a range, or `string`"));
         }
         let Some(rows) = values.rows.take() else {
@@ -274,14 +303,27 @@ impl Parser {
         if in_line {
             return Err(self.needs_own_lines(start));
         }
-        Ok((self.rows(rows, None, start, false, |parser| parser.add_field(name, start, values, true))?, true))
+        Ok((
+            self.rows(rows, None, start, false, |parser| {
+                parser.add_field(name, start, values, true)
+            })?,
+            true,
+        ))
     }
 
-    fn add_field(&mut self, name: &str, start: Span, values: Values, is_plural: bool) -> Result<VarId> {
+    fn add_field(
+        &mut self,
+        name: &str,
+        start: Span,
+        values: Values,
+        is_plural: bool,
+    ) -> Result<VarId> {
         let at = self.since(start);
         let is_letters = matches!(values.domain, Domain::Letters(_));
-        if let Some(length) =
-            values.length.as_ref().filter(|_| values.traits.distinct && !(is_letters && is_plural))
+        if let Some(length) = values
+            .length
+            .as_ref()
+            .filter(|_| values.traits.distinct && !(is_letters && is_plural))
         {
             let room = Expr::width(&values.bounds.0, &values.bounds.1);
             self.hint(length.least().clone().with(Op::AtMost, room), None, at);

@@ -1,6 +1,6 @@
 //! Splits a spec into tokens. Comments go, and `;` becomes a line break.
 
-use crate::diagnostic::{Diagnostic, Result};
+use crate::base::diagnostic::{Diagnostic, Result};
 use crate::spec::expr::{Int, MAX_MAGNITUDE};
 use crate::spec::grammar::{Grammar, Span};
 
@@ -65,8 +65,9 @@ pub fn tokens(grammar: &Grammar) -> Result<Vec<(Token, Span)>> {
             _ if rest.starts_with("...") || first == '…' => {
                 return Err(fail("a range has two dots".into()).fix("write it as in `1..10`"));
             }
-            _ if let Some((spelling, mark)) =
-                MARKS.iter().find(|(spelling, _)| rest.starts_with(spelling)) =>
+            _ if let Some((spelling, mark)) = MARKS
+                .iter()
+                .find(|(spelling, _)| rest.starts_with(spelling)) =>
             {
                 (word(mark), spelling.len())
             }
@@ -77,7 +78,11 @@ pub fn tokens(grammar: &Grammar) -> Result<Vec<(Token, Span)>> {
                 } else {
                     "remove it"
                 };
-                return Err(fail(format!("`{}` means nothing in a spec", first.escape_debug())).fix(fix));
+                return Err(fail(format!(
+                    "`{}` means nothing in a spec",
+                    first.escape_debug()
+                ))
+                .fix(fix));
             }
         };
         match first {
@@ -85,7 +90,15 @@ pub fn tokens(grammar: &Grammar) -> Result<Vec<(Token, Span)>> {
             ')' | ']' => brackets = brackets.saturating_sub(1),
             _ => {}
         }
-        tokens.extend(token.map(|token| (token, Span { start, end: start + length })));
+        tokens.extend(token.map(|token| {
+            (
+                token,
+                Span {
+                    start,
+                    end: start + length,
+                },
+            )
+        }));
         start += length;
     }
     let end = source.trim_end().len();
@@ -96,8 +109,11 @@ pub fn tokens(grammar: &Grammar) -> Result<Vec<(Token, Span)>> {
 fn number(text: &str, fail: &dyn Fn(String) -> Diagnostic) -> Result<(Token, usize)> {
     let bytes = text.as_bytes();
     let digit_at = |index: usize| bytes.get(index).is_some_and(u8::is_ascii_digit);
-    let digits_from =
-        |from: usize| (from..).find(|&at| !digit_at(at) && bytes.get(at) != Some(&b'_')).unwrap_or(from);
+    let digits_from = |from: usize| {
+        (from..)
+            .find(|&at| !digit_at(at) && bytes.get(at) != Some(&b'_'))
+            .unwrap_or(from)
+    };
     let mut end = digits_from(0);
     let mut fraction = 0;
     if bytes.get(end) == Some(&b'.') && digit_at(end + 1) {
@@ -114,14 +130,18 @@ fn number(text: &str, fail: &dyn Fn(String) -> Diagnostic) -> Result<(Token, usi
         exponent = text[from..end].parse::<i16>().ok();
     }
     if text[end..].starts_with(char::is_alphabetic) {
-        let fix = format!("to multiply, write `{}*…`; a power of ten is written `1e5`", &text[..end]);
+        let fix = format!(
+            "to multiply, write `{}*…`; a power of ten is written `1e5`",
+            &text[..end]
+        );
         return Err(fail("a letter follows this number".into()).fix(fix));
     }
     let token = mantissa.zip(exponent).and_then(|(mantissa, exponent)| {
         let shift = i64::from(exponent) - fraction;
         let digits = mantissa.checked_mul(Int::checked_pow(10, shift.max(0) as u32)?)?;
         let decimals = (-shift).max(0) as u32;
-        (digits <= MAX_MAGNITUDE && decimals <= MAX_DECIMALS).then_some(Token::Number { digits, decimals })
+        (digits <= MAX_MAGNITUDE && decimals <= MAX_DECIMALS)
+            .then_some(Token::Number { digits, decimals })
     });
     token.map(|token| (token, end)).ok_or_else(|| {
         fail("this number has too many digits".into())
@@ -130,20 +150,32 @@ fn number(text: &str, fail: &dyn Fn(String) -> Diagnostic) -> Result<(Token, usi
     })
 }
 
-fn quoted(text: &str, opening: char, fail: &dyn Fn(String) -> Diagnostic) -> Result<(Token, usize)> {
+fn quoted(
+    text: &str,
+    opening: char,
+    fail: &dyn Fn(String) -> Diagnostic,
+) -> Result<(Token, usize)> {
     let closing = match opening {
         '“' => '”',
         '‘' => '’',
         plain => plain,
     };
     let mut content = String::new();
-    let mut letters = text.char_indices().skip(1).take_while(|&(_, letter)| letter != '\n');
+    let mut letters = text
+        .char_indices()
+        .skip(1)
+        .take_while(|&(_, letter)| letter != '\n');
     while let Some((index, letter)) = letters.next() {
         match letter {
-            _ if letter == closing => return Ok((Token::Quoted(content), index + letter.len_utf8())),
+            _ if letter == closing => {
+                return Ok((Token::Quoted(content), index + letter.len_utf8()));
+            }
             '\\' => match letters.next() {
                 Some((_, escaped @ ('\\' | '"' | '\''))) => content.push(escaped),
-                _ => return Err(fail("unknown escape in this text".into()).fix(r"write a backslash as `\\`")),
+                _ => {
+                    return Err(fail("unknown escape in this text".into())
+                        .fix(r"write a backslash as `\\`"));
+                }
             },
             _ if letter.is_control() => {
                 return Err(fail("this text holds a control character".into()).fix("remove it"));

@@ -16,14 +16,15 @@ use self::formula::Typed;
 use self::lex::Token;
 use super::expr::{Expr, MAX_MAGNITUDE};
 use super::grammar::{Block, BlockId, Domain, Grammar, Node, ROOT, Role, Span, Traits, Var, VarId};
-use crate::diagnostic::{Diagnostic, Result};
-use crate::text;
+use crate::base::diagnostic::{Diagnostic, Result};
+use crate::base::text;
 
 pub const MAX_BYTES: usize = 64 << 10;
 const MAX_NESTING: usize = 16;
 const MAX_PARTS: usize = 1000;
-const KEYWORDS: [&str; 11] =
-    ["repeat", "require", "subtask", "let", "if", "else", "and", "or", "not", "with", "until"];
+const KEYWORDS: [&str; 11] = [
+    "repeat", "require", "subtask", "let", "if", "else", "and", "or", "not", "with", "until",
+];
 
 pub fn parse(source: &str, origin: &str) -> Result<Grammar> {
     if source.len() > MAX_BYTES {
@@ -32,9 +33,16 @@ pub fn parse(source: &str, origin: &str) -> Result<Grammar> {
             .cause(format!("the limit is {}", text::size(MAX_BYTES as u64)))
             .fix("use `repeat` for lines that are alike"));
     }
-    let source = source.trim_start_matches('\u{FEFF}').replace("\r\n", "\n").replace('\r', "\n");
-    let grammar =
-        Grammar { source, origin: origin.into(), blocks: vec![Block::default()], ..Grammar::default() };
+    let source = source
+        .trim_start_matches('\u{FEFF}')
+        .replace("\r\n", "\n")
+        .replace('\r', "\n");
+    let grammar = Grammar {
+        source,
+        origin: origin.into(),
+        blocks: vec![Block::default()],
+        ..Grammar::default()
+    };
     let tokens = lex::tokens(&grammar)?;
     let mut parser = Parser {
         grammar,
@@ -48,7 +56,9 @@ pub fn parse(source: &str, origin: &str) -> Result<Grammar> {
     };
     parser.statements()?;
     if *parser.peek() != Token::End {
-        return Err(parser.unexpected("a statement").fix("remove it, or add the `{` that it belongs to"));
+        return Err(parser
+            .unexpected("a statement")
+            .fix("remove it, or add the `{` that it belongs to"));
     }
     survey::finish(parser.grammar)
 }
@@ -121,7 +131,9 @@ impl Parser {
         if self.eat(word) {
             return Ok(());
         }
-        Err(self.unexpected(&format!("`{word}`")).fix(format!("write it as in `{example}`")))
+        Err(self
+            .unexpected(&format!("`{word}`"))
+            .fix(format!("write it as in `{example}`")))
     }
 
     fn skip_breaks(&mut self) {
@@ -136,18 +148,23 @@ impl Parser {
             Token::End => "the end of the spec".into(),
             _ => format!("`{}`", text::shorten(self.grammar.text(self.here()), 30)),
         };
-        self.grammar.error(self.here(), format!("expected {wanted}, found {found}"))
+        self.grammar
+            .error(self.here(), format!("expected {wanted}, found {found}"))
     }
 
     fn peek_name(&self) -> Option<&str> {
-        let Token::Word(word) = self.peek() else { return None };
+        let Token::Word(word) = self.peek() else {
+            return None;
+        };
         let is_name = word.starts_with(|first: char| first.is_alphabetic() || first == '_');
         (is_name && !KEYWORDS.contains(&word.as_str())).then_some(word)
     }
 
     fn name(&mut self, example: &str) -> Result<(String, Span)> {
         let Some(name) = self.peek_name().map(str::to_owned) else {
-            return Err(self.unexpected("a name").fix(format!("write it as in `{example}`")));
+            return Err(self
+                .unexpected("a name")
+                .fix(format!("write it as in `{example}`")));
         };
         let at = self.here();
         self.advance();
@@ -156,7 +173,9 @@ impl Parser {
 
     fn quoted(&mut self, example: &str) -> Result<String> {
         let Token::Quoted(text) = self.peek().clone() else {
-            return Err(self.unexpected("text in quotes").fix(format!("write it as in `{example}`")));
+            return Err(self
+                .unexpected("text in quotes")
+                .fix(format!("write it as in `{example}`")));
         };
         self.advance();
         Ok(text)
@@ -167,29 +186,52 @@ impl Parser {
     }
 
     fn declare(&mut self, text: String, at: Span, meaning: Meaning) -> Result<()> {
-        if self.names.iter().any(|name| name.text == text && self.grammar.is_within(self.block, name.block)) {
+        if self
+            .names
+            .iter()
+            .any(|name| name.text == text && self.grammar.is_within(self.block, name.block))
+        {
             return Err(self
                 .grammar
                 .error(at, format!("`{text}` is already defined"))
                 .fix("pick another name"));
         }
-        self.names.push(Name { text, block: self.block, meaning });
+        self.names.push(Name {
+            text,
+            block: self.block,
+            meaning,
+        });
         Ok(())
     }
 
     fn too_many(&self, at: Span, what: &str, limit: usize) -> Diagnostic {
-        let error = self.grammar.error(at, format!("the spec has too many {what}"));
-        error.cause(format!("the limit is {limit}")).fix("simplify the spec, or use a generator program")
+        let error = self
+            .grammar
+            .error(at, format!("the spec has too many {what}"));
+        error
+            .cause(format!("the limit is {limit}"))
+            .fix("simplify the spec, or use a generator program")
     }
 
     /// Adds a whole-number variable to the current block. The caller adds its node.
-    fn new_var(&mut self, name: &str, at: Span, role: Role, (low, high): (Expr, Expr)) -> Result<VarId> {
+    fn new_var(
+        &mut self,
+        name: &str,
+        at: Span,
+        role: Role,
+        (low, high): (Expr, Expr),
+    ) -> Result<VarId> {
         if self.grammar.vars.len() == MAX_PARTS {
             return Err(self.too_many(at, "values and blocks", MAX_PARTS));
         }
         let grammar = &mut self.grammar;
-        let body = grammar.chain(self.block).find(|&block| grammar.blocks[block].repeat.is_some());
-        let hull = (grammar.hull(&low).0.max(-MAX_MAGNITUDE), grammar.hull(&high).1.min(MAX_MAGNITUDE));
+        let body = grammar
+            .chain(self.block)
+            .find(|&block| grammar.blocks[block].repeat.is_some());
+        let hull = (
+            grammar.hull(&low).0.max(-MAX_MAGNITUDE),
+            grammar.hull(&high).1.min(MAX_MAGNITUDE),
+        );
         grammar.vars.push(Var {
             name: name.to_owned(),
             at,
@@ -224,7 +266,11 @@ impl Parser {
             return Err(self.too_many(self.here(), "values and blocks", MAX_PARTS));
         }
         let (outer, was_in_line, block) = (self.block, self.in_line, self.grammar.blocks.len());
-        self.grammar.blocks.push(Block { parent: Some(outer), repeat, ..Block::default() });
+        self.grammar.blocks.push(Block {
+            parent: Some(outer),
+            repeat,
+            ..Block::default()
+        });
         (self.block, self.in_line) = (block, in_line);
         content(self)?;
         (self.block, self.in_line) = (outer, was_in_line);

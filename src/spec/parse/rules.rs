@@ -6,9 +6,11 @@
 //! impossible leaves a hint on that length.
 
 use super::{MAX_PARTS, Parser};
-use crate::diagnostic::Result;
+use crate::base::diagnostic::Result;
 use crate::spec::expr::{Expr, Fold, Int, Op, Use};
-use crate::spec::grammar::{BlockId, Count, Force, Limit, Node, ROOT, Role, Rule, Span, TallyId, VarId};
+use crate::spec::grammar::{
+    BlockId, Count, Force, Limit, Node, ROOT, Role, Rule, Span, TallyId, VarId,
+};
 
 impl Parser {
     pub(super) fn new_tally(&mut self, home: BlockId) -> TallyId {
@@ -25,13 +27,18 @@ impl Parser {
 
     /// The index of the node of `block` that holds `inner`. `None` while that is still open.
     fn position_of_block(&self, block: BlockId, inner: BlockId) -> Option<usize> {
-        let child =
-            self.grammar.chain(inner).find(|&child| self.grammar.blocks[child].parent == Some(block))?;
-        self.grammar.blocks[block].nodes.iter().position(|node| match node {
-            Node::Repeat(repeat) => repeat.body == child,
-            Node::Choice(choice) => choice.branches.contains(&child),
-            _ => false,
-        })
+        let child = self
+            .grammar
+            .chain(inner)
+            .find(|&child| self.grammar.blocks[child].parent == Some(block))?;
+        self.grammar.blocks[block]
+            .nodes
+            .iter()
+            .position(|node| match node {
+                Node::Repeat(repeat) => repeat.body == child,
+                Node::Choice(choice) => choice.branches.contains(&child),
+                _ => false,
+            })
     }
 
     /// The index of the node of `block` that is or holds `var`.
@@ -45,19 +52,23 @@ impl Parser {
 
     /// The block, at or below `from`, in which all that `expr` reads is in reach.
     pub(super) fn host(&self, expr: &Expr, from: BlockId, at: Span) -> Result<BlockId> {
-        expr.uses().into_iter().try_fold(from, |host, used| match self.block_of(used) {
-            block if self.grammar.is_within(host, block) => Ok(host),
-            block if self.grammar.is_within(block, host) => Ok(block),
-            _ => Err(self.out_of_reach(used.var, at)),
-        })
+        expr.uses()
+            .into_iter()
+            .try_fold(from, |host, used| match self.block_of(used) {
+                block if self.grammar.is_within(host, block) => Ok(host),
+                block if self.grammar.is_within(block, host) => Ok(block),
+                _ => Err(self.out_of_reach(used.var, at)),
+            })
     }
 
-    fn out_of_reach(&self, var: VarId, at: Span) -> crate::diagnostic::Diagnostic {
+    fn out_of_reach(&self, var: VarId, at: Span) -> crate::base::diagnostic::Diagnostic {
         let name = &self.grammar.vars[var].name;
-        let error = self.grammar.error(at, format!("`{name}` has no single value here"));
-        error
-            .cause("it belongs to another block")
-            .fix(format!("use `max({name})`, `min({name})` or `total({name})`"))
+        let error = self
+            .grammar
+            .error(at, format!("`{name}` has no single value here"));
+        error.cause("it belongs to another block").fix(format!(
+            "use `max({name})`, `min({name})` or `total({name})`"
+        ))
     }
 
     /// The first index in `block` at which `expr` is known.
@@ -68,11 +79,18 @@ impl Parser {
             let position = self.position(outer, used.var).unwrap_or(usize::MAX - 1);
             if outer == block {
                 index = index.max(position + 1);
-            } else if self.position_of_block(outer, block).is_some_and(|repeat| repeat <= position) {
+            } else if self
+                .position_of_block(outer, block)
+                .is_some_and(|repeat| repeat <= position)
+            {
                 let name = &self.grammar.vars[used.var].name;
-                let error =
-                    self.grammar.error(at, format!("`{name}` is not known until that block has ended"));
-                return Err(error.fix("compare it with the `max(…)` or `min(…)` of the block's values"));
+                let error = self.grammar.error(
+                    at,
+                    format!("`{name}` is not known until that block has ended"),
+                );
+                return Err(
+                    error.fix("compare it with the `max(…)` or `min(…)` of the block's values")
+                );
             }
         }
         let nodes = &self.grammar.blocks[block].nodes;
@@ -82,7 +100,11 @@ impl Parser {
 
     /// Checks that `expr` has one value in the current block.
     pub(super) fn in_scope(&mut self, expr: Expr, at: Span) -> Result<Expr> {
-        match expr.uses().into_iter().find(|&used| !self.grammar.is_within(self.block, self.block_of(used))) {
+        match expr
+            .uses()
+            .into_iter()
+            .find(|&used| !self.grammar.is_within(self.block, self.block_of(used)))
+        {
             Some(used) => Err(self.out_of_reach(used.var, at)),
             None => self.hoist(expr, self.block, at),
         }
@@ -91,9 +113,9 @@ impl Parser {
     /// Has each fold of an outer list worked out once, not in every turn of `block`.
     fn hoist(&mut self, expr: Expr, block: BlockId, at: Span) -> Result<Expr> {
         Ok(match expr {
-            Expr::Binary(op, left, right) => {
-                self.hoist(*left, block, at)?.with(op, self.hoist(*right, block, at)?)
-            }
+            Expr::Binary(op, left, right) => self
+                .hoist(*left, block, at)?
+                .with(op, self.hoist(*right, block, at)?),
             Expr::Fold(_, var) | Expr::Occurrences(var, _) if expr.uses().len() == 1 => {
                 let home = self.block_of(Use { var, as_list: true });
                 match self.grammar.repeats_between(block, home).is_empty() {
@@ -111,12 +133,19 @@ impl Parser {
             return self.require(*right, force, at);
         }
         if condition == Expr::Const(0) && self.block == ROOT {
-            return Err(self.grammar.error(at, "this can never hold").fix("correct it or remove it"));
+            return Err(self
+                .grammar
+                .error(at, "this can never hold")
+                .fix("correct it or remove it"));
         }
         let mut nested_rows = false;
-        condition.visit(&mut |part| nested_rows |= matches!(part, Expr::Fresh(..)) && *part != condition);
+        condition.visit(&mut |part| {
+            nested_rows |= matches!(part, Expr::Fresh(..)) && *part != condition
+        });
         if nested_rows {
-            let error = self.grammar.error(at, "`distinct` over a repeat has to stand by itself");
+            let error = self
+                .grammar
+                .error(at, "`distinct` over a repeat has to stand by itself");
             return Err(error.fix("give it a `require` of its own"));
         }
         self.rules += 1;
@@ -127,35 +156,84 @@ impl Parser {
         self.earliest(&condition, block, at)?;
         let condition = self.hoist(condition, block, at)?;
         self.foresee(&condition, force.subtask, at);
-        self.add_rule(Rule { condition, force, at }, block)
+        self.add_rule(
+            Rule {
+                condition,
+                force,
+                at,
+            },
+            block,
+        )
     }
 
     fn add_rule(&mut self, rule: Rule, block: BlockId) -> Result<()> {
         let index = self.earliest(&rule.condition, block, rule.at)?;
         for (left, right, margin) in inequalities(&rule.condition) {
-            self.limit(left, true, right.clone().with(Op::Subtract, margin), block, rule.force);
-            self.limit(right, false, left.clone().with(Op::Add, margin), block, rule.force);
+            self.limit(
+                left,
+                true,
+                right.clone().with(Op::Subtract, margin),
+                block,
+                rule.force,
+            );
+            self.limit(
+                right,
+                false,
+                left.clone().with(Op::Add, margin),
+                block,
+                rule.force,
+            );
         }
-        self.grammar.blocks[block].nodes.insert(index, Node::Require(rule));
+        self.grammar.blocks[block]
+            .nodes
+            .insert(index, Node::Require(rule));
         Ok(())
     }
 
     /// Steers the generator towards `condition`. One that has no place is dropped.
     pub(super) fn hint(&mut self, condition: Expr, subtask: Option<usize>, at: Span) {
         // What one branch needs must not bind the others.
-        let branch =
-            self.grammar.chain(self.block).find(|&block| self.grammar.blocks[block].repeat.is_none());
+        let branch = self
+            .grammar
+            .chain(self.block)
+            .find(|&block| self.grammar.blocks[block].repeat.is_none());
         let is_needed = self.grammar.hull(&condition).0 == 0 && !condition.uses().is_empty();
-        if let Some(block) = self.host(&condition, branch.unwrap_or(ROOT), at).ok().filter(|_| is_needed) {
-            _ = self.add_rule(Rule { condition, force: Force { subtask, is_hint: true }, at }, block);
+        if let Some(block) = self
+            .host(&condition, branch.unwrap_or(ROOT), at)
+            .ok()
+            .filter(|_| is_needed)
+        {
+            _ = self.add_rule(
+                Rule {
+                    condition,
+                    force: Force {
+                        subtask,
+                        is_hint: true,
+                    },
+                    at,
+                },
+                block,
+            );
         }
     }
 
     /// Narrows the range or the length that `side` names, if `bound` is known before it.
     fn limit(&mut self, side: &Expr, is_upper: bool, bound: Expr, block: BlockId, force: Force) {
         let (used, on_length) = match *side {
-            Expr::Value(var) => (Use { var, as_list: false }, false),
-            Expr::Length(var) => (Use { var, as_list: false }, true),
+            Expr::Value(var) => (
+                Use {
+                    var,
+                    as_list: false,
+                },
+                false,
+            ),
+            Expr::Length(var) => (
+                Use {
+                    var,
+                    as_list: false,
+                },
+                true,
+            ),
             Expr::Fold(Fold::Max, var) if is_upper => (Use { var, as_list: true }, false),
             Expr::Fold(Fold::Min, var) if !is_upper => (Use { var, as_list: true }, false),
             _ => return,
@@ -166,8 +244,16 @@ impl Parser {
             let place = |var| self.position(outer, var).unwrap_or(usize::MAX);
             self.grammar.is_within(var.block, outer) && place(other.var) < place(used.var)
         };
-        if var.role == Role::Value && self.block_of(used) == block && bound.uses().into_iter().all(is_known) {
-            self.grammar.vars[used.var].limits.push(Limit { force, on_length, is_upper, bound });
+        if var.role == Role::Value
+            && self.block_of(used) == block
+            && bound.uses().into_iter().all(is_known)
+        {
+            self.grammar.vars[used.var].limits.push(Limit {
+                force,
+                on_length,
+                is_upper,
+                bound,
+            });
         }
     }
 
@@ -195,14 +281,20 @@ impl Parser {
     }
 
     fn is_known_in(&self, expr: &Expr, block: BlockId) -> bool {
-        expr.uses().into_iter().all(|used| self.grammar.is_within(block, self.block_of(used)))
+        expr.uses()
+            .into_iter()
+            .all(|used| self.grammar.is_within(block, self.block_of(used)))
     }
 
     /// The range of `var` as seen from `home`.
     fn outer_range(&self, var: VarId, home: BlockId) -> (Expr, Expr) {
         let var = &self.grammar.vars[var];
         let seen = |bound: &Expr, loose: Int| {
-            if self.is_known_in(bound, home) { bound.clone() } else { loose.into() }
+            if self.is_known_in(bound, home) {
+                bound.clone()
+            } else {
+                loose.into()
+            }
         };
         (seen(&var.low, var.hull.0), seen(&var.high, var.hull.1))
     }
@@ -214,13 +306,21 @@ impl Parser {
         match condition {
             &Expr::Fold(Fold::Distinct, var) => {
                 let (low, high) = self.outer_range(var, home_of(var));
-                hints.extend(self.amount(var, home_of(var)).map(|amount| (amount, Expr::width(&low, &high))));
+                hints.extend(
+                    self.amount(var, home_of(var))
+                        .map(|amount| (amount, Expr::width(&low, &high))),
+                );
             }
-            Expr::Fresh(_, vars) if vars.iter().all(|&var| !self.grammar.vars[var].is_sequence()) => {
+            Expr::Fresh(_, vars)
+                if vars
+                    .iter()
+                    .all(|&var| !self.grammar.vars[var].is_sequence()) =>
+            {
                 let home = home_of(vars[0]);
                 let ranges = vars.iter().map(|&var| self.outer_range(var, home));
                 let rows = ranges.fold(Expr::Const(1), |rows, (low, high)| {
-                    rows.with(Op::Multiply, Expr::width(&low, &high)).with(Op::Min, Int::from(u32::MAX))
+                    rows.with(Op::Multiply, Expr::width(&low, &high))
+                        .with(Op::Min, Int::from(u32::MAX))
                 });
                 hints.extend(self.amount(vars[0], home).map(|amount| (amount, rows)));
             }
@@ -230,7 +330,10 @@ impl Parser {
         for (left, right, margin) in inequalities(condition) {
             if let Expr::Fold(Fold::Sum, var) = *left {
                 let most = right.clone().with(Op::Subtract, margin);
-                hints.extend(self.extreme_sum(var, home_of(var), false).map(|least| (least, most.clone())));
+                hints.extend(
+                    self.extreme_sum(var, home_of(var), false)
+                        .map(|least| (least, most.clone())),
+                );
                 budgets.push((var, most));
             }
             let most = match *right {
@@ -250,46 +353,93 @@ impl Parser {
 
     fn extreme_sum(&self, var: VarId, home: BlockId, greatest: bool) -> Option<Expr> {
         let (amount, (low, high)) = (self.amount(var, home)?, self.outer_range(var, home));
-        let sum = amount.clone().with(Op::Multiply, if greatest { high } else { low });
+        let sum = amount
+            .clone()
+            .with(Op::Multiply, if greatest { high } else { low });
         if !self.grammar.vars[var].traits.distinct {
             return Some(sum);
         }
-        let steps = amount.clone().with(Op::Subtract, 1).with(Op::Multiply, amount).with(Op::Divide, 2);
+        let steps = amount
+            .clone()
+            .with(Op::Subtract, 1)
+            .with(Op::Multiply, amount)
+            .with(Op::Divide, 2);
         Some(sum.with(if greatest { Op::Subtract } else { Op::Add }, steps))
     }
 
     /// Shares a limit on a total among the turns, since lengths can't be scaled down afterwards.
     fn budget(&mut self, id: VarId, most: Expr, subtask: Option<usize>, at: Span) {
         let var = &self.grammar.vars[id];
-        let counts = self.grammar.vars.iter().filter_map(|other| other.count.as_ref());
+        let counts = self
+            .grammar
+            .vars
+            .iter()
+            .filter_map(|other| other.count.as_ref());
         let is_size = counts.map(Count::most).any(|count| count.reads(id))
-            || self.grammar.graphs().any(|(_, graph)| graph.vertices.reads(id));
+            || self
+                .grammar
+                .graphs()
+                .any(|(_, graph)| graph.vertices.reads(id));
         let amount = match var.role {
             Role::Derived => var.low.clone(),
             _ if is_size && !var.is_sequence() => Expr::Value(id),
             _ => return,
         };
-        let (block, home) = (var.block, self.block_of(Use { var: id, as_list: true }));
+        let (block, home) = (
+            var.block,
+            self.block_of(Use {
+                var: id,
+                as_list: true,
+            }),
+        );
         if !self.is_known_in(&most, home) || self.earliest(&most, block, at).is_err() {
             return;
         }
         let tally = self.new_tally(home);
-        let share = Expr::Share(tally, Box::new(most), self.grammar.repeats_between(block, home));
-        self.grammar.blocks[block].nodes.push(Node::Spend(tally, amount.clone()));
+        let share = Expr::Share(
+            tally,
+            Box::new(most),
+            self.grammar.repeats_between(block, home),
+        );
+        self.grammar.blocks[block]
+            .nodes
+            .push(Node::Spend(tally, amount.clone()));
         let condition = amount.with(Op::AtMost, share);
         self.foresee(&condition, subtask, at);
-        _ = self.add_rule(Rule { condition, force: Force { subtask, is_hint: true }, at }, block);
+        _ = self.add_rule(
+            Rule {
+                condition,
+                force: Force {
+                    subtask,
+                    is_hint: true,
+                },
+                at,
+            },
+            block,
+        );
     }
 
     /// Keeps the first line of a turn from looking like the line that ends the repeat.
     pub(super) fn avoid_terminator(&mut self, body: BlockId, line: &str, at: Span) {
-        let nodes =
-            self.grammar.blocks[body].nodes.iter().take_while(|node| !matches!(node, Node::EndLine(_)));
-        let vars = nodes.filter_map(|node| if let Node::Scalar(var) = node { Some(*var) } else { None });
-        let differences = vars
-            .zip(line.split(' '))
-            .map(|(var, token)| Some(Expr::Value(var).with(Op::Unequal, token.parse::<Int>().ok()?)));
-        let differs = differences.collect::<Option<Vec<_>>>().into_iter().flatten().take(16);
+        let nodes = self.grammar.blocks[body]
+            .nodes
+            .iter()
+            .take_while(|node| !matches!(node, Node::EndLine(_)));
+        let vars = nodes.filter_map(|node| {
+            if let Node::Scalar(var) = node {
+                Some(*var)
+            } else {
+                None
+            }
+        });
+        let differences = vars.zip(line.split(' ')).map(|(var, token)| {
+            Some(Expr::Value(var).with(Op::Unequal, token.parse::<Int>().ok()?))
+        });
+        let differs = differences
+            .collect::<Option<Vec<_>>>()
+            .into_iter()
+            .flatten()
+            .take(16);
         if let Some(condition) = differs.reduce(|left, right| left.with(Op::Or, right)) {
             self.hint(condition, None, at);
         }

@@ -3,10 +3,12 @@
 use super::items::Index;
 use super::lex::Token;
 use super::{Meaning, Parser};
-use crate::diagnostic::Result;
+use crate::base::diagnostic::Result;
 use crate::spec::Subtask;
 use crate::spec::expr::{Expr, Int, Op};
-use crate::spec::grammar::{BlockId, Choice, Count, Force, Node, ROOT, Repeat, Role, Span, Until, VarId};
+use crate::spec::grammar::{
+    BlockId, Choice, Count, Force, Node, ROOT, Repeat, Role, Span, Until, VarId,
+};
 
 const MAX_SUBTASKS: usize = 64;
 
@@ -32,7 +34,8 @@ impl Parser {
                 self.line()?;
             }
             if *self.peek() != Token::Break && !self.sees_end_of_block() {
-                let fix = "put `,` between values on one line, and `;` or a line break between lines";
+                let fix =
+                    "put `,` between values on one line, and `;` or a line break between lines";
                 return Err(self.unexpected("the end of the statement").fix(fix));
             }
             self.skip_breaks();
@@ -52,8 +55,13 @@ impl Parser {
                 self.advance();
                 Ok(())
             }
-            Token::End => Err(self.grammar.error(opening, "this `{` is never closed").fix("add a `}`")),
-            _ => Err(self.unexpected("`}`").fix("`|` parts the branches of `one of { … | … }`")),
+            Token::End => Err(self
+                .grammar
+                .error(opening, "this `{` is never closed")
+                .fix("add a `}`")),
+            _ => Err(self
+                .unexpected("`}`")
+                .fix("`|` parts the branches of `one of { … | … }`")),
         }
     }
 
@@ -81,18 +89,32 @@ impl Parser {
         }
         let name = self.grammar.text(self.since(first)).to_owned();
         if !name.starts_with(char::is_alphanumeric)
-            || !name.chars().all(|letter| letter.is_alphanumeric() || "-_".contains(letter))
+            || !name
+                .chars()
+                .all(|letter| letter.is_alphanumeric() || "-_".contains(letter))
         {
-            let error = self.grammar.error(first, "a subtask needs a name of letters, digits, `-` and `_`");
+            let error = self.grammar.error(
+                first,
+                "a subtask needs a name of letters, digits, `-` and `_`",
+            );
             return Err(error.fix(format!("write it as in `{EXAMPLE}`")));
         }
         let Token::Number { digits, decimals } = *self.peek() else {
-            return Err(self.unexpected("the subtask's points").fix(format!("write it as in `{EXAMPLE}`")));
+            return Err(self
+                .unexpected("the subtask's points")
+                .fix(format!("write it as in `{EXAMPLE}`")));
         };
         self.advance();
         let index = self.grammar.subtasks.len();
-        if self.grammar.subtasks.iter().any(|subtask| subtask.name == name) {
-            let error = self.grammar.error(first, format!("there is already a subtask `{name}`"));
+        if self
+            .grammar
+            .subtasks
+            .iter()
+            .any(|subtask| subtask.name == name)
+        {
+            let error = self
+                .grammar
+                .error(first, format!("there is already a subtask `{name}`"));
             return Err(error.fix("pick another name"));
         }
         if index == MAX_SUBTASKS {
@@ -116,7 +138,14 @@ impl Parser {
     fn requirement(&mut self, subtask: Option<usize>) -> Result<()> {
         loop {
             for (condition, at) in self.conjuncts()? {
-                self.require(condition, Force { subtask, is_hint: false }, at)?;
+                self.require(
+                    condition,
+                    Force {
+                        subtask,
+                        is_hint: false,
+                    },
+                    at,
+                )?;
             }
             if !self.eat(",") {
                 return Ok(());
@@ -134,7 +163,10 @@ impl Parser {
             Count::Between(..) => Until::EndOfFile,
         };
         if self.sees("until") && until != Until::EndOfFile {
-            let error = self.grammar.error(self.here(), "`until` needs whole lines and a range of turns");
+            let error = self.grammar.error(
+                self.here(),
+                "`until` needs whole lines and a range of turns",
+            );
             return Err(error.fix("write it as in `repeat 1..100 until \"0 0\" { … }`"));
         }
         if self.eat("until") && !self.eat("eof") {
@@ -145,7 +177,12 @@ impl Parser {
         if let Until::Line(line) = &until {
             self.avoid_terminator(body, line, at);
         }
-        self.push(Node::Repeat(Repeat { var, body, until, graph: None }));
+        self.push(Node::Repeat(Repeat {
+            var,
+            body,
+            until,
+            graph: None,
+        }));
         Ok(())
     }
 
@@ -158,13 +195,22 @@ impl Parser {
         in_line: bool,
         content: impl FnOnce(&mut Self) -> Result<()>,
     ) -> Result<(VarId, BlockId)> {
-        let var = self.new_var("repeat", at, Role::Turns, (count.least().clone(), count.most().clone()))?;
+        let var = self.new_var(
+            "repeat",
+            at,
+            Role::Turns,
+            (count.least().clone(), count.most().clone()),
+        )?;
         self.grammar.vars[var].count = Some(count);
         let body = self.nested(Some(var), in_line, |parser| {
             if let Some(index) = index {
                 let value = Expr::Turn(var).with(Op::Add, index.first);
-                let id =
-                    parser.new_var(&index.name, index.at, Role::Derived, (value.clone(), value.clone()))?;
+                let id = parser.new_var(
+                    &index.name,
+                    index.at,
+                    Role::Derived,
+                    (value.clone(), value.clone()),
+                )?;
                 parser.push(Node::Let(id, value));
                 parser.declare(index.name, index.at, Meaning::Var(id))?;
             }
@@ -182,7 +228,9 @@ impl Parser {
         while branches.is_empty() || self.eat("|") {
             let branch = self.nested(None, in_line, Self::statements)?;
             if self.grammar.blocks[branch].nodes.is_empty() {
-                return Err(self.unexpected("a branch").fix("write it as in `one of { 1, x: 1..n | 2 }`"));
+                return Err(self
+                    .unexpected("a branch")
+                    .fix("write it as in `one of { 1, x: 1..n | 2 }`"));
             }
             branches.push(branch);
         }
@@ -197,7 +245,9 @@ impl Parser {
         let condition = self.truth(condition)?;
         let condition = self.in_scope(condition, at)?;
         let then = self.nested(None, in_line, |parser| parser.braced(EXAMPLE))?;
-        let breaks = (0..).take_while(|&distance| *self.ahead(distance) == Token::Break).count();
+        let breaks = (0..)
+            .take_while(|&distance| *self.ahead(distance) == Token::Break)
+            .count();
         if self.sees_at(breaks, "else") {
             self.skip_breaks();
         }
@@ -213,8 +263,18 @@ impl Parser {
     }
 
     fn choice(&mut self, at: Span, branches: Vec<BlockId>, condition: Option<Expr>) -> Result<()> {
-        let var = self.new_var("branch", at, Role::Branch, (0.into(), (branches.len() as Int - 1).into()))?;
-        self.push(Node::Choice(Choice { var, branches, condition, is_slot: false }));
+        let var = self.new_var(
+            "branch",
+            at,
+            Role::Branch,
+            (0.into(), (branches.len() as Int - 1).into()),
+        )?;
+        self.push(Node::Choice(Choice {
+            var,
+            branches,
+            condition,
+            is_slot: false,
+        }));
         Ok(())
     }
 }

@@ -1,8 +1,10 @@
 //! What can be told only from a whole spec: which values are sizes, and whether it is too large.
 
-use crate::diagnostic::Result;
+use crate::base::diagnostic::Result;
 use crate::spec::expr::{Expr, Int};
-use crate::spec::grammar::{Cases, Count, Grammar, MAX_VALUES, Node, ROOT, Role, Span, Until, Var, VarId};
+use crate::spec::grammar::{
+    Cases, Count, Grammar, MAX_VALUES, Node, ROOT, Role, Span, Until, Var, VarId,
+};
 
 pub fn finish(mut grammar: Grammar) -> Result<Grammar> {
     if !grammar.nodes().any(|node| matches!(node, Node::EndLine(_))) {
@@ -23,9 +25,16 @@ pub fn finish(mut grammar: Grammar) -> Result<Grammar> {
 
 /// Each expression that gives a length, with the variable that it gives it to.
 fn lengths(grammar: &Grammar) -> impl Iterator<Item = (&Var, &Expr)> {
-    let counts = grammar.vars.iter().filter_map(|var| Some((var, var.count.as_ref()?)));
-    let vertices = grammar.graphs().map(|(repeat, graph)| (&grammar.vars[repeat.var], &graph.vertices));
-    counts.flat_map(|(var, count)| [(var, count.least()), (var, count.most())]).chain(vertices)
+    let counts = grammar
+        .vars
+        .iter()
+        .filter_map(|var| Some((var, var.count.as_ref()?)));
+    let vertices = grammar
+        .graphs()
+        .map(|(repeat, graph)| (&grammar.vars[repeat.var], &graph.vertices));
+    counts
+        .flat_map(|(var, count)| [(var, count.least()), (var, count.most())])
+        .chain(vertices)
 }
 
 /// The variables whose values, and not just whose lengths, `expr` depends on.
@@ -41,7 +50,9 @@ fn inputs(expr: &Expr) -> Vec<VarId> {
 }
 
 fn mark_sizes(grammar: &mut Grammar) {
-    let mut sizes: Vec<VarId> = lengths(grammar).flat_map(|(_, length)| inputs(length)).collect();
+    let mut sizes: Vec<VarId> = lengths(grammar)
+        .flat_map(|(_, length)| inputs(length))
+        .collect();
     let mut structural = sizes.clone();
     for node in grammar.nodes() {
         if let Node::Choice(choice) = node {
@@ -72,8 +83,10 @@ fn mark_sizes(grammar: &mut Grammar) {
             var if var.role == Role::Derived => var.points_into,
             var => var.is_size.then_some(source),
         };
-        grammar.vars[id].points_into =
-            sources.into_iter().find_map(target).filter(|_| !var.is_size && var.role != Role::Turns);
+        grammar.vars[id].points_into = sources
+            .into_iter()
+            .find_map(target)
+            .filter(|_| !var.is_size && var.role != Role::Turns);
     }
 }
 
@@ -85,22 +98,32 @@ fn check_lengths(grammar: &Grammar) -> Result<()> {
             && !rule.force.is_hint
             && rule.force.subtask.is_none()
         {
-            rule.condition.uses().iter().for_each(|used| bound[used.var] = true);
+            rule.condition
+                .uses()
+                .iter()
+                .for_each(|used| bound[used.var] = true);
         }
     }
     let is_free = |expr: &Expr| {
         expr.uses().iter().all(|used| {
             let var = &grammar.vars[used.var];
-            !bound[used.var] && var.count.is_none() && !used.as_list && var.high.constant().is_some()
+            !bound[used.var]
+                && var.count.is_none()
+                && !used.as_list
+                && var.high.constant().is_some()
         })
     };
     let has_totals = grammar.nodes().any(|node| matches!(node, Node::Spend(..)));
     for (var, length) in lengths(grammar) {
         let (least, most) = grammar.hull(length);
-        let is_held = has_totals && var.block != ROOT || var.limits.iter().any(|limit| limit.on_length);
+        let is_held =
+            has_totals && var.block != ROOT || var.limits.iter().any(|limit| limit.on_length);
         if least > MAX_VALUES as Int || most > MAX_VALUES as Int && is_free(length) && !is_held {
             return Err(grammar
-                .error(var.at, format!("`{}` may be {most} long", grammar.text(var.at)))
+                .error(
+                    var.at,
+                    format!("`{}` may be {most} long", grammar.text(var.at)),
+                )
                 .cause(format!("an input holds at most {MAX_VALUES} values"))
                 .fix("lower the bound of its length"));
         }
@@ -110,17 +133,27 @@ fn check_lengths(grammar: &Grammar) -> Result<()> {
 
 /// Test cases are a repeat that is all there is but its count, and whose turns have sizes of their own.
 fn cases(grammar: &Grammar) -> Option<Cases> {
-    let mut parts =
-        grammar.blocks[ROOT].nodes.iter().filter(|node| matches!(node, Node::Repeat(_) | Node::Sequence(_)));
-    let (Some(Node::Repeat(repeat)), None) = (parts.next(), parts.next()) else { return None };
+    let mut parts = grammar.blocks[ROOT]
+        .nodes
+        .iter()
+        .filter(|node| matches!(node, Node::Repeat(_) | Node::Sequence(_)));
+    let (Some(Node::Repeat(repeat)), None) = (parts.next(), parts.next()) else {
+        return None;
+    };
     let counter = match grammar.vars[repeat.var].count.as_ref()? {
         Count::Exact(Expr::Value(counter)) => *counter,
         Count::Exact(_) => return None,
         Count::Between(..) => repeat.var,
     };
-    let mut inner = grammar.blocks[repeat.body].vars.iter().map(|&var| &grammar.vars[var]);
+    let mut inner = grammar.blocks[repeat.body]
+        .vars
+        .iter()
+        .map(|&var| &grammar.vars[var]);
     let stands_alone = inner.clone().all(|var| !var.high.reads(counter));
-    (stands_alone && inner.any(|var| var.is_size)).then_some(Cases { counter, body: repeat.body })
+    (stands_alone && inner.any(|var| var.is_size)).then_some(Cases {
+        counter,
+        body: repeat.body,
+    })
 }
 
 fn is_ambiguous(grammar: &Grammar) -> bool {
@@ -141,9 +174,14 @@ fn is_ambiguous(grammar: &Grammar) -> bool {
         }
         Node::Sequence(id) => {
             let var = &grammar.vars[*id];
-            let has_spaces =
-                var.domain.symbols().is_some_and(|symbols| symbols.iter().any(|symbol| symbol == " "));
-            let may_be_empty = var.count.as_ref().is_some_and(|count| grammar.hull(count.least()).0 < 1);
+            let has_spaces = var
+                .domain
+                .symbols()
+                .is_some_and(|symbols| symbols.iter().any(|symbol| symbol == " "));
+            let may_be_empty = var
+                .count
+                .as_ref()
+                .is_some_and(|count| grammar.hull(count.least()).0 < 1);
             var.sets_length() && (!var.is_text() || has_spaces || may_be_empty)
         }
         _ => false,

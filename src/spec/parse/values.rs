@@ -3,13 +3,19 @@
 use super::Parser;
 use super::formula::Kind;
 use super::lex::{MAX_DECIMALS, Token};
-use crate::diagnostic::Result;
+use crate::base::diagnostic::Result;
+use crate::base::text;
 use crate::spec::expr::{Expr, Int, MAX_MAGNITUDE, Op};
 use crate::spec::grammar::{Count, Domain, Traits};
-use crate::text;
 
 pub const KINDS: [&str; 5] = ["string", "text", "char", "grid", "permutation"];
-const TRAITS: [&str; 5] = ["distinct", "sorted", "descending", "increasing", "decreasing"];
+const TRAITS: [&str; 5] = [
+    "distinct",
+    "sorted",
+    "descending",
+    "increasing",
+    "decreasing",
+];
 
 pub struct Values {
     pub domain: Domain,
@@ -33,20 +39,29 @@ impl Values {
 
     fn letters(letters: Vec<String>, length: Option<Count>) -> Self {
         let last = letters.len() as Int - 1;
-        Self { length, ..Self::new(Domain::Letters(letters), 0, last) }
+        Self {
+            length,
+            ..Self::new(Domain::Letters(letters), 0, last)
+        }
     }
 }
 
 impl Parser {
     pub(super) fn traits(&mut self, traits: &mut Traits) -> Result<()> {
-        while let Some(word) = self.peek_name().filter(|_| !self.sees_at(1, ":") && !self.sees_at(1, "[")) {
+        while let Some(word) = self
+            .peek_name()
+            .filter(|_| !self.sees_at(1, ":") && !self.sees_at(1, "["))
+        {
             if !TRAITS.contains(&word) {
                 let fix = match text::closest(word, TRAITS.into_iter().chain(["decimals"])) {
                     Some("decimals") => "`decimals 6` goes right after the range".into(),
                     Some(known) => format!("did you mean `{known}`?"),
                     None => format!("use one of {}, or put `;` before it", TRAITS.join(", ")),
                 };
-                return Err(self.grammar.error(self.here(), format!("unknown word `{word}`")).fix(fix));
+                return Err(self
+                    .grammar
+                    .error(self.here(), format!("unknown word `{word}`"))
+                    .fix(fix));
             }
             traits.distinct |= matches!(word, "distinct" | "increasing" | "decreasing");
             traits.sorted |= matches!(word, "sorted" | "increasing");
@@ -61,7 +76,10 @@ impl Parser {
         if self.sees("{") {
             return self.listed();
         }
-        let Some(kind) = KINDS.into_iter().find(|kind| self.sees(kind) && self.sees_at(1, "(")) else {
+        let Some(kind) = KINDS
+            .into_iter()
+            .find(|kind| self.sees(kind) && self.sees_at(1, "("))
+        else {
             return self.range();
         };
         self.next += 2;
@@ -75,25 +93,55 @@ impl Parser {
             "char" => Values::letters(self.alphabet(example)?, None),
             "permutation" => {
                 let length = self.whole_number()?;
-                let first = if self.eat(",") { self.first_label()? } else { 1 };
-                let values = Values::new(Domain::INTEGER, first, length.clone().with(Op::Add, first - 1));
-                let traits = Traits { distinct: true, ..Traits::default() };
-                Values { length: Some(Count::Exact(length)), traits, ..values }
+                let first = if self.eat(",") {
+                    self.first_label()?
+                } else {
+                    1
+                };
+                let values = Values::new(
+                    Domain::INTEGER,
+                    first,
+                    length.clone().with(Op::Add, first - 1),
+                );
+                let traits = Traits {
+                    distinct: true,
+                    ..Traits::default()
+                };
+                Values {
+                    length: Some(Count::Exact(length)),
+                    traits,
+                    ..values
+                }
             }
             _ => {
-                let rows = if kind == "grid" { Some(self.count()?) } else { None };
+                let rows = if kind == "grid" {
+                    Some(self.count()?)
+                } else {
+                    None
+                };
                 if rows.is_some() {
                     self.expect(",", example)?;
                 }
                 let length = Some(self.count()?);
                 let letters = if kind == "text" && self.sees(")") {
-                    ('a'..='z').chain(' '..'a').chain('{'..='~').map(String::from).collect()
+                    ('a'..='z')
+                        .chain(' '..'a')
+                        .chain('{'..='~')
+                        .map(String::from)
+                        .collect()
                 } else {
                     self.expect(",", example)?;
                     self.alphabet(example)?
                 };
-                let traits = Traits { trimmed: kind == "text", ..Traits::default() };
-                Values { rows, traits, ..Values::letters(letters, length) }
+                let traits = Traits {
+                    trimmed: kind == "text",
+                    ..Traits::default()
+                };
+                Values {
+                    rows,
+                    traits,
+                    ..Values::letters(letters, length)
+                }
             }
         };
         self.expect(")", example).map(|()| values)
@@ -101,7 +149,11 @@ impl Parser {
 
     pub(super) fn first_label(&mut self) -> Result<Int> {
         self.expect("from", "from 0")?;
-        let Token::Number { digits: first @ (0 | 1), decimals: 0 } = *self.peek() else {
+        let Token::Number {
+            digits: first @ (0 | 1),
+            decimals: 0,
+        } = *self.peek()
+        else {
             return Err(self.unexpected("0 or 1").fix("write `from 0`"));
         };
         self.advance();
@@ -112,11 +164,17 @@ impl Parser {
     fn alphabet(&mut self, example: &str) -> Result<Vec<String>> {
         let at = self.here();
         let written: Vec<char> = self.quoted(example)?.chars().collect();
-        let classes = [char::is_ascii_digit, char::is_ascii_lowercase, char::is_ascii_uppercase];
+        let classes = [
+            char::is_ascii_digit,
+            char::is_ascii_lowercase,
+            char::is_ascii_uppercase,
+        ];
         let (mut letters, mut rest) = (Vec::new(), written.as_slice());
         while let Some(&first) = rest.first() {
             let (last, taken) = match *rest {
-                [_, '-', last, ..] if first < last && classes.iter().any(|is| is(&first) && is(&last)) => {
+                [_, '-', last, ..]
+                    if first < last && classes.iter().any(|is| is(&first) && is(&last)) =>
+                {
                     (last, 3)
                 }
                 _ => (first, 1),
@@ -148,20 +206,26 @@ impl Parser {
             self.skip_breaks();
             let item = self.formula()?;
             match (item.kind, item.expr.constant()) {
-                (Kind::Quoted(word), _) if numbers.is_empty() && !word.is_empty() && !word.contains(' ') => {
+                (Kind::Quoted(word), _)
+                    if numbers.is_empty() && !word.is_empty() && !word.contains(' ') =>
+                {
                     if !words.contains(&word) {
                         words.push(word);
                     }
                 }
-                (Kind::Number(0), Some(number)) if words.is_empty() && number.abs() <= MAX_MAGNITUDE => {
+                (Kind::Number(0), Some(number))
+                    if words.is_empty() && number.abs() <= MAX_MAGNITUDE =>
+                {
                     numbers.push(number);
                 }
                 _ => {
-                    let error =
-                        self.grammar.error(item.at, "a list holds whole constants, or words with no space");
-                    return Err(
-                        error.fix("write it as in `{-1, 1}` or `{\"add\", \"remove\"}`, or use `one of`")
+                    let error = self.grammar.error(
+                        item.at,
+                        "a list holds whole constants, or words with no space",
                     );
+                    return Err(error.fix(
+                        "write it as in `{-1, 1}` or `{\"add\", \"remove\"}`, or use `one of`",
+                    ));
                 }
             }
             self.skip_breaks();
@@ -170,25 +234,34 @@ impl Parser {
         numbers.sort_unstable();
         numbers.dedup();
         let last_word = words.len() as Int - 1;
-        Ok(match numbers.first().copied().zip(numbers.last().copied()) {
-            Some((low, high)) => Values::new(Domain::Listed(numbers), low, high),
-            None => Values::new(Domain::Words(words), 0, last_word),
-        })
+        Ok(
+            match numbers.first().copied().zip(numbers.last().copied()) {
+                Some((low, high)) => Values::new(Domain::Listed(numbers), low, high),
+                None => Values::new(Domain::Words(words), 0, last_word),
+            },
+        )
     }
 
     fn range(&mut self) -> Result<Values> {
         let start = self.here();
         let low = self.formula()?;
-        let high = if self.eat("..") { self.formula()? } else { low.clone() };
+        let high = if self.eat("..") {
+            self.formula()?
+        } else {
+            low.clone()
+        };
         let at = self.since(start);
         let mut decimals = 0;
         if self.eat("decimals") {
             match *self.peek() {
-                Token::Number { digits, decimals: 0 } if digits <= MAX_DECIMALS.into() => {
-                    decimals = digits as u32
-                }
+                Token::Number {
+                    digits,
+                    decimals: 0,
+                } if digits <= MAX_DECIMALS.into() => decimals = digits as u32,
                 _ => {
-                    return Err(self.unexpected("a count of decimals, at most 18").fix("write `decimals 6`"));
+                    return Err(self
+                        .unexpected("a count of decimals, at most 18")
+                        .fix("write `decimals 6`"));
                 }
             }
             self.advance();
@@ -196,13 +269,21 @@ impl Parser {
         let mut bound = |typed| {
             let (expr, own) = self.number(typed)?;
             if own > decimals {
-                let error =
-                    self.grammar.error(at, "this range needs to say how many decimals its values have");
-                return Err(error.fix(format!("write `{} decimals {}`", self.grammar.text(at), own.max(6))));
+                let error = self.grammar.error(
+                    at,
+                    "this range needs to say how many decimals its values have",
+                );
+                return Err(error.fix(format!(
+                    "write `{} decimals {}`",
+                    self.grammar.text(at),
+                    own.max(6)
+                )));
             }
             let expr = self.in_scope(expr.with(Op::Multiply, Int::pow(10, decimals - own)), at)?;
             if expr.uses().is_empty()
-                && expr.constant().is_none_or(|bound| bound.unsigned_abs() > MAX_MAGNITUDE as u128)
+                && expr
+                    .constant()
+                    .is_none_or(|bound| bound.unsigned_abs() > MAX_MAGNITUDE as u128)
             {
                 let error = self.grammar.error(at, "a bound of this range is too large");
                 return Err(error

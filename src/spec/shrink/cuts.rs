@@ -12,7 +12,12 @@ use crate::spec::state::Column;
 type Extent = (VarId, Option<usize>);
 
 fn cut((var, occurrence): Extent, items: Range<usize>, renumbers: bool) -> Cut {
-    Cut { var, occurrence, items, renumbers }
+    Cut {
+        var,
+        occurrence,
+        items,
+        renumbers,
+    }
 }
 
 impl Shrinker<'_> {
@@ -21,28 +26,49 @@ impl Shrinker<'_> {
         let column = &self.best.columns[var];
         match self.best.grammar.vars[var].is_sequence() {
             true => column.lengths.clone(),
-            false => column.values.iter().map(|&size| size.clamp(0, u32::MAX.into()) as usize).collect(),
+            false => column
+                .values
+                .iter()
+                .map(|&size| size.clamp(0, u32::MAX.into()) as usize)
+                .collect(),
         }
     }
 
     fn length(&self, (var, occurrence): Extent) -> usize {
         let sizes = self.sizes(var);
-        occurrence.map_or(sizes.iter().max(), |occurrence| sizes.get(occurrence)).copied().unwrap_or(0)
+        occurrence
+            .map_or(sizes.iter().max(), |occurrence| sizes.get(occurrence))
+            .copied()
+            .unwrap_or(0)
     }
 
     /// Calls `pass` on each extent, outermost first, until it has long stopped helping.
     fn each_extent(&mut self, mut pass: impl FnMut(&mut Self, Extent)) {
         let grammar = self.best.grammar.clone();
-        for (id, var) in grammar.vars.iter().enumerate().filter(|(_, var)| var.sets_length()) {
+        for (id, var) in grammar
+            .vars
+            .iter()
+            .enumerate()
+            .filter(|(_, var)| var.sets_length())
+        {
             if self.sizes(id).len() > 1 {
                 pass(self, (id, None));
             }
-            let least = var.count.as_ref().map_or(var.hull.0, |count| grammar.hull(count.least()).0);
+            let least = var
+                .count
+                .as_ref()
+                .map_or(var.hull.0, |count| grammar.hull(count.least()).0);
             let (sizes, mut idle) = (self.sizes(id), 0);
-            for occurrence in (0..sizes.len()).filter(|&occurrence| sizes[occurrence] as Int > least) {
+            for occurrence in
+                (0..sizes.len()).filter(|&occurrence| sizes[occurrence] as Int > least)
+            {
                 let before = self.best.values();
                 pass(self, (id, Some(occurrence)));
-                idle = if self.best.values() < before { 0 } else { idle + 1 };
+                idle = if self.best.values() < before {
+                    0
+                } else {
+                    idle + 1
+                };
                 if self.is_stopped || idle > PATIENCE / 2 {
                     break;
                 }
@@ -79,7 +105,11 @@ impl Shrinker<'_> {
                 let (low, high) = grammar.vars[var].hull;
                 let is_negative = base[var].values.iter().sum::<Int>() < 0;
                 // A list that has been made as simple as can be is no part of an overflow.
-                if base[var].values.iter().any(|&value| value != 0.clamp(low, high)) {
+                if base[var]
+                    .values
+                    .iter()
+                    .any(|&value| value != 0.clamp(low, high))
+                {
                     base[var].values.fill(if is_negative { low } else { high });
                 }
             }
@@ -112,10 +142,22 @@ impl Shrinker<'_> {
     }
 
     fn cut_runs(&mut self, extent: Extent, chunk: usize) {
-        let has_pointers = self.best.grammar.vars.iter().any(|var| var.points_into == Some(extent.0));
-        let styles: &[bool] = if has_pointers { &[true, false] } else { &[true] };
+        let has_pointers = self
+            .best
+            .grammar
+            .vars
+            .iter()
+            .any(|var| var.points_into == Some(extent.0));
+        let styles: &[bool] = if has_pointers {
+            &[true, false]
+        } else {
+            &[true]
+        };
         let (is_small, mut start, mut idle) = (self.length(extent) <= SMALL, 0, 0);
-        while start + chunk <= self.length(extent) && (is_small || idle < PATIENCE) && !self.is_stopped {
+        while start + chunk <= self.length(extent)
+            && (is_small || idle < PATIENCE)
+            && !self.is_stopped
+        {
             let (base, length) = (self.best.columns.clone(), self.length(extent));
             let is_cut = styles
                 .iter()
@@ -131,15 +173,22 @@ impl Shrinker<'_> {
     /// Cuts one item and adds its value to the next, for a bug that needs a sum.
     fn merge_neighbours(&mut self, extent: Extent) {
         let grammar = self.best.grammar.clone();
-        for var in self.value_vars().into_iter().filter(|&var| grammar.vars[var].domain.symbols().is_none()) {
+        for var in self
+            .value_vars()
+            .into_iter()
+            .filter(|&var| grammar.vars[var].domain.symbols().is_none())
+        {
             let mut index = 0;
             while index + 1 < self.length(extent) && self.length(extent) <= SMALL {
                 let mut draft = self.best.columns.to_vec();
-                if draft[var].values.len() != self.length(extent) || grammar.vars[var].role != Role::Value {
+                if draft[var].values.len() != self.length(extent)
+                    || grammar.vars[var].role != Role::Value
+                {
                     break;
                 }
                 draft[var].values[index + 1] += draft[var].values[index];
-                index += usize::from(!self.attempt(&draft, Some(&cut(extent, index..index + 1, true))));
+                index +=
+                    usize::from(!self.attempt(&draft, Some(&cut(extent, index..index + 1, true))));
             }
         }
     }

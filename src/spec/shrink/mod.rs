@@ -18,7 +18,7 @@ use super::fill::{Cut, Plan, fill};
 use super::grammar::{Role, VarId};
 use super::state::Column;
 use super::{Instance, Shape, Size, Trial, Wish};
-use crate::rng::Rng;
+use crate::base::rng::Rng;
 
 /// How many attempts in a row may come to nothing before a pass moves on.
 const PATIENCE: usize = 20;
@@ -26,7 +26,12 @@ const PATIENCE: usize = 20;
 const SMALL: usize = 40;
 
 pub fn shrink(start: Instance, test: &mut dyn FnMut(&Instance) -> Trial) -> Instance {
-    let mut shrinker = Shrinker { best: start, test, passed: HashSet::new(), is_stopped: false };
+    let mut shrinker = Shrinker {
+        best: start,
+        test,
+        passed: HashSet::new(),
+        is_stopped: false,
+    };
     let passes = [
         Shrinker::cut_ends,
         Shrinker::simplify_columns,
@@ -71,7 +76,10 @@ fn compare(left: &Instance, right: &Instance) -> Ordering {
         columns.flat_map(|(_, column)| column.values.iter().map(|&value| rank(value)))
     }
     let sum = |instance| ranks(instance).fold(0, Int::saturating_add);
-    let order = left.values().cmp(&right.values()).then_with(|| sum(left).cmp(&sum(right)));
+    let order = left
+        .values()
+        .cmp(&right.values())
+        .then_with(|| sum(left).cmp(&sum(right)));
     order.then_with(|| ranks(left).cmp(ranks(right)))
 }
 
@@ -95,14 +103,26 @@ impl Shrinker<'_> {
     }
 
     fn repaired(&self, draft: &[Column], cut: Option<&Cut>) -> Option<Instance> {
-        let plan = Plan { draft: Some(draft), cut, ..Plan::default() };
+        let plan = Plan {
+            draft: Some(draft),
+            cut,
+            ..Plan::default()
+        };
         let mut fuel = fuel_for(self.best.values()) / 4;
-        (!self.is_stopped)
-            .then(|| fill(&self.best.grammar, plan, &mut Rng::new(0, "shrink"), &mut fuel).ok())?
+        (!self.is_stopped).then(|| {
+            fill(
+                &self.best.grammar,
+                plan,
+                &mut Rng::new(0, "shrink"),
+                &mut fuel,
+            )
+            .ok()
+        })?
     }
 
     fn attempt(&mut self, draft: &[Column], cut: Option<&Cut>) -> bool {
-        self.repaired(draft, cut).is_some_and(|candidate| self.consider(candidate))
+        self.repaired(draft, cut)
+            .is_some_and(|candidate| self.consider(candidate))
     }
 
     /// Tries the best input with `edit` made to it.
@@ -125,19 +145,29 @@ impl Shrinker<'_> {
         let (mut passing, mut failing) = (-1, known);
         for probe in [0, 1, 2, 3, 16, 1 << 8, 1 << 16, 1 << 32] {
             if probe < (failing / 2).max(failing.min(4)) {
-                if fails(self, probe) { failing = probe } else { passing = probe }
+                if fails(self, probe) {
+                    failing = probe
+                } else {
+                    passing = probe
+                }
             }
         }
         // An edge that is already reached is confirmed in three trials. The second steps over a parity.
         if failing == known
             && known - passing > 8
-            && ![known / 2, known - 1, known - 2].into_iter().any(|near| fails(self, near))
+            && ![known / 2, known - 1, known - 2]
+                .into_iter()
+                .any(|near| fails(self, near))
         {
             return;
         }
         while failing - passing > 1 && !self.is_stopped {
             let middle = Int::midpoint(passing, failing);
-            if fails(self, middle) { failing = middle } else { passing = middle }
+            if fails(self, middle) {
+                failing = middle
+            } else {
+                passing = middle
+            }
         }
     }
 
@@ -156,9 +186,21 @@ impl Shrinker<'_> {
             return;
         }
         for size in 1..self.best.size().min(6) {
-            for max_value in [Some(2), Some(3), Some(10), None].into_iter().cycle().take(16) {
-                let wish = Wish { subtask: None, size: Size::About(size), shape: Shape::Random, max_value };
-                let Some(drawn) = draw(&grammar, &wish, &mut rng).ok().filter(|_| !self.is_stopped) else {
+            for max_value in [Some(2), Some(3), Some(10), None]
+                .into_iter()
+                .cycle()
+                .take(16)
+            {
+                let wish = Wish {
+                    subtask: None,
+                    size: Size::About(size),
+                    shape: Shape::Random,
+                    max_value,
+                };
+                let Some(drawn) = draw(&grammar, &wish, &mut rng)
+                    .ok()
+                    .filter(|_| !self.is_stopped)
+                else {
                     return;
                 };
                 if drawn.values() < self.best.values() && self.consider(drawn) {

@@ -21,10 +21,12 @@ impl Shrinker<'_> {
 
     /// The slots that are not yet as simple as their range allows.
     fn slots(&self, vars: &[VarId]) -> Vec<Slot> {
-        let slots = vars
-            .iter()
-            .flat_map(|&var| (0..self.best.columns[var].values.len()).map(move |index| (var, index)));
-        slots.filter(|&slot| self.get(slot) != Some(self.simplest(slot.0))).collect()
+        let slots = vars.iter().flat_map(|&var| {
+            (0..self.best.columns[var].values.len()).map(move |index| (var, index))
+        });
+        slots
+            .filter(|&slot| self.get(slot) != Some(self.simplest(slot.0)))
+            .collect()
     }
 
     /// Searches for the least `amount` below `known` at which `edit` leaves a failure.
@@ -39,37 +41,59 @@ impl Shrinker<'_> {
 
     fn map(&mut self, vars: &[VarId], change: impl Fn(Int) -> Int) -> bool {
         self.edit(|draft| {
-            vars.iter()
-                .for_each(|&var| draft[var].values.iter_mut().for_each(|value| *value = change(*value)));
+            vars.iter().for_each(|&var| {
+                draft[var]
+                    .values
+                    .iter_mut()
+                    .for_each(|value| *value = change(*value))
+            });
         })
     }
 
     /// Changes whole columns at once: all of them, then each.
     pub(super) fn simplify_columns(&mut self) {
         let (grammar, all) = (self.best.grammar.clone(), self.value_vars());
-        let plain: Vec<VarId> =
-            all.iter().copied().filter(|&var| grammar.vars[var].role == Role::Value).collect();
+        let plain: Vec<VarId> = all
+            .iter()
+            .copied()
+            .filter(|&var| grammar.vars[var].role == Role::Value)
+            .collect();
         self.map(&all, |_| 0);
-        grammar.graphs().for_each(|(_, graph)| _ = self.map(&graph.ends, |_| 0));
+        grammar
+            .graphs()
+            .for_each(|(_, graph)| _ = self.map(&graph.ends, |_| 0));
         for vars in [plain.as_slice()].into_iter().chain(plain.chunks(1)) {
             if self.slots(vars).is_empty() || self.map(vars, |_| 0) || self.slots(vars).len() < 2 {
                 continue;
             }
             // Small values in the same order, with the same signs, or with the same remainders.
-            let mut ranked: Vec<Int> =
-                vars.iter().flat_map(|&var| self.best.columns[var].values.clone()).collect();
+            let mut ranked: Vec<Int> = vars
+                .iter()
+                .flat_map(|&var| self.best.columns[var].values.clone())
+                .collect();
             ranked.sort_unstable();
             ranked.dedup();
-            let floor = vars.iter().map(|&var| self.simplest(var)).max().unwrap_or(0).max(0);
+            let floor = vars
+                .iter()
+                .map(|&var| self.simplest(var))
+                .max()
+                .unwrap_or(0)
+                .max(0);
             let order = |value: Int| ranked.partition_point(|&other| other < value) as Int;
-            let signed = |value: Int| order(value) - order(0) + Int::from(value > 0 && order(0) == order(1));
+            let signed =
+                |value: Int| order(value) - order(0) + Int::from(value > 0 && order(0) == order(1));
             _ = self.map(vars, |value| floor + order(value)) || self.map(vars, signed);
             _ = [2, 3, 10]
                 .into_iter()
                 .any(|modulus| self.map(vars, |value| (value - 1).rem_euclid(modulus) + 1));
         }
         for node in grammar.nodes() {
-            if let Node::Choice(choice @ Choice { condition: None, .. }) = node {
+            if let Node::Choice(
+                choice @ Choice {
+                    condition: None, ..
+                },
+            ) = node
+            {
                 self.prefer_early_branches(choice);
             }
         }
@@ -77,12 +101,24 @@ impl Shrinker<'_> {
 
     fn prefer_early_branches(&mut self, choice: &Choice) {
         let places = self.best.columns[choice.var].values.len();
-        let singles = (0..places).filter(|_| places <= SMALL).map(|index| index..index + 1);
+        let singles = (0..places)
+            .filter(|_| places <= SMALL)
+            .map(|index| index..index + 1);
         for range in std::iter::once(0..places).chain(singles) {
             _ = (0..choice.branches.len().min(8)).any(|wanted| {
                 self.edit(|draft| {
-                    let branches = draft[choice.var].values.iter_mut().take(range.end).skip(range.start);
-                    branches.for_each(|branch| *branch = Drafted { held: *branch as usize, wanted }.into());
+                    let branches = draft[choice.var]
+                        .values
+                        .iter_mut()
+                        .take(range.end)
+                        .skip(range.start);
+                    branches.for_each(|branch| {
+                        *branch = Drafted {
+                            held: *branch as usize,
+                            wanted,
+                        }
+                        .into()
+                    });
                 })
             });
         }
@@ -95,8 +131,10 @@ impl Shrinker<'_> {
         }
         // In a long list the first value takes up the slack of a sum, before equal ones share it out.
         for &var in &vars {
-            if let Some(&first) =
-                Some(self.slots(&[var])).filter(|slots| slots.len() > SMALL).unwrap_or_default().first()
+            if let Some(&first) = Some(self.slots(&[var]))
+                .filter(|slots| slots.len() > SMALL)
+                .unwrap_or_default()
+                .first()
             {
                 self.lower(&[first]);
             }
@@ -108,7 +146,11 @@ impl Shrinker<'_> {
             for slot in slots {
                 let before = self.get(slot);
                 self.lower(&[slot]);
-                idle = if self.get(slot) == before { idle + 1 } else { 0 };
+                idle = if self.get(slot) == before {
+                    idle + 1
+                } else {
+                    0
+                };
                 if idle > patience || self.is_stopped {
                     break;
                 }
@@ -122,7 +164,8 @@ impl Shrinker<'_> {
         while chunk > 1 {
             let (slots, mut idle) = (self.slots(&[var]), 0);
             for run in slots.chunks(chunk) {
-                let is_cleared = self.edit(|draft| run.iter().for_each(|&slot| set(draft, slot, 0)));
+                let is_cleared =
+                    self.edit(|draft| run.iter().for_each(|&slot| set(draft, slot, 0)));
                 idle = if is_cleared { 0 } else { idle + 1 };
                 if idle == PATIENCE / 2 || self.is_stopped {
                     return;
@@ -136,16 +179,23 @@ impl Shrinker<'_> {
     fn lower_equals(&mut self, vars: &[VarId]) {
         let mut slots = self.slots(vars);
         slots.sort_by_key(|&slot| self.get(slot));
-        let groups: Vec<&[Slot]> =
-            slots.chunk_by(|&left, &right| self.get(left) == self.get(right)).collect();
-        for group in groups.into_iter().filter(|group| group.len() > 1).take(PATIENCE) {
+        let groups: Vec<&[Slot]> = slots
+            .chunk_by(|&left, &right| self.get(left) == self.get(right))
+            .collect();
+        for group in groups
+            .into_iter()
+            .filter(|group| group.len() > 1)
+            .take(PATIENCE)
+        {
             self.lower(group);
         }
     }
 
     /// Gives `slots`, which are equal, the simplest value that still fails.
     fn lower(&mut self, slots: &[Slot]) {
-        let put = |draft: &mut [Column], value: Int| slots.iter().for_each(|&slot| set(draft, slot, value));
+        let put = |draft: &mut [Column], value: Int| {
+            slots.iter().for_each(|&slot| set(draft, slot, value))
+        };
         let (first, floor) = (slots[0], self.simplest(slots[0].0));
         let current = |shrinker: &Self| shrinker.get(first).unwrap_or(floor);
         if current(self) < 0 {
@@ -154,7 +204,9 @@ impl Shrinker<'_> {
         }
         let value = current(self);
         let sign = (value - floor).signum();
-        self.minimise((value - floor).abs(), |draft, distance| put(draft, floor + sign * distance));
+        self.minimise((value - floor).abs(), |draft, distance| {
+            put(draft, floor + sign * distance)
+        });
         if self.best.values() > SMALL {
             return;
         }
@@ -164,22 +216,26 @@ impl Shrinker<'_> {
             .map(|distance| floor + sign * distance)
             .chain([-1, 1 - value.abs()].into_iter().filter(|_| value > 0));
         let remainders = [100, 1000, 1 << 8, 1 << 16, 1 << 32].map(|modulus| value % modulus);
-        let mut simpler =
-            small.chain(remainders).chain([value / 10, value / 3]).filter(|&other| rank(other) < rank(value));
+        let mut simpler = small
+            .chain(remainders)
+            .chain([value / 10, value / 3])
+            .filter(|&other| rank(other) < rank(value));
         _ = simpler.any(|other| self.edit(|draft| put(draft, other)));
     }
 
     /// Changes two values at once, keeping their sum or their difference, or trading their places.
     pub(super) fn simplify_pairs(&mut self) {
         let (grammar, vars) = (self.best.grammar.clone(), self.value_vars());
-        let all = vars
-            .iter()
-            .flat_map(|&var| (0..self.best.columns[var].values.len()).map(move |index| (var, index)));
+        let all = vars.iter().flat_map(|&var| {
+            (0..self.best.columns[var].values.len()).map(move |index| (var, index))
+        });
         let all: Vec<Slot> = all.take(SMALL + 1).collect();
         if all.len() > SMALL {
             return;
         }
-        grammar.graphs().for_each(|(_, graph)| self.relabel(graph.ends));
+        grammar
+            .graphs()
+            .for_each(|(_, graph)| self.relabel(graph.ends));
         let reach = if all.len() <= 12 { all.len() } else { 2 };
         for (position, &first) in all.iter().enumerate() {
             for &second in all[position + 1..].iter().take(reach) {
@@ -195,20 +251,32 @@ impl Shrinker<'_> {
             set(draft, second, right);
         };
         let both = |shrinker: &Self| shrinker.get(first).zip(shrinker.get(second));
-        let (vars, floor) = ([first.0, second.0].map(|var| &grammar.vars[var]), self.simplest(first.0));
+        let (vars, floor) = (
+            [first.0, second.0].map(|var| &grammar.vars[var]),
+            self.simplest(first.0),
+        );
         if vars[0].domain != vars[1].domain || vars[0].role != vars[1].role {
             return;
         }
         if let Some((left, right)) = both(self).filter(|&(left, right)| rank(right) < rank(left)) {
             self.edit(|draft| put(draft, right, left));
         }
-        for keeps_sum in [false, true].into_iter().filter(|_| vars[0].role == Role::Value) {
-            let Some((left, right)) = both(self) else { return };
+        for keeps_sum in [false, true]
+            .into_iter()
+            .filter(|_| vars[0].role == Role::Value)
+        {
+            let Some((left, right)) = both(self) else {
+                return;
+            };
             let (sign, distance) = ((left - floor).signum(), (left - floor).abs());
             let direction = if keeps_sum { sign } else { -sign };
             let (low, high) = vars[1].hull;
             // Stop where the second reaches its bound, since clamping it would change the sum.
-            let reach = distance.min(if direction > 0 { high - right } else { right - low });
+            let reach = distance.min(if direction > 0 {
+                high - right
+            } else {
+                right - low
+            });
             self.minimise(reach, |draft, left_over| {
                 let step = reach - left_over;
                 put(draft, left - sign * step, right + direction * step);
@@ -220,12 +288,16 @@ impl Shrinker<'_> {
     fn relabel(&mut self, ends: [VarId; 2]) {
         let grammar = self.best.grammar.clone();
         let size = grammar.vars[ends[0]].points_into;
-        let points_at_vertices =
-            |var: &VarId| ends.contains(var) || size.is_some() && grammar.vars[*var].points_into == size;
+        let points_at_vertices = |var: &VarId| {
+            ends.contains(var) || size.is_some() && grammar.vars[*var].points_into == size
+        };
         let vars: Vec<VarId> = (0..grammar.vars.len()).filter(points_at_vertices).collect();
         let labels = ends.iter().flat_map(|&end| &self.best.columns[end].values);
-        let (first, Some(&last @ ..=10)) = (grammar.vars[ends[0]].hull.0, labels.max()) else { return };
-        for (left, right) in (first..last).flat_map(|left| (left + 1..=last).map(move |right| (left, right)))
+        let (first, Some(&last @ ..=10)) = (grammar.vars[ends[0]].hull.0, labels.max()) else {
+            return;
+        };
+        for (left, right) in
+            (first..last).flat_map(|left| (left + 1..=last).map(move |right| (left, right)))
         {
             self.map(&vars, |label| {
                 if label == left {
@@ -237,13 +309,21 @@ impl Shrinker<'_> {
                 }
             });
         }
-        let body = grammar.blocks[grammar.vars[ends[0]].block].vars.iter().copied();
-        let body: Vec<VarId> =
-            body.filter(|&var| grammar.vars[var].is_written() && grammar.vars[var].count.is_none()).collect();
+        let body = grammar.blocks[grammar.vars[ends[0]].block]
+            .vars
+            .iter()
+            .copied();
+        let body: Vec<VarId> = body
+            .filter(|&var| grammar.vars[var].is_written() && grammar.vars[var].count.is_none())
+            .collect();
         for row in 1..self.best.columns[ends[0]].values.len() {
             self.edit(|draft| {
                 for &var in &body {
-                    draft[var].values.get_mut(row - 1..=row).into_iter().for_each(<[Int]>::reverse);
+                    draft[var]
+                        .values
+                        .get_mut(row - 1..=row)
+                        .into_iter()
+                        .for_each(<[Int]>::reverse);
                 }
             });
         }

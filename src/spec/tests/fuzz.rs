@@ -54,9 +54,12 @@ fn a_mutated_spec_is_refused_or_works() {
     for source in GALLERY.lines() {
         for round in 0..rounds(120) {
             let rng = &mut Rng::new(round, source);
-            let source = String::from_utf8_lossy(&mutated(source.as_bytes(), SPEC_PIECES, rng)).into_owned();
+            let source =
+                String::from_utf8_lossy(&mutated(source.as_bytes(), SPEC_PIECES, rng)).into_owned();
             let mut exercise = || {
-                let spec = Spec::parse(&source, "fuzz").map_err(|error| error.to_string()).ok()?;
+                let spec = Spec::parse(&source, "fuzz")
+                    .map_err(|error| error.to_string())
+                    .ok()?;
                 assert!(spec.validator_source().contains("int main"));
                 let shapes = spec.shapes();
                 let wish = Wish {
@@ -65,22 +68,34 @@ fn a_mutated_spec_is_refused_or_works() {
                     shape: shapes[rng.index(shapes.len())],
                     max_value: None,
                 };
-                let plan = crate::spec::fill::Plan { wish: Some(&wish), ..Default::default() };
+                let plan = crate::spec::fill::Plan {
+                    wish: Some(&wish),
+                    ..Default::default()
+                };
                 let instance = crate::spec::fill::fill(&spec.0, plan, rng, &mut 20_000)
                     .ok()
                     .filter(|drawn| drawn.values() < 999)?;
                 assert_valid(&spec, &instance);
-                spec.nudge(&instance, None, rng).inspect(|nudged| assert_valid(&spec, nudged));
+                spec.nudge(&instance, None, rng)
+                    .inspect(|nudged| assert_valid(&spec, nudged));
                 let mut trials = 0..8;
                 Some(spec.shrink(instance, &mut |instance| {
                     assert_valid(&spec, instance);
                     trials.next().map_or(Trial::Stop, |trial| {
-                        if trial % 3 == 2 { Trial::Fails } else { Trial::Passes }
+                        if trial % 3 == 2 {
+                            Trial::Fails
+                        } else {
+                            Trial::Passes
+                        }
                     })
                 }))
             };
             let outcome = std::panic::catch_unwind(std::panic::AssertUnwindSafe(&mut exercise));
-            worked += usize::from(outcome.unwrap_or_else(|_| panic!("round {round}: {source}")).is_some());
+            worked += usize::from(
+                outcome
+                    .unwrap_or_else(|_| panic!("round {round}: {source}"))
+                    .is_some(),
+            );
         }
     }
     assert!(worked > 50, "only {worked} mutants were specs");
@@ -91,8 +106,11 @@ fn a_mutated_input_is_refused_with_a_place_or_reads_back() {
     for (source, spec) in gallery() {
         let rng = &mut Rng::new(4, source);
         for _ in 0..rounds(120) {
-            let input =
-                mutated(&drawn(&spec, Size::About(4), Shape::Random, rng).to_bytes(), INPUT_PIECES, rng);
+            let input = mutated(
+                &drawn(&spec, Size::About(4), Shape::Random, rng).to_bytes(),
+                INPUT_PIECES,
+                rng,
+            );
             match spec.read(&input) {
                 Ok(instance) if source.contains("decimals") => assert_valid(&spec, &instance),
                 Ok(instance) => assert_eq!(instance.to_bytes(), input, "{source}"),

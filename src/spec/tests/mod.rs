@@ -7,7 +7,7 @@ mod shrinking;
 mod validator;
 
 use super::{Instance, Shape, Size, Spec, Wish};
-use crate::rng::Rng;
+use crate::base::rng::Rng;
 
 const GALLERY: &str = include_str!("../../../tests/fixtures/spec/gallery.txt");
 
@@ -22,8 +22,14 @@ fn gallery() -> impl Iterator<Item = (&'static str, Spec)> {
 
 #[track_caller]
 fn drawn(spec: &Spec, size: Size, shape: Shape, rng: &mut Rng) -> Instance {
-    let wish = Wish { subtask: None, size, shape, max_value: None };
-    spec.draw(&wish, rng).unwrap_or_else(|error| panic!("{wish:?}: {error}"))
+    let wish = Wish {
+        subtask: None,
+        size,
+        shape,
+        max_value: None,
+    };
+    spec.draw(&wish, rng)
+        .unwrap_or_else(|error| panic!("{wish:?}: {error}"))
 }
 
 fn text(instance: &Instance) -> String {
@@ -34,7 +40,11 @@ fn text(instance: &Instance) -> String {
 fn rows(instance: &Instance) -> Vec<Vec<i64>> {
     text(instance)
         .lines()
-        .map(|line| line.split(' ').filter_map(|token| token.parse().ok()).collect())
+        .map(|line| {
+            line.split(' ')
+                .filter_map(|token| token.parse().ok())
+                .collect()
+        })
         .collect()
 }
 
@@ -43,7 +53,12 @@ fn assert_valid(spec: &Spec, instance: &Instance) {
     let reread = spec.read(&instance.to_bytes());
     let reread = reread.unwrap_or_else(|error| panic!("{}\n{instance:?}\n{error}", spec.0.source));
     assert_eq!(reread.to_bytes(), instance.to_bytes(), "{}", spec.0.source);
-    assert_eq!(spec.subtasks_of(&reread), spec.subtasks_of(instance), "{}", spec.0.source);
+    assert_eq!(
+        spec.subtasks_of(&reread),
+        spec.subtasks_of(instance),
+        "{}",
+        spec.0.source
+    );
 }
 
 /// Makes one or two small edits, with pieces of `bytes` itself or from `pieces`.

@@ -9,10 +9,12 @@ use super::expr::{Expr, Fold, Int, Op};
 use super::grammar::{Domain, Grammar, Node, Repeat, Span, Until, VarId};
 
 pub fn source(grammar: &Grammar) -> String {
-    let mut out = String::from("// An input validator, written by cairn from this input spec:\n//\n");
+    let mut out =
+        String::from("// An input validator, written by cairn from this input spec:\n//\n");
     for line in grammar.source.lines() {
         // A backslash, or its trigraph, would carry the comment on into the next line.
-        let line = crate::text::escape_line(line.replace('\t', " ").as_bytes()).replace("{{", "{ {");
+        let line =
+            crate::base::text::escape_line(line.replace('\t', " ").as_bytes()).replace("{{", "{ {");
         _ = writeln!(out, "//     {}", line.trim_end_matches(['\\', '/', ' ']));
     }
     out += "//\n";
@@ -24,10 +26,18 @@ pub fn source(grammar: &Grammar) -> String {
         _ = match &var.domain {
             Domain::Number { .. } => Ok(()),
             Domain::Listed(listed) => {
-                writeln!(out, "const List set{id} = {{{}}};", joined(listed.iter().map(|&n| number(n))))
+                writeln!(
+                    out,
+                    "const List set{id} = {{{}}};",
+                    joined(listed.iter().map(|&n| number(n)))
+                )
             }
             Domain::Letters(letters) if var.is_text() => {
-                writeln!(out, "const Alphabet set{id}(Words{{{}}});", quote_all(letters))
+                writeln!(
+                    out,
+                    "const Alphabet set{id}(Words{{{}}});",
+                    quote_all(letters)
+                )
             }
             Domain::Letters(words) | Domain::Words(words) => {
                 writeln!(out, "const Words set{id}{{{}}};", quote_all(words))
@@ -40,10 +50,20 @@ pub fn source(grammar: &Grammar) -> String {
     // A block comes after its parent, so this order defines each before its use.
     for (id, block) in grammar.blocks.iter().enumerate().rev() {
         _ = writeln!(out, "\nbool block{id}() {{");
-        let lists = block.lists.iter().map(|var| format!("v{var}.start = v{var}.values.size();"));
-        let tallies = block.tallies.iter().map(|tally| format!("seen{tally}.clear();"));
-        for line in lists.chain(tallies).chain(block.nodes.iter().flat_map(|node| Coder(grammar).node(node)))
-        {
+        let lists = block
+            .lists
+            .iter()
+            .map(|var| format!("v{var}.start = v{var}.values.size();"));
+        let tallies = block
+            .tallies
+            .iter()
+            .map(|tally| format!("seen{tally}.clear();"));
+        for line in lists.chain(tallies).chain(
+            block
+                .nodes
+                .iter()
+                .flat_map(|node| Coder(grammar).node(node)),
+        ) {
             _ = writeln!(out, "    {line}");
         }
         out += "    return true;\n}\n";
@@ -77,11 +97,17 @@ struct Coder<'a>(&'a Grammar);
 
 impl Coder<'_> {
     fn rule(&self, at: Span) -> String {
-        quoted(&crate::text::shorten(&self.0.text(at).replace('\n', " "), 100))
+        quoted(&crate::base::text::shorten(
+            &self.0.text(at).replace('\n', " "),
+            100,
+        ))
     }
 
     fn check(&self, test: &str, at: Span) -> String {
-        format!("if (!({test}) || undefined) return fail({});", self.rule(at))
+        format!(
+            "if (!({test}) || undefined) return fail({});",
+            self.rule(at)
+        )
     }
 
     fn node(&self, node: &Node) -> Vec<String> {
@@ -93,9 +119,10 @@ impl Coder<'_> {
             Node::EndLine(_) => "if (!end_line()) return fail(\"the end of the line\");".into(),
             Node::Scalar(var) => self.check(&self.value(*var), at(var)),
             Node::Sequence(var) => self.check(&self.sequence(*var), at(var)),
-            Node::Let(var, value) => {
-                self.check(&format!("v{var}.values.push_back({}), true", self.expr(value)), at(var))
-            }
+            Node::Let(var, value) => self.check(
+                &format!("v{var}.values.push_back({}), true", self.expr(value)),
+                at(var),
+            ),
             Node::Repeat(repeat) => return self.repeat(repeat),
             Node::Choice(choice) => match &choice.condition {
                 Some(condition) => format!(
@@ -107,10 +134,18 @@ impl Coder<'_> {
                 ),
                 None => {
                     let tries = choice.branches.iter().map(|&branch| {
-                        let columns = joined(self.0.blocks[branch].vars.iter().map(|var| format!("&v{var}")));
+                        let columns = joined(
+                            self.0.blocks[branch]
+                                .vars
+                                .iter()
+                                .map(|var| format!("&v{var}")),
+                        );
                         format!("!try_branch(block{branch}, {{{columns}}})")
                     });
-                    format!("if ({}) return false;", tries.collect::<Vec<_>>().join(" && "))
+                    format!(
+                        "if ({}) return false;",
+                        tries.collect::<Vec<_>>().join(" && ")
+                    )
                 }
             },
             Node::Require(rule) if rule.force == Default::default() => {
@@ -144,16 +179,28 @@ impl Coder<'_> {
     fn sequence(&self, id: VarId) -> String {
         let (var, lengths) = (&self.0.vars[id], self.lengths(id));
         let read = match var.is_text() {
-            true => format!("read_string(v{id}, {lengths}, {}, set{id})", var.sets_length()),
-            false => format!("read_array(v{id}, {lengths}, [] {{ return {}; }})", self.value(id)),
+            true => format!(
+                "read_string(v{id}, {lengths}, {}, set{id})",
+                var.sets_length()
+            ),
+            false => format!(
+                "read_array(v{id}, {lengths}, [] {{ return {}; }})",
+                self.value(id)
+            ),
         };
         let traits = [
             var.traits.sorted.then(|| format!("rises(v{id})")),
             var.traits.descending.then(|| format!("falls(v{id})")),
-            var.traits.distinct.then(|| format!("all_differ(last_values(v{id}, v{id}.length))")),
-            var.trimmed_space().map(|space| format!("trimmed(v{id}, {space})")),
+            var.traits
+                .distinct
+                .then(|| format!("all_differ(last_values(v{id}, v{id}.length))")),
+            var.trimmed_space()
+                .map(|space| format!("trimmed(v{id}, {space})")),
         ];
-        traits.into_iter().flatten().fold(read, |all, check| format!("{all} && {check}"))
+        traits
+            .into_iter()
+            .flatten()
+            .fold(read, |all, check| format!("{all} && {check}"))
     }
 
     fn repeat(&self, repeat: &Repeat) -> Vec<String> {
@@ -165,8 +212,9 @@ impl Coder<'_> {
             Until::Line(line) => format!("[] {{ return sees({}); }}", quoted(&format!("{line}\n"))),
         };
         let (lengths, body, rule) = (self.lengths(id), repeat.body, self.rule(at));
-        let mut lines =
-            vec![format!("if (!read_turns(v{id}, {lengths}, {ended}, block{body}, {rule})) return false;")];
+        let mut lines = vec![format!(
+            "if (!read_turns(v{id}, {lengths}, {ended}, block{body}, {rule})) return false;"
+        )];
         if let Until::Line(line) = &repeat.until {
             lines.push(format!("at += {};", line.len() + 1));
         }
@@ -179,10 +227,22 @@ impl Coder<'_> {
                 (rules.directed, " | DIRECTED"),
                 (rules.acyclic, " | ACYCLIC"),
             ];
-            let flags: String =
-                flags.into_iter().filter(|(is_set, _)| *is_set).map(|(_, flag)| flag).collect();
-            let ends = joined(graph.ends.iter().map(|end| format!("last_values(v{end}, v{id}.length)")));
-            let test = format!("is_graph({}, {}, {ends}, 0{flags})", self.expr(&graph.vertices), graph.first);
+            let flags: String = flags
+                .into_iter()
+                .filter(|(is_set, _)| *is_set)
+                .map(|(_, flag)| flag)
+                .collect();
+            let ends = joined(
+                graph
+                    .ends
+                    .iter()
+                    .map(|end| format!("last_values(v{end}, v{id}.length)")),
+            );
+            let test = format!(
+                "is_graph({}, {}, {ends}, 0{flags})",
+                self.expr(&graph.vertices),
+                graph.first
+            );
             lines.push(self.check(&test, at));
         }
         lines

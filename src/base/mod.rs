@@ -1,0 +1,16 @@
+//! What every other folder uses: verdicts and limits, errors, text, files and the cache.
+
+pub mod archive;
+pub mod atomic_write;
+pub mod cache;
+pub mod diagnostic;
+pub mod files;
+pub mod format_version;
+pub mod glob;
+pub mod hash;
+pub mod model;
+pub mod rng;
+pub mod style;
+pub mod text;
+pub mod threads;
+pub mod user_folders;

@@ -1,0 +1,111 @@
+//! Turns submissions and the jury's programs into programs that can run.
+
+use super::Context;
+use crate::base::diagnostic::{Diagnostic, Fault, IoContext, Result};
+use crate::base::model::TestResult;
+use crate::language::JuryProgram;
+use crate::language::function_style::{self, Signature};
+use crate::language::{Build, BuildOptions, Program, Source};
+use crate::problem::Problem;
+
+/// Builds a solution, with the problem's included files and function-style wrapper.
+pub fn build(cx: &Context, problem: &Problem, source: &Source, sanitize: bool) -> Result<Build> {
+    let (source, _) = assemble(cx, problem, source)?;
+    let options = BuildOptions {
+        limits: problem.compile_limits,
+        sanitize,
+    };
+    cx.run_lock
+        .among_others(|| cx.toolchain.build(&source, &options))
+        .0
+}
+
+/// The source as it is compiled, and the signature if it was wrapped.
+fn assemble(
+    cx: &Context,
+    problem: &Problem,
+    source: &Source,
+) -> Result<(Source, Option<Signature>)> {
+    let source = cx
+        .toolchain
+        .overlay(source, &problem.includes, &problem.constants)?;
+    let Some(text) = &problem.signature else {
+        return Ok((source, None));
+    };
+    let signature = Signature::parse(text)
+        .map_err(|error| error.in_file(problem.root.join("generators/signature")))?;
+    Ok(function_style::wrap(&source, &signature)?
+        .map_or((source, None), |wrapped| (wrapped, Some(signature))))
+}
+
+/// Fails if a function-style source failed on a test that does not hold its arguments.
+pub(super) fn check_arguments(
+    cx: &Context,
+    problem: &Problem,
+    source: &Source,
+    results: &[TestResult],
+) -> Result<()> {
+    let mut failures = results
+        .iter()
+        .filter_map(|result| result.failure.as_ref())
+        .peekable();
+    if problem.signature.is_none() || failures.peek().is_none() {
+        return Ok(());
+    }
+    let (_, Some(signature)) = assemble(cx, problem, source)? else {
+        return Ok(());
+    };
+    failures.try_for_each(|failure| {
+        let input = std::fs::read(&failure.input_path).or_judge("read", &failure.input_path)?;
+        signature
+            .check_input(&input)
+            .map_err(|error| error.in_file(&failure.input_path))
+    })
+}
+
+/// Reads one of the jury's solutions, with the problem's constants filled in.
+pub fn read_jury_source(cx: &Context, problem: &Problem, program: &JuryProgram) -> Result<Source> {
+    cx.toolchain.read_jury(program, &problem.constants)
+}
+
+/// Builds the first of the problem's references whose language is installed.
+pub fn build_reference(cx: &Context, problem: &Problem) -> Result<Program> {
+    let mut first_error = None;
+    for reference in &problem.references {
+        match read_jury_source(cx, problem, reference)
+            .and_then(|source| build(cx, problem, &source, false))
+        {
+            Ok(build) => return built(build, "the reference", reference),
+            Err(error) if error.fault() == Fault::Input => _ = first_error.get_or_insert(error),
+            Err(error) => return Err(error),
+        }
+    }
+    Err(first_error.unwrap_or_else(|| {
+        Diagnostic::input(format!("`{}` has no reference solution", problem.id))
+            .fix("name one with --ref SOURCE, or put one in the package's submissions/accepted/")
+    }))
+}
+
+/// Builds a checker, interactor, grader, validator or generator.
+pub fn build_jury(cx: &Context, problem: &Problem, program: &JuryProgram) -> Result<Program> {
+    let build = || {
+        cx.toolchain
+            .build_jury(program, &problem.constants, problem.compile_limits)
+    };
+    built(
+        cx.run_lock.among_others(build).0?,
+        "the problem's program",
+        program,
+    )
+}
+
+fn built(build: Build, role: &str, program: &JuryProgram) -> Result<Program> {
+    match build {
+        Build::Built(program) => Ok(program),
+        Build::Failed(message) => Err(Diagnostic::judge(format!(
+            "{role} `{}` does not compile",
+            program.path.display()
+        ))
+        .cause(message)),
+    }
+}

@@ -1,0 +1,145 @@
+//! The flags of the built-in comparison: the ICPC default validator's, and a few more.
+
+use crate::base::diagnostic::{Diagnostic, Result};
+use crate::base::text;
+
+const FLAGS: [&str; 9] = [
+    "case_sensitive",
+    "space_change_sensitive",
+    "float_tolerance",
+    "float_absolute_tolerance",
+    "float_relative_tolerance",
+    "exact_lines",
+    "any_order",
+    "any_line_order",
+    "any_token_order",
+];
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Rules {
+    pub(super) case_sensitive: bool,
+    pub(super) spacing: Spacing,
+    pub(super) order: Order,
+    absolute: Option<f64>,
+    relative: Option<f64>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) enum Spacing {
+    #[default]
+    Free,
+    /// Counts, except at the end of a line or of the file.
+    Lines,
+    Exact,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) enum Order {
+    #[default]
+    Fixed,
+    AnyLines,
+    AnyTokens,
+    /// Tokens if the answer is one line, else lines.
+    Any,
+}
+
+impl Rules {
+    pub fn parse(flags: &[String]) -> Result<Self> {
+        let mut rules = Self::default();
+        let mut flags = flags.iter().map(String::as_str);
+        while let Some(flag) = flags.next() {
+            match flag {
+                "case_sensitive" => rules.case_sensitive = true,
+                "space_change_sensitive" => rules.spacing = Spacing::Exact,
+                "exact_lines" => (rules.spacing, rules.case_sensitive) = (Spacing::Lines, true),
+                "any_order" => rules.order = Order::Any,
+                "any_line_order" => rules.order = Order::AnyLines,
+                "any_token_order" => rules.order = Order::AnyTokens,
+                "float_absolute_tolerance" => rules.absolute = Some(tolerance(flag, flags.next())?),
+                "float_relative_tolerance" => rules.relative = Some(tolerance(flag, flags.next())?),
+                "float_tolerance" => {
+                    rules.absolute = Some(tolerance(flag, flags.next())?);
+                    rules.relative = rules.absolute;
+                }
+                _ => {
+                    let fix = match text::closest(flag, FLAGS) {
+                        Some(known) => format!("did you mean `{known}`?"),
+                        None => format!("use one of {}", FLAGS.join(", ")),
+                    };
+                    return Err(
+                        Diagnostic::input(format!("unknown comparison flag `{flag}`")).fix(fix),
+                    );
+                }
+            }
+        }
+        if rules.order != Order::Fixed && (rules.has_tolerance() || rules.spacing != Spacing::Free)
+        {
+            return Err(Diagnostic::input(
+                "any order can't be combined with a tolerance or exact spacing",
+            )
+            .fix("drop one of them, or give the problem a checker"));
+        }
+        Ok(rules)
+    }
+
+    /// What looks like a slip, though it is allowed.
+    pub fn warning(&self) -> Option<String> {
+        let widest = self
+            .absolute
+            .into_iter()
+            .chain(self.relative)
+            .reduce(f64::max)?;
+        (widest >= 1.0).then(|| {
+            format!(
+                "a tolerance of {widest:e} accepts very wrong numbers; is a minus sign missing, as in 1e-6?"
+            )
+        })
+    }
+
+    /// Whether other judges' default validators know these rules.
+    pub fn is_standard(&self) -> bool {
+        self.order == Order::Fixed && self.spacing != Spacing::Lines
+    }
+
+    pub(super) fn has_tolerance(&self) -> bool {
+        self.absolute.is_some() || self.relative.is_some()
+    }
+
+    pub(super) fn tolerates(&self, got: f64, want: f64) -> bool {
+        let error = (got - want).abs();
+        self.absolute.is_some_and(|limit| error <= limit)
+            || self
+                .relative
+                .is_some_and(|limit| error <= limit * want.abs())
+    }
+
+    pub(super) fn same_text(&self, got: &[u8], want: &[u8]) -> bool {
+        if self.case_sensitive {
+            got == want
+        } else {
+            got.eq_ignore_ascii_case(want)
+        }
+    }
+}
+
+fn tolerance(flag: &str, value: Option<&str>) -> Result<f64> {
+    value
+        .and_then(|value| number(value.as_bytes()))
+        .filter(|&value| value >= 0.0)
+        .ok_or_else(|| {
+            Diagnostic::input(format!("`{flag}` needs a number of 0 or more"))
+                .cause(value.map_or("nothing follows it".into(), |value| {
+                    format!("it is followed by `{value}`")
+                }))
+                .fix(format!("write, for example, `{flag} 1e-6`"))
+        })
+}
+
+/// A finite decimal number. `inf`, `nan` and overflows are text.
+pub(super) fn number(token: &[u8]) -> Option<f64> {
+    std::str::from_utf8(token)
+        .ok()?
+        .parse()
+        .ok()
+        .filter(|value: &f64| value.is_finite())
+}

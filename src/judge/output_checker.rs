@@ -1,0 +1,109 @@
+//! Decides whether an output is right, by comparison or by the problem's checkers.
+
+use std::fs::File;
+use std::path::Path;
+
+use super::Context;
+use super::checker_program::{Checker, NextPass, Pass};
+use super::compare::{self, Rules};
+use crate::base::diagnostic::{Diagnostic, IoContext, Result};
+use crate::base::model::{Award, Difference, Verdict};
+use crate::problem::{Problem, Test};
+
+pub struct CheckResult {
+    pub verdict: Verdict,
+    pub message: String,
+    pub award: Option<Award>,
+    pub difference: Option<Difference>,
+    pub(super) next_pass: Option<NextPass>,
+}
+
+impl CheckResult {
+    pub(super) fn accepted() -> Self {
+        Self {
+            verdict: Verdict::Accepted,
+            message: String::new(),
+            award: None,
+            difference: None,
+            next_pass: None,
+        }
+    }
+
+    pub(super) fn failed(verdict: Verdict, message: String) -> Self {
+        Self {
+            verdict,
+            message,
+            ..Self::accepted()
+        }
+    }
+}
+
+pub struct OutputChecker {
+    checkers: Vec<Checker>,
+}
+
+impl OutputChecker {
+    pub fn new(cx: &Context, problem: &Problem) -> Result<Self> {
+        let checkers = problem
+            .checkers
+            .iter()
+            .map(|checker| Checker::new(cx, problem, checker, "checker"));
+        Ok(Self {
+            checkers: checkers.collect::<Result<_>>()?,
+        })
+    }
+
+    /// Marks an output. A checker's own failure is a judge error.
+    pub fn check(&mut self, test: &Test, output: &Path) -> Result<CheckResult> {
+        self.check_pass(
+            Pass {
+                test,
+                previous: None,
+            },
+            output,
+        )
+    }
+
+    pub(super) fn has_checkers(&self) -> bool {
+        !self.checkers.is_empty()
+    }
+
+    pub(super) fn check_pass(&mut self, pass: Pass, output: &Path) -> Result<CheckResult> {
+        if self.checkers.is_empty() {
+            return compare(pass.test, output);
+        }
+        let mut kept = CheckResult::accepted();
+        for checker in &mut self.checkers {
+            let mark = checker.check(pass, output)?;
+            if !mark.verdict.is_accepted() {
+                return Ok(mark);
+            }
+            kept = CheckResult {
+                award: mark.award.or(kept.award),
+                next_pass: mark.next_pass.or(kept.next_pass),
+                ..mark
+            };
+        }
+        Ok(kept)
+    }
+}
+
+fn compare(test: &Test, output: &Path) -> Result<CheckResult> {
+    let answer = test.answer.as_ref().ok_or_else(|| {
+        Diagnostic::input(format!("test `{}` has no answer", test.name))
+            .in_file(&test.input)
+            .fix("add an .ans file beside it, or name a solution with --ref")
+    })?;
+    let rules = Rules::parse(&test.checker_args)?;
+    let mut expected = File::open(answer).or_input("read", answer)?;
+    let mut actual = File::open(output).or_judge("read", output)?;
+    Ok(
+        match compare::compare(&mut actual, &mut expected, &rules).or_judge("read", answer)? {
+            None => CheckResult::accepted(),
+            Some(mismatch) => CheckResult {
+                difference: mismatch.difference,
+                ..CheckResult::failed(Verdict::WrongAnswer, mismatch.message)
+            },
+        },
+    )
+}

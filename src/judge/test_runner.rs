@@ -1,0 +1,201 @@
+//! Judges one program on one test at a time: runs it, marks it, and keeps the evidence.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::time::Duration;
+
+use super::checker_program::{Checker, Pass};
+use super::interaction::{self, Conversation};
+use super::run_file::RunFile;
+use super::{CheckResult, Context, OutputChecker, Run, Runner, timeout_retry};
+use crate::base::cache::Cache;
+use crate::base::diagnostic::{Diagnostic, Fault, IoContext, Result};
+use crate::base::model::{Excerpt, Failure, TestResult, Usage, Verdict};
+use crate::base::text;
+use crate::language::Program;
+use crate::problem::{Problem, Test};
+
+const EXCERPT_BYTES: u64 = 1024;
+
+pub struct TestRunner {
+    cache: Cache,
+    solution: Runner,
+    checker: OutputChecker,
+    interactor: Option<Checker>,
+    passes: u32,
+}
+
+/// How a test's last pass went.
+struct PassResult {
+    run: Run,
+    mark: CheckResult,
+    transcript: Option<String>,
+}
+
+impl TestRunner {
+    pub fn new(cx: &Context, problem: &Problem, program: &Program) -> Result<Self> {
+        let interactor = problem
+            .interactor
+            .as_ref()
+            .map(|program| Checker::new(cx, problem, program, "interactor"));
+        Ok(Self {
+            cache: cx.cache.clone(),
+            interactor: interactor.transpose()?,
+            checker: OutputChecker::new(cx, problem)?,
+            solution: Runner::for_solution(cx, problem, program, problem.limits)?,
+            passes: problem.passes.max(1),
+        })
+    }
+
+    /// Changes the time limit of later tests.
+    pub fn set_time_limit(&mut self, cpu_ms: u64) {
+        self.solution.set_time_limit(cpu_ms);
+    }
+
+    /// What the solution printed in the last test.
+    pub fn output(&self) -> &Path {
+        self.solution.output()
+    }
+
+    /// While `flag` is set, tests end early and their results mean nothing.
+    pub(super) fn abandon_on(&mut self, flag: Arc<AtomicBool>) {
+        self.solution.abandoned = flag;
+    }
+
+    /// A failure of the checker or of cairn comes back as the verdict JE.
+    pub fn run(&mut self, test: &Test) -> Result<TestResult> {
+        let mut result = TestResult {
+            name: test.name.clone(),
+            verdict: Verdict::JudgeError,
+            cpu_ms: 0.0,
+            wall_ms: 0.0,
+            memory_kib: 0,
+            message: String::new(),
+            sample: test.sample,
+            near_limit: false,
+            award: None,
+            failure: None,
+        };
+        let PassResult {
+            run,
+            mark,
+            transcript,
+        } = match self.run_all_passes(test) {
+            Ok(result) => result,
+            Err(error) if error.fault() == Fault::Input => return Err(error),
+            Err(error) => {
+                return Ok(TestResult {
+                    message: text::escape(error.to_string().as_bytes()),
+                    ..result
+                });
+            }
+        };
+        if !mark.verdict.is_accepted() {
+            let shows_output = mark.verdict == Verdict::WrongAnswer
+                && mark.difference.is_none()
+                && transcript.is_none();
+            result.failure = Some(Box::new(Failure {
+                input_path: test.input.clone(),
+                input: excerpt(&test.input)?,
+                difference: mark.difference,
+                output: shows_output.then(|| excerpt(self.output())).transpose()?,
+                stderr: run.stderr_tail(),
+                transcript,
+            }));
+        }
+        let milliseconds = |time: Duration| time.as_micros() as f64 / 1000.0;
+        Ok(TestResult {
+            verdict: mark.verdict,
+            cpu_ms: milliseconds(run.usage.cpu),
+            wall_ms: milliseconds(run.usage.wall),
+            memory_kib: run.usage.memory_kib,
+            message: mark.message,
+            near_limit: timeout_retry::is_near(run.ending, run.usage, self.solution.limits.cpu()),
+            award: mark.award,
+            ..result
+        })
+    }
+
+    /// Limits hold for each pass, so the usage reported is the greatest of any.
+    fn run_all_passes(&mut self, test: &Test) -> Result<PassResult> {
+        let (mut previous, mut most) = (None, Usage::default());
+        for _ in 0..self.passes {
+            let mut result = self.run_pass(Pass {
+                test,
+                previous: previous.as_ref(),
+            })?;
+            let usage = result.run.usage;
+            most = Usage {
+                cpu: most.cpu.max(usage.cpu),
+                wall: most.wall.max(usage.wall),
+                memory_kib: most.memory_kib.max(usage.memory_kib),
+            };
+            previous = result.mark.next_pass.take();
+            if previous.is_none() {
+                result.run.usage = most;
+                return Ok(result);
+            }
+        }
+        Err(Diagnostic::judge(format!(
+            "the checker asks for too many passes on test `{}`",
+            test.name
+        ))
+        .cause(format!("the problem allows {}", self.passes))
+        .fix("make the problem multi-pass, or raise `validation_passes`"))
+    }
+
+    fn run_pass(&mut self, pass: Pass) -> Result<PassResult> {
+        let Some(interactor) = &mut self.interactor else {
+            let run = self.solution.run_pass(pass.test, &pass.input())?;
+            let mark = match run.fault.clone() {
+                Some((verdict, message)) => CheckResult::failed(verdict, message),
+                None => self.checker.check_pass(pass, self.solution.output())?,
+            };
+            return Ok(PassResult {
+                run,
+                mark,
+                transcript: None,
+            });
+        };
+        let Conversation {
+            run,
+            mut mark,
+            transcript,
+        } = interaction::converse(&mut self.solution, interactor, pass)?;
+        if mark.verdict.is_accepted()
+            && self.checker.has_checkers()
+            && let Some(mut file) = interactor.interactor_output()?
+        {
+            let summary = RunFile::new(&self.cache, interactor.runner.limits.output_bytes)?;
+            io::copy(&mut file, &mut summary.file()).or_judge("write", summary.path())?;
+            let checked = self.checker.check_pass(pass, summary.path())?;
+            mark = CheckResult {
+                award: checked.award.or(mark.award),
+                ..checked
+            };
+        }
+        Ok(PassResult {
+            run,
+            mark,
+            transcript: Some(transcript),
+        })
+    }
+}
+
+/// The start of a file, safe to show.
+pub fn excerpt(path: &Path) -> Result<Excerpt> {
+    let read = || -> io::Result<Excerpt> {
+        let (file, mut start) = (File::open(path)?, Vec::new());
+        let bytes = file.metadata()?.len();
+        file.take(EXCERPT_BYTES).read_to_end(&mut start)?;
+        Ok(Excerpt {
+            text: text::escape(&start).replace("\\r\n", "\n"),
+            bytes,
+            cut: bytes > EXCERPT_BYTES,
+        })
+    };
+    read().or_judge("read", path)
+}

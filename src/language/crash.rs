@@ -1,0 +1,98 @@
+//! Boils a runtime's report of a crash down to what happened and on which of the user's lines.
+
+use crate::base::text;
+
+/// `files` pairs each file's name in the build with the name to show.
+pub(super) fn explain(stderr: &str, files: &[(String, String)]) -> Option<String> {
+    let lines: Vec<&str> = stderr.lines().collect();
+    let (what, place) = python(&lines, files).or_else(|| {
+        let (at, what) = (0..lines.len()).find_map(|at| Some((at, finding(&lines[at..])?)))?;
+        Some((
+            what,
+            lines[at..].iter().find_map(|line| place_on(line, files)),
+        ))
+    })?;
+    let what = text::shorten(what.trim(), 160);
+    Some(place.map_or_else(|| what.clone(), |place| format!("{what}, at {place}")))
+}
+
+/// Python alone prints the innermost call last, and the exception after it.
+fn python(lines: &[&str], files: &[(String, String)]) -> Option<(String, Option<String>)> {
+    let last_call = lines
+        .iter()
+        .rposition(|line| line.starts_with("  File \""))?;
+    let what = lines[last_call..]
+        .iter()
+        .find(|line| !line.starts_with(' '))?;
+    Some((
+        (*what).into(),
+        lines[..=last_call]
+            .iter()
+            .rev()
+            .find_map(|line| place_on(line, files)),
+    ))
+}
+
+/// The fault, if its report starts at the first of `lines`.
+fn finding(lines: &[&str]) -> Option<String> {
+    let (line, next) = (lines[0], lines.get(1).copied().unwrap_or_default());
+    let after = |mark: &str| line.split_once(mark).map(|(_, rest)| rest);
+    if let Some(rest) = after("ERROR: AddressSanitizer: ") {
+        return Some(
+            rest.split(" on ")
+                .next()
+                .unwrap_or(rest)
+                .split(" (")
+                .next()
+                .unwrap_or(rest)
+                .into(),
+        );
+    }
+    if let Some(rest) = after("terminate called after throwing an instance of ") {
+        let detail = next
+            .trim()
+            .strip_prefix("what():")
+            .map(|detail| format!(": {}", detail.trim()));
+        return Some(format!(
+            "uncaught {}{}",
+            rest.trim_matches('\''),
+            detail.unwrap_or_default()
+        ));
+    }
+    if line.starts_with("thread '") && line.contains(" panicked at ") {
+        return Some(format!("panic: {next}"));
+    }
+    if line.contains("Assertion ") && line.contains(" failed") {
+        return after("Assertion ").map(|rest| format!("assertion {}", rest.trim_end_matches('.')));
+    }
+    if let Some((_, exception)) =
+        after("Exception in thread \"").and_then(|rest| rest.split_once("\" "))
+    {
+        return Some(exception.trim_start_matches("java.lang.").into());
+    }
+    let name = line.split([':', ' ']).next().unwrap_or_default();
+    let is_script_error = name.ends_with("Error") && next.starts_with("    at ");
+    if is_script_error || line.starts_with("panic: ") {
+        return Some(line.into());
+    }
+    after(": runtime error: ")
+        .or_else(|| after("fatal runtime error: "))
+        .map(str::to_owned)
+}
+
+/// `file:line`, if `line` names a line of one of the user's files.
+pub(super) fn place_on(line: &str, files: &[(String, String)]) -> Option<String> {
+    files.iter().find_map(|(built, shown)| {
+        line.match_indices(built.as_str()).find_map(|(at, _)| {
+            let (before, rest) = (&line[..at], &line[at + built.len()..]);
+            let rest = rest
+                .strip_prefix(':')
+                .or_else(|| rest.strip_prefix("\", line "))?;
+            let number = &rest[..rest
+                .find(|each: char| !each.is_ascii_digit())
+                .unwrap_or(rest.len())];
+            let is_whole_name = !before.ends_with(super::scan::is_word_character);
+            (is_whole_name && !number.is_empty()).then(|| format!("{shown}:{number}"))
+        })
+    })
+}

@@ -1,0 +1,347 @@
+//! Reads a source from disk, with the local headers and modules that it names.
+//!
+//! A source's folder may also hold answers and other people's solutions. So a
+//! submission gets only code, only from its own folder down, and never a
+//! neighbour that is a solution itself. `--include` folders widen that.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Component, Path, PathBuf};
+
+use super::definition::{Catalogue, Language};
+use super::scan::{self, Syntax};
+use super::source::{self, Content, MAX_BYTES, MAX_FILES};
+use super::{Source, SourceOptions};
+use crate::base::diagnostic::{IoContext, Result};
+use crate::base::text;
+
+const HEADER_EXTENSIONS: [&str; 9] = ["h", "hpp", "hh", "hxx", "h++", "inc", "ipp", "tpp", "tcc"];
+const MAX_DEPTH: usize = 16;
+
+/// Whose program is being read.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Author {
+    Contestant,
+    /// May use data files, and code from anywhere in its package.
+    Jury,
+}
+
+pub(super) fn is_header(file: &str) -> bool {
+    file.rsplit_once('.').is_some_and(|(_, own)| {
+        HEADER_EXTENSIONS
+            .iter()
+            .any(|known| own.eq_ignore_ascii_case(known))
+    })
+}
+
+pub(super) fn read(
+    catalogue: &Catalogue,
+    path: &Path,
+    options: &SourceOptions,
+    author: Author,
+) -> Result<Source> {
+    let name = path.display().to_string();
+    let is_folder = path.metadata().or_input("read", path)?.is_dir();
+    let (folder, names) = if is_folder {
+        (path, list(path, author)?)
+    } else {
+        let file = path
+            .file_name()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .into_owned();
+        let parent = path
+            .parent()
+            .filter(|parent| !parent.as_os_str().is_empty());
+        (
+            parent.unwrap_or(Path::new(".")),
+            vec![(file, path.to_owned())],
+        )
+    };
+    let language = source::choose_language(
+        catalogue,
+        &name,
+        names.iter().map(|(file, _)| file.as_str()),
+        options,
+    )?;
+    let is_code = |file: &str| is_header(file) || source::owns(catalogue, language, file);
+    let wanted = names
+        .into_iter()
+        .filter(|(file, _)| !is_folder || author == Author::Jury || is_code(file));
+    let mut source = Source::assemble(catalogue, &name, read_all(&name, wanted)?, options)?;
+
+    let canonical = |folder: &Path| folder.canonicalize().or_input("read", folder);
+    let libraries = options
+        .include_dirs
+        .iter()
+        .map(|folder| canonical(folder))
+        .collect::<Result<_>>()?;
+    Finder {
+        catalogue,
+        language,
+        author,
+        home: canonical(folder)?,
+        libraries,
+    }
+    .complete(&mut source)?;
+    Ok(source)
+}
+
+/// The files under `folder` by their relative names, hidden ones and build output aside.
+pub(super) fn list(folder: &Path, author: Author) -> Result<Vec<(String, PathBuf)>> {
+    let home = folder.canonicalize().or_input("read", folder)?;
+    let (mut files, mut pending, mut seen) =
+        (Vec::new(), vec![(String::new(), folder.to_owned())], 0);
+    while let Some((prefix, current)) = pending.pop() {
+        for entry in fs::read_dir(&current).or_input("read", &current)? {
+            let entry = entry.or_input("read", &current)?;
+            let (name, path) = (
+                entry.file_name().to_string_lossy().into_owned(),
+                entry.path(),
+            );
+            let is_link = entry.file_type().is_ok_and(|kind| kind.is_symlink());
+            let leaves = is_link
+                && author != Author::Jury
+                && !path.canonicalize().is_ok_and(|to| to.starts_with(&home));
+            let is_clutter =
+                ["__MACOSX", "__pycache__", "node_modules", "target"].contains(&name.as_str());
+            seen += 1;
+            if seen > 10 * MAX_FILES {
+                return Err(source::too_large(&folder.display().to_string()));
+            } else if name.starts_with('.') || is_clutter || leaves {
+                continue;
+            } else if path.is_file() {
+                files.push((format!("{prefix}{name}"), path));
+            } else if path.is_dir() && prefix.matches('/').count() < MAX_DEPTH {
+                pending.push((format!("{prefix}{name}/"), path));
+            }
+        }
+    }
+    files.sort();
+    Ok(files)
+}
+
+pub(super) fn read_all(
+    name: &str,
+    files: impl IntoIterator<Item = (String, PathBuf)>,
+) -> Result<Vec<(String, Vec<u8>)>> {
+    let mut total = 0;
+    let read = |(file, path): (String, PathBuf)| {
+        let bytes = text::read_bytes(&path, MAX_BYTES)?;
+        total += bytes.len() as u64;
+        if total > MAX_BYTES {
+            Err(source::too_large(name))
+        } else {
+            Ok((file, bytes))
+        }
+    };
+    files.into_iter().map(read).collect()
+}
+
+struct Finder<'a> {
+    catalogue: &'a Catalogue,
+    language: &'a Language,
+    author: Author,
+    home: PathBuf,
+    libraries: Vec<PathBuf>,
+}
+
+impl Finder<'_> {
+    /// Adds what the source names, and what that names in turn.
+    fn complete(&self, source: &mut Source) -> Result<()> {
+        // Files are placed as if under `home`, those of libraries too.
+        let own = std::mem::take(&mut source.files);
+        let mut placed: BTreeMap<_, _> = own
+            .into_iter()
+            .map(|(name, file)| (self.home.join(name), file))
+            .collect();
+        let mut pending: Vec<_> = placed
+            .keys()
+            .map(|path| (path.clone(), path.clone()))
+            .collect();
+        let mut total = 0;
+        while let Some((place, origin)) = pending.pop() {
+            let stem = place
+                .file_stem()
+                .unwrap_or_default()
+                .to_string_lossy()
+                .into_owned();
+            for name in references(placed[&place].text(), &stem, source.syntax) {
+                let beside = (
+                    place.with_file_name("").join(&name),
+                    origin.with_file_name("").join(&name),
+                );
+                let roots = [&self.home].into_iter().chain(&self.libraries);
+                let rooted = roots.map(|root| (self.home.join(&name), root.join(&name)));
+                for (place, origin) in [beside].into_iter().chain(rooted) {
+                    let place = normalise(&place);
+                    if placed.contains_key(&place) {
+                        break;
+                    }
+                    let Some(content) = self.admit(&origin)? else {
+                        continue;
+                    };
+                    total += content.bytes().len() as u64;
+                    if placed.len() >= MAX_FILES || total > MAX_BYTES {
+                        return Err(source::too_large(&source.name));
+                    }
+                    placed.insert(place.clone(), content);
+                    pending.push((place, origin));
+                    break;
+                }
+            }
+        }
+        // A name with `..` in it moves the root up.
+        let root = self
+            .home
+            .ancestors()
+            .find(|root| placed.keys().all(|path| path.starts_with(root)));
+        let relative = |path: &Path| {
+            path.strip_prefix(root.unwrap_or(&self.home))
+                .unwrap_or(path)
+                .to_string_lossy()
+                .into_owned()
+        };
+        let moved = |name: &String| relative(&self.home.join(name));
+        (source.main, source.entry) = (moved(&source.main), moved(&source.entry));
+        source.units = source.units.iter().map(moved).collect();
+        source.files = placed
+            .into_iter()
+            .map(|(path, content)| (relative(&path), content))
+            .collect();
+        Ok(())
+    }
+
+    /// The file's text, if it exists and the source may have it.
+    fn admit(&self, path: &Path) -> Result<Option<Content>> {
+        let Some(real) = path.is_file().then(|| path.canonicalize().ok()).flatten() else {
+            return Ok(None);
+        };
+        let name = real.to_string_lossy();
+        let in_library = self
+            .libraries
+            .iter()
+            .any(|library| real.starts_with(library));
+        let is_code = is_header(&name) || source::owns(self.catalogue, self.language, &name);
+        let in_reach = in_library || self.author == Author::Jury || real.starts_with(&self.home);
+        if !(in_reach && (is_code || in_library && real.extension().is_none())) {
+            return Ok(None);
+        }
+        let syntax = self.language.syntax;
+        let content = Content::new(text::read_bytes(&real, MAX_BYTES)?, true, syntax);
+        let is_solution = || {
+            let masked = scan::mask(content.text(), syntax);
+            let tokens = scan::tokens(&masked);
+            let bare = ["class", "impl", "struct"]
+                .into_iter()
+                .any(|word| scan::has(&tokens, &[word, "Solution"]));
+            bare || scan::is_program(content.text(), syntax)
+        };
+        Ok((in_library || self.author == Author::Jury || !is_solution()).then_some(content))
+    }
+}
+
+/// Resolves `.` and `..` without asking the disk.
+pub(super) fn normalise(path: &Path) -> PathBuf {
+    let mut plain = PathBuf::new();
+    for part in path.components() {
+        match part {
+            Component::ParentDir => _ = plain.pop(),
+            Component::CurDir => {}
+            _ => plain.push(part),
+        }
+    }
+    plain
+}
+
+/// The name in one `#include` line, and what follows it.
+pub(super) fn include_on(line: &str) -> Option<(&str, &str)> {
+    let rest = line
+        .trim_start()
+        .strip_prefix('#')?
+        .trim_start()
+        .strip_prefix("include")?
+        .trim_start();
+    rest.strip_prefix('"')
+        .and_then(|rest| rest.split_once('"'))
+        .or_else(|| rest.strip_prefix('<')?.split_once('>'))
+}
+
+pub(super) fn includes(text: &str) -> impl Iterator<Item = &str> {
+    text.lines().filter_map(include_on).map(|(name, _)| name)
+}
+
+/// Relative paths of the files that `text` may mean.
+pub(super) fn references(text: &str, stem: &str, syntax: Syntax) -> Vec<String> {
+    let mut names: Vec<String> = match syntax {
+        Syntax::C | Syntax::Cpp => includes(text).map(str::to_owned).collect(),
+        Syntax::Python => scan::mask(text, syntax)
+            .split(['\n', ';'])
+            .flat_map(python_imports)
+            .collect(),
+        Syntax::Rust => {
+            let masked = scan::mask(text, syntax);
+            let tokens = scan::tokens(&masked);
+            let modules = tokens
+                .windows(3)
+                .filter(|words| words[0].text == "mod" && words[2].text == ";");
+            let paths = |name| {
+                [
+                    format!("{name}.rs"),
+                    format!("{name}/mod.rs"),
+                    format!("{stem}/{name}.rs"),
+                ]
+            };
+            modules.flat_map(|words| paths(words[1].text)).collect()
+        }
+        Syntax::JavaScript => {
+            let relative = text
+                .split(['"', '\''])
+                .filter(|word| word.starts_with("./") || word.starts_with("../"));
+            relative
+                .flat_map(|name| {
+                    [
+                        name.into(),
+                        format!("{name}.js"),
+                        format!("{name}/index.js"),
+                    ]
+                })
+                .collect()
+        }
+        Syntax::Java | Syntax::Other => Vec::new(),
+    };
+    names.retain(|name| !name.starts_with('/'));
+    names.sort();
+    names.dedup();
+    names
+}
+
+fn python_imports(statement: &str) -> Vec<String> {
+    let statement = statement.trim_start();
+    let (package, names) = match statement
+        .strip_prefix("from ")
+        .and_then(|rest| rest.split_once(" import "))
+    {
+        Some((package, names)) => (package.trim(), names),
+        None => ("", statement.strip_prefix("import ").unwrap_or_default()),
+    };
+    let mut files = Vec::new();
+    for name in names
+        .split(',')
+        .filter_map(|name| name.trim_start_matches([' ', '(']).split([' ', ')']).next())
+    {
+        let mut path = String::new();
+        for part in package
+            .split('.')
+            .chain(name.split('.'))
+            .filter(|part| !part.is_empty())
+        {
+            files.extend([
+                format!("{path}{part}.py"),
+                format!("{path}{part}/__init__.py"),
+            ]);
+            path = format!("{path}{part}/");
+        }
+    }
+    files
+}

@@ -1,0 +1,481 @@
+//! A program's source, held in memory with all that it needs.
+//!
+//! Once made, a `Source` never looks at the disk again: it can be hashed, sent
+//! to a worker, and shown to a compiler without showing the folder it came from.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Component, Path};
+
+use serde::{Deserialize, Serialize};
+
+use super::definition::{Catalogue, Language};
+use super::scan::{self, Syntax};
+use super::{SourceOptions, gather, java, python};
+use crate::base::diagnostic::{Diagnostic, Result};
+use crate::base::hash::Key;
+use crate::base::model::MIB;
+use crate::base::text;
+
+pub(super) const MAX_BYTES: u64 = 32 * MIB;
+pub(super) const MAX_FILES: usize = 2000;
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(untagged)]
+pub(super) enum Content {
+    Text(String),
+    Data(Vec<u8>),
+}
+
+impl Content {
+    pub fn bytes(&self) -> &[u8] {
+        match self {
+            Self::Text(text) => text.as_bytes(),
+            Self::Data(bytes) => bytes,
+        }
+    }
+
+    pub fn text(&self) -> &str {
+        match self {
+            Self::Text(text) => text,
+            Self::Data(_) => "",
+        }
+    }
+
+    /// Code is decoded; any other file keeps its bytes.
+    pub fn new(bytes: Vec<u8>, is_code: bool, syntax: Syntax) -> Self {
+        match (is_code, syntax) {
+            (true, Syntax::Python) => Self::Text(python::without_coding_line(text::decode(&bytes))),
+            (true, _) => Self::Text(text::decode(&bytes)),
+            (false, _) => String::from_utf8(bytes)
+                .map_or_else(|error| Self::Data(error.into_bytes()), Self::Text),
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Source {
+    /// As shown to the user.
+    pub name: String,
+    pub(super) language: String,
+    pub(super) syntax: Syntax,
+    pub(super) files: BTreeMap<String, Content>,
+    /// The files that a compiler is given; it finds the rest by their names.
+    pub(super) units: BTreeSet<String>,
+    /// The user's main file.
+    pub(super) main: String,
+    /// The file that starts the program: `main`, unless a driver was added.
+    pub(super) entry: String,
+    /// The class to start, where the user named one.
+    pub(super) class: Option<String>,
+}
+
+impl Source {
+    pub(super) fn assemble(
+        catalogue: &Catalogue,
+        name: &str,
+        files: Vec<(String, Vec<u8>)>,
+        options: &SourceOptions,
+    ) -> Result<Self> {
+        check_files(
+            name,
+            &Vec::from_iter(
+                files
+                    .iter()
+                    .map(|(file, bytes)| (file.as_str(), &bytes[..])),
+            ),
+        )?;
+        let mut language = choose_language(
+            catalogue,
+            name,
+            files.iter().map(|(file, _)| file.as_str()),
+            options,
+        )?;
+        let only_file = files.len() == 1;
+        let (mut contents, mut units) = (BTreeMap::new(), BTreeSet::new());
+        for (file, bytes) in files {
+            let is_unit = only_file
+                || options.entry.as_ref() == Some(&file)
+                || owns(catalogue, language, &file);
+            let is_code = is_unit || gather::is_header(&file);
+            contents.insert(file.clone(), Content::new(bytes, is_code, language.syntax));
+            units.extend(is_unit.then_some(file));
+        }
+        let (main, class) =
+            choose_entry(name, language, &contents, &units, options.entry.as_deref())?;
+        if options.language.is_none()
+            && language.syntax == Syntax::Python
+            && python::shebang_names_python2(contents[&main].text())
+        {
+            language = catalogue.named("python2")?;
+        }
+        let (syntax, language, entry) = (language.syntax, language.id.clone(), main.clone());
+        let mut source = Self {
+            name: name.into(),
+            language,
+            syntax,
+            files: contents,
+            units,
+            main,
+            entry,
+            class,
+        };
+        source.drop_included_units();
+        Ok(source)
+    }
+
+    pub(super) fn single(language: &Language, file: &str, text: String) -> Self {
+        Self {
+            name: file.into(),
+            language: language.id.clone(),
+            syntax: language.syntax,
+            files: [(file.into(), Content::Text(text))].into(),
+            units: [file.into()].into(),
+            main: file.into(),
+            entry: file.into(),
+            class: None,
+        }
+    }
+
+    /// A file that another one includes must not also be compiled by itself.
+    pub(super) fn drop_included_units(&mut self) {
+        if matches!(self.syntax, Syntax::C | Syntax::Cpp) && self.units.len() > 1 {
+            for (file, content) in &self.files {
+                for target in gather::includes(content.text()) {
+                    let included =
+                        gather::normalise(&Path::new(file).with_file_name("").join(target));
+                    self.units
+                        .retain(|unit| Path::new(unit) != included || unit == file);
+                }
+            }
+        }
+    }
+
+    /// Holds a source that came from another machine to the rules for one made here.
+    #[cfg(feature = "queue")]
+    pub fn check(&self) -> Result<()> {
+        if self
+            .units
+            .iter()
+            .chain([&self.main, &self.entry])
+            .any(|file| !self.files.contains_key(file))
+        {
+            return Err(Diagnostic::judge(format!(
+                "`{}` names a file that it does not hold",
+                self.name
+            )));
+        }
+        check_files(&self.name, &Vec::from_iter(self.files()))
+    }
+
+    /// The hash of the language and the files.
+    pub fn hash(&self) -> String {
+        let key = Key::new()
+            .with(&self.language)
+            .with(&self.entry)
+            .with(self.class.as_deref().unwrap_or_default());
+        let add = |key: Key, (name, content): (&String, &Content)| {
+            key.with(name)
+                .with([u8::from(self.units.contains(name))])
+                .with(content.bytes())
+        };
+        self.files.iter().fold(key, add).to_string()
+    }
+
+    /// The language's id.
+    pub fn language(&self) -> &str {
+        &self.language
+    }
+
+    pub fn syntax(&self) -> Syntax {
+        self.syntax
+    }
+
+    pub fn files(&self) -> impl Iterator<Item = (&str, &[u8])> {
+        self.files
+            .iter()
+            .map(|(name, content)| (name.as_str(), content.bytes()))
+    }
+
+    /// The name of the main file among [`files`](Self::files).
+    pub fn main_name(&self) -> &str {
+        &self.main
+    }
+
+    pub fn main_text(&self) -> &str {
+        self.text_of(&self.main)
+    }
+
+    pub(super) fn text_of(&self, file: &str) -> &str {
+        self.files.get(file).map_or("", Content::text)
+    }
+
+    pub fn with_main_text(&self, text: String) -> Source {
+        let mut source = self.clone();
+        source.files.insert(self.main.clone(), Content::Text(text));
+        source
+    }
+
+    /// Adds a file for the others to include or import.
+    pub fn add_file(&mut self, name: &str, text: String) {
+        self.files.insert(name.into(), Content::Text(text));
+    }
+
+    /// Adds a file that is compiled too and starts the program.
+    pub fn add_driver(&mut self, name: &str, text: String) {
+        self.add_file(name, text);
+        self.units.insert(name.into());
+        (self.entry, self.class) = (name.into(), None);
+        self.drop_included_units();
+    }
+
+    /// Keeps the main file from being compiled by itself, since a driver holds its text.
+    pub fn leave_main_to_driver(&mut self) {
+        self.units.remove(&self.main);
+    }
+
+    /// Whether some file of it starts a program, so that it needs no driver.
+    pub fn is_whole_program(&self) -> bool {
+        self.entry != self.main
+            || self
+                .units
+                .iter()
+                .any(|unit| scan::is_program(self.text_of(unit), self.syntax))
+    }
+
+    /// Replaces each `{{name}}` by its value.
+    pub fn substitute(&mut self, constants: &BTreeMap<String, String>) {
+        self.files
+            .values_mut()
+            .for_each(|content| substitute(content, constants));
+    }
+}
+
+pub(super) fn substitute(content: &mut Content, constants: &BTreeMap<String, String>) {
+    if let Content::Text(text) = content {
+        *text = text::fill_in(std::mem::take(text), constants);
+    }
+}
+
+/// Whether `file` is in `language`, or in a relative of it, as `.py` is for PyPy.
+pub(super) fn owns(catalogue: &Catalogue, language: &Language, file: &str) -> bool {
+    catalogue.of_file(file).is_some_and(|own| {
+        own.id == language.id
+            || own.package_code() == language.package_code()
+            || (own.syntax == language.syntax && own.syntax != Syntax::Other)
+    })
+}
+
+fn check_files(name: &str, files: &[(&str, &[u8])]) -> Result<()> {
+    if files.len() > MAX_FILES
+        || files
+            .iter()
+            .map(|(_, bytes)| bytes.len() as u64)
+            .sum::<u64>()
+            > MAX_BYTES
+    {
+        return Err(too_large(name));
+    }
+    let names: BTreeSet<&Path> = files.iter().map(|(file, _)| Path::new(file)).collect();
+    for (file, _) in files {
+        let path = Path::new(file);
+        let plain = path
+            .components()
+            .all(|part| matches!(part, Component::Normal(part) if part.len() < 240));
+        let clashes = path
+            .ancestors()
+            .skip(1)
+            .any(|folder| names.contains(folder));
+        if !plain
+            || clashes
+            || file.is_empty()
+            || file.ends_with('/')
+            || file.len() > 1000
+            || file.contains('\0')
+        {
+            let shown = text::shorten(&text::escape_line(file.as_bytes()), 80);
+            return Err(
+                Diagnostic::input(format!("`{shown}` can't be the name of a source file"))
+                    .fix("use a short relative path with no `..` in it"),
+            );
+        }
+    }
+    Ok(())
+}
+
+pub(super) fn too_large(name: &str) -> Diagnostic {
+    Diagnostic::input(format!("`{name}` is too large to be a program"))
+        .cause(format!(
+            "the limits are {MAX_FILES} files and {}",
+            text::size(MAX_BYTES)
+        ))
+        .fix("name the source file, or a folder that holds only the program")
+}
+
+pub(super) fn choose_language<'a, 'f>(
+    catalogue: &'a Catalogue,
+    name: &str,
+    files: impl Iterator<Item = &'f str>,
+    options: &SourceOptions,
+) -> Result<&'a Language> {
+    if let Some(language) = &options.language {
+        return catalogue.named(language);
+    }
+    if let Some(language) = options
+        .entry
+        .as_deref()
+        .and_then(|entry| catalogue.of_file(entry))
+    {
+        return Ok(language);
+    }
+    let found: BTreeMap<_, _> = files
+        .filter_map(|file| catalogue.of_file(file))
+        .map(|own| (&own.id, own))
+        .collect();
+    match found.into_values().collect::<Vec<_>>()[..] {
+        [language] => Ok(language),
+        [] => {
+            let known = catalogue
+                .languages
+                .iter()
+                .filter_map(|language| language.extensions.first());
+            let known: Vec<_> = known.map(|extension| format!(".{extension}")).collect();
+            Err(
+                Diagnostic::input(format!("`{name}` is in no language that cairn knows"))
+                    .cause(format!("it knows {}", known.join(" ")))
+                    .fix("name the language with --lang, or define it in config.toml"),
+            )
+        }
+        ref several => {
+            let names: Vec<_> = several
+                .iter()
+                .map(|language| language.name.as_str())
+                .collect();
+            Err(Diagnostic::input(format!(
+                "`{name}` holds several languages: {}",
+                names.join(", ")
+            ))
+            .fix("name one file, or the language with --lang"))
+        }
+    }
+}
+
+/// The main file, and the class to start if `wanted` names one.
+fn choose_entry(
+    name: &str,
+    language: &Language,
+    files: &BTreeMap<String, Content>,
+    units: &BTreeSet<String>,
+    wanted: Option<&str>,
+) -> Result<(String, Option<String>)> {
+    let Some(first) = units.first() else {
+        return Err(
+            Diagnostic::input(format!("`{name}` holds no {} source", language.name))
+                .fix("check --lang"),
+        );
+    };
+    let stem = |file: &str| {
+        Path::new(file)
+            .with_extension("")
+            .to_string_lossy()
+            .into_owned()
+    };
+    if let Some(wanted) = wanted {
+        if let Some(file) = units
+            .iter()
+            .find(|unit| *unit == wanted || stem(unit) == wanted)
+        {
+            return Ok((file.clone(), None));
+        }
+        if language.syntax == Syntax::Java {
+            let holds = |unit: &&String| {
+                java::outline(files[*unit].text()).main_class.as_deref() == Some(wanted)
+            };
+            return Ok((
+                units.iter().find(holds).unwrap_or(first).clone(),
+                Some(wanted.into()),
+            ));
+        }
+        if units.len() > 1 {
+            return Err(Diagnostic::input(format!(
+                "`{name}` has no file `{wanted}` to start from"
+            ))
+            .fix(format!("name one of its files, such as `{first}`")));
+        }
+    }
+    let rank = |unit: &&String| {
+        let program = scan::is_program(files[*unit].text(), language.syntax);
+        let scripted = matches!(language.syntax, Syntax::Python | Syntax::JavaScript);
+        let named = is_main_name(unit);
+        (
+            !(program || scripted && named),
+            !named,
+            unit.matches('/').count(),
+        )
+    };
+    let best = if units.len() == 1 {
+        None
+    } else {
+        units.iter().min_by_key(rank)
+    };
+    Ok((best.unwrap_or(first).clone(), None))
+}
+
+pub(super) fn is_main_name(file: &str) -> bool {
+    Path::new(file)
+        .file_stem()
+        .is_some_and(|stem| stem.eq_ignore_ascii_case("main") || stem == "__main__")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn assemble(files: &[(&str, &str)]) -> Result<Source> {
+        let files = files
+            .iter()
+            .map(|&(name, text)| (name.into(), text.into()))
+            .collect();
+        Source::assemble(
+            &Catalogue::with_changes("").unwrap(),
+            "x",
+            files,
+            &SourceOptions::default(),
+        )
+    }
+
+    #[test]
+    fn the_entry_is_the_file_that_starts_a_program() {
+        let source = assemble(&[
+            ("a.cpp", "int f();"),
+            ("b.cpp", "#include \"c.cpp\"\nint main() {}"),
+            ("c.cpp", ""),
+        ]);
+        let source = source.unwrap();
+        assert_eq!(source.entry, "b.cpp");
+        assert_eq!(Vec::from_iter(source.units), ["a.cpp", "b.cpp"]);
+        assert_eq!(
+            assemble(&[("a.py", "print(input())"), ("main.py", "import a")])
+                .unwrap()
+                .entry,
+            "main.py"
+        );
+    }
+
+    #[test]
+    fn names_that_leave_the_folder_are_refused() {
+        for name in ["../a.c", "/a.c", "a/../../b.c", "", "a\0.c"] {
+            assert!(assemble(&[(name, "")]).is_err(), "{name:?}");
+        }
+        assert!(assemble(&[("a.c", ""), ("a.c/b.c", "")]).is_err());
+    }
+
+    #[test]
+    fn a_source_survives_json() {
+        let source = assemble(&[("a.py", "#!/usr/bin/python2\nprint 1")]).unwrap();
+        assert_eq!(source.language(), "python2");
+        assert_eq!(
+            serde_json::from_str::<Source>(&serde_json::to_string(&source).unwrap()).unwrap(),
+            source
+        );
+    }
+}

@@ -1,0 +1,398 @@
+//! Reads a package's `data/`: its tests, their settings and the validators' examples.
+//!
+//! Groups share tests through links, or through copies once a zip has been made.
+//! Either way the problem lists such a test once, so that it runs once.
+
+use std::collections::{BTreeMap, HashMap};
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use super::findings::Findings;
+use super::metadata::{self, Metadata};
+use super::{Problem, Test, Yaml, scoring};
+use crate::base::diagnostic::{Diagnostic, IoContext, Result};
+use crate::base::files::{self, Entry};
+use crate::base::hash::Key;
+use crate::base::hash::hash_file;
+use crate::base::model::MIB;
+use crate::base::text;
+
+#[rustfmt::skip]
+const KEYS: &[&str] = &[
+    "on_reject", "grading", "grader_flags", "accept_score", "reject_score", "range", "input_validator_flags",
+    "output_validator_flags", "scoring", "max_score", "score_aggregation", "static_validation_score",
+    "require_pass", "args", "input_validator_args", "output_validator_args", "static_validator_args",
+    "answer_validator_args", "input_visualizer_args", "output_visualizer_args", "full_feedback", "hint",
+    "description",
+];
+/// Links between groups can multiply folders without nesting them deeply.
+const MAX_FOLDERS: usize = 10_000;
+
+/// A stored input under one of its names.
+#[derive(Clone, Debug)]
+pub struct Case {
+    pub name: String,
+    /// The name of the test that runs for it.
+    pub test: String,
+    pub input: PathBuf,
+    pub validator_args: ValidatorArgs,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct ValidatorArgs {
+    for_all: Vec<String>,
+    by_name: BTreeMap<String, Vec<String>>,
+}
+
+impl ValidatorArgs {
+    pub fn of(&self, validator: &str) -> Vec<String> {
+        let own = self
+            .by_name
+            .get(validator)
+            .or(self.by_name.get(files::split_extension(validator).0));
+        [own.map_or(&[][..], Vec::as_slice), &self.for_all].concat()
+    }
+
+    fn read(value: &Yaml) -> Result<Self> {
+        if !value.is_map() {
+            return Ok(Self {
+                for_all: value.words()?,
+                ..Self::default()
+            });
+        }
+        let by_name = match (value.get("name"), value.get("flags")) {
+            (Some(name), Some(flags)) => [(name.text()?.to_owned(), flags.words()?)].into(),
+            _ => (value.entries()?.iter())
+                .map(|entry| Ok((entry.key().to_owned(), entry.words()?)))
+                .collect::<Result<_>>()?,
+        };
+        Ok(Self {
+            by_name,
+            ..Self::default()
+        })
+    }
+}
+
+/// An output that the checker must accept, or must reject.
+#[derive(Clone, Debug)]
+pub struct OutputExample {
+    pub test: Test,
+    pub output: PathBuf,
+    pub valid: bool,
+}
+
+#[derive(Default)]
+pub struct Data {
+    pub cases: Vec<Case>,
+    pub secret_validator_args: ValidatorArgs,
+    pub invalid_inputs: Vec<Case>,
+    pub output_examples: Vec<OutputExample>,
+}
+
+/// A folder under `data/`, before any version's scoring rules are laid on it.
+#[derive(Default)]
+pub struct Folder {
+    pub name: String,
+    pub settings: Yaml,
+    pub children: Vec<Child>,
+}
+
+pub enum Child {
+    Test(usize),
+    Folder(Folder),
+}
+
+/// The arguments that a folder hands down to its tests.
+#[derive(Clone, Default)]
+struct Arguments {
+    submission: Vec<String>,
+    checker: Vec<String>,
+    validators: ValidatorArgs,
+}
+
+impl Arguments {
+    fn under(&self, settings: &Yaml) -> Result<Self> {
+        let either = |new, old| settings.get(new).or(settings.get(old));
+        let mut arguments = self.clone();
+        if let Some(value) = settings.get("args") {
+            arguments.submission = value.words()?;
+        }
+        if let Some(value) = either("output_validator_args", "output_validator_flags") {
+            let flags = if value.is_map() {
+                value.read("flags", Yaml::words)?
+            } else {
+                Some(value.words()?)
+            };
+            arguments.checker = flags.unwrap_or_default();
+        }
+        if let Some(value) = either("input_validator_args", "input_validator_flags") {
+            arguments.validators = ValidatorArgs::read(value)?;
+        }
+        Ok(arguments)
+    }
+}
+
+pub fn read(problem: &mut Problem, metadata: &Metadata, notes: &Findings) -> Result<Data> {
+    let data = problem.root.join("data");
+    let reader = || Reader::new(problem, metadata, notes);
+    let mut tests = reader();
+    let settings = tests.settings_of(&data)?;
+    let arguments = Arguments::default().under(&settings)?;
+    let mut root = Folder {
+        settings,
+        ..Folder::default()
+    };
+    let mut secret = arguments.clone();
+    for name in ["sample", "secret"] {
+        let folder = tests.folder(&data.join(name), name, &arguments)?;
+        secret = arguments.under(&folder.settings)?;
+        root.children.push(Child::Folder(folder));
+    }
+
+    let mut found = Data {
+        secret_validator_args: secret.validators,
+        ..Data::default()
+    };
+    for entry in files::list(&data)? {
+        let mut examples = Reader {
+            share: false,
+            ..reader()
+        };
+        match entry.name.trim_end_matches('s') {
+            "sample" | "secret" if !entry.name.ends_with('s') => {}
+            "invalid_input" | "bad" => {
+                examples.folder(&entry.path, &entry.name, &arguments)?;
+                found.invalid_inputs.extend(examples.cases);
+            }
+            kind @ ("invalid_output" | "valid_output") => {
+                examples.folder(&entry.path, &entry.name, &arguments)?;
+                for test in examples.tests {
+                    let output = test.input.with_extension("out");
+                    if output.is_file()
+                        && test.answer.as_ref().is_some_and(|answer| *answer != output)
+                    {
+                        found.output_examples.push(OutputExample {
+                            test,
+                            output,
+                            valid: kind == "valid_output",
+                        });
+                    } else {
+                        notes.remark(format!(
+                            "data/{} needs both an `.ans` and an `.out` file",
+                            test.name
+                        ));
+                    }
+                }
+            }
+            "invalid_answer" | "fuzz" | "testing_tool_test" => {}
+            _ if entry.is_folder() || entry.extension() == "in" => {
+                notes.warn(format!(
+                    "data/{} is ignored: tests belong in data/sample or data/secret",
+                    entry.name
+                ));
+            }
+            _ => {}
+        }
+    }
+    (problem.tests, found.cases) = (tests.tests, tests.cases);
+    problem.secret_args = [metadata.checker_args.clone(), secret.checker].concat();
+    scoring::lay_out(problem, &root, metadata, notes)?;
+    Ok(found)
+}
+
+struct Reader<'a> {
+    constants: BTreeMap<String, String>,
+    metadata: &'a Metadata,
+    notes: &'a Findings,
+    /// Whether equal tests become one. Only scored groups have a reason to repeat a test.
+    share: bool,
+    tests: Vec<Test>,
+    cases: Vec<Case>,
+    folders: usize,
+    by_identity: HashMap<String, usize>,
+    /// Tests that agree in size, first bytes and arguments; few need reading whole.
+    by_outline: HashMap<String, Vec<usize>>,
+    hashes: HashMap<PathBuf, String>,
+}
+
+impl<'a> Reader<'a> {
+    fn new(problem: &Problem, metadata: &'a Metadata, notes: &'a Findings) -> Self {
+        Self {
+            constants: problem.constants.clone(),
+            metadata,
+            notes,
+            share: problem.scored,
+            tests: Vec::new(),
+            cases: Vec::new(),
+            folders: 0,
+            by_identity: HashMap::new(),
+            by_outline: HashMap::new(),
+            hashes: HashMap::new(),
+        }
+    }
+
+    fn settings_of(&self, folder: &Path) -> Result<Yaml> {
+        let paths = ["test_group.yaml", "testdata.yaml"].map(|name| folder.join(name));
+        paths
+            .iter()
+            .find(|path| path.is_file())
+            .map_or(Ok(Yaml::default()), |path| self.settings(path))
+    }
+
+    fn settings(&self, path: &Path) -> Result<Yaml> {
+        let settings = Yaml::parse(
+            &text::fill_in(text::read(path, MIB)?, &self.constants),
+            path,
+        )?;
+        metadata::check_keys(&settings, KEYS, self.notes)?;
+        Ok(settings)
+    }
+
+    fn folder(&mut self, path: &Path, name: &str, inherited: &Arguments) -> Result<Folder> {
+        files::check_depth(name.matches('/').count(), path)?;
+        self.folders += 1;
+        if self.folders > MAX_FOLDERS {
+            return Err(
+                Diagnostic::input(format!("data/ holds more than {MAX_FOLDERS} folders"))
+                    .in_file(path),
+            );
+        }
+        let settings = self.settings_of(path)?;
+        let arguments = inherited.under(&settings)?;
+        let entries = files::list(path)?;
+        let by_name: HashMap<_, _> = entries
+            .iter()
+            .map(|entry| ((entry.stem(), entry.extension()), entry))
+            .collect();
+        let mut children = Vec::new();
+        for entry in &entries {
+            let beside =
+                |extension: &str| by_name.get(&(entry.stem(), extension.to_owned())).copied();
+            let shown = || self.notes.show(&entry.path);
+            match entry.extension().as_str() {
+                "files" => {}
+                _ if entry.is_folder() => {
+                    let folder =
+                        self.folder(&entry.path, &files::join(name, &entry.name), &arguments)?;
+                    children.push((entry.name.as_str(), Child::Folder(folder)));
+                }
+                "in" | "ans" | "" if !entry.is_file() => {
+                    self.notes
+                        .fault(format!("{} is a link that leads to no file", shown()));
+                }
+                "in" => {
+                    let settings = beside("yaml")
+                        .filter(|_| !matches!(entry.stem(), "testdata" | "test_group"));
+                    let settings = settings
+                        .map(|entry| self.settings(&entry.path))
+                        .transpose()?;
+                    let arguments = arguments.under(&settings.unwrap_or_default())?;
+                    let answer = beside("ans")
+                        .or(beside("out"))
+                        .filter(|entry| entry.is_file());
+                    let index = self.add(
+                        files::join(name, entry.stem()),
+                        entry,
+                        answer,
+                        beside("files"),
+                        arguments,
+                    )?;
+                    children.push((entry.stem(), Child::Test(index)));
+                }
+                "ans" if beside("in").or(beside("interaction")).is_none() => {
+                    self.notes
+                        .fault(format!("{} has no `.in` file, so it is no test", shown()));
+                }
+                _ => {}
+            }
+        }
+        children.sort_by_key(|&(name, _)| name);
+        Ok(Folder {
+            name: name.into(),
+            settings,
+            children: children.into_iter().map(|(_, child)| child).collect(),
+        })
+    }
+
+    fn add(
+        &mut self,
+        name: String,
+        input: &Entry,
+        answer: Option<&Entry>,
+        files: Option<&Entry>,
+        mut arguments: Arguments,
+    ) -> Result<usize> {
+        arguments
+            .validators
+            .for_all
+            .extend(arguments.submission.iter().cloned());
+        let test = Test {
+            sample: name.starts_with("sample/"),
+            name: name.clone(),
+            input: input.path.clone(),
+            answer: answer.map(|entry| entry.path.clone()),
+            checker_args: [self.metadata.checker_args.clone(), arguments.checker].concat(),
+            args: arguments.submission,
+            files: files.map(|entry| entry.path.clone()),
+        };
+        let setting = format!(
+            "{:?}",
+            (&test.checker_args, &test.args, files.map(Entry::identity))
+        );
+        let identity = format!(
+            "{:?} {setting}",
+            (input.identity(), answer.map(Entry::identity))
+        );
+        let index = match self.by_identity.get(&identity) {
+            _ if !self.share => self.tests.len(),
+            Some(&index) => index,
+            None => self.find_copy(
+                &test,
+                format!("{:?} {setting}", (input.size(), answer.map(Entry::size))),
+            )?,
+        };
+        self.by_identity.insert(identity, index);
+        if index == self.tests.len() {
+            self.tests.push(test);
+        }
+        let test = self.tests[index].name.clone();
+        self.cases.push(Case {
+            name,
+            test,
+            input: input.path.clone(),
+            validator_args: arguments.validators,
+        });
+        Ok(index)
+    }
+
+    /// The index of an earlier test with the same bytes, or else the next free one.
+    fn find_copy(&mut self, test: &Test, sizes: String) -> Result<usize> {
+        let mut head = Vec::new();
+        let file = File::open(&test.input);
+        file.and_then(|file| file.take(4096).read_to_end(&mut head))
+            .or_input("read", &test.input)?;
+        let alike = self
+            .by_outline
+            .entry(Key::new().with(sizes).with(head).to_string())
+            .or_default();
+        let mut content = |test: &Test| -> Result<String> {
+            if !self.hashes.contains_key(&test.input) {
+                let hashes = [&test.input]
+                    .into_iter()
+                    .chain(&test.answer)
+                    .map(|path| hash_file(path));
+                self.hashes
+                    .insert(test.input.clone(), hashes.collect::<Result<_>>()?);
+            }
+            Ok(self.hashes[&test.input].clone())
+        };
+        for &index in alike.iter() {
+            if content(&self.tests[index])? == content(test)? {
+                return Ok(index);
+            }
+        }
+        alike.push(self.tests.len());
+        Ok(self.tests.len())
+    }
+}

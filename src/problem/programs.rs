@@ -1,0 +1,299 @@
+//! Finds a package's own programs: validators, checkers, graders and included code.
+//!
+//! The format can't say that a program speaks testlib's protocol, or that a
+//! submission uses named files. A package says so in `generators/judging.yaml`,
+//! which other tools ignore.
+
+use std::path::{Component, Path};
+
+use super::findings::Findings;
+use super::metadata::{self, Metadata};
+use super::{Checker, Origin, Problem, Protocol, Version, Yaml};
+use crate::base::diagnostic::{Diagnostic, Result};
+use crate::base::files::{self, Entry};
+use crate::base::model::MIB;
+use crate::base::text;
+use crate::language::JuryProgram;
+
+/// The keys of `generators/judging.yaml`, which `problem.yaml` may hold as well.
+pub const KEYS: &[&str] = &[
+    "testlib_checker",
+    "testlib_interactor",
+    "testlib_validators",
+    "input_file",
+    "output_file",
+];
+
+/// A program that says whether an input is valid.
+#[derive(Clone, Debug)]
+pub struct Validator {
+    /// Its file's or folder's name.
+    pub name: String,
+    pub program: JuryProgram,
+    pub kind: ValidatorKind,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ValidatorKind {
+    /// Exits with 42 for a valid input.
+    Icpc,
+    /// Exits with 0 for a valid input.
+    Testlib,
+    /// A script for the outside interpreter of this name.
+    Script(&'static str),
+}
+
+/// Fills in the problem's programs, and returns the input validators.
+pub fn read(
+    problem: &mut Problem,
+    metadata: &Metadata,
+    notes: &Findings,
+) -> Result<Vec<Validator>> {
+    let root = &problem.root.clone();
+    let own = Yaml::load(&root.join("generators/judging.yaml"))?;
+    if let Some(version) = own
+        .get("version")
+        .filter(|version| version.text().ok() != Some("1"))
+    {
+        return Err(version
+            .expected("1")
+            .fix("a newer version of this file needs a newer cairn"));
+    }
+    metadata::check_keys(&own, &[KEYS, &["version"]].concat(), notes)?;
+    let setting = |key| own.get(key).or(metadata.yaml.get(key));
+    problem.input_file = setting("input_file").map(file_name).transpose()?;
+    problem.output_file = setting("output_file").map(file_name).transpose()?;
+
+    let testlib = |value| {
+        named(root, value).map(|program| Checker {
+            program,
+            protocol: Protocol::Testlib,
+        })
+    };
+    problem
+        .checkers
+        .extend(setting("testlib_checker").map(testlib).transpose()?);
+    problem.interactor = setting("testlib_interactor").map(testlib).transpose()?;
+    if problem.interactor.is_none() && (problem.checkers.is_empty() || metadata.interactive) {
+        read_output_validators(problem, metadata, notes)?;
+    }
+
+    let graders = programs_in(&root.join("graders"))?;
+    if graders.len() > 1 {
+        notes.warn(format!(
+            "graders/ holds several programs; `{}` is used",
+            graders[0].name
+        ));
+    }
+    problem.grader = graders.first().map(|entry| program(&entry.path));
+    let includes = files::list(&root.join("include"))?
+        .into_iter()
+        .filter(Entry::is_folder);
+    if problem.origin != Origin::PlainFolder {
+        problem.includes = includes.map(|entry| (entry.name, entry.path)).collect();
+    }
+    problem.spec = Some(root.join("generators/input.spec")).filter(|path| path.is_file());
+    let signature = Some(root.join("generators/signature")).filter(|path| path.is_file());
+    problem.signature = signature.map(|path| text::read(&path, MIB)).transpose()?;
+
+    let mut validators = Vec::new();
+    for value in setting("testlib_validators").map_or(&[][..], Yaml::items) {
+        let program = named(root, value)?;
+        validators.push(Validator {
+            name: files::name_of(&program.path),
+            program,
+            kind: ValidatorKind::Testlib,
+        });
+    }
+    for folder in ["input_validators", "input_format_validators"] {
+        for entry in programs_in(&root.join(folder))? {
+            if validators
+                .iter()
+                .all(|known| known.program.path != entry.path)
+            {
+                let kind = validator_kind(&entry)?;
+                validators.push(Validator {
+                    program: program(&entry.path),
+                    name: entry.name,
+                    kind,
+                });
+            }
+        }
+    }
+    Ok(validators)
+}
+
+fn read_output_validators(
+    problem: &mut Problem,
+    metadata: &Metadata,
+    notes: &Findings,
+) -> Result<()> {
+    let single = problem.root.join("output_validator");
+    let inside = programs_in(&single)?;
+    let paths = match &inside[..] {
+        [] => programs_in(&problem.root.join("output_validators"))?
+            .into_iter()
+            .map(|entry| entry.path)
+            .collect(),
+        [only] if only.is_folder() => {
+            notes.remark(format!(
+                "output_validator/ should itself be the program, not hold `{}/`",
+                only.name
+            ));
+            vec![only.path.clone()]
+        }
+        _ => vec![single],
+    };
+    // Only the legacy version has to ask for its validator; later ones use what is there.
+    let implied = metadata.version != Version::Legacy || !inside.is_empty();
+    if !metadata.custom_validation.unwrap_or(implied) {
+        if let Some(path) = paths.first() {
+            let path = notes.show(path);
+            notes.warn(format!(
+                "{path} is not used, since problem.yaml does not say `validation: custom`"
+            ));
+        }
+        return Ok(());
+    }
+    if paths.is_empty() && metadata.custom_validation.is_some() {
+        return Err(
+            Diagnostic::input("the problem needs an output validator, and has none")
+                .in_file(metadata.yaml.file())
+                .cause("its `type` or `validation` asks for one")
+                .fix("put the program in `output_validator/`"),
+        );
+    }
+    let mut checkers = Vec::new();
+    for path in paths {
+        let protocol = if uses_stock_testlib(&path)? {
+            Protocol::Testlib
+        } else {
+            Protocol::Icpc
+        };
+        if protocol == Protocol::Testlib {
+            notes.remark(format!(
+                "{} speaks testlib's protocol, which other judges won't",
+                notes.show(&path)
+            ));
+        }
+        checkers.push(Checker {
+            program: program(&path),
+            protocol,
+        });
+    }
+    if !metadata.interactive {
+        problem.checkers = checkers;
+        return Ok(());
+    }
+    if checkers.len() > 1 {
+        let first = notes.show(&checkers[0].program.path);
+        notes.warn(format!(
+            "an interactive problem has one output validator; {first} is used"
+        ));
+    }
+    problem.interactor = checkers.into_iter().next();
+    Ok(())
+}
+
+fn validator_kind(entry: &Entry) -> Result<ValidatorKind> {
+    let inside = programs_in(&entry.path)?;
+    let main = if let [only] = &inside[..] {
+        only
+    } else {
+        entry
+    };
+    Ok(match main.extension().as_str() {
+        "ctd" => ValidatorKind::Script("Checktestdata"),
+        "viva" => ValidatorKind::Script("VIVA"),
+        _ if uses_stock_testlib(&entry.path)? => ValidatorKind::Testlib,
+        _ => ValidatorKind::Icpc,
+    })
+}
+
+/// Whether a program leaves its exit codes to a `testlib.h` that is not patched to give 42.
+fn uses_stock_testlib(path: &Path) -> Result<bool> {
+    let folder = if path.is_dir() {
+        path
+    } else {
+        path.parent().unwrap_or(path)
+    };
+    let header = folder.join("testlib.h");
+    // A script can change the protocol in ways that no source shows.
+    if !header.is_file() || folder.join("run").exists() || folder.join("build").exists() {
+        return Ok(false);
+    }
+    let gives_42 = |text: &str| {
+        let about_exit = |line: &&str| {
+            ["EXIT", "exit", "return"]
+                .iter()
+                .any(|word| line.contains(word))
+        };
+        text.lines().filter(about_exit).any(|line| {
+            line.split(|c: char| !c.is_alphanumeric())
+                .any(|word| word == "42")
+        })
+    };
+    let mut source = String::new();
+    for entry in programs_in(folder)?
+        .iter()
+        .filter(|entry| entry.is_file() && entry.path.starts_with(path))
+    {
+        source += &text::read(&entry.path, 4 * MIB).unwrap_or_default();
+    }
+    let calls = [
+        "registerTestlibCmd",
+        "registerInteraction",
+        "registerValidation",
+    ];
+    Ok(calls.iter().any(|call| source.contains(call))
+        && !gives_42(&source)
+        && !gives_42(&text::read(&header, 4 * MIB)?))
+}
+
+/// The entries of a folder that could be programs: no headers, notes or empty folders.
+pub fn programs_in(folder: &Path) -> Result<Vec<Entry>> {
+    const OTHER: &[&str] = &[
+        "h", "hh", "hpp", "md", "txt", "yaml", "yml", "json", "pdf", "in", "ans", "out", "o",
+        "class", "pyc",
+    ];
+    let mut entries = files::list(folder)?;
+    entries.retain(|entry| match entry.is_folder() {
+        true => files::list(&entry.path).is_ok_and(|inside| !inside.is_empty()),
+        false => {
+            let note = matches!(
+                &*entry.name.to_lowercase(),
+                "readme" | "placeholder" | "makefile" | "license"
+            );
+            entry.is_file() && !note && !OTHER.contains(&entry.extension().as_str())
+        }
+    });
+    Ok(entries)
+}
+
+fn program(path: &Path) -> JuryProgram {
+    JuryProgram {
+        path: path.to_owned(),
+        ..JuryProgram::default()
+    }
+}
+
+fn named(root: &Path, value: &Yaml) -> Result<JuryProgram> {
+    let path = Path::new(value.text()?);
+    let inside = path
+        .components()
+        .all(|part| matches!(part, Component::Normal(_) | Component::CurDir));
+    if inside && root.join(path).exists() {
+        Ok(program(&root.join(path)))
+    } else {
+        Err(value.expected("the path of a program, from the problem's folder"))
+    }
+}
+
+fn file_name(value: &Yaml) -> Result<String> {
+    match value.text()? {
+        name if matches!(name, "" | "." | "..") || name.contains(['/', '\0']) => {
+            Err(value.expected("a file name with no folder, such as `input.txt`"))
+        }
+        name => Ok(name.to_owned()),
+    }
+}

@@ -1,0 +1,5 @@
+//! Looks for inputs: those that break a program, and those that show how it grows.
+
+pub mod complexity;
+pub mod mutation;
+pub mod stress;

@@ -1,0 +1,159 @@
+//! Runs the reference and then the solution on one input.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use super::Counterexample;
+use crate::base::cache::Cache;
+use crate::base::diagnostic::{Diagnostic, IoContext, Result};
+use crate::base::hash::Key;
+use crate::base::model::{Limits, MIB, Verdict};
+use crate::base::text;
+use crate::judge::{Context, Run, RunFile, Runner, TestRunner};
+use crate::language::Program;
+use crate::problem::{Problem, Test};
+
+/// A brute force is not held to the problem's limits.
+const REFERENCE_TIME_MS: u64 = 3000;
+const REFERENCE_MEMORY: u64 = 1024 * MIB;
+/// An output without end is not worth keeping whole.
+const KEPT_OUTPUT: u64 = MIB;
+
+/// The two programs, and how their outputs are compared.
+pub struct Contestants<'a> {
+    pub problem: &'a Problem,
+    pub solution: &'a Program,
+    /// `None` where an interactor needs no answer.
+    pub reference: Option<&'a Program>,
+    pub checker_args: Vec<String>,
+}
+
+impl<'a> Contestants<'a> {
+    pub fn new(
+        problem: &'a Problem,
+        solution: &'a Program,
+        reference: Option<&'a Program>,
+    ) -> Self {
+        let checker_args = problem.secret_args.clone();
+        Self {
+            problem,
+            solution,
+            reference: reference.filter(|_| Self::need_answers(problem)),
+            checker_args,
+        }
+    }
+
+    /// Whether a reference can, and must, be run on the input alone.
+    pub fn need_answers(problem: &Problem) -> bool {
+        problem.interactor.is_none() && problem.passes <= 1
+    }
+}
+
+pub enum Bout {
+    Passed { reference_time: Duration },
+    Failed(Box<Counterexample>),
+    ReferenceFailed(Run),
+}
+
+pub struct Duel {
+    cache: Cache,
+    reference: Option<Runner>,
+    pub test_runner: TestRunner,
+    test: Test,
+}
+
+impl Duel {
+    pub fn new(cx: &Context, contestants: &Contestants) -> Result<Self> {
+        let problem = contestants.problem;
+        let limits = Limits {
+            cpu_ms: problem.limits.cpu_ms.max(REFERENCE_TIME_MS),
+            memory_bytes: problem.limits.memory_bytes.max(REFERENCE_MEMORY),
+            ..problem.limits
+        };
+        let reference = contestants
+            .reference
+            .map(|program| Runner::for_solution(cx, problem, program, limits));
+        Ok(Self {
+            cache: cx.cache.clone(),
+            reference: reference.transpose()?,
+            test_runner: TestRunner::new(cx, problem, contestants.solution)?,
+            test: Test {
+                name: "stress".into(),
+                checker_args: contestants.checker_args.clone(),
+                ..Test::default()
+            },
+        })
+    }
+
+    /// A checker's failure is an error that names the kept input.
+    pub fn fight(&mut self, input: &[u8]) -> Result<Bout> {
+        let spool = RunFile::holding(&self.cache, input)?;
+        self.test.input = spool.path().to_owned();
+        let mut reference_time = Duration::ZERO;
+        if let Some(reference) = &mut self.reference {
+            let run = reference.run(Some(spool.path()), &[])?;
+            if run.fault.is_some() {
+                return Ok(Bout::ReferenceFailed(run));
+            }
+            reference_time = run.usage.cpu;
+            self.test.answer = Some(reference.output().to_owned());
+        }
+        let result = self.test_runner.run(&self.test)?;
+        match result.verdict {
+            Verdict::Accepted => Ok(Bout::Passed { reference_time }),
+            Verdict::JudgeError => Err(with_input(
+                &self.cache,
+                Diagnostic::judge(result.message),
+                input,
+            )),
+            _ => Ok(Bout::Failed(Box::new(Counterexample {
+                input: input.to_vec(),
+                expected: self
+                    .test
+                    .answer
+                    .as_deref()
+                    .map_or(Ok(Vec::new()), |answer| read(answer, u64::MAX))?,
+                actual: read(self.test_runner.output(), KEPT_OUTPUT)?,
+                result,
+                original_bytes: input.len() as u64,
+                out_of_time: false,
+            }))),
+        }
+    }
+}
+
+pub fn read(path: &Path, most: u64) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    File::open(path)
+        .and_then(|file| file.take(most).read_to_end(&mut bytes))
+        .or_judge("read", path)?;
+    Ok(bytes)
+}
+
+/// Keeps an input where the user can find it.
+pub fn keep(cache: &Cache, input: &[u8]) -> Result<PathBuf> {
+    let write =
+        |folder: &Path| std::fs::write(folder.join("input.in"), input).or_judge("write", folder);
+    Ok(cache
+        .get_or_fill("input", &Key::new().with(input), write)?
+        .join("input.in"))
+}
+
+/// Adds the input that caused an error: its start, and the path of a kept copy.
+pub fn with_input(cache: &Cache, error: Diagnostic, input: &[u8]) -> Diagnostic {
+    let start = text::shorten(text::escape(&input[..input.len().min(200)]).trim_end(), 120);
+    let cause = error
+        .details()
+        .cause
+        .as_deref()
+        .unwrap_or_default()
+        .trim_end();
+    let cause = format!("{cause}\nthe input:\n{start}");
+    let error = error.cause(cause.trim_start());
+    match keep(cache, input) {
+        Ok(path) => error.in_file(path),
+        Err(_) => error,
+    }
+}

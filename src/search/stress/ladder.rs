@@ -1,0 +1,175 @@
+//! Chooses what to draw next: small inputs first and most often, and nothing
+//! that the reference is too slow for.
+
+use std::time::Duration;
+
+use crate::base::rng::Rng;
+use crate::spec::{Shape, Size, Wish};
+
+/// Bounds on values, tightest first. Small values make ties, which most bugs need.
+const VALUE_BOUNDS: [Option<u64>; 4] = [Some(3), Some(20), Some(1000), None];
+/// A size from which on the spec's own bounds are the only ones.
+const TOP: u64 = 1 << 21;
+/// Every so many inputs, one is as large as is yet allowed.
+const CLIMB_EVERY: u64 = 4;
+/// Sizes climb one by one at first, as a brute force may be exponential.
+const SINGLE_STEPS: u64 = 24;
+const SMALL: u64 = 10;
+const MEDIUM: u64 = 200;
+/// A reference that takes this much more than its quickest run gets no larger input.
+const SLOW: Duration = Duration::from_millis(200);
+/// Below this size, a slow reference is slow in the values, or hangs.
+const TINY: u64 = 5;
+
+#[derive(Clone, Copy)]
+pub struct Rung {
+    size: u64,
+    /// An index into [`VALUE_BOUNDS`].
+    values: usize,
+    shape: Shape,
+}
+
+impl Rung {
+    pub fn wish(self) -> Wish {
+        let size = match self.size {
+            0 => Size::Smallest,
+            TOP.. => Size::Largest,
+            size => Size::About(size),
+        };
+        Wish {
+            subtask: None,
+            size,
+            shape: self.shape,
+            max_value: VALUE_BOUNDS[self.values],
+        }
+    }
+}
+
+pub struct Ladder {
+    shapes: Vec<Shape>,
+    size_cap: u64,
+    values_cap: usize,
+    /// The largest size that the reference has managed.
+    proven: u64,
+    quickest: Duration,
+}
+
+impl Ladder {
+    pub fn new(shapes: Vec<Shape>) -> Self {
+        Self {
+            shapes,
+            size_cap: TOP,
+            values_cap: VALUE_BOUNDS.len() - 1,
+            proven: 0,
+            quickest: Duration::MAX,
+        }
+    }
+
+    pub fn rung(&self, iteration: u64, rng: &mut Rng) -> Rung {
+        let step = iteration / CLIMB_EVERY;
+        let ceiling = ceiling(step);
+        let climbing = ceiling < TOP;
+        let size = match iteration % CLIMB_EVERY {
+            0 if climbing || step.is_multiple_of(16) => ceiling,
+            0 if step.is_multiple_of(8) => spread(ceiling, rng),
+            1 => spread(ceiling.min(MEDIUM), rng),
+            _ => spread(ceiling.min(SMALL), rng).max(spread(ceiling.min(SMALL), rng)),
+        };
+        let widest = VALUE_BOUNDS.len() - 1;
+        let values = if size > MEDIUM && rng.chance(2, 3) {
+            widest
+        } else {
+            rng.index(widest + 2)
+        };
+        let shape = if rng.chance(1, 2) {
+            Shape::RANDOM
+        } else {
+            self.shapes[rng.index(self.shapes.len())]
+        };
+        Rung {
+            size: size.min(self.size_cap),
+            values: values.min(self.values_cap),
+            shape,
+        }
+    }
+
+    pub fn reference_took(&mut self, rung: Rung, time: Duration) {
+        self.proven = self.proven.max(rung.size);
+        self.quickest = self.quickest.min(time);
+        if time > self.quickest + SLOW && rung.size >= TINY {
+            self.size_cap = self.size_cap.min(rung.size);
+        }
+    }
+
+    /// Steps back after the reference passed a limit; false if there is no easier input.
+    pub fn retreat(&mut self, rung: Rung) -> bool {
+        if rung.size >= TINY && (rung.size > self.proven || rung.size > SINGLE_STEPS) {
+            self.size_cap = self.size_cap.min(rung.size * 3 / 4);
+        } else if rung.values > 0 {
+            self.values_cap = self.values_cap.min(rung.values - 1);
+        } else {
+            return false;
+        }
+        true
+    }
+
+    /// What was held back for the reference's sake.
+    pub fn restraint(&self) -> Option<String> {
+        let sizes = (self.size_cap < TOP).then(|| format!("sizes to {}", self.size_cap));
+        let values = VALUE_BOUNDS[self.values_cap].map(|bound| format!("values within {bound}"));
+        let kept: Vec<String> = sizes.into_iter().chain(values).collect();
+        (!kept.is_empty()).then(|| {
+            format!(
+                "the reference is slow, so the search kept {}",
+                kept.join(" and ")
+            )
+        })
+    }
+}
+
+fn ceiling(step: u64) -> u64 {
+    let leaps = step.saturating_sub(SINGLE_STEPS).min(64);
+    (0..leaps).fold(step.min(SINGLE_STEPS), |size, _| (size * 3 / 2).min(TOP))
+}
+
+/// A size up to `most`, with each order of magnitude as likely as the next.
+fn spread(most: u64, rng: &mut Rng) -> u64 {
+    let Some(bits) = most.checked_ilog2() else {
+        return 0;
+    };
+    let low = 1 << rng.below(u64::from(bits) + 1);
+    low + rng.below(low.min(most - low + 1))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn sizes(ladder: &Ladder, count: u64) -> Vec<u64> {
+        let mut rng = Rng::new(0, "ladder");
+        (0..count)
+            .map(|iteration| ladder.rung(iteration, &mut rng).size)
+            .collect()
+    }
+
+    #[test]
+    fn sizes_start_smallest_reach_the_top_and_stay_mostly_small() {
+        let sizes = sizes(&Ladder::new(vec![Shape::RANDOM]), 2000);
+        assert!(sizes[0] == 0 && sizes[..40].iter().all(|&size| size < 10));
+        assert!(sizes[..300].contains(&TOP));
+        assert!(sizes.iter().filter(|&&size| size <= SMALL).count() > 1400);
+    }
+
+    #[test]
+    fn a_slow_reference_bounds_sizes_and_a_hanging_one_is_given_up_on() {
+        let mut ladder = Ladder::new(vec![Shape::RANDOM]);
+        let rung = |size, values| Rung {
+            size,
+            values,
+            shape: Shape::RANDOM,
+        };
+        assert!(ladder.retreat(rung(20, 3)));
+        assert_eq!(sizes(&ladder, 500).into_iter().max(), Some(15));
+        assert!(ladder.retreat(rung(2, 3)) && !ladder.retreat(rung(2, 0)));
+    }
+}

@@ -1,0 +1,61 @@
+//! The report on a stress test.
+
+use super::{Counterexample, Report};
+use crate::base::style::{self, GOOD, field, paint};
+use crate::base::text;
+use crate::judge::report::evidence;
+
+/// `opponent` names the reference; `next_steps` are labelled commands or paths.
+pub fn render(
+    report: &Report,
+    solution: &str,
+    opponent: &str,
+    next_steps: &[(&str, String)],
+) -> String {
+    let (solution, opponent) = (style::name(solution), style::name(opponent));
+    let inputs = text::count(report.iterations as usize, "input");
+    let time = style::duration(report.elapsed.as_secs_f64() * 1000.0);
+    let mut out = match &report.found {
+        Some(found) => format!(
+            "{} {solution} fails against {opponent} ({inputs}, {time}, seed {})\n{}",
+            style::verdict(found.result.verdict),
+            report.seed,
+            counterexample(found)
+        ),
+        None => format!(
+            "{}  {solution} agrees with {opponent} ({inputs}, {time}, seed {})\n",
+            paint(GOOD.bold(), "OK"),
+            report.seed
+        ),
+    };
+    if report.found.is_none() {
+        if let Some(size) = report.largest_size {
+            out += &field("sizes", &format!("up to {size}"));
+        }
+        if let Some(restraint) = &report.restraint {
+            out += &field("note", restraint);
+        }
+    }
+    out + &next_steps
+        .iter()
+        .map(|(label, step)| field(label, &style::name(step)))
+        .collect::<String>()
+}
+
+pub fn counterexample(found: &Counterexample) -> String {
+    let sizes = [found.original_bytes, found.input.len() as u64].map(text::size);
+    let note = match (
+        found.original_bytes != found.input.len() as u64,
+        found.out_of_time,
+    ) {
+        (true, false) => format!("(shrunk from {} to {}, still valid)", sizes[0], sizes[1]),
+        (true, true) => {
+            format!(
+                "(shrunk from {} to {} before time ran out, still valid)",
+                sizes[0], sizes[1]
+            )
+        }
+        (false, _) => String::new(),
+    };
+    evidence(&found.result, Some(&note))
+}

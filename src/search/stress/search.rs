@@ -1,0 +1,280 @@
+//! Tries fresh inputs on all cores until one fails or the time is up.
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+use super::duel::{self, Bout, Contestants, Duel};
+use super::ladder::Ladder;
+use super::{Counterexample, Plan, Report, shrink};
+use crate::base::diagnostic::{Diagnostic, Result};
+use crate::base::model::{Event, Limits, Verdict};
+use crate::base::rng::Rng;
+use crate::base::threads::in_parallel;
+use crate::judge::{Context, Run, Runner};
+use crate::language::Program;
+use crate::spec::Spec;
+
+const SHRINK_TIME: Duration = Duration::from_secs(20);
+/// With nothing to shrink by, how long to look for a smaller failure after the first.
+const ENCORE: Duration = Duration::from_secs(1);
+
+#[derive(Clone, Copy)]
+pub enum Inputs<'a> {
+    Spec(&'a Spec),
+    /// A program that takes a seed; a spec, if there is one, checks and shrinks what it prints.
+    Generator(&'a Program, Option<&'a Spec>),
+}
+
+impl<'a> Inputs<'a> {
+    fn spec(self) -> Option<&'a Spec> {
+        match self {
+            Self::Spec(spec) => Some(spec),
+            Self::Generator(_, spec) => spec,
+        }
+    }
+}
+
+pub fn search(
+    cx: &Context,
+    contestants: &Contestants,
+    inputs: Inputs,
+    plan: &Plan,
+) -> Result<Report> {
+    let started = Instant::now();
+    let state = Mutex::new(State {
+        ladder: Ladder::new(inputs.spec().map(Spec::shapes).unwrap_or_default()),
+        next: 0,
+        end: plan.iterations.unwrap_or(u64::MAX),
+        deadline: started + plan.time,
+        judged: 0,
+        largest_size: None,
+        found: None,
+        error: None,
+    });
+    let search = Search {
+        cx,
+        inputs,
+        seed: plan.seed,
+        state,
+    };
+    cx.stage("searching", plan.iterations.unwrap_or(0) as usize);
+    let set_up = || {
+        let generator = match inputs {
+            Inputs::Generator(program, _) => {
+                let problem = contestants.problem;
+                let output_bytes = problem
+                    .jury_limits
+                    .output_bytes
+                    .max(problem.limits.output_bytes);
+                Some(Runner::new(
+                    cx,
+                    program,
+                    Limits {
+                        output_bytes,
+                        ..problem.jury_limits
+                    },
+                )?)
+            }
+            Inputs::Spec(_) => None,
+        };
+        Ok((Duel::new(cx, contestants)?, generator))
+    };
+    in_parallel(
+        cx.jobs,
+        &vec![(); cx.jobs],
+        set_up,
+        |(duel, generator), ()| {
+            search.work(duel, generator.as_mut());
+            Ok(())
+        },
+    )?;
+
+    let state = search
+        .state
+        .into_inner()
+        .unwrap_or_else(PoisonError::into_inner);
+    let first_found = state
+        .found
+        .as_ref()
+        .map_or(u64::MAX, |&(iteration, _)| iteration);
+    if let Some((_, error)) = state
+        .error
+        .filter(|&(iteration, _)| iteration < first_found)
+    {
+        return Err(error);
+    }
+    let mut found = state.found.map(|(_, found)| found);
+    if let Some(spec) = inputs.spec() {
+        found = found
+            .map(|found| shrink::shrink(cx, contestants, spec, found, SHRINK_TIME))
+            .transpose()?;
+    }
+    if found.is_none() && state.judged == 0 {
+        return Err(Diagnostic::judge("the reference finished on no input")
+            .fix("give a faster one, or smaller inputs"));
+    }
+    Ok(Report {
+        seed: plan.seed,
+        iterations: if inputs.spec().is_some() {
+            state.judged.min(first_found.saturating_add(1))
+        } else {
+            state.judged
+        },
+        elapsed: started.elapsed(),
+        largest_size: state.largest_size,
+        restraint: state.ladder.restraint(),
+        found,
+    })
+}
+
+struct Search<'a> {
+    cx: &'a Context,
+    inputs: Inputs<'a>,
+    seed: u64,
+    state: Mutex<State>,
+}
+
+struct State {
+    ladder: Ladder,
+    next: u64,
+    end: u64,
+    deadline: Instant,
+    judged: u64,
+    largest_size: Option<u64>,
+    /// Each with its iteration: the earliest counts, whichever core met it.
+    found: Option<(u64, Counterexample)>,
+    error: Option<(u64, Diagnostic)>,
+}
+
+impl Search<'_> {
+    fn state(&self) -> MutexGuard<'_, State> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn work(&self, duel: &mut Duel, mut generator: Option<&mut Runner>) {
+        while let Some(iteration) = self.take() {
+            let outcome = match (self.inputs, generator.as_deref_mut()) {
+                (Inputs::Spec(spec), _) => self.try_drawn(spec, iteration, duel),
+                (_, Some(generator)) => self.try_generated(generator, iteration, duel),
+                (_, None) => return,
+            };
+            self.cx.emit(Event::Step);
+            if let Err(error) = outcome {
+                let mut state = self.state();
+                state.end = 0;
+                if state
+                    .error
+                    .as_ref()
+                    .is_none_or(|&(earlier, _)| iteration < earlier)
+                {
+                    state.error = Some((iteration, error));
+                }
+            }
+        }
+    }
+
+    fn take(&self) -> Option<u64> {
+        let mut state = self.state();
+        let open = state.next < state.end && (state.next == 0 || Instant::now() < state.deadline);
+        open.then(|| {
+            state.next += 1;
+            state.next - 1
+        })
+    }
+
+    fn try_drawn(&self, spec: &Spec, iteration: u64, duel: &mut Duel) -> Result<()> {
+        let mut rng = Rng::new(self.seed, &format!("stress {iteration}"));
+        let rung = self.state().ladder.rung(iteration, &mut rng);
+        let instance = spec.draw(&rung.wish(), &mut rng)?;
+        let input = instance.to_bytes();
+        match duel.fight(&input)? {
+            Bout::Passed { reference_time } => {
+                let mut state = self.state();
+                state.judged += 1;
+                state.largest_size = state.largest_size.max(Some(instance.size()));
+                state.ladder.reference_took(rung, reference_time);
+            }
+            Bout::Failed(found) => self.note_failure(iteration, *found),
+            Bout::ReferenceFailed(run) => {
+                let overwhelmed = matches!(
+                    run.fault,
+                    Some((Verdict::TimeLimit | Verdict::MemoryLimit, _))
+                );
+                if !(overwhelmed && self.state().ladder.retreat(rung)) {
+                    return self.blame_reference(run, &input);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn try_generated(&self, generator: &mut Runner, iteration: u64, duel: &mut Duel) -> Result<()> {
+        let seed = self.seed.wrapping_add(iteration).to_string();
+        generator
+            .run(None, std::slice::from_ref(&seed))?
+            .or_blame("the generator", &format!("seed {seed}"))?;
+        let input = duel::read(generator.output(), u64::MAX)?;
+        if input.trim_ascii().is_empty() {
+            return Err(Diagnostic::judge(format!(
+                "the generator printed nothing for seed {seed}"
+            ))
+            .fix("it gets the seed as its one argument, and prints the input on stdout"));
+        }
+        let input = match self.inputs.spec() {
+            Some(spec) => self.vet(spec, &input, &seed)?,
+            None => input,
+        };
+        match duel.fight(&input)? {
+            Bout::Passed { .. } => self.state().judged += 1,
+            Bout::Failed(found) => self.note_failure(iteration, *found),
+            Bout::ReferenceFailed(run) => return self.blame_reference(run, &input),
+        }
+        Ok(())
+    }
+
+    /// A generator's input as the spec would write it. Stray spaces are forgiven; broken rules are not.
+    fn vet(&self, spec: &Spec, input: &[u8], seed: &str) -> Result<Vec<u8>> {
+        let tidied = || {
+            let lines = input.trim_ascii_end().split(|&byte| byte == b'\n');
+            lines
+                .flat_map(|line| [line.trim_ascii_end(), b"\n"])
+                .flatten()
+                .copied()
+                .collect::<Vec<u8>>()
+        };
+        spec.read(input)
+            .or_else(|_| spec.read(&tidied()))
+            .map(|instance| instance.to_bytes())
+            .map_err(|error| {
+                let blame = Diagnostic::judge(format!(
+                    "the generator printed an invalid input for seed {seed}"
+                ));
+                duel::with_input(&self.cx.cache, blame.cause(error.brief()), input)
+            })
+    }
+
+    fn note_failure(&self, iteration: u64, found: Counterexample) {
+        let shrinkable = self.inputs.spec().is_some();
+        let rank = |iteration, found: &Counterexample| {
+            (if shrinkable { 0 } else { found.input.len() }, iteration)
+        };
+        let mut state = self.state();
+        state.judged += 1;
+        if shrinkable {
+            state.end = 0;
+        }
+        state.deadline = state.deadline.min(Instant::now() + ENCORE);
+        if state
+            .found
+            .as_ref()
+            .is_none_or(|(earlier, best)| rank(iteration, &found) < rank(*earlier, best))
+        {
+            state.found = Some((iteration, found));
+        }
+    }
+
+    fn blame_reference(&self, run: Run, input: &[u8]) -> Result<()> {
+        let blame = run.or_blame("the reference", "an input").map(drop);
+        blame.map_err(|error| duel::with_input(&self.cx.cache, error, input))
+    }
+}

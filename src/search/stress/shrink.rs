@@ -1,0 +1,133 @@
+//! Makes a failing input smaller while it stays valid and fails in the same way.
+
+use std::time::{Duration, Instant};
+
+use super::Counterexample;
+use super::duel::{self, Bout, Contestants, Duel};
+use crate::base::diagnostic::Result;
+use crate::base::model::{Judgement, MIB, TestResult, Verdict};
+use crate::judge::{self, Context};
+use crate::language::{Build, Source};
+use crate::problem::Problem;
+use crate::spec::{Spec, Trial};
+
+/// A smaller input is readable as it is; a larger one takes too long to try again and again.
+const WORTH_SHRINKING: std::ops::RangeInclusive<u64> = 25..=16 * MIB;
+/// Most timeouts on small inputs are endless loops, which show as well in this time.
+const HASTY_LIMIT_MS: u64 = 250;
+
+/// Shrinks the input of a judgement's first failure, if the problem has a spec
+/// and the failure is of a kind that small inputs can show.
+pub fn shrink_failure(
+    cx: &Context,
+    problem: &Problem,
+    source: &Source,
+    judgement: &Judgement,
+    budget: Duration,
+) -> Result<Option<Counterexample>> {
+    let failed = judgement
+        .first_failure()
+        .filter(|test| matches!(test.verdict, Verdict::WrongAnswer | Verdict::RuntimeError));
+    let test = failed.and_then(|failed| problem.tests.iter().find(|test| test.name == failed.name));
+    let (Some(spec), Some(test)) = (&problem.spec, test) else {
+        return Ok(None);
+    };
+    if !test
+        .input
+        .metadata()
+        .is_ok_and(|file| WORTH_SHRINKING.contains(&file.len()))
+    {
+        return Ok(None);
+    }
+    let Build::Built(solution) = judge::build(cx, problem, source, judgement.sanitized)? else {
+        return Ok(None);
+    };
+    let reference = Contestants::need_answers(problem)
+        .then(|| judge::build_reference(cx, problem))
+        .transpose()?;
+    let contestants = Contestants {
+        checker_args: test.checker_args.clone(),
+        ..Contestants::new(problem, &solution, reference.as_ref())
+    };
+    let input = duel::read(&test.input, u64::MAX)?;
+    let Bout::Failed(found) = Duel::new(cx, &contestants)?.fight(&input)? else {
+        return Ok(None);
+    };
+    let found = shrink(cx, &contestants, &Spec::load(spec)?, *found, budget)?;
+    Ok((found.input.len() < input.len()).then_some(found))
+}
+
+pub fn shrink(
+    cx: &Context,
+    contestants: &Contestants,
+    spec: &Spec,
+    found: Counterexample,
+    budget: Duration,
+) -> Result<Counterexample> {
+    let Ok(start) = spec.read(&found.input) else {
+        return Ok(found);
+    };
+    cx.stage("shrinking", 0);
+    let deadline = Instant::now() + budget;
+    let limit_ms = contestants.problem.limits.cpu_ms;
+    let hasty = found.result.verdict == Verdict::TimeLimit && limit_ms > HASTY_LIMIT_MS;
+    let mut duel = Duel::new(cx, contestants)?;
+    if hasty {
+        duel.test_runner.set_time_limit(HASTY_LIMIT_MS);
+    }
+    let (mut steps, mut out_of_time) = (Vec::new(), false);
+    spec.shrink(start, &mut |candidate| {
+        out_of_time |= Instant::now() > deadline;
+        if out_of_time {
+            return Trial::Stop;
+        }
+        let Some(smaller) = fails_alike(&mut duel, &candidate.to_bytes(), &found.result) else {
+            return Trial::Passes;
+        };
+        if !hasty {
+            steps.clear();
+        }
+        steps.push(smaller);
+        Trial::Fails
+    });
+    let mut best = None;
+    if hasty {
+        // Only a step that also passes the real limit will do; later steps are quicker.
+        duel.test_runner.set_time_limit(limit_ms);
+        let mut open = &steps[..];
+        let mut probe = open.len().saturating_sub(1);
+        while let Some(step) = open.get(probe) {
+            let confirmed = fails_alike(&mut duel, &step.input, &found.result);
+            open = if confirmed.is_some() {
+                &open[probe + 1..]
+            } else {
+                &open[..probe]
+            };
+            best = confirmed.or(best);
+            probe = open.len() / 2;
+        }
+    } else {
+        best = steps.pop();
+    }
+    Ok(Counterexample {
+        original_bytes: found.original_bytes,
+        out_of_time,
+        ..best.unwrap_or(found)
+    })
+}
+
+/// An input on which the reference or the checker fails shows nothing about the solution.
+fn fails_alike(duel: &mut Duel, input: &[u8], original: &TestResult) -> Option<Counterexample> {
+    let Ok(Bout::Failed(found)) = duel.fight(input) else {
+        return None;
+    };
+    let how = |result: &TestResult| result.message.split(':').next().map(str::to_owned);
+    let alike = match original.verdict {
+        verdict if verdict != found.result.verdict => false,
+        Verdict::RuntimeError => how(original) == how(&found.result),
+        // A timeout on the very edge would not replay.
+        Verdict::TimeLimit => !found.result.near_limit,
+        _ => true,
+    };
+    alike.then_some(*found)
+}

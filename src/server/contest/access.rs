@@ -1,0 +1,263 @@
+//! Who may see and do what. Every such rule is in this file.
+//!
+//! A program chooses its own output, stderr, exit code, time and memory, so any
+//! of them can carry a hidden input out. Of a hidden test a contestant learns
+//! only its number and verdict, and only up to the first one that failed.
+
+use std::collections::HashSet;
+
+use serde::Serialize;
+
+use super::clock::{Phase, Schedule};
+use super::rules::{Clock, Rules};
+use super::scoreboard::Lens;
+use super::store::{Clarification, Submission, User};
+use super::{Answer, Refusal};
+use crate::base::model::{Judgement, TestResult, Verdict};
+use crate::judge::json::{DifferenceJson, ExcerptJson};
+
+/// One viewer at one moment.
+pub struct Access<'a> {
+    pub rules: &'a Rules,
+    pub schedule: Schedule,
+    pub user: Option<User>,
+    pub now: i64,
+}
+
+#[derive(Debug, Serialize)]
+pub struct ShownTest {
+    /// Its place in the order of judging, from 1.
+    pub number: usize,
+    pub verdict: Verdict,
+    pub sample: bool,
+    #[serde(flatten)]
+    pub details: Option<TestDetails>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct TestDetails {
+    pub name: String,
+    pub cpu_ms: f64,
+    pub memory_kib: u64,
+    pub message: String,
+    pub failure: Option<ShownFailure>,
+}
+
+/// A [`crate::base::model::Failure`] without the server's own paths.
+#[derive(Debug, Serialize)]
+pub struct ShownFailure {
+    pub input: ExcerptJson,
+    pub difference: Option<DifferenceJson>,
+    pub output: Option<ExcerptJson>,
+    pub stderr: String,
+    pub transcript: Option<String>,
+}
+
+impl TestDetails {
+    pub(super) fn of(test: &TestResult) -> Self {
+        let failure = test.failure.clone().map(|it| ShownFailure {
+            input: (&it.input).into(),
+            difference: it.difference.as_ref().map(Into::into),
+            output: it.output.as_ref().map(Into::into),
+            stderr: it.stderr,
+            transcript: it.transcript,
+        });
+        let TestResult {
+            cpu_ms, memory_kib, ..
+        } = *test;
+        Self {
+            name: test.name.clone(),
+            cpu_ms,
+            memory_kib,
+            message: test.message.clone(),
+            failure,
+        }
+    }
+}
+
+impl Access<'_> {
+    pub fn is_organiser(&self) -> bool {
+        self.user.as_ref().is_some_and(|user| user.organiser)
+    }
+
+    /// Whether this viewer has a clock of their own.
+    fn on_own_clock(&self) -> bool {
+        self.rules.clock == Clock::Personal && !self.is_organiser()
+    }
+
+    /// When this viewer's contest starts, if that is settled.
+    pub fn start(&self) -> Option<i64> {
+        let own = self.user.as_ref().and_then(|user| user.started);
+        if self.on_own_clock() && self.has_opened() {
+            own
+        } else {
+            self.schedule.start
+        }
+    }
+
+    fn has_opened(&self) -> bool {
+        self.schedule.start.is_some_and(|start| start <= self.now)
+    }
+
+    /// This viewer's contest time, once it has begun.
+    pub fn elapsed(&self) -> Option<i64> {
+        self.start()
+            .map(|start| self.now - start)
+            .filter(|&elapsed| elapsed >= 0)
+    }
+
+    pub fn phase(&self) -> Phase {
+        match self.elapsed() {
+            _ if self.rules.practice => Phase::Practice,
+            None if self.on_own_clock() && self.has_opened() => Phase::Ready,
+            None => Phase::Before,
+            // Personal clocks have no common end.
+            Some(_) if self.rules.clock == Clock::Personal && self.is_organiser() => Phase::Running,
+            Some(elapsed) if elapsed < self.schedule.length => Phase::Running,
+            Some(_) => Phase::Ended,
+        }
+    }
+
+    /// Whether the freeze covers this viewer's scoreboard. A personal one lifts at its own end.
+    pub fn frozen(&self) -> bool {
+        let applies = self.rules.clock == Clock::Shared
+            || (self.on_own_clock() && self.phase() == Phase::Running);
+        applies
+            && self
+                .elapsed()
+                .is_some_and(|elapsed| self.schedule.frozen(elapsed))
+    }
+
+    pub fn member(&self) -> Answer<&User> {
+        match &self.user {
+            None => Err(Refusal::SignIn("Log in first.".into())),
+            Some(user) if user.suspended => Err(Refusal::Forbidden(
+                "The organiser has suspended your account.".into(),
+            )),
+            Some(user) => Ok(user),
+        }
+    }
+
+    pub fn organiser(&self) -> Answer<()> {
+        let allowed = self.member()?.organiser;
+        if allowed {
+            Ok(())
+        } else {
+            Err(Refusal::Forbidden("Only the organiser may do that.".into()))
+        }
+    }
+
+    /// Statements, samples, pictures, names, even how many problems there are.
+    pub fn problems(&self) -> Answer<()> {
+        match self.phase() {
+            _ if self.member()?.organiser => Ok(()),
+            Phase::Before => Err(Refusal::Forbidden(
+                "The contest has not started yet.".into(),
+            )),
+            Phase::Ready => Err(Refusal::Forbidden(
+                "Start your clock to see the problems.".into(),
+            )),
+            Phase::Practice | Phase::Running | Phase::Ended => Ok(()),
+        }
+    }
+
+    /// The contest time that a submission made now would count at, if it would count.
+    pub fn submit(&self) -> Answer<Option<i64>> {
+        self.problems()?;
+        match self.phase() {
+            _ if self.is_organiser() => Ok(None),
+            Phase::Running => Ok(self.elapsed()),
+            Phase::Ended if !self.rules.upsolving => {
+                Err(Refusal::Forbidden("The contest is over.".into()))
+            }
+            _ => Ok(None),
+        }
+    }
+
+    /// A submission's existence, source and result.
+    pub fn sees_submission(&self, submission: &Submission) -> bool {
+        self.member()
+            .is_ok_and(|user| user.organiser || user.id == submission.user)
+    }
+
+    /// Hidden tests, shrunk inputs and editorials.
+    pub fn sees_solutions(&self) -> bool {
+        self.rules.practice
+            || self.is_organiser()
+            || (self.rules.open_tests && self.phase() == Phase::Ended)
+    }
+
+    /// Why something of ours or the problem's failed, which may quote anything.
+    pub fn sees_faults(&self) -> bool {
+        self.rules.practice || self.is_organiser()
+    }
+
+    pub fn show_tests(&self, tests: &[TestResult]) -> Vec<ShownTest> {
+        let mut shown = Vec::new();
+        for (index, test) in tests.iter().enumerate() {
+            let open = test.sample || self.sees_solutions();
+            let open = open && (test.verdict != Verdict::JudgeError || self.sees_faults());
+            let details = open.then(|| TestDetails::of(test));
+            shown.push(ShownTest {
+                number: index + 1,
+                verdict: test.verdict,
+                sample: test.sample,
+                details,
+            });
+            if !open && !test.verdict.is_accepted() {
+                break;
+            }
+        }
+        shown
+    }
+
+    /// The compiler's message, which no test has touched, or a judge error's cause.
+    pub fn show_message(&self, judgement: &Judgement) -> String {
+        let shown = judgement.verdict == Verdict::CompileError || self.sees_faults();
+        if shown {
+            judgement.message.clone()
+        } else {
+            String::new()
+        }
+    }
+
+    pub fn sees_clarification(&self, it: &Clarification) -> bool {
+        // A public answer may quote a statement, so before the start only general announcements show.
+        let harmless = it.asker.is_none() && it.problem.is_none();
+        let public = it.public && (harmless || self.problems().is_ok());
+        self.member()
+            .is_ok_and(|user| user.organiser || it.asker == Some(user.id) || public)
+    }
+
+    /// What the scoreboard may use. The organiser gets everyone's view unless they ask for
+    /// the `unfrozen` one, since theirs is the screen that is projected.
+    pub fn lens(&self, unfrozen: bool, revealed: HashSet<(i64, usize)>) -> Answer<Lens> {
+        if self.rules.practice {
+            return Err(Refusal::NotFound("Practice has no scoreboard.".into()));
+        }
+        if unfrozen {
+            return self.organiser().map(|()| Lens::default());
+        }
+        if !self.rules.public_scoreboard {
+            self.member()?;
+        }
+        Ok(match self.rules.clock {
+            Clock::Shared => Lens {
+                horizon: None,
+                freeze_at: self.schedule.freeze_at,
+                revealed,
+            },
+            Clock::Personal if self.is_organiser() => Lens::default(),
+            Clock::Personal => Lens {
+                horizon: Some(self.elapsed().unwrap_or(-1)),
+                freeze_at: self.schedule.freeze_at.filter(|_| self.frozen()),
+                revealed,
+            },
+        })
+    }
+
+    /// Whether the scoreboard has a column for each problem.
+    pub fn sees_columns(&self) -> bool {
+        self.is_organiser() || self.elapsed().is_some()
+    }
+}

@@ -1,0 +1,38 @@
+//! Why a request was not carried out, in words that its sender may read.
+
+use crate::base::diagnostic::Diagnostic;
+
+pub type Answer<T> = Result<T, Refusal>;
+
+#[derive(Debug)]
+pub enum Refusal {
+    SignIn(String),
+    Forbidden(String),
+    NotFound(String),
+    Invalid(String),
+    /// Right in itself, but not at this moment.
+    Conflict(String),
+    TooLarge(String),
+    TooFast {
+        words: String,
+        seconds: i64,
+    },
+    /// Ours or a problem's fault. It may quote hidden data, so it goes to the log only.
+    Failed(Diagnostic),
+}
+
+impl Refusal {
+    pub fn too_fast(what: &str, wait_ms: i64) -> Self {
+        let seconds = (wait_ms + 999).max(1000) / 1000;
+        Self::TooFast {
+            words: format!("{what} Try again in {seconds} s."),
+            seconds,
+        }
+    }
+}
+
+impl From<Diagnostic> for Refusal {
+    fn from(error: Diagnostic) -> Self {
+        Self::Failed(error)
+    }
+}

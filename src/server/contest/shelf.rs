@@ -1,0 +1,109 @@
+//! The contest's problems, each prepared once and then shared.
+//!
+//! Generated tests come from a seed that only the database knows. A derived time
+//! limit is kept there too, so that a restart can't change it mid-contest.
+
+use std::sync::{Arc, Mutex};
+
+use super::locked;
+use super::rules::{Listing, Rules, Scoring};
+use super::store::Store;
+use crate::base::diagnostic::{Diagnostic, Result};
+use crate::judge::Context;
+use crate::problem::{self, Problem};
+use crate::setter::verify;
+use crate::testset::prepare::{self, Overrides};
+
+pub struct Shelf {
+    /// `None` in practice, which uses the library's own locked tests.
+    pub seed: Option<u64>,
+    scoring: Scoring,
+    slots: Vec<Slot>,
+}
+
+struct Slot {
+    listing: Listing,
+    ready: Mutex<Option<Arc<Problem>>>,
+    /// Apart from `ready`, so that pages don't wait for tests to be generated.
+    preparing: Mutex<()>,
+}
+
+impl Shelf {
+    pub fn new(rules: &Rules, store: &Store) -> Result<Self> {
+        let fresh = || super::accounts::random_bytes().map(u64::from_le_bytes);
+        let slot = |listing: &Listing| Slot {
+            listing: listing.clone(),
+            ready: Mutex::default(),
+            preparing: Mutex::default(),
+        };
+        Ok(Self {
+            seed: (!rules.practice)
+                .then(|| store.setting_or("seed", fresh))
+                .transpose()?,
+            scoring: rules.scoring,
+            slots: rules.problems.iter().map(slot).collect(),
+        })
+    }
+
+    pub fn if_ready(&self, index: usize) -> Option<Arc<Problem>> {
+        locked(&self.slots[index].ready).clone()
+    }
+
+    /// Enough of the problem to show it. Runs no program.
+    pub fn outline(&self, cx: &Context, index: usize) -> Result<Arc<Problem>> {
+        let open = || {
+            Ok(Arc::new(
+                problem::open(&cx.cache, &self.slots[index].listing.locator)?.problem,
+            ))
+        };
+        self.if_ready(index)
+            .filter(|problem| problem.root.exists())
+            .map_or_else(open, Ok)
+    }
+
+    /// The problem with all its tests, made again if the cache has lost them.
+    pub fn ready(&self, cx: &Context, store: &Store, index: usize) -> Result<Arc<Problem>> {
+        let whole = |problem: &Arc<Problem>| {
+            let mut files = problem
+                .tests
+                .last()
+                .into_iter()
+                .flat_map(|test| test.answer.iter().chain([&test.input]));
+            problem.root.exists() && files.all(|file| file.exists())
+        };
+        if let Some(problem) = self.if_ready(index).filter(whole) {
+            return Ok(problem);
+        }
+        let _turn = locked(&self.slots[index].preparing);
+        self.if_ready(index)
+            .filter(whole)
+            .map_or_else(|| self.prepare(cx, store, index), Ok)
+    }
+
+    /// Reads the problem afresh. If that fails, the earlier version stays in use.
+    pub fn prepare(&self, cx: &Context, store: &Store, index: usize) -> Result<Arc<Problem>> {
+        let Slot { listing, ready, .. } = &self.slots[index];
+        let overrides = Overrides {
+            time_limit_ms: listing.time_limit_ms,
+            memory_bytes: listing.memory_bytes,
+            seed: self.seed,
+            ..Overrides::default()
+        };
+        let mut package = prepare::package(cx, &listing.locator, &overrides)?;
+        if package.problem.minimise && self.scoring == Scoring::Ioi {
+            return Err(Diagnostic::input(format!(
+                "problem {} is won by the lowest score",
+                listing.label
+            ))
+            .cause("an IOI scoreboard adds scores up, and ranks the highest first")
+            .fix("leave the problem out"));
+        }
+        if package.problem.open_time_limit {
+            let derive = || verify::derive_time_limit(cx, &package);
+            package.problem.limits.cpu_ms =
+                store.setting_or(&format!("time limit of {}", listing.key), derive)?;
+            package.problem.open_time_limit = false;
+        }
+        Ok(locked(ready).insert(Arc::new(package.problem)).clone())
+    }
+}

@@ -1,0 +1,263 @@
+//! The contest's SQLite database: all that must outlive the process.
+//!
+//! A write returns only once it is on the disk. Reads use connections of their
+//! own, so that a page never waits for another request's write.
+
+mod clarifications;
+mod people;
+mod rejudges;
+mod submissions;
+
+use std::fs::{self, File};
+use std::os::unix::fs::DirBuilderExt;
+use std::path::{Path, PathBuf};
+use std::sync::Mutex;
+use std::time::Duration;
+
+use rusqlite::types::{Assign, FromSql, FromSqlError, FromSqlResult, ValueRef};
+use rusqlite::{Connection, OpenFlags, OptionalExtension, Params, Row, ToSql, TransactionBehavior};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+pub use self::clarifications::Clarification;
+pub use self::people::User;
+pub use self::rejudges::{Rejudge, Rejudged};
+pub use self::submissions::{Log, NewSubmission, Report, Shrunk, SourceFile, Submission};
+use super::locked;
+use crate::base::diagnostic::{Diagnostic, IoContext, Result};
+
+const FILE_NAME: &str = "cairn.sqlite";
+/// Step N takes a database from version N to N + 1. A released step never changes.
+const MIGRATIONS: &[&str] = &[include_str!("schema-1.sql")];
+
+pub struct Store {
+    path: PathBuf,
+    writer: Mutex<Connection>,
+    readers: Mutex<Vec<Connection>>,
+    log: Mutex<(i64, Log)>,
+    /// Two servers on one folder would each judge what is waiting.
+    _claim: File,
+}
+
+impl Store {
+    pub fn open(folder: &Path) -> Result<Self> {
+        fs::DirBuilder::new()
+            .recursive(true)
+            .mode(0o700)
+            .create(folder)
+            .or_input("create", folder)?;
+        let claim = File::open(folder).or_input("open", folder)?;
+        if claim.try_lock().is_err() {
+            return Err(Diagnostic::input(format!(
+                "another cairn server is using `{}`",
+                folder.display()
+            ))
+            .fix("stop it, or give this one its own folder with --data"));
+        }
+        let path = folder.join(FILE_NAME);
+        // SQLite gives its journals the mode of the database, which holds everyone's code.
+        let mut options = fs::OpenOptions::new();
+        std::os::unix::fs::OpenOptionsExt::mode(options.create(true).append(true), 0o600);
+        options.open(&path).or_input("open", &path)?;
+        let unusable = |error: rusqlite::Error| {
+            Diagnostic::input(format!("can't use the database `{}`", path.display()))
+                .cause(error)
+                .fix("put a backup in its place, or name another folder with --data")
+        };
+        let mut writer = connect(&path).map_err(unusable)?;
+        let settings =
+            "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON;";
+        writer.execute_batch(settings).map_err(unusable)?;
+        migrate(&mut writer, MIGRATIONS).map_err(|error| error.in_file(&path))?;
+        Ok(Self {
+            path,
+            writer: Mutex::new(writer),
+            readers: Mutex::default(),
+            log: Mutex::default(),
+            _claim: claim,
+        })
+    }
+
+    pub fn folder(&self) -> &Path {
+        self.path.parent().unwrap_or(&self.path)
+    }
+
+    fn read<T>(&self, work: impl FnOnce(&Connection) -> rusqlite::Result<T>) -> Result<T> {
+        let idle = locked(&self.readers).pop();
+        let connection = idle
+            .map_or_else(|| connect(&self.path), Ok)
+            .map_err(failed)?;
+        let result = work(&connection);
+        locked(&self.readers).push(connection);
+        result.map_err(failed)
+    }
+
+    fn rows<T>(
+        &self,
+        sql: &str,
+        params: impl Params,
+        read: fn(&Row) -> rusqlite::Result<T>,
+    ) -> Result<Vec<T>> {
+        self.read(|db| db.prepare_cached(sql)?.query_map(params, read)?.collect())
+    }
+
+    fn row<T>(
+        &self,
+        sql: &str,
+        params: impl Params,
+        read: fn(&Row) -> rusqlite::Result<T>,
+    ) -> Result<Option<T>> {
+        self.read(|db| db.prepare_cached(sql)?.query_row(params, read).optional())
+    }
+
+    /// Runs `work` as one transaction.
+    fn write<T>(&self, work: impl FnOnce(&Connection) -> rusqlite::Result<T>) -> Result<T> {
+        let mut writer = locked(&self.writer);
+        let transaction = writer
+            .transaction_with_behavior(TransactionBehavior::Immediate)
+            .map_err(failed)?;
+        let result = work(&transaction).map_err(failed)?;
+        transaction.commit().map_err(failed)?;
+        Ok(result)
+    }
+
+    /// Runs one statement, and says whether it changed anything.
+    fn change(&self, sql: &str, params: impl Params) -> Result<bool> {
+        self.write(|db| db.execute(sql, params))
+            .map(|rows| rows > 0)
+    }
+
+    pub fn setting<T: DeserializeOwned>(&self, name: &str) -> Result<Option<T>> {
+        self.row("SELECT value FROM settings WHERE name = ?", [name], |row| {
+            Ok(row.get::<_, Json<T>>(0)?.0)
+        })
+    }
+
+    pub fn set(&self, name: &str, value: &impl Serialize) -> Result<()> {
+        self.change(
+            "INSERT OR REPLACE INTO settings VALUES (?, ?)",
+            (name, Json(value)),
+        )
+        .map(drop)
+    }
+
+    /// The setting, which `make` gives the first time.
+    pub fn setting_or<T: Serialize + DeserializeOwned>(
+        &self,
+        name: &str,
+        make: impl FnOnce() -> Result<T>,
+    ) -> Result<T> {
+        if let Some(value) = self.setting(name)? {
+            return Ok(value);
+        }
+        let value = make()?;
+        self.set(name, &value)?;
+        Ok(value)
+    }
+}
+
+/// Writes a whole and consistent copy of the database in `folder`, whether or not a server is using it.
+pub fn back_up(folder: &Path, target: &Path) -> Result<()> {
+    let path = folder.join(FILE_NAME);
+    if !path.is_file() {
+        return Err(
+            Diagnostic::input(format!("there is no database in `{}`", folder.display())).fix(
+                "give the contest file and the --data folder that the server was started with",
+            ),
+        );
+    }
+    let beside = target
+        .parent()
+        .filter(|parent| !parent.as_os_str().is_empty())
+        .unwrap_or(Path::new("."));
+    let copy =
+        tempfile::NamedTempFile::with_prefix_in(".cairn-", beside).or_input("write", target)?;
+    connect(&path)
+        .and_then(|db| db.execute("VACUUM INTO ?", [copy.path().to_string_lossy()]))
+        .map_err(failed)?;
+    copy.as_file().sync_all().or_input("write", target)?;
+    let kept = copy.persist_noclobber(target).map_err(|error| error.error);
+    kept.map(drop)
+        .or_input("write", target)
+        .map_err(|error| error.fix("name a file that does not exist yet"))
+}
+
+fn connect(path: &Path) -> rusqlite::Result<Connection> {
+    let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
+    let connection = Connection::open_with_flags(path, flags)?;
+    connection.busy_timeout(Duration::from_secs(10))?;
+    connection.set_prepared_statement_cache_capacity(32);
+    Ok(connection)
+}
+
+fn migrate(db: &mut Connection, steps: &[&str]) -> Result<()> {
+    let transaction = db.transaction().map_err(failed)?;
+    let version: u32 = transaction
+        .pragma_query_value(None, "user_version", |row| row.get(0))
+        .map_err(failed)?;
+    let Some(missing) = steps.get(version as usize..) else {
+        return Err(
+            Diagnostic::input(format!("this database has version {version}"))
+                .cause(format!("this cairn knows versions up to {}", steps.len()))
+                .fix("use the newer cairn that wrote it"),
+        );
+    };
+    missing
+        .iter()
+        .try_for_each(|step| transaction.execute_batch(step))
+        .map_err(failed)?;
+    transaction
+        .pragma_update(None, "user_version", steps.len() as u32)
+        .map_err(failed)?;
+    transaction.commit().map_err(failed)
+}
+
+fn failed(error: rusqlite::Error) -> Diagnostic {
+    Diagnostic::judge("the contest's database failed").cause(error)
+}
+
+/// A column that holds JSON.
+struct Json<T>(T);
+
+impl<T: Serialize> ToSql for Json<T> {
+    fn to_sql(&self, assign: Assign) -> rusqlite::Result<()> {
+        let text = serde_json::to_string(&self.0);
+        text.map_err(|error| rusqlite::Error::ToSqlConversionFailure(error.into()))?
+            .to_sql(assign)
+    }
+}
+
+impl<T: DeserializeOwned> FromSql for Json<T> {
+    fn column_result(value: ValueRef<'_>) -> FromSqlResult<Self> {
+        serde_json::from_str(value.as_str()?)
+            .map(Json)
+            .map_err(|error| FromSqlError::Other(error.into()))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn migrations_run_once_and_whole_and_a_newer_database_is_refused() {
+        let mut db = Connection::open_in_memory().unwrap();
+        let (first, second) = (
+            "CREATE TABLE t (a); INSERT INTO t VALUES (7);",
+            "ALTER TABLE t ADD b DEFAULT 1;",
+        );
+        migrate(&mut db, &[first]).unwrap();
+        assert!(migrate(&mut db, &[first, second, "nonsense"]).is_err());
+        migrate(&mut db, &[first, second]).unwrap();
+        assert_eq!(
+            db.query_row("SELECT sum(a + b) FROM t", [], |row| row.get(0)),
+            Ok(8)
+        );
+        assert!(
+            migrate(&mut db, &[first])
+                .unwrap_err()
+                .to_string()
+                .contains("has version 2")
+        );
+    }
+}

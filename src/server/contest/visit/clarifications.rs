@@ -1,0 +1,130 @@
+//! Contestants' questions, and the organiser's answers and announcements.
+
+use serde::{Deserialize, Serialize};
+
+use super::Visit;
+use crate::server::contest::clock::MINUTE;
+use crate::server::contest::store::Clarification;
+use crate::server::contest::{Answer, Refusal, locked};
+
+const MAX_CHARACTERS: usize = 2000;
+const QUESTIONS_PER_MINUTE: usize = 3;
+const MAX_UNANSWERED: usize = 10;
+
+/// A question, or from the organiser an announcement.
+#[derive(Debug, Deserialize)]
+pub struct Note {
+    pub problem: Option<String>,
+    pub text: String,
+}
+
+#[derive(Debug, Deserialize)]
+pub struct Reply {
+    pub text: String,
+    /// Whether everyone gets the question and the answer.
+    #[serde(default)]
+    pub public: bool,
+}
+
+#[derive(Debug, Serialize)]
+pub struct ShownClarification {
+    pub id: i64,
+    pub problem: Option<String>,
+    /// Given only to the organiser and to whoever asked.
+    pub asker: Option<String>,
+    pub question: Option<String>,
+    pub answer: Option<String>,
+    pub public: bool,
+    pub at: i64,
+}
+
+impl Visit<'_> {
+    pub fn clarifications(&self) -> Answer<Vec<ShownClarification>> {
+        let names = self.names()?;
+        let seen = self
+            .contest
+            .store
+            .clarifications()?
+            .into_iter()
+            .filter(|it| self.access.sees_clarification(it));
+        let shown = seen.map(|it| ShownClarification {
+            id: it.id,
+            problem: it.problem.and_then(|key| self.label_of(&key)),
+            asker: it.asker.and_then(|asker| names.get(&asker).cloned()),
+            question: it.question,
+            answer: it.answer,
+            public: it.public,
+            at: it.answered.unwrap_or(it.asked),
+        });
+        Ok(shown.collect())
+    }
+
+    pub fn post_note(&self, note: &Note) -> Answer<i64> {
+        let (user, now, store) = (self.access.member()?, self.access.now, &self.contest.store);
+        let text = Some(checked(&note.text)?);
+        let problem = note.problem.as_deref().filter(|label| !label.is_empty());
+        let problem = problem.map(|label| self.find_problem(label)).transpose()?;
+        let problem = problem.map(|index| self.contest.rules.problems[index].key.clone());
+        let new = Clarification {
+            problem,
+            asked: now,
+            ..Clarification::default()
+        };
+        if user.organiser {
+            return Ok(store.add_clarification(&Clarification {
+                answer: text,
+                answered: Some(now),
+                public: true,
+                ..new
+            })?);
+        }
+        let _turn = locked(&self.contest.turn);
+        let mut mine = store.clarifications()?;
+        mine.retain(|it| it.asker == Some(user.id));
+        let recent: Vec<i64> = mine
+            .iter()
+            .map(|it| it.asked + MINUTE - now)
+            .filter(|&wait| wait > 0)
+            .collect();
+        if recent.len() >= QUESTIONS_PER_MINUTE {
+            let words = format!("You may ask {QUESTIONS_PER_MINUTE} questions a minute.");
+            return Err(Refusal::too_fast(
+                &words,
+                recent.into_iter().min().unwrap_or(MINUTE),
+            ));
+        }
+        if mine.iter().filter(|it| it.answer.is_none()).count() >= MAX_UNANSWERED {
+            return Err(Refusal::Conflict(format!(
+                "You already have {MAX_UNANSWERED} questions waiting for an answer."
+            )));
+        }
+        Ok(store.add_clarification(&Clarification {
+            asker: Some(user.id),
+            question: text,
+            ..new
+        })?)
+    }
+
+    pub fn answer(&self, id: i64, reply: &Reply) -> Answer<()> {
+        self.access.organiser()?;
+        let found =
+            self.contest
+                .store
+                .answer(id, &checked(&reply.text)?, reply.public, self.access.now)?;
+        if found {
+            Ok(())
+        } else {
+            Err(Refusal::NotFound(format!("There is no question {id}.")))
+        }
+    }
+}
+
+fn checked(text: &str) -> Answer<String> {
+    let text = text.trim().replace("\r\n", "\n");
+    if !(1..=MAX_CHARACTERS).contains(&text.chars().count()) {
+        return Err(Refusal::Invalid(format!(
+            "Write from 1 to {MAX_CHARACTERS} characters."
+        )));
+    }
+    Ok(crate::base::text::escape(text.as_bytes()))
+}

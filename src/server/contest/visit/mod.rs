@@ -1,0 +1,197 @@
+//! One request's dealings with the contest.
+//!
+//! Each method first asks `access`, and returns a value that is safe to hand to
+//! the viewer whole: the API sends it as JSON, and a page fills a template with it.
+
+mod clarifications;
+mod organiser;
+mod problems;
+mod rejudging;
+mod standings;
+mod submissions;
+
+use serde::Serialize;
+
+pub use self::clarifications::{Note, Reply, ShownClarification};
+pub use self::organiser::{ClockChange, Dashboard};
+pub use self::problems::{ListedProblem, ShownProblem, Text};
+pub use self::rejudging::{Preview, Scope};
+pub use self::standings::Scoreboard;
+pub use self::submissions::{Draft, Filter, ListedSubmission, Page, ShownSubmission, Status};
+use super::access::Access;
+pub use super::access::ShownTest;
+use super::access::TestDetails;
+use super::clock::{self, Changes, Phase, Schedule};
+use super::rules::{Allowance, Clock, Scoring};
+use super::{Answer, Contest, Refusal};
+use crate::base::diagnostic::{Diagnostic, Result};
+
+pub struct Visit<'a> {
+    contest: &'a Contest,
+    access: Access<'a>,
+}
+
+/// What anyone may know of the contest, and where the viewer stands in it.
+#[derive(Debug, Serialize)]
+pub struct Overview {
+    pub name: String,
+    pub phase: Phase,
+    pub frozen: bool,
+    pub scoring: Scoring,
+    pub clock: Clock,
+    pub now: i64,
+    pub start: Option<i64>,
+    pub duration_ms: i64,
+    pub freeze_at_ms: Option<i64>,
+    pub penalty_minutes: i64,
+    pub upsolving: bool,
+    pub public_scoreboard: bool,
+    pub limits: Allowance,
+    pub user: Option<Member>,
+    /// For the organiser, questions without an answer.
+    pub open_questions: usize,
+    /// When the latest answer or announcement that the viewer can see was made.
+    pub latest_answer: Option<i64>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Member {
+    pub id: i64,
+    pub name: String,
+    pub organiser: bool,
+}
+
+impl Contest {
+    pub fn visit(&self, token: Option<&str>) -> Result<Visit<'_>> {
+        let now = clock::now();
+        let mut schedule = Schedule::new(&self.rules, &self.changes()?);
+        // Personal clocks wait for nobody, unless the file gives an opening time.
+        if self.rules.clock == Clock::Personal {
+            schedule.start.get_or_insert(0);
+        }
+        let access = Access {
+            rules: &self.rules,
+            schedule,
+            user: self.identify(token, now)?,
+            now,
+        };
+        Ok(Visit {
+            contest: self,
+            access,
+        })
+    }
+
+    fn changes(&self) -> Result<Changes> {
+        Ok(self.store.setting("clock")?.unwrap_or_default())
+    }
+}
+
+impl Visit<'_> {
+    pub fn overview(&self) -> Answer<Overview> {
+        let Access {
+            rules,
+            schedule,
+            now,
+            ref user,
+        } = self.access;
+        let mut clarifications = self.contest.store.clarifications()?;
+        clarifications.retain(|it| self.access.sees_clarification(it));
+        let open = clarifications
+            .iter()
+            .filter(|it| it.answer.is_none() && self.access.is_organiser());
+        Ok(Overview {
+            name: rules.name.clone(),
+            phase: self.access.phase(),
+            frozen: self.access.frozen(),
+            scoring: rules.scoring,
+            clock: rules.clock,
+            now,
+            start: self.access.start().filter(|&start| start > 0),
+            duration_ms: schedule.length,
+            freeze_at_ms: schedule.freeze_at,
+            penalty_minutes: rules.penalty_minutes,
+            upsolving: rules.upsolving,
+            public_scoreboard: rules.public_scoreboard,
+            limits: rules.allowance,
+            user: user.as_ref().map(|it| Member {
+                id: it.id,
+                name: it.name.clone(),
+                organiser: it.organiser,
+            }),
+            open_questions: open.count(),
+            latest_answer: clarifications.iter().filter_map(|it| it.answered).max(),
+        })
+    }
+
+    /// Starts the viewer's personal clock.
+    pub fn start_clock(&self) -> Answer<()> {
+        let user = self.access.member()?;
+        if self.access.phase() != Phase::Ready {
+            return Err(Refusal::Conflict(
+                "You have no clock waiting to be started.".into(),
+            ));
+        }
+        Ok(self.contest.store.start_clock(user.id, self.access.now)?)
+    }
+
+    /// The index of a problem that the viewer may see.
+    fn find_problem(&self, label: &str) -> Answer<usize> {
+        self.access.problems()?;
+        self.contest.labelled(label).ok_or_else(|| {
+            let labels = self
+                .contest
+                .rules
+                .problems
+                .iter()
+                .map(|listing| listing.label.as_str());
+            let hint = if self.contest.rules.practice {
+                crate::base::text::closest(label, labels)
+                    .map(|near| format!(" Did you mean {near}?"))
+                    .unwrap_or_default()
+            } else {
+                format!(" There are {}.", labels.collect::<Vec<_>>().join(", "))
+            };
+            Refusal::NotFound(format!(
+                "There is no problem {}.{hint}",
+                crate::base::text::shorten(label, 40)
+            ))
+        })
+    }
+
+    fn label_of(&self, key: &str) -> Option<String> {
+        self.contest
+            .keyed(key)
+            .map(|index| self.contest.rules.problems[index].label.clone())
+    }
+
+    /// Logs a fault of ours, and returns its words if the viewer may read them.
+    pub fn report_fault(&self, error: &Diagnostic) -> Option<String> {
+        self.contest.log(error);
+        self.access.sees_faults().then(|| error.to_string())
+    }
+}
+
+impl Overview {
+    pub fn is_practice(&self) -> bool {
+        self.phase == Phase::Practice
+    }
+
+    pub fn is_organiser(&self) -> bool {
+        self.user.as_ref().is_some_and(|user| user.organiser)
+    }
+
+    /// The moment that the viewer is counting down to: the start, then the end.
+    pub fn deadline(&self) -> Option<i64> {
+        match self.phase {
+            Phase::Before => self.start,
+            Phase::Running if self.clock == Clock::Personal && self.is_organiser() => None,
+            Phase::Running => self.start.map(|start| start + self.duration_ms),
+            Phase::Practice | Phase::Ready | Phase::Ended => None,
+        }
+    }
+
+    /// How long before the end the scoreboard freezes.
+    pub fn freeze_length(&self) -> Option<i64> {
+        self.freeze_at_ms.map(|at| self.duration_ms - at)
+    }
+}

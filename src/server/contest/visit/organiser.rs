@@ -1,0 +1,138 @@
+//! The organiser's controls: the clock, the door and the accounts.
+
+use serde::{Deserialize, Serialize};
+
+use super::Visit;
+use crate::base::diagnostic::IoContext;
+use crate::base::model::Verdict;
+use crate::server::contest::clock::{MINUTE, Phase, Schedule};
+use crate::server::contest::store::Rejudge;
+use crate::server::contest::{Answer, Clock, Refusal, back_up, locked};
+
+#[derive(Debug, Serialize)]
+pub struct Dashboard {
+    /// `None` while joining is closed.
+    pub join_code: Option<String>,
+    /// In decimal, since JSON readers may round a 64-bit number.
+    pub seed: String,
+    pub waiting: usize,
+    pub judging: usize,
+    pub submissions: usize,
+    pub judge_errors: usize,
+    pub contestants: Vec<Contestant>,
+    pub rejudges: Vec<Rejudge>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Contestant {
+    pub id: i64,
+    pub name: String,
+    pub suspended: bool,
+    pub started: Option<i64>,
+}
+
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(tag = "action", rename_all = "lowercase")]
+pub enum ClockChange {
+    Start,
+    Freeze,
+    Extend { minutes: u16 },
+    End,
+}
+
+impl Visit<'_> {
+    pub fn dashboard(&self) -> Answer<Dashboard> {
+        self.access.organiser()?;
+        let (contest, log) = (self.contest, self.contest.store.log()?);
+        let (waiting, judging) = contest.queue.load();
+        let outcomes = log.values().filter_map(|it| it.outcome.as_ref());
+        let people = contest
+            .store
+            .users()?
+            .into_iter()
+            .filter(|user| !user.organiser);
+        Ok(Dashboard {
+            join_code: contest.join_code()?,
+            seed: contest.shelf.seed.unwrap_or_default().to_string(),
+            waiting,
+            judging,
+            submissions: log.len(),
+            judge_errors: outcomes
+                .filter(|outcome| outcome.verdict == Verdict::JudgeError)
+                .count(),
+            contestants: people
+                .map(|it| Contestant {
+                    id: it.id,
+                    name: it.name,
+                    suspended: it.suspended,
+                    started: it.started,
+                })
+                .collect(),
+            rejudges: contest.store.rejudges()?,
+        })
+    }
+
+    pub fn change_clock(&self, change: ClockChange) -> Answer<()> {
+        self.access.organiser()?;
+        let (contest, _turn) = (self.contest, locked(&self.contest.turn));
+        let mut changes = contest.changes()?;
+        let schedule = Schedule::new(&contest.rules, &changes);
+        let elapsed = self.access.elapsed().unwrap_or(0);
+        let refuse = |words: &str| Err(Refusal::Conflict(words.into()));
+        match (change, self.access.phase()) {
+            (ClockChange::Start, Phase::Before) => changes.start = Some(self.access.now),
+            (ClockChange::Start, _) => return refuse("The contest has already started."),
+            _ if contest.rules.clock == Clock::Personal => {
+                return refuse("Each contestant has their own clock.");
+            }
+            (_, Phase::Ended) => return refuse("The contest is over."),
+            (_, phase) if phase != Phase::Running => {
+                return refuse("The contest has not started yet.");
+            }
+            (ClockChange::Freeze, _) if schedule.frozen(elapsed) => {
+                return refuse("It is already frozen.");
+            }
+            (ClockChange::Freeze, _) => changes.freeze_at = Some(elapsed),
+            (ClockChange::Extend { minutes }, _) => {
+                changes.extend(&schedule, elapsed, i64::from(minutes) * MINUTE)
+            }
+            (ClockChange::End, _) => changes.end(&schedule, elapsed),
+        }
+        Ok(contest.store.set("clock", &changes)?)
+    }
+
+    /// A copy of the whole database.
+    pub fn backup(&self) -> Answer<Vec<u8>> {
+        self.access.organiser()?;
+        let scratch = self.contest.cx.cache.temp_dir()?;
+        let copy = scratch.path().join("backup");
+        back_up(self.contest.store.folder(), &copy)?;
+        Ok(std::fs::read(&copy).or_judge("read", &copy)?)
+    }
+
+    pub fn set_joining(&self, open: bool) -> Answer<()> {
+        self.access.organiser()?;
+        Ok(self.contest.store.set("joining closed", &!open)?)
+    }
+
+    /// A suspended contestant can do nothing and leaves the scoreboard. Nothing is deleted.
+    pub fn suspend(&self, user: i64, suspended: bool) -> Answer<()> {
+        Ok(self
+            .contest
+            .store
+            .set_suspended(self.find_contestant(user)?, suspended)?)
+    }
+
+    /// Gives a contestant a new password, and returns it.
+    pub fn reset_password(&self, user: i64) -> Answer<String> {
+        Ok(self.contest.reset_password(self.find_contestant(user)?)?)
+    }
+
+    fn find_contestant(&self, id: i64) -> Answer<i64> {
+        self.access.organiser()?;
+        let found = self.contest.store.user(id)?.filter(|user| !user.organiser);
+        found
+            .map(|user| user.id)
+            .ok_or_else(|| Refusal::NotFound(format!("There is no contestant {id}.")))
+    }
+}

@@ -1,0 +1,231 @@
+//! Judging submissions again, and seeing what would change before anything does.
+
+use std::collections::{BTreeSet, HashMap};
+
+use serde::{Deserialize, Serialize};
+
+use super::{ListedSubmission, Visit};
+use crate::base::model::Verdict;
+use crate::server::contest::queue::Task;
+use crate::server::contest::scoreboard::{Lens, Outcome};
+use crate::server::contest::store::{Rejudge, Rejudged, Report};
+use crate::server::contest::{Answer, Refusal, locked};
+
+/// Which judged submissions to rejudge. The conditions all apply; with none, it is every one.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Scope {
+    pub problem: Option<String>,
+    pub verdict: Option<Verdict>,
+    pub submission: Option<i64>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Preview {
+    #[serde(flatten)]
+    pub rejudge: Rejudge,
+    pub total: usize,
+    pub done: usize,
+    pub changes: Vec<Change>,
+    /// Submissions that met a judge error this time, and so keep their result.
+    pub errors: Vec<Change>,
+    /// On the unfrozen scoreboard. Empty once the rejudge is closed.
+    pub moves: Vec<Move>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Change {
+    pub submission: ListedSubmission,
+    pub old: Outcome,
+    pub new: Outcome,
+    /// The test that decided the new verdict, or the judge error's cause.
+    pub reason: String,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Move {
+    pub name: String,
+    pub old: Standing,
+    pub new: Standing,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct Standing {
+    pub rank: usize,
+    pub score: f64,
+    pub penalty: i64,
+}
+
+impl Visit<'_> {
+    /// Reads the problems concerned afresh, and queues their submissions.
+    pub fn start_rejudge(&self, scope: &Scope) -> Answer<i64> {
+        self.access.organiser()?;
+        let contest = self.contest;
+        let problem = scope
+            .problem
+            .as_deref()
+            .map(|label| self.find_problem(label))
+            .transpose()?;
+        let choose = || -> Answer<Vec<(i64, usize)>> {
+            if let Some(open) = contest
+                .store
+                .rejudges()?
+                .iter()
+                .find(|it| it.state == "open")
+            {
+                return Err(Refusal::Conflict(format!(
+                    "Apply or discard rejudge {} first.",
+                    open.id
+                )));
+            }
+            let log = contest.store.log()?;
+            let chosen = log.values().filter_map(|it| {
+                let (index, verdict) = (contest.keyed(&it.problem)?, it.outcome.as_ref()?.verdict);
+                let fits = problem.is_none_or(|wanted| wanted == index)
+                    && scope.verdict.is_none_or(|wanted| wanted == verdict)
+                    && scope.submission.is_none_or(|wanted| wanted == it.id);
+                fits.then_some((it.id, index))
+            });
+            Ok(chosen.collect())
+        };
+        for index in choose()?
+            .into_iter()
+            .map(|(_, index)| index)
+            .chain(problem)
+            .collect::<BTreeSet<_>>()
+        {
+            contest.shelf.prepare(&contest.cx, &contest.store, index)?;
+        }
+        // Chosen again, since preparing takes time and verdicts keep coming.
+        let _turn = locked(&contest.turn);
+        let ids: Vec<i64> = choose()?.into_iter().map(|(id, _)| id).collect();
+        if ids.is_empty() {
+            return Err(Refusal::Conflict(
+                "No judged submission fits that choice.".into(),
+            ));
+        }
+        let words = [
+            problem.map(|index| format!("problem {}", contest.rules.problems[index].label)),
+            scope.verdict.map(|verdict| format!("verdict {verdict}")),
+            scope.submission.map(|id| format!("submission {id}")),
+        ];
+        let words = words.into_iter().flatten().collect::<Vec<_>>().join(", ");
+        let words = if words.is_empty() {
+            "everything"
+        } else {
+            &words
+        };
+        let rejudge = contest.store.add_rejudge(words, self.access.now, &ids)?;
+        ids.into_iter()
+            .for_each(|id| contest.queue.push(Task::again(rejudge, id)));
+        Ok(rejudge)
+    }
+
+    fn find_rejudge(&self, id: i64) -> Answer<(Rejudge, Vec<Rejudged>)> {
+        self.access.organiser()?;
+        let rejudge = self
+            .contest
+            .store
+            .rejudges()?
+            .into_iter()
+            .find(|it| it.id == id);
+        let rejudge =
+            rejudge.ok_or_else(|| Refusal::NotFound(format!("There is no rejudge {id}.")))?;
+        Ok((rejudge, self.contest.store.rejudged(id)?))
+    }
+
+    pub fn preview(&self, id: i64) -> Answer<Preview> {
+        let (rejudge, items) = self.find_rejudge(id)?;
+        let (log, names) = (self.contest.store.log()?, self.names()?);
+        let (mut changes, mut errors, mut instead) = (Vec::new(), Vec::new(), HashMap::new());
+        for (item, new) in items
+            .iter()
+            .filter_map(|item| Some((item, item.new.as_ref()?)))
+        {
+            let failed = new.verdict == Verdict::JudgeError;
+            let submission = log
+                .get(&item.submission)
+                .and_then(|it| self.summarise(it, &names));
+            let Some(submission) = submission.filter(|_| failed || *new != item.old) else {
+                continue;
+            };
+            let reason = match self.contest.store.rejudged_report(id, item.submission)? {
+                Some(Report::Judged { judgement, .. }) if failed => judgement.message,
+                Some(Report::Judged { judgement, .. }) => judgement
+                    .first_failure()
+                    .map(|test| format!("{}: {}", test.name, test.message))
+                    .unwrap_or_default(),
+                Some(Report::Failed(cause)) => cause,
+                None => String::new(),
+            };
+            let change = Change {
+                submission,
+                old: item.old.clone(),
+                new: new.clone(),
+                reason,
+            };
+            if failed {
+                errors.push(change);
+            } else {
+                changes.push(change);
+                instead.insert(item.submission, new);
+            }
+        }
+        let moves = if rejudge.state == "open" {
+            self.moves(&instead)?
+        } else {
+            Vec::new()
+        };
+        let done = items.iter().filter(|item| item.new.is_some()).count();
+        Ok(Preview {
+            rejudge,
+            total: items.len(),
+            done,
+            changes,
+            errors,
+            moves,
+        })
+    }
+
+    fn moves(&self, instead: &HashMap<i64, &Outcome>) -> Answer<Vec<Move>> {
+        let standing = |row: &crate::server::contest::Row| Standing {
+            rank: row.rank,
+            score: row.score,
+            penalty: row.penalty,
+        };
+        let before = self.rows(&Lens::default(), &HashMap::new())?;
+        let before: HashMap<_, _> = before.iter().map(|row| (row.user, standing(row))).collect();
+        let moves = self
+            .rows(&Lens::default(), instead)?
+            .into_iter()
+            .filter_map(|row| {
+                let (old, new) = (*before.get(&row.user)?, standing(&row));
+                (old != new).then_some(Move {
+                    name: row.name,
+                    old,
+                    new,
+                })
+            });
+        Ok(moves.collect())
+    }
+
+    pub fn close_rejudge(&self, id: i64, apply: bool) -> Answer<()> {
+        let (rejudge, items) = self.find_rejudge(id)?;
+        if rejudge.state != "open" {
+            return Err(Refusal::Conflict(format!(
+                "Rejudge {id} was already {}.",
+                rejudge.state
+            )));
+        }
+        if !apply {
+            self.contest.queue.forget_rejudge(id);
+            return Ok(self.contest.store.discard_rejudge(id)?);
+        }
+        if items.iter().any(|item| item.new.is_none()) {
+            return Err(Refusal::Conflict(
+                "Some submissions are still being rejudged.".into(),
+            ));
+        }
+        Ok(self.contest.store.apply_rejudge(id)?)
+    }
+}

@@ -1,0 +1,206 @@
+//! The scoreboard as one viewer may see it, its reveal, and the results as CSV.
+
+use std::collections::HashMap;
+
+use serde::Serialize;
+
+use super::Visit;
+use crate::base::diagnostic::{Diagnostic, Result};
+use crate::base::text;
+use crate::server::contest::clock::Phase;
+use crate::server::contest::scoreboard::{self, Attempt, Format, Lens, Outcome, Row};
+use crate::server::contest::{Answer, Refusal, Scoring, locked};
+
+#[derive(Debug, Serialize)]
+pub struct Scoreboard {
+    pub scoring: Scoring,
+    pub frozen: bool,
+    /// The contest time that the board has reached.
+    pub elapsed_ms: i64,
+    pub problems: Vec<Column>,
+    pub rows: Vec<Row>,
+    /// During a reveal, the cell opened last.
+    pub last_revealed: Option<Spot>,
+}
+
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct Spot {
+    pub user: i64,
+    pub column: usize,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Column {
+    pub label: String,
+    pub solved_by: usize,
+}
+
+impl Visit<'_> {
+    pub fn scoreboard(&self, unfrozen: bool) -> Answer<Scoreboard> {
+        let revealed = self.contest.store.revealed()?.into_iter();
+        let revealed: Vec<_> = revealed
+            .filter_map(|(user, key)| Some((user, self.contest.keyed(&key)?)))
+            .collect();
+        let lens = self
+            .access
+            .lens(unfrozen, revealed.iter().copied().collect())?;
+        let mut rows = self.rows(&lens, &HashMap::new())?;
+        let listings = if self.access.sees_columns() {
+            &self.contest.rules.problems[..]
+        } else {
+            &[]
+        };
+        rows.iter_mut()
+            .for_each(|row| row.cells.truncate(listings.len()));
+        let column = |(index, label): (usize, &String)| Column {
+            label: label.clone(),
+            solved_by: rows.iter().filter(|row| row.cells[index].solved).count(),
+        };
+        let frozen = self.access.frozen() && !unfrozen;
+        Ok(Scoreboard {
+            scoring: self.contest.rules.scoring,
+            frozen,
+            elapsed_ms: self
+                .access
+                .elapsed()
+                .unwrap_or(0)
+                .min(self.access.schedule.length),
+            problems: listings
+                .iter()
+                .map(|listing| &listing.label)
+                .enumerate()
+                .map(column)
+                .collect(),
+            last_revealed: revealed
+                .last()
+                .filter(|_| frozen)
+                .map(|&(user, column)| Spot { user, column }),
+            rows,
+        })
+    }
+
+    /// The standings through `lens`, as if the submissions in `instead` had those outcomes.
+    pub(super) fn rows(&self, lens: &Lens, instead: &HashMap<i64, &Outcome>) -> Result<Vec<Row>> {
+        let (rules, store) = (&self.contest.rules, &self.contest.store);
+        let (log, users) = (store.log()?, store.users()?);
+        let attempts = log.values().filter_map(|it| {
+            let outcome = instead.get(&it.id).copied().or(it.outcome.as_ref());
+            Some(Attempt {
+                user: it.user,
+                problem: self.contest.keyed(&it.problem)?,
+                at: it.contest_ms?,
+                outcome,
+            })
+        });
+        let people = users
+            .iter()
+            .filter(|it| !it.organiser && !it.suspended)
+            .map(|it| (it.id, it.name.as_str()));
+        let format = Format {
+            scoring: rules.scoring,
+            penalty_minutes: rules.penalty_minutes,
+            problems: rules.problems.len(),
+        };
+        Ok(scoreboard::standings(
+            format,
+            people,
+            &attempts.collect::<Vec<_>>(),
+            lens,
+        ))
+    }
+
+    /// Opens the next frozen cell, or `all`. With the last one the freeze is over.
+    pub fn reveal(&self, all: bool) -> Answer<()> {
+        self.access.organiser()?;
+        let (contest, _turn) = (self.contest, locked(&self.contest.turn));
+        if self.access.phase() != Phase::Ended || !self.access.frozen() {
+            return Err(Refusal::Conflict(
+                "Only a frozen contest that has ended can be revealed.".into(),
+            ));
+        }
+        let next = || {
+            self.scoreboard(false)
+                .map(|board| scoreboard::next_to_reveal(&board.rows))
+        };
+        if !all && let Some((user, index)) = next()? {
+            contest
+                .store
+                .reveal(user, &contest.rules.problems[index].key)?;
+        }
+        if all || next()?.is_none() {
+            let mut changes = contest.changes()?;
+            changes.thawed = true;
+            contest.store.set("clock", &changes)?;
+        }
+        Ok(())
+    }
+
+    /// The unfrozen standings, for a spreadsheet.
+    pub fn results_csv(&self) -> Answer<Vec<u8>> {
+        let board = self.scoreboard(true)?;
+        let icpc = board.scoring == Scoring::Icpc;
+        let (totals, columns): (&[&str], &[&str]) = match board.scoring {
+            Scoring::Icpc => (&["rank", "name", "solved", "penalty"], &["minute", "tries"]),
+            Scoring::Ioi => (&["rank", "name", "score"], &["score", "tries"]),
+        };
+        let per_problem = board
+            .problems
+            .iter()
+            .flat_map(|it| columns.iter().map(|name| format!("{} {name}", it.label)));
+        let head = totals
+            .iter()
+            .map(|name| name.to_string())
+            .chain(per_problem)
+            .chain(["pending".into()]);
+        let mut records: Vec<Vec<String>> = vec![head.collect()];
+        for row in &board.rows {
+            let mut record = vec![
+                row.rank.to_string(),
+                inert(&row.name),
+                text::number(row.score, 2),
+            ];
+            record.extend(icpc.then(|| row.penalty.to_string()));
+            for cell in &row.cells {
+                let minute = cell
+                    .minute
+                    .map(|minute| minute.to_string())
+                    .unwrap_or_default();
+                record.extend([
+                    if icpc {
+                        minute
+                    } else {
+                        text::number(cell.score, 2)
+                    },
+                    cell.tries.to_string(),
+                ]);
+            }
+            record.push(
+                row.cells
+                    .iter()
+                    .map(|cell| cell.pending)
+                    .sum::<u32>()
+                    .to_string(),
+            );
+            records.push(record);
+        }
+        // The mark makes Excel read names as UTF-8.
+        let mut writer = csv::Writer::from_writer(text::UTF8_BOM.to_vec());
+        let failed = |cause: String| Diagnostic::judge("can't write the results").cause(cause);
+        records
+            .iter()
+            .try_for_each(|record| writer.write_record(record))
+            .map_err(|error| failed(error.to_string()))?;
+        Ok(writer
+            .into_inner()
+            .map_err(|error| failed(error.to_string()))?)
+    }
+}
+
+/// Keeps a spreadsheet from running a name as a formula.
+fn inert(name: &str) -> String {
+    if name.starts_with(['=', '+', '-', '@']) {
+        format!("'{name}")
+    } else {
+        name.into()
+    }
+}

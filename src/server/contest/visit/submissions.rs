@@ -1,0 +1,419 @@
+//! Taking a submission in, and showing what became of it.
+
+use std::collections::HashMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::{ShownTest, TestDetails, Visit};
+use crate::base::model::Verdict;
+use crate::base::text;
+use crate::server::contest::clock::MINUTE;
+use crate::server::contest::judging::Progress;
+use crate::server::contest::queue::Task;
+use crate::server::contest::store::{NewSubmission, Report, SourceFile, Submission};
+use crate::server::contest::{Answer, Language, Refusal, locked};
+
+const PAGE_SIZE: usize = 100;
+const MAX_FILES: usize = 50;
+const MAX_NAME_BYTES: usize = 200;
+
+#[derive(Debug, Deserialize)]
+pub struct Draft {
+    pub problem: String,
+    pub source: String,
+    /// Either of these two is enough.
+    pub language: Option<String>,
+    pub file_name: Option<String>,
+    /// Headers or modules that the source needs.
+    #[serde(default)]
+    pub extra_files: Vec<SourceFile>,
+    /// Sending the same key again returns the first submission instead of making another.
+    pub key: Option<String>,
+}
+
+#[derive(Debug, Default, Deserialize)]
+pub struct Filter {
+    pub problem: Option<String>,
+    pub user: Option<i64>,
+    /// Only submissions with a lower id.
+    pub before: Option<i64>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Page {
+    /// The newest first.
+    pub submissions: Vec<ListedSubmission>,
+    /// The `before` that gives the next page, if there is one.
+    pub before: Option<i64>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct ListedSubmission {
+    pub id: i64,
+    pub user: i64,
+    pub user_name: String,
+    pub problem: String,
+    pub language: String,
+    pub at: i64,
+    pub contest_ms: Option<i64>,
+    pub verdict: Option<Verdict>,
+    /// Absent for a judge error, which earns no mark at all.
+    pub score: Option<f64>,
+    pub max_score: Option<f64>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Status {
+    Waiting,
+    Preparing,
+    Judging,
+    /// The verdict is known, and a smaller failing input is being sought.
+    Shrinking,
+    Done,
+}
+
+#[derive(Debug, Serialize)]
+pub struct ShownSubmission {
+    #[serde(flatten)]
+    pub summary: ListedSubmission,
+    pub status: Status,
+    pub message: String,
+    pub compiler: Option<String>,
+    /// Who judged it, if not the server itself.
+    pub worker: Option<String>,
+    pub total_tests: usize,
+    pub tests: Vec<ShownTest>,
+    pub subtasks: Vec<ShownSubtask>,
+    pub shrunk: Option<ShownShrunk>,
+}
+
+impl ShownSubmission {
+    pub fn passed(&self) -> usize {
+        self.tests
+            .iter()
+            .filter(|test| test.verdict.is_accepted())
+            .count()
+    }
+
+    pub fn first_failure(&self) -> Option<&ShownTest> {
+        self.tests.iter().find(|test| !test.verdict.is_accepted())
+    }
+
+    pub fn has_details(&self) -> bool {
+        self.tests.iter().any(|test| test.details.is_some())
+    }
+}
+
+#[derive(Debug, Serialize)]
+pub struct ShownSubtask {
+    pub name: String,
+    pub score: f64,
+    pub max_score: Option<f64>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct ShownShrunk {
+    pub input: String,
+    pub verdict: Verdict,
+    pub result: TestDetails,
+}
+
+impl Visit<'_> {
+    /// Stores a submission and returns its id. Once this returns, it will be judged.
+    pub fn submit(&self, draft: Draft) -> Answer<i64> {
+        let (contest, user) = (self.contest, self.access.member()?.id);
+        let listing = &contest.rules.problems[self.find_problem(&draft.problem)?];
+        if draft.key.as_ref().is_some_and(|key| key.len() > 100) {
+            return Err(Refusal::Invalid("A key has at most 100 bytes.".into()));
+        }
+        let language = self.choose_language(&draft)?;
+        let name = draft.file_name.filter(|name| !name.is_empty());
+        let name = name.unwrap_or_else(|| {
+            format!(
+                "solution.{}",
+                language.extensions.first().map_or("txt", |it| it)
+            )
+        });
+        let files = self.check_files(
+            &language,
+            SourceFile {
+                name,
+                text: draft.source,
+            },
+            draft.extra_files,
+        )?;
+
+        let _turn = locked(&contest.turn);
+        // Before the other checks: a retry of what was taken in time is never too late or too many.
+        if let Some(key) = &draft.key
+            && let Some(id) = contest.store.submission_with_key(user, key)?
+        {
+            let same = contest
+                .store
+                .log()?
+                .get(&id)
+                .is_some_and(|it| it.problem == listing.key);
+            let same = same && contest.store.files(id)? == files;
+            return if same {
+                Ok(id)
+            } else {
+                Err(Refusal::Conflict(
+                    "That key belongs to another submission.".into(),
+                ))
+            };
+        }
+        let contest_ms = self.access.submit()?;
+        self.check_pace(user)?;
+        let id = contest.store.add_submission(&NewSubmission {
+            user,
+            problem: &listing.key,
+            language: &language.id,
+            at: self.access.now,
+            contest_ms,
+            retry_key: draft.key.as_deref(),
+            files: &files,
+        })?;
+        contest.queue.push(Task::first(user, id));
+        Ok(id)
+    }
+
+    fn choose_language(&self, draft: &Draft) -> Answer<Language> {
+        let offered = self.contest.languages();
+        let by_name = || {
+            Some(
+                self.contest
+                    .cx
+                    .toolchain
+                    .language_of(draft.file_name.as_deref()?)?
+                    .id
+                    .as_str(),
+            )
+        };
+        let wanted = draft
+            .language
+            .as_deref()
+            .filter(|id| !id.is_empty())
+            .or_else(by_name);
+        offered
+            .iter()
+            .find(|language| Some(language.id.as_str()) == wanted)
+            .cloned()
+            .ok_or_else(|| {
+                let ids: Vec<_> = offered
+                    .iter()
+                    .map(|language| language.id.as_str())
+                    .collect();
+                let start = match wanted {
+                    Some(id) => format!("This server does not take {}.", text::shorten(id, 20)),
+                    None => "The language is not clear.".into(),
+                };
+                Refusal::Invalid(format!("{start} Choose one of: {}.", ids.join(", ")))
+            })
+    }
+
+    fn check_files(
+        &self,
+        language: &Language,
+        main: SourceFile,
+        extra: Vec<SourceFile>,
+    ) -> Answer<Vec<SourceFile>> {
+        if main.text.trim().is_empty() {
+            return Err(Refusal::Invalid("The source is empty.".into()));
+        }
+        let files: Vec<_> = [main].into_iter().chain(extra).collect();
+        let bytes: usize = files.iter().map(|file| file.text.len()).sum();
+        let limit = self.contest.rules.allowance.source_kib << 10;
+        if bytes > limit {
+            let (size, limit) = (text::size(bytes as u64), text::size(limit as u64));
+            return Err(Refusal::TooLarge(format!(
+                "The source has {size}, which is over the limit of {limit}."
+            )));
+        }
+        if files.len() > MAX_FILES || files.iter().any(|file| file.name.len() > MAX_NAME_BYTES) {
+            let words = format!(
+                "A submission has at most {MAX_FILES} files, with names of up to {MAX_NAME_BYTES} bytes."
+            );
+            return Err(Refusal::TooLarge(words));
+        }
+        // Refused now, while its author can mend it, rather than as a judge error later.
+        self.contest
+            .source(&language.id, files.clone())
+            .map_err(|error| Refusal::Invalid(error.brief()))?;
+        Ok(files)
+    }
+
+    fn check_pace(&self, user: i64) -> Answer<()> {
+        if self.access.is_organiser() {
+            return Ok(());
+        }
+        let (allowance, now) = (self.contest.rules.allowance, self.access.now);
+        let log = self.contest.store.log()?;
+        let mine = log.values().rev().filter(|it| it.user == user);
+        if let Some(oldest) = mine.clone().nth(allowance.submissions_per_minute - 1)
+            && oldest.at > now - MINUTE
+        {
+            let words = format!(
+                "You may make {} a minute.",
+                text::count(allowance.submissions_per_minute, "submission")
+            );
+            return Err(Refusal::too_fast(&words, oldest.at + MINUTE - now));
+        }
+        let waiting = mine
+            .filter(|it| it.outcome.is_none() && self.contest.keyed(&it.problem).is_some())
+            .count();
+        if waiting >= allowance.waiting {
+            let words = format!(
+                "You already have {} waiting for a verdict.",
+                text::count(waiting, "submission")
+            );
+            return Err(Refusal::too_fast(&words, 5000));
+        }
+        Ok(())
+    }
+
+    pub fn submissions(&self, filter: &Filter) -> Answer<Page> {
+        self.access.member()?;
+        let problem = filter.problem.as_deref().filter(|label| !label.is_empty());
+        let problem = problem.map(|label| self.find_problem(label)).transpose()?;
+        let key = problem.map(|index| &self.contest.rules.problems[index].key);
+        let log = self.contest.store.log()?;
+        let found = log
+            .range(..filter.before.unwrap_or(i64::MAX))
+            .rev()
+            .map(|(_, it)| it)
+            .filter(|it| {
+                self.access.sees_submission(it)
+                    && filter.user.is_none_or(|user| it.user == user)
+                    && key.is_none_or(|key| it.problem == *key)
+            });
+        let names = self.names()?;
+        let mut submissions: Vec<_> = found
+            .filter_map(|it| self.summarise(it, &names))
+            .take(PAGE_SIZE + 1)
+            .collect();
+        let before = (submissions.len() > PAGE_SIZE).then(|| submissions[PAGE_SIZE - 1].id);
+        submissions.truncate(PAGE_SIZE);
+        Ok(Page {
+            submissions,
+            before,
+        })
+    }
+
+    /// The names of those whose submissions the viewer may see.
+    pub(super) fn names(&self) -> Answer<HashMap<i64, String>> {
+        let user = self.access.member()?;
+        let users = if user.organiser {
+            self.contest.store.users()?
+        } else {
+            vec![user.clone()]
+        };
+        Ok(users.into_iter().map(|user| (user.id, user.name)).collect())
+    }
+
+    pub(super) fn summarise(
+        &self,
+        it: &Submission,
+        names: &HashMap<i64, String>,
+    ) -> Option<ListedSubmission> {
+        let marked = it
+            .outcome
+            .as_ref()
+            .filter(|outcome| outcome.verdict != Verdict::JudgeError);
+        Some(ListedSubmission {
+            id: it.id,
+            user: it.user,
+            user_name: names.get(&it.user)?.clone(),
+            problem: self.label_of(&it.problem)?,
+            language: it.language.clone(),
+            at: it.at,
+            contest_ms: it.contest_ms,
+            verdict: it.outcome.as_ref().map(|outcome| outcome.verdict),
+            score: marked.map(|outcome| outcome.score),
+            max_score: marked.map(|outcome| outcome.max_score),
+        })
+    }
+
+    /// Another's submission gets the same answer as one that does not exist.
+    fn find_submission(&self, id: i64) -> Answer<ListedSubmission> {
+        let (names, log) = (self.names()?, self.contest.store.log()?);
+        let found = log.get(&id).filter(|it| self.access.sees_submission(it));
+        let missing =
+            || Refusal::NotFound(format!("There is no submission {id} that you may see."));
+        found
+            .and_then(|it| self.summarise(it, &names))
+            .ok_or_else(missing)
+    }
+
+    pub fn files(&self, id: i64) -> Answer<Vec<SourceFile>> {
+        Ok(self.contest.store.files(self.find_submission(id)?.id)?)
+    }
+
+    pub fn submission(&self, id: i64) -> Answer<ShownSubmission> {
+        // Read first: progress is dropped only after the result is stored, so one of them is always found.
+        let progress = locked(&self.contest.progress).get(&id).cloned();
+        let summary = self.find_submission(id)?;
+        let status = match (summary.verdict, &progress) {
+            (None, None) => Status::Waiting,
+            (
+                None,
+                Some(Progress {
+                    total_tests: None, ..
+                }),
+            ) => Status::Preparing,
+            (None, Some(_)) => Status::Judging,
+            (Some(verdict), Some(it)) if it.will_shrink && !verdict.is_accepted() => {
+                Status::Shrinking
+            }
+            (Some(_), _) => Status::Done,
+        };
+        let report = if summary.verdict.is_some() {
+            self.contest.store.report(id)?
+        } else {
+            None
+        };
+        let progress = progress.unwrap_or_default();
+        let mut shown = ShownSubmission {
+            summary,
+            status,
+            message: String::new(),
+            compiler: None,
+            worker: None,
+            total_tests: progress.total_tests.unwrap_or(0),
+            tests: self.access.show_tests(&progress.tests),
+            subtasks: Vec::new(),
+            shrunk: None,
+        };
+        match report {
+            Some(Report::Judged { judgement, shrunk }) => {
+                shown.message = self.access.show_message(&judgement);
+                shown.total_tests = judgement.total_tests;
+                shown.tests = self.access.show_tests(&judgement.tests);
+                shown.compiler = Some(judgement.compiler);
+                shown.worker = judgement.worker.map(|worker| worker.name);
+                let subtasks = judgement
+                    .subtasks
+                    .into_iter()
+                    .filter(|_| shown.summary.score.is_some());
+                shown.subtasks = subtasks
+                    .map(|it| ShownSubtask {
+                        name: it.name,
+                        score: it.score,
+                        max_score: it.max_score,
+                    })
+                    .collect();
+                shown.shrunk =
+                    shrunk
+                        .filter(|_| self.access.sees_solutions())
+                        .map(|it| ShownShrunk {
+                            input: it.input,
+                            verdict: it.result.verdict,
+                            result: TestDetails::of(&it.result),
+                        });
+            }
+            Some(Report::Failed(cause)) if self.access.sees_faults() => shown.message = cause,
+            Some(Report::Failed(_)) | None => {}
+        }
+        Ok(shown)
+    }
+}

@@ -1,0 +1,112 @@
+//! Who is calling, and the step from async HTTP to the synchronous contest.
+
+use std::convert::Infallible;
+use std::sync::Arc;
+
+use axum::extract::FromRequestParts;
+use axum::http::request::Parts;
+use axum::http::{HeaderMap, Method, StatusCode};
+use axum::response::{IntoResponse, Response};
+
+use super::Server;
+use crate::server::contest::{Refusal, Visit};
+
+pub struct Caller {
+    pub server: Arc<Server>,
+    pub token: Option<String>,
+    /// Whether the browser reached us over TLS, through a proxy.
+    pub secure: bool,
+    writes: bool,
+}
+
+pub fn header_text<'a>(headers: &'a HeaderMap, name: &str) -> Option<&'a str> {
+    headers
+        .get(name)
+        .map(|value| value.to_str().unwrap_or_default())
+}
+
+impl FromRequestParts<Arc<Server>> for Caller {
+    type Rejection = Infallible;
+
+    async fn from_request_parts(
+        parts: &mut Parts,
+        server: &Arc<Server>,
+    ) -> Result<Self, Infallible> {
+        let bearer = header_text(&parts.headers, "authorization")
+            .and_then(|value| value.strip_prefix("Bearer "));
+        let cookie = || {
+            let mut cookies = header_text(&parts.headers, "cookie")?.split(';');
+            cookies.find_map(|cookie| {
+                cookie
+                    .trim()
+                    .strip_prefix(&server.cookie_name)?
+                    .strip_prefix('=')
+            })
+        };
+        let writes = parts.method == Method::POST;
+        let secure = header_text(&parts.headers, "origin")
+            .is_some_and(|origin| origin.starts_with("https://"));
+        Ok(Self {
+            server: server.clone(),
+            token: bearer.or_else(cookie).map(String::from),
+            secure,
+            writes,
+        })
+    }
+}
+
+impl Caller {
+    /// Runs `work` on a thread where it may block.
+    pub async fn visit(
+        self,
+        work: impl FnOnce(&Caller, &Visit) -> Response + Send + 'static,
+    ) -> Response {
+        let turn = if self.writes {
+            self.server.writing.clone().acquire_owned().await.ok()
+        } else {
+            None
+        };
+        let done = tokio::task::spawn_blocking(move || {
+            let _turn = turn;
+            let contest = &self.server.site.contest;
+            contest
+                .visit(self.token.as_deref())
+                .map(|visit| work(&self, &visit))
+                .map_err(|error| contest.log(&error))
+        });
+        match done.await {
+            Ok(Ok(response)) => response,
+            _ => super::api::error(StatusCode::INTERNAL_SERVER_ERROR, SERVER_FAULT).into_response(),
+        }
+    }
+
+    pub fn cookie(&self, token: &str, seconds: i64) -> String {
+        let (name, secure) = (
+            &self.server.cookie_name,
+            if self.secure { "; Secure" } else { "" },
+        );
+        format!("{name}={token}; Path=/; Max-Age={seconds}; HttpOnly; SameSite=Lax{secure}")
+    }
+}
+
+const SERVER_FAULT: &str =
+    "Something went wrong on the server. The organiser's terminal has the cause.";
+
+/// The status and the words that a refusal is sent with.
+pub fn status_and_words(visit: &Visit, refusal: Refusal) -> (StatusCode, String) {
+    match refusal {
+        Refusal::SignIn(words) => (StatusCode::UNAUTHORIZED, words),
+        Refusal::Forbidden(words) => (StatusCode::FORBIDDEN, words),
+        Refusal::NotFound(words) => (StatusCode::NOT_FOUND, words),
+        Refusal::Invalid(words) => (StatusCode::UNPROCESSABLE_ENTITY, words),
+        Refusal::Conflict(words) => (StatusCode::CONFLICT, words),
+        Refusal::TooLarge(words) => (StatusCode::PAYLOAD_TOO_LARGE, words),
+        Refusal::TooFast { words, .. } => (StatusCode::TOO_MANY_REQUESTS, words),
+        Refusal::Failed(error) => (
+            StatusCode::INTERNAL_SERVER_ERROR,
+            visit
+                .report_fault(&error)
+                .unwrap_or_else(|| SERVER_FAULT.into()),
+        ),
+    }
+}

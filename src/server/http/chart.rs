@@ -1,0 +1,100 @@
+//! The leaders' scores over time, as the geometry of an SVG that the server draws.
+
+use crate::base::text;
+use crate::server::contest::clock::{self, MINUTE};
+use crate::server::contest::visit::Scoreboard;
+
+/// As many as can be told apart by colour.
+const LINES: usize = 8;
+const LEFT: f64 = 44.0;
+const RIGHT: f64 = 970.0;
+const TOP: f64 = 16.0;
+const BOTTOM: f64 = 230.0;
+
+pub struct Chart {
+    pub lines: Vec<Line>,
+    pub times: Vec<Tick>,
+    pub scores: Vec<Tick>,
+}
+
+pub struct Line {
+    pub name: String,
+    pub path: String,
+}
+
+pub struct Tick {
+    pub at: f64,
+    pub label: String,
+}
+
+impl Chart {
+    /// The leaders and the viewer. `None` while nobody has scored.
+    pub fn of(board: &Scoreboard, viewer: Option<i64>) -> Option<Self> {
+        let scoring = board.rows.iter().filter(|row| row.score > 0.0).enumerate();
+        let mut rows: Vec<_> = scoring
+            .filter(|(place, row)| *place < LINES || Some(row.user) == viewer)
+            .map(|it| it.1)
+            .collect();
+        if rows.len() > LINES {
+            rows.remove(LINES - 1);
+        }
+        let best = rows.first()?.score;
+        let end = rows
+            .iter()
+            .filter_map(|row| row.history.last())
+            .map(|rise| rise.contest_ms)
+            .fold(board.elapsed_ms.max(1000), i64::max);
+        let score_step = (0..308)
+            .flat_map(|power| [1.0, 2.0, 5.0].map(|it| it * 10f64.powi(power)))
+            .find(|step| best / step <= 6.0)?;
+        let steps = (best / score_step).ceil();
+        let x = |time: i64| (LEFT + (RIGHT - LEFT) * time as f64 / end as f64).round();
+        let y = |score: f64| (BOTTOM - (BOTTOM - TOP) * score / (steps * score_step)).round();
+
+        let lines = rows.iter().enumerate().map(|(place, row)| {
+            // Level lines would hide each other, so each runs a little below the last.
+            let y = |score| y(score) + 2.0 * place as f64 - (rows.len() - 1) as f64;
+            let rises: String = row
+                .history
+                .iter()
+                .map(|rise| format!("H{}V{}", x(rise.contest_ms), y(rise.score)))
+                .collect();
+            Line {
+                name: row.name.clone(),
+                path: format!("M{LEFT} {}{rises}H{RIGHT}", y(0.0)),
+            }
+        });
+        let round_times = [1000, 5000, 15_000]
+            .into_iter()
+            .chain([1, 5, 15, 30, 60, 180, 720, 1440, 10_080].map(|it| it * MINUTE));
+        let time_step = round_times
+            .into_iter()
+            .find(|step| end / step <= 7)
+            .unwrap_or(end);
+        let time_label = |time| {
+            let label = clock::stopwatch(time);
+            if time_step < MINUTE {
+                label
+            } else {
+                label[..label.len() - 3].into()
+            }
+        };
+        let score_tick = |step| {
+            let score = f64::from(step) * score_step;
+            Tick {
+                at: y(score),
+                label: text::number(score, 0),
+            }
+        };
+        Some(Self {
+            lines: lines.collect(),
+            times: (0..=end / time_step)
+                .map(|step| Tick {
+                    at: x(step * time_step),
+                    label: time_label(step * time_step),
+                })
+                .collect(),
+            scores: (0..=steps as u32).map(score_tick).collect(),
+        })
+    }
+}

@@ -1,0 +1,128 @@
+//! The contest server's HTTP face: a JSON API under `/api`, and pages.
+//!
+//! Pages only read. Every change goes through the API, from their script or from
+//! `cairn submit`. Both get their facts from a `contest::Visit` and nowhere else.
+
+mod api;
+mod caller;
+mod chart;
+pub mod client;
+pub mod companion;
+mod guard;
+mod pages;
+mod wording;
+
+use std::net::{IpAddr, SocketAddr, TcpListener};
+use std::sync::Arc;
+
+use axum::extract::connect_info::Connected;
+use axum::serve::IncomingStream;
+use axum::{Router, middleware};
+use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
+use tokio::sync::Semaphore;
+
+use super::contest::Contest;
+use crate::base::diagnostic::{Diagnostic, Result};
+
+/// Requests that may use the database at once. Others wait their turn.
+const REQUEST_THREADS: usize = 48;
+const OPEN_FILES: u64 = 16_384;
+/// Converting a formula recurses.
+const STACK_BYTES: usize = 16 << 20;
+
+pub struct Site {
+    pub contest: Arc<Contest>,
+    /// Host names that lead here, besides `localhost` and the machine's own addresses.
+    pub host_names: Vec<String>,
+    pub source_bytes: usize,
+}
+
+struct Server {
+    site: Site,
+    /// Cookies ignore ports, so two servers on one machine need two names.
+    cookie_name: String,
+    /// Hashing a password takes a core and 19 MiB. One at a time leaves the rest for pages.
+    hashing: Arc<Semaphore>,
+    /// Writes may take only half of the threads, so that a slow disk never stops pages.
+    writing: Arc<Semaphore>,
+}
+
+/// The two ends of a connection.
+#[derive(Clone, Copy)]
+struct Ends {
+    local: Option<IpAddr>,
+    remote: IpAddr,
+}
+
+impl Connected<IncomingStream<'_, tokio::net::TcpListener>> for Ends {
+    fn connect_info(stream: IncomingStream<'_, tokio::net::TcpListener>) -> Self {
+        _ = stream.io().set_nodelay(true);
+        let local = stream
+            .io()
+            .local_addr()
+            .ok()
+            .map(|address| address.ip().to_canonical());
+        Self {
+            local,
+            remote: stream.remote_addr().ip().to_canonical(),
+        }
+    }
+}
+
+pub fn bind(address: SocketAddr) -> Result<TcpListener> {
+    TcpListener::bind(address).map_err(|error| {
+        let fix = match error.kind() {
+            std::io::ErrorKind::AddrNotAvailable => "give --bind one of this machine's addresses",
+            _ => "choose another with --port; 0 picks a free one",
+        };
+        Diagnostic::input(format!("can't listen on {address}"))
+            .cause(error)
+            .fix(fix)
+    })
+}
+
+/// Answers requests until the process ends.
+pub fn serve(listener: TcpListener, site: Site) -> Result<()> {
+    // A class's browsers hold more connections than the usual soft limit allows.
+    let Rlimit { current, maximum } = getrlimit(Resource::Nofile);
+    let wanted = current.map(|current| current.max(OPEN_FILES.min(maximum.unwrap_or(u64::MAX))));
+    _ = setrlimit(
+        Resource::Nofile,
+        Rlimit {
+            current: wanted,
+            maximum,
+        },
+    );
+
+    let run = || {
+        let cookie_name = format!("cairn-{}", listener.local_addr()?.port());
+        let [hashing, writing] =
+            [1, REQUEST_THREADS / 2].map(|turns| Arc::new(Semaphore::new(turns)));
+        let server = Arc::new(Server {
+            site,
+            cookie_name,
+            hashing,
+            writing,
+        });
+        let routes = Router::new()
+            .nest("/api", api::routes(server.site.source_bytes))
+            .merge(pages::routes())
+            .layer(middleware::from_fn_with_state(server.clone(), guard::check))
+            .with_state(server);
+        let mut runtime = tokio::runtime::Builder::new_multi_thread();
+        runtime
+            .worker_threads(2)
+            .max_blocking_threads(REQUEST_THREADS)
+            .thread_stack_size(STACK_BYTES);
+        listener.set_nonblocking(true)?;
+        runtime.enable_all().build()?.block_on(async {
+            let listener = tokio::net::TcpListener::from_std(listener)?;
+            axum::serve(
+                listener,
+                routes.into_make_service_with_connect_info::<Ends>(),
+            )
+            .await
+        })
+    };
+    run().map_err(|error| Diagnostic::judge("the server stopped").cause(error))
+}

@@ -1,0 +1,367 @@
+//! The pages: each fills one template with what a visit returns, and changes nothing.
+
+use std::sync::Arc;
+
+use askama::Template;
+use axum::Router;
+use axum::extract::{Path, Query};
+use axum::http::{StatusCode, header};
+use axum::response::{Html, IntoResponse, Redirect, Response};
+use axum::routing::{MethodRouter, get};
+use serde::Deserialize;
+
+use super::Server;
+use super::api::{BoardQuery, FullProblem};
+use super::caller::{Caller, status_and_words};
+use super::chart::Chart;
+use super::wording::{Amount, Counted, Fraction, Milliseconds, Toned};
+use crate::base::diagnostic::Diagnostic;
+use crate::base::model::Verdict;
+use crate::server::contest::clock::Phase;
+use crate::server::contest::visit::{
+    Dashboard, Filter, ListedProblem, ListedSubmission, Overview, Page, Preview, Scoreboard,
+    ShownClarification, ShownSubmission, Status,
+};
+use crate::server::contest::{
+    Answer, Cell, Clock, Language, Refusal, Row, Scoring, SourceFile, Visit,
+};
+
+const VERDICTS: [Verdict; 8] = {
+    use Verdict::*;
+    [
+        Accepted,
+        WrongAnswer,
+        TimeLimit,
+        MemoryLimit,
+        OutputLimit,
+        RuntimeError,
+        CompileError,
+        JudgeError,
+    ]
+};
+
+pub fn routes() -> Router<Arc<Server>> {
+    Router::new()
+        .route("/", get(|caller| page(caller, home)))
+        .route("/problems/{label}", get(problem))
+        .route("/submissions", get(submissions))
+        .route("/submissions/{id}", get(submission))
+        .route("/scoreboard", get(scoreboard))
+        .route(
+            "/clarifications",
+            get(|caller| page(caller, clarifications)),
+        )
+        .route("/organiser", get(|caller| page(caller, organiser)))
+        .route("/organiser/rejudges/{id}", get(rejudge))
+        .route(
+            "/static/style.css",
+            asset("text/css", include_str!("../../../templates/web/style.css")),
+        )
+        .route(
+            "/static/statement.css",
+            asset(
+                "text/css",
+                include_str!("../../../templates/web/statement.css"),
+            ),
+        )
+        .route(
+            "/static/live.js",
+            asset(
+                "text/javascript",
+                include_str!("../../../templates/web/live.js"),
+            ),
+        )
+        .route(
+            "/static/forms.js",
+            asset(
+                "text/javascript",
+                include_str!("../../../templates/web/forms.js"),
+            ),
+        )
+        .route(
+            "/static/editor.js",
+            asset(
+                "text/javascript",
+                include_str!("../../../templates/web/editor.js"),
+            ),
+        )
+        .route(
+            "/static/icon.svg",
+            asset(
+                "image/svg+xml",
+                include_str!("../../../templates/web/icon.svg"),
+            ),
+        )
+        .fallback(|caller| {
+            page(caller, |_, _| {
+                Err(Refusal::NotFound(
+                    "There is no page at this address.".into(),
+                ))
+            })
+        })
+}
+
+fn asset(media: &'static str, text: &'static str) -> MethodRouter<Arc<Server>> {
+    get(async move || {
+        (
+            [
+                (header::CONTENT_TYPE, media),
+                (header::CACHE_CONTROL, "max-age=300"),
+            ],
+            text,
+        )
+    })
+}
+
+async fn page(
+    caller: Caller,
+    draw: impl FnOnce(&Visit, &Overview) -> Answer<Response> + Send + 'static,
+) -> Response {
+    let answer = move |_: &Caller, visit: &Visit| {
+        let drawn = visit.overview().and_then(|site| match draw(visit, &site) {
+            Err(Refusal::SignIn(_)) => Ok(Redirect::to("/").into_response()),
+            Err(refusal) => {
+                let (status, words) = status_and_words(visit, refusal);
+                Ok((
+                    status,
+                    html(&ErrorPage {
+                        site: &site,
+                        status,
+                        words,
+                    })?,
+                )
+                    .into_response())
+            }
+            drawn => drawn,
+        });
+        drawn.unwrap_or_else(|refusal| status_and_words(visit, refusal).into_response())
+    };
+    caller.visit(answer).await
+}
+
+fn html(page: &impl Template) -> Answer<Response> {
+    let text = page
+        .render()
+        .map_err(|error| Diagnostic::judge("can't draw a page").cause(error))?;
+    Ok(Html(text).into_response())
+}
+
+/// Ids start at 1, so anything that is not one finds nothing.
+fn id(Path(id): Path<String>) -> i64 {
+    id.parse().unwrap_or(0)
+}
+
+#[derive(Template)]
+#[template(path = "web/error.html")]
+struct ErrorPage<'a> {
+    site: &'a Overview,
+    status: StatusCode,
+    words: String,
+}
+
+#[derive(Template)]
+#[template(path = "web/welcome.html")]
+struct Welcome<'a> {
+    site: &'a Overview,
+}
+
+#[derive(Template)]
+#[template(path = "web/home.html")]
+struct Home<'a> {
+    site: &'a Overview,
+    /// `None` until the viewer's contest starts.
+    problems: Option<Vec<ListedProblem>>,
+}
+
+fn home(visit: &Visit, site: &Overview) -> Answer<Response> {
+    if site.user.is_none() {
+        return html(&Welcome { site });
+    }
+    html(&Home {
+        site,
+        problems: if visit.is_waiting() {
+            None
+        } else {
+            Some(visit.problems()?)
+        },
+    })
+}
+
+#[derive(Template)]
+#[template(path = "web/problem.html")]
+struct ProblemPage<'a> {
+    site: &'a Overview,
+    problem: FullProblem,
+    languages: Vec<Language>,
+    recent: Vec<ListedSubmission>,
+    /// An earlier submission to start from.
+    earlier: Option<(String, SourceFile)>,
+}
+
+#[derive(Deserialize)]
+struct ProblemQuery {
+    from: Option<i64>,
+}
+
+async fn problem(
+    caller: Caller,
+    Path(label): Path<String>,
+    Query(query): Query<ProblemQuery>,
+) -> Response {
+    page(caller, move |visit, site| {
+        let problem = FullProblem::of(visit, &label)?;
+        let mine = Filter {
+            problem: Some(label),
+            user: site.user.as_ref().map(|user| user.id),
+            before: None,
+        };
+        let recent = visit
+            .submissions(&mine)?
+            .submissions
+            .into_iter()
+            .take(5)
+            .collect();
+        let earlier = match query.from {
+            Some(id) => Some(visit.submission(id)?.summary.language)
+                .zip(visit.files(id)?.into_iter().next()),
+            None => None,
+        };
+        html(&ProblemPage {
+            site,
+            problem,
+            languages: visit.languages()?,
+            recent,
+            earlier,
+        })
+    })
+    .await
+}
+
+#[derive(Template)]
+#[template(path = "web/submissions.html")]
+struct SubmissionsPage<'a> {
+    site: &'a Overview,
+    page: Page,
+    filter: Filter,
+}
+
+async fn submissions(caller: Caller, Query(filter): Query<Filter>) -> Response {
+    page(caller, |visit, site| {
+        html(&SubmissionsPage {
+            site,
+            page: visit.submissions(&filter)?,
+            filter,
+        })
+    })
+    .await
+}
+
+#[derive(Template)]
+#[template(path = "web/submission.html")]
+struct SubmissionPage<'a> {
+    site: &'a Overview,
+    shown: ShownSubmission,
+    files: Vec<SourceFile>,
+}
+
+async fn submission(caller: Caller, path: Path<String>) -> Response {
+    let id = id(path);
+    page(caller, move |visit, site| {
+        html(&SubmissionPage {
+            site,
+            shown: visit.submission(id)?,
+            files: visit.files(id)?,
+        })
+    })
+    .await
+}
+
+#[derive(Template)]
+#[template(path = "web/scoreboard.html", whitespace = "minimize")]
+struct ScoreboardPage<'a> {
+    site: &'a Overview,
+    board: Scoreboard,
+    chart: Option<Chart>,
+    unfrozen: bool,
+}
+
+impl ScoreboardPage<'_> {
+    fn is_viewer(&self, row: &Row) -> bool {
+        self.site
+            .user
+            .as_ref()
+            .is_some_and(|user| user.id == row.user)
+    }
+
+    fn just_revealed(&self, row: &Row, cell: &Cell) -> bool {
+        self.board.last_revealed.is_some_and(|spot| {
+            spot.user == row.user && std::ptr::eq(cell, &row.cells[spot.column])
+        })
+    }
+}
+
+async fn scoreboard(caller: Caller, Query(BoardQuery { unfrozen }): Query<BoardQuery>) -> Response {
+    page(caller, move |visit, site| {
+        let (board, viewer) = (
+            visit.scoreboard(unfrozen)?,
+            site.user.as_ref().map(|user| user.id),
+        );
+        html(&ScoreboardPage {
+            site,
+            chart: Chart::of(&board, viewer),
+            board,
+            unfrozen,
+        })
+    })
+    .await
+}
+
+#[derive(Template)]
+#[template(path = "web/clarifications.html")]
+struct ClarificationsPage<'a> {
+    site: &'a Overview,
+    notes: Vec<ShownClarification>,
+    problems: Vec<ListedProblem>,
+}
+
+fn clarifications(visit: &Visit, site: &Overview) -> Answer<Response> {
+    html(&ClarificationsPage {
+        site,
+        notes: visit.clarifications()?,
+        problems: visit.problems().unwrap_or_default(),
+    })
+}
+
+#[derive(Template)]
+#[template(path = "web/organiser.html")]
+struct OrganiserPage<'a> {
+    site: &'a Overview,
+    desk: Dashboard,
+    problems: Vec<ListedProblem>,
+}
+
+fn organiser(visit: &Visit, site: &Overview) -> Answer<Response> {
+    html(&OrganiserPage {
+        site,
+        desk: visit.dashboard()?,
+        problems: visit.problems()?,
+    })
+}
+
+#[derive(Template)]
+#[template(path = "web/rejudge.html")]
+struct RejudgePage<'a> {
+    site: &'a Overview,
+    preview: Preview,
+}
+
+async fn rejudge(caller: Caller, path: Path<String>) -> Response {
+    let id = id(path);
+    page(caller, move |visit, site| {
+        html(&RejudgePage {
+            site,
+            preview: visit.preview(id)?,
+        })
+    })
+    .await
+}

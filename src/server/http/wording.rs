@@ -1,0 +1,180 @@
+//! How numbers, times and verdicts read on a page.
+//!
+//! These are methods rather than functions because templates hold values behind
+//! any number of references, which only a method call looks through.
+
+use crate::base::model::Verdict;
+use crate::base::style;
+use crate::base::text;
+use crate::server::contest::visit::{ListedSubmission, ShownTest, Status};
+use crate::server::contest::{Cell, clock};
+
+pub trait Milliseconds {
+    /// `1:05:09`.
+    fn stopwatch(&self) -> String;
+    /// `2 h 30 min`.
+    fn length(&self) -> String;
+    /// A moment, in a `<time>` element that the script rewrites in the viewer's own zone.
+    fn moment(&self) -> askama::filters::Safe<String>;
+}
+
+impl Milliseconds for i64 {
+    fn stopwatch(&self) -> String {
+        clock::stopwatch(*self)
+    }
+
+    fn length(&self) -> String {
+        let seconds = self / 1000;
+        let parts = [
+            (seconds / 86_400, "d"),
+            (seconds / 3600 % 24, "h"),
+            (seconds / 60 % 60, "min"),
+            (seconds % 60, "s"),
+        ];
+        let parts: Vec<_> = parts
+            .iter()
+            .filter(|it| it.0 > 0)
+            .map(|(amount, unit)| format!("{amount} {unit}"))
+            .collect();
+        if parts.is_empty() {
+            "0 s".into()
+        } else {
+            parts.join(" ")
+        }
+    }
+
+    fn moment(&self) -> askama::filters::Safe<String> {
+        let moment = jiff::Timestamp::from_millisecond(*self).unwrap_or_default();
+        askama::filters::Safe(format!(
+            "<time datetime=\"{moment}\">{}</time>",
+            moment.strftime("%F %R UTC")
+        ))
+    }
+}
+
+pub trait Fraction {
+    fn points(&self) -> String;
+    fn duration(&self) -> String;
+}
+
+impl Fraction for f64 {
+    fn points(&self) -> String {
+        text::number(*self, 2)
+    }
+
+    fn duration(&self) -> String {
+        style::duration(*self)
+    }
+}
+
+pub trait Amount {
+    fn as_seconds(&self) -> String;
+    fn as_size(&self) -> String;
+    fn as_kib_size(&self) -> String;
+}
+
+impl Amount for u64 {
+    fn as_seconds(&self) -> String {
+        format!("{} s", text::number(*self as f64 / 1000.0, 3))
+    }
+
+    fn as_size(&self) -> String {
+        text::size(*self)
+    }
+
+    fn as_kib_size(&self) -> String {
+        text::size(self * 1024)
+    }
+}
+
+pub trait Counted {
+    fn counted(&self, noun: &str) -> String;
+}
+
+impl Counted for usize {
+    fn counted(&self, noun: &str) -> String {
+        text::count(*self, noun)
+    }
+}
+
+/// A colour, as the name of a class, and the words that say the same.
+pub trait Toned {
+    fn tone(&self) -> &'static str;
+    fn title(&self) -> String;
+}
+
+impl Toned for Verdict {
+    fn tone(&self) -> &'static str {
+        match self {
+            Self::Accepted => "good",
+            Self::WrongAnswer | Self::RuntimeError => "bad",
+            Self::JudgeError => "wait",
+            _ => "warn",
+        }
+    }
+
+    fn title(&self) -> String {
+        let words = self.words();
+        words[..1].to_uppercase() + &words[1..]
+    }
+}
+
+impl Toned for ListedSubmission {
+    fn tone(&self) -> &'static str {
+        self.verdict.map_or("wait", |verdict| verdict.tone())
+    }
+
+    fn title(&self) -> String {
+        self.verdict
+            .map_or("Waiting".into(), |verdict| verdict.title())
+    }
+}
+
+impl Toned for Status {
+    fn tone(&self) -> &'static str {
+        "wait"
+    }
+
+    fn title(&self) -> String {
+        match self {
+            Self::Waiting => "Waiting for its turn",
+            Self::Preparing => "Preparing the tests",
+            Self::Judging | Self::Shrinking | Self::Done => "Judging",
+        }
+        .into()
+    }
+}
+
+impl Toned for ShownTest {
+    fn tone(&self) -> &'static str {
+        self.verdict.tone()
+    }
+
+    fn title(&self) -> String {
+        let kind = if self.sample { " (a sample)" } else { "" };
+        format!("Test {}{kind}: {}", self.number, self.verdict.words())
+    }
+}
+
+impl Toned for Cell {
+    fn tone(&self) -> &'static str {
+        match self {
+            Self { first: true, .. } => "first",
+            Self { solved: true, .. } => "good",
+            Self { pending: 1.., .. } => "wait",
+            Self { score, .. } if *score > 0.0 => "warn",
+            Self { tries: 1.., .. } => "bad",
+            _ => "",
+        }
+    }
+
+    fn title(&self) -> String {
+        match (self.tries, self.pending) {
+            (0, 0) => String::new(),
+            (1, 0) => "1 try".into(),
+            (tries, 0) => format!("{tries} tries"),
+            (0, pending) => format!("{pending} pending"),
+            (tries, pending) => format!("{tries} + {pending}"),
+        }
+    }
+}

@@ -1,0 +1,4 @@
+//! Contests and practice over HTTP.
+
+pub mod contest;
+pub mod http;

@@ -1,0 +1,7 @@
+//! `cairn serve` and `cairn submit`, through the real binary on loopback.
+
+mod organising;
+mod pages;
+pub mod server;
+mod submit;
+mod trust;

@@ -1,0 +1,29 @@
+//! End-to-end tests of the real binary, with real compilers, a real browser and a real queue server.
+
+mod building;
+mod checkers;
+mod common;
+mod complexity;
+#[cfg(feature = "web")]
+mod contest;
+mod exchange;
+mod generating;
+mod grade;
+mod judging;
+mod layers;
+mod library;
+mod manual;
+mod mutants;
+mod packages;
+mod practice;
+#[cfg(all(feature = "queue", feature = "web"))]
+mod queue;
+mod running;
+#[cfg(target_os = "linux")]
+mod sandbox;
+mod show;
+mod spec;
+mod stones;
+mod stored;
+mod stress;
+mod verify;
