@@ -6,6 +6,7 @@ mod common;
 mod complexity;
 #[cfg(feature = "web")]
 mod contest;
+mod contracts;
 mod exchange;
 mod generating;
 mod grade;

@@ -1,7 +1,7 @@
 //! `cairn worker` and `--queue`, against a real `nats-server`.
 
 mod access;
-mod cluster;
+pub mod cluster;
 mod failures;
 mod judging;
 
