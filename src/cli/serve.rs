@@ -11,7 +11,7 @@ use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::style;
 use crate::base::{text, user_folders};
 use crate::server::contest::clock::{self, Phase};
-use crate::server::contest::visit::Overview;
+use crate::server::contest::service::Overview;
 use crate::server::contest::{self, Contest, ORGANISER, Rules};
 use crate::server::http::{self, Site};
 

@@ -9,17 +9,17 @@
 //! age or to a server that comes back empty, is simply sent again.
 
 mod address;
-mod fetch;
-mod link;
+mod connection;
+mod consumer;
+mod dispatcher;
 mod messages;
-mod objects;
-mod office;
-mod pickup;
-mod roll;
+mod object_store;
+mod problem_download;
+mod problem_upload;
 mod sender;
-mod shipment;
 mod speed;
 mod worker;
+mod worker_registry;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 

@@ -11,11 +11,11 @@ use std::time::{Duration, Instant};
 use tokio::runtime::Runtime;
 use tokio::time::{sleep, timeout};
 
-use super::link::Link;
+use super::connection::Link;
+use super::dispatcher::{Errand, LOOK_EVERY, Mailbox, Missed, Office};
 use super::messages::{Lane, Order, REPLY, Reply};
-use super::office::{Errand, LOOK_EVERY, Mailbox, Missed, Office};
-use super::shipment::Shipment;
-use super::{Address, clock, locked, objects};
+use super::problem_upload::Shipment;
+use super::{Address, clock, locked, object_store};
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::hash::Key;
 use crate::base::model::{Judgement, TestResult};
@@ -238,7 +238,7 @@ impl Executor for QueueExecutor {
         languages.insert(job.source.language().into());
         let order = Order {
             problem: shipment.hash.clone(),
-            source: objects::name_of(&source),
+            source: object_store::name_of(&source),
             options: job.options.clone(),
             watched: on_test.is_some(),
         };

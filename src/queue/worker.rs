@@ -10,11 +10,11 @@ use tokio::runtime::Runtime;
 use tokio::sync::Semaphore;
 use tokio::time::{sleep, timeout};
 
-use super::fetch::{self, Lack};
-use super::link::{Link, found};
+use super::connection::{Link, found};
+use super::consumer::Pickup;
 use super::messages::{BEAT, Offer, Order, PRESENT, Presence, REPLY, ROLL_CALL, Reply, TEST};
-use super::pickup::Pickup;
-use super::{Address, Trouble, clock, objects, speed};
+use super::problem_download::{self, Lack};
+use super::{Address, Trouble, clock, object_store, speed};
 use crate::base::diagnostic::{Diagnostic, Fault, Result};
 use crate::base::model::{Judgement, TestResult, Verdict, WorkerInfo};
 use crate::base::text;
@@ -250,15 +250,16 @@ impl Shop {
             ));
             return Err(given_up.fix("look at why they died").into());
         }
-        let order: Order = fetch::parse(order)?;
-        let download = |name: &str, path: &std::path::Path| {
-            runtime.block_on(
-                self.persist(async || fetch::download(&self.link.objects, name, path).await),
-            )
-        };
+        let order: Order = problem_download::parse(order)?;
+        let download =
+            |name: &str, path: &std::path::Path| {
+                runtime.block_on(self.persist(async || {
+                    problem_download::download(&self.link.objects, name, path).await
+                }))
+            };
         let job = Job {
-            problem: fetch::problem(&self.cx.cache, &order.problem, &download)?.into(),
-            source: fetch::source(&self.cx.cache, &order.source, &download)?,
+            problem: problem_download::problem(&self.cx.cache, &order.problem, &download)?.into(),
+            source: problem_download::source(&self.cx.cache, &order.source, &download)?,
             options: order.options,
             ticket: String::new(),
         };
@@ -287,7 +288,7 @@ impl Shop {
     async fn store(&self, subject: &str, reply: &Reply) -> Result<(), Trouble> {
         let mut bytes = serde_json::to_vec(reply)?;
         if bytes.len() > self.link.room() {
-            let name = objects::name_of(&bytes);
+            let name = object_store::name_of(&bytes);
             self.link.objects.put(&name, &bytes[..]).await?;
             bytes = serde_json::to_vec(&Reply::Stored(name))?;
         }

@@ -12,8 +12,8 @@ use serde::{Deserialize, Serialize};
 use unicode_normalization::UnicodeNormalization;
 
 use super::clock::{self, MINUTE};
+use super::rate_limit::Throttle;
 use super::store::User;
-use super::throttle::Throttle;
 use super::{Answer, Contest, Refusal};
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::text;

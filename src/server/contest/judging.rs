@@ -8,7 +8,7 @@ use std::sync::Arc;
 use std::thread;
 use std::time::Duration;
 
-use super::queue::Task;
+use super::pending_jobs::Task;
 use super::store::{Report, Shrunk, SourceFile, Submission};
 use super::{Contest, locked};
 use crate::base::diagnostic::{Diagnostic, Result};

@@ -16,7 +16,9 @@ use super::{Ends, Server};
 use crate::base::model::MIB;
 use crate::base::text;
 use crate::problem::statement::html::{self, Rendered};
-use crate::server::contest::visit::{ClockChange, Draft, Filter, Note, Reply, Scope, ShownProblem};
+use crate::server::contest::service::{
+    ClockChange, Draft, Filter, Note, Reply, Scope, ShownProblem,
+};
 use crate::server::contest::{Answer, Credentials, Refusal, Visit};
 
 const SCHEMA: u32 = 1;

@@ -2,7 +2,7 @@
 
 use crate::base::text;
 use crate::server::contest::clock::{self, MINUTE};
-use crate::server::contest::visit::Scoreboard;
+use crate::server::contest::service::Scoreboard;
 
 /// As many as can be told apart by colour.
 const LINES: usize = 8;

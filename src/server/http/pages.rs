@@ -18,7 +18,7 @@ use super::wording::{Amount, Counted, Fraction, Milliseconds, Toned};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::model::Verdict;
 use crate::server::contest::clock::Phase;
-use crate::server::contest::visit::{
+use crate::server::contest::service::{
     Dashboard, Filter, ListedProblem, ListedSubmission, Overview, Page, Preview, Scoreboard,
     ShownClarification, ShownSubmission, Status,
 };

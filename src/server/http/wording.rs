@@ -6,7 +6,7 @@
 use crate::base::model::Verdict;
 use crate::base::style;
 use crate::base::text;
-use crate::server::contest::visit::{ListedSubmission, ShownTest, Status};
+use crate::server::contest::service::{ListedSubmission, ShownTest, Status};
 use crate::server::contest::{Cell, clock};
 
 pub trait Milliseconds {

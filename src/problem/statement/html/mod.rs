@@ -18,7 +18,7 @@ use crate::base::diagnostic::Result;
 use crate::base::model::MIB;
 use crate::base::text;
 use crate::problem::StatementFormat;
-use crate::server::contest::visit::Text;
+use crate::server::contest::service::Text;
 
 /// What a statement may point to, in the order that LaTeX's bare names are tried.
 const MEDIA: [(&str, &str); 7] = [

@@ -8,7 +8,7 @@ use async_nats::jetstream::stream::Stream;
 use tokio::io::AsyncRead;
 
 use super::Trouble;
-use super::link::found;
+use super::connection::found;
 use super::messages::{BUCKET, KEEP};
 
 const CHUNK_BYTES: usize = 128 << 10;

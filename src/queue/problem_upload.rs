@@ -8,7 +8,7 @@ use tempfile::TempDir;
 
 use super::Trouble;
 use super::messages::MANIFEST;
-use super::objects::Objects;
+use super::object_store::Objects;
 use crate::base::archive::Packer;
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::hash::hash_file;

@@ -8,10 +8,10 @@ use futures_util::{StreamExt, stream};
 use tokio::sync::mpsc;
 use tokio::time::sleep;
 
-use super::link::{Link, found};
+use super::connection::{Link, found};
 use super::messages::{BEAT, Lane, ORDER, Order, PRESENT, REPLY, ROLL_CALL, Reply, TEST, WAKE};
-use super::roll::Roll;
-use super::shipment::Shipment;
+use super::problem_upload::Shipment;
+use super::worker_registry::Roll;
 use super::{Trouble, locked};
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::hash::Key;

@@ -8,7 +8,7 @@ use serde::de::DeserializeOwned;
 
 use super::Trouble;
 use super::messages::MANIFEST;
-use super::objects::Objects;
+use super::object_store::Objects;
 use crate::base::archive;
 use crate::base::cache::Cache;
 use crate::base::diagnostic::{Diagnostic, IoContext};

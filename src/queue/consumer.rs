@@ -14,7 +14,7 @@ use futures_util::{FutureExt, StreamExt, TryStreamExt};
 use tokio::time::{Instant, timeout, timeout_at};
 
 use super::Trouble;
-use super::link::Link;
+use super::connection::Link;
 use super::messages::{Lane, Presence, WAKE};
 use crate::base::diagnostic::Result;
 

@@ -9,7 +9,7 @@ use crate::base::model::Verdict;
 use crate::base::text;
 use crate::server::contest::clock::MINUTE;
 use crate::server::contest::judging::Progress;
-use crate::server::contest::queue::Task;
+use crate::server::contest::pending_jobs::Task;
 use crate::server::contest::store::{NewSubmission, Report, SourceFile, Submission};
 use crate::server::contest::{Answer, Language, Refusal, locked};
 

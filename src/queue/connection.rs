@@ -10,7 +10,7 @@ use async_nats::{Client, Subscriber};
 use tokio::runtime::Runtime;
 
 use super::messages::{KEEP, LEASE, Lane, ORDER, ORDERS_STREAM, REPLIES_STREAM, REPLY};
-use super::objects::Objects;
+use super::object_store::Objects;
 use super::{Address, Trouble};
 use crate::base::diagnostic::{Diagnostic, Result};
 

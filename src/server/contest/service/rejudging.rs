@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{ListedSubmission, Visit};
 use crate::base::model::Verdict;
-use crate::server::contest::queue::Task;
+use crate::server::contest::pending_jobs::Task;
 use crate::server::contest::scoreboard::{Lens, Outcome};
 use crate::server::contest::store::{Rejudge, Rejudged, Report};
 use crate::server::contest::{Answer, Refusal, locked};
