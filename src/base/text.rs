@@ -128,6 +128,25 @@ pub fn shell_quote(word: &str) -> String {
     }
 }
 
+/// Keeps a spreadsheet from running a CSV cell as a formula, by putting `'` before it.
+///
+/// A spreadsheet may split the cell at another separator, so each piece is guarded.
+pub fn escape_csv_cell(cell: &str) -> String {
+    let is_negative_number = cell.starts_with('-') && cell.parse().is_ok_and(f64::is_finite);
+    if cell == "-" || is_negative_number {
+        return cell.to_owned();
+    }
+    let mut escaped = String::new();
+    for piece in cell.split_inclusive([';', '\t', '\n', '\r']) {
+        let start = piece.trim_start_matches(|c: char| c.is_whitespace() || c == '"');
+        if start.starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']) {
+            escaped.push('\'');
+        }
+        escaped.push_str(piece);
+    }
+    escaped
+}
+
 /// A byte count in the largest unit that suits it: `12 B`, `1.5 KiB`, `256 MiB`.
 pub fn size(bytes: u64) -> String {
     let units = [(1u64 << 30, "GiB"), (1 << 20, "MiB"), (1 << 10, "KiB")];
@@ -191,6 +210,18 @@ pub fn fill_in_statement(text: String, constants: &BTreeMap<String, String>) -> 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn no_cell_can_start_a_formula() {
+        assert_eq!(
+            ["=A1", " +1", "@x", "-2+3", "a;=1"].map(escape_csv_cell),
+            ["'=A1", "' +1", "'@x", "'-2+3", "a;'=1"]
+        );
+        assert_eq!(
+            ["-", "-1.5", "a-b", "a@b"].map(escape_csv_cell),
+            ["-", "-1.5", "a-b", "a@b"]
+        );
+    }
 
     #[test]
     fn every_usual_encoding_decodes_to_the_same_text() {

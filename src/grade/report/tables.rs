@@ -1,6 +1,6 @@
 //! The CSV files: for a spreadsheet, for Canvas and for Moodle.
 //!
-//! Every cell goes through [`inert`], since students choose their own names.
+//! Every cell goes through [`text::escape_csv_cell`], since students choose their own names.
 
 use std::io::{self, Write};
 
@@ -44,29 +44,12 @@ impl<'a> Table<'a> {
     }
 
     fn row(&mut self, cells: impl IntoIterator<Item = impl AsRef<str>>) -> io::Result<()> {
-        Ok(self
-            .0
-            .write_record(cells.into_iter().map(|cell| inert(cell.as_ref())))?)
+        Ok(self.0.write_record(
+            cells
+                .into_iter()
+                .map(|cell| text::escape_csv_cell(cell.as_ref())),
+        )?)
     }
-}
-
-/// Puts `'` before whatever would start a formula, also where a spreadsheet might split the cell.
-fn inert(cell: &str) -> String {
-    if cell == "-" || cell.starts_with('-') && cell.parse::<f64>().is_ok_and(f64::is_finite) {
-        return cell.to_owned();
-    }
-    let guard = |piece: &str| {
-        let start = piece
-            .trim_start_matches(|character: char| character.is_whitespace() || character == '"');
-        if start.starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']) {
-            format!("'{piece}")
-        } else {
-            piece.into()
-        }
-    };
-    cell.split_inclusive([';', '\t', '\n', '\r'])
-        .map(guard)
-        .collect()
 }
 
 fn number(value: Option<f64>) -> String {
@@ -280,21 +263,4 @@ fn filled_worksheet(book: &Book, roster: &Roster, mut table: Table) -> io::Resul
         table.row((0..sheet.header.len()).map(cell))?;
     }
     table.0.flush()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn no_cell_can_start_a_formula() {
-        assert_eq!(
-            ["=A1", " +1", "@x", "-2+3", "a;=1"].map(inert),
-            ["'=A1", "' +1", "'@x", "'-2+3", "a;'=1"]
-        );
-        assert_eq!(
-            ["-", "-1.5", "a-b", "a@b"].map(inert),
-            ["-", "-1.5", "a-b", "a@b"]
-        );
-    }
 }
