@@ -23,7 +23,6 @@ mod sheet;
 mod similarity;
 mod spool;
 mod student;
-pub mod tokens;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};

@@ -4,12 +4,11 @@
 //! guess is recorded as a [`Doubt`], and a zero that may be its fault is held back.
 
 use super::student::Student;
-use super::tokens::{self, Kind};
 use super::{Code, names};
 use crate::base::model::Verdict;
-use crate::language::Toolchain;
+use crate::language::syntax::{self, is_header};
+use crate::language::{Toolchain, imports, lexer};
 
-const HEADERS: [&str; 6] = ["h", "hpp", "hh", "hxx", "inl", "tpp"];
 const MAIN_STEMS: [&str; 3] = ["main", "solution", "sol"];
 
 pub enum Pick {
@@ -44,15 +43,11 @@ impl Doubt {
     }
 }
 
-fn is_header(path: &str) -> bool {
-    HEADERS.contains(&names::extension(path).as_str())
-}
-
-/// The [family](tokens::family) of a source file or header.
+/// The [family](syntax::family) of a source file or header.
 pub fn family_of<'a>(toolchain: &'a Toolchain, path: &str) -> Option<&'a str> {
     let language = toolchain.language_of(names::file_name(path));
     language
-        .map(|language| tokens::family(&language.id))
+        .map(|language| syntax::family(&language.id))
         .or(is_header(path).then_some("c"))
 }
 
@@ -250,16 +245,8 @@ fn is_test(path: &str) -> bool {
             .any(|word| word == "test" || word == "tests")
 }
 
-/// Whether two neighbouring tokens, outside comments and strings, satisfy `test`.
-fn has_pair(file: &Code, test: impl Fn(&str, &str) -> bool) -> bool {
-    let mut last = "";
-    let code = tokens::scan(&file.text, &file.family).filter(|token| token.kind != Kind::Comment);
-    code.map(|token| &file.text[token.span])
-        .any(|word| test(std::mem::replace(&mut last, word), word))
-}
-
 fn has_main(file: &Code) -> bool {
-    has_pair(file, |a, b| a == "main" && b == "(")
+    lexer::has_pair(&file.text, &file.family, |a, b| a == "main" && b == "(")
 }
 
 fn starts_itself(file: &Code) -> bool {
@@ -272,38 +259,7 @@ fn starts_itself(file: &Code) -> bool {
 
 /// Whether `user` imports or includes `file`.
 fn uses(user: &Code, file: &Code) -> bool {
-    let mut parts = file.name.rsplit('/').map(names::stem);
-    let stem = parts
-        .find(|stem| !matches!(*stem, "mod" | "__init__"))
-        .unwrap_or_default();
-    if user.family != file.family || !user.text.contains(stem) {
-        return false;
-    }
-    let names_it = |line: &str| {
-        line.split(|c: char| !(c.is_alphanumeric() || "_-".contains(c)))
-            .any(|it| it == stem)
-    };
-    let mut lines = user.text.lines().map(str::trim_start);
-    match user.family.as_str() {
-        "c" => lines.any(|line| {
-            line.starts_with('#')
-                && line.split('"').nth(1).map(names::file_name)
-                    == Some(names::file_name(&file.name))
-        }),
-        "rust" => has_pair(user, |a, b| a == "mod" && b == stem),
-        "java" | "kotlin" => {
-            has_pair(user, |_, b| b == stem) && !has_pair(user, |a, b| a == "class" && b == stem)
-        }
-        "python" => lines.any(|line| {
-            (line.starts_with("import ") || line.starts_with("from ")) && names_it(line)
-        }),
-        _ => lines.any(|line| {
-            ["require", "import", "from"]
-                .iter()
-                .any(|word| line.contains(word))
-                && names_it(line)
-        }),
-    }
+    user.family == file.family && imports::mentions(&user.text, &user.family, &file.name)
 }
 
 /// Whether `header` is the `util.h` of a `util.c`.

@@ -11,7 +11,7 @@ use super::compile::{self, Job, OUT, Refusal};
 use super::definition::Language;
 use super::layout::Layout;
 use super::program::{Blanks, Facts, Program};
-use super::scan::Syntax;
+use super::syntax::Syntax;
 use super::tool::Tool;
 use super::{Build, BuildOptions, DEFAULT_COMPILE_LIMITS, Source, precompiled};
 use crate::base::atomic_write::write_atomically;

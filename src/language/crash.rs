@@ -91,7 +91,7 @@ pub(super) fn place_on(line: &str, files: &[(String, String)]) -> Option<String>
             let number = &rest[..rest
                 .find(|each: char| !each.is_ascii_digit())
                 .unwrap_or(rest.len())];
-            let is_whole_name = !before.ends_with(super::scan::is_word_character);
+            let is_whole_name = !before.ends_with(super::lexer::is_word_character);
             (is_whole_name && !number.is_empty()).then(|| format!("{shown}:{number}"))
         })
     })

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 use toml::Table;
 
-use super::scan::Syntax;
+use super::syntax::Syntax;
 use crate::base::diagnostic::{Diagnostic, Place, Result};
 use crate::base::model::MIB;
 use crate::base::text;

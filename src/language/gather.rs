@@ -9,13 +9,15 @@ use std::fs;
 use std::path::{Component, Path, PathBuf};
 
 use super::definition::{Catalogue, Language};
-use super::scan::{self, Syntax};
+use super::imports;
+use super::lexer;
 use super::source::{self, Content, MAX_BYTES, MAX_FILES};
+use super::syntax::Syntax;
+use super::syntax::is_header;
 use super::{Source, SourceOptions};
 use crate::base::diagnostic::{IoContext, Result};
 use crate::base::text;
 
-const HEADER_EXTENSIONS: [&str; 9] = ["h", "hpp", "hh", "hxx", "h++", "inc", "ipp", "tpp", "tcc"];
 const MAX_DEPTH: usize = 16;
 
 /// Whose program is being read.
@@ -24,14 +26,6 @@ pub(super) enum Author {
     Contestant,
     /// May use data files, and code from anywhere in its package.
     Jury,
-}
-
-pub(super) fn is_header(file: &str) -> bool {
-    file.rsplit_once('.').is_some_and(|(_, own)| {
-        HEADER_EXTENSIONS
-            .iter()
-            .any(|known| own.eq_ignore_ascii_case(known))
-    })
 }
 
 pub(super) fn read(
@@ -166,7 +160,7 @@ impl Finder<'_> {
                 .unwrap_or_default()
                 .to_string_lossy()
                 .into_owned();
-            for name in references(placed[&place].text(), &stem, source.syntax) {
+            for name in imports::references(placed[&place].text(), &stem, source.syntax) {
                 let beside = (
                     place.with_file_name("").join(&name),
                     origin.with_file_name("").join(&name),
@@ -230,12 +224,12 @@ impl Finder<'_> {
         let syntax = self.language.syntax;
         let content = Content::new(text::read_bytes(&real, MAX_BYTES)?, true, syntax);
         let is_solution = || {
-            let masked = scan::mask(content.text(), syntax);
-            let tokens = scan::tokens(&masked);
+            let masked = lexer::mask(content.text(), syntax);
+            let tokens = lexer::tokens(&masked);
             let bare = ["class", "impl", "struct"]
                 .into_iter()
-                .any(|word| scan::has(&tokens, &[word, "Solution"]));
-            bare || scan::is_program(content.text(), syntax)
+                .any(|word| lexer::has(&tokens, &[word, "Solution"]));
+            bare || lexer::is_program(content.text(), syntax)
         };
         Ok((in_library || self.author == Author::Jury || !is_solution()).then_some(content))
     }
@@ -252,96 +246,4 @@ pub(super) fn normalise(path: &Path) -> PathBuf {
         }
     }
     plain
-}
-
-/// The name in one `#include` line, and what follows it.
-pub(super) fn include_on(line: &str) -> Option<(&str, &str)> {
-    let rest = line
-        .trim_start()
-        .strip_prefix('#')?
-        .trim_start()
-        .strip_prefix("include")?
-        .trim_start();
-    rest.strip_prefix('"')
-        .and_then(|rest| rest.split_once('"'))
-        .or_else(|| rest.strip_prefix('<')?.split_once('>'))
-}
-
-pub(super) fn includes(text: &str) -> impl Iterator<Item = &str> {
-    text.lines().filter_map(include_on).map(|(name, _)| name)
-}
-
-/// Relative paths of the files that `text` may mean.
-pub(super) fn references(text: &str, stem: &str, syntax: Syntax) -> Vec<String> {
-    let mut names: Vec<String> = match syntax {
-        Syntax::C | Syntax::Cpp => includes(text).map(str::to_owned).collect(),
-        Syntax::Python => scan::mask(text, syntax)
-            .split(['\n', ';'])
-            .flat_map(python_imports)
-            .collect(),
-        Syntax::Rust => {
-            let masked = scan::mask(text, syntax);
-            let tokens = scan::tokens(&masked);
-            let modules = tokens
-                .windows(3)
-                .filter(|words| words[0].text == "mod" && words[2].text == ";");
-            let paths = |name| {
-                [
-                    format!("{name}.rs"),
-                    format!("{name}/mod.rs"),
-                    format!("{stem}/{name}.rs"),
-                ]
-            };
-            modules.flat_map(|words| paths(words[1].text)).collect()
-        }
-        Syntax::JavaScript => {
-            let relative = text
-                .split(['"', '\''])
-                .filter(|word| word.starts_with("./") || word.starts_with("../"));
-            relative
-                .flat_map(|name| {
-                    [
-                        name.into(),
-                        format!("{name}.js"),
-                        format!("{name}/index.js"),
-                    ]
-                })
-                .collect()
-        }
-        Syntax::Java | Syntax::Other => Vec::new(),
-    };
-    names.retain(|name| !name.starts_with('/'));
-    names.sort();
-    names.dedup();
-    names
-}
-
-fn python_imports(statement: &str) -> Vec<String> {
-    let statement = statement.trim_start();
-    let (package, names) = match statement
-        .strip_prefix("from ")
-        .and_then(|rest| rest.split_once(" import "))
-    {
-        Some((package, names)) => (package.trim(), names),
-        None => ("", statement.strip_prefix("import ").unwrap_or_default()),
-    };
-    let mut files = Vec::new();
-    for name in names
-        .split(',')
-        .filter_map(|name| name.trim_start_matches([' ', '(']).split([' ', ')']).next())
-    {
-        let mut path = String::new();
-        for part in package
-            .split('.')
-            .chain(name.split('.'))
-            .filter(|part| !part.is_empty())
-        {
-            files.extend([
-                format!("{path}{part}.py"),
-                format!("{path}{part}/__init__.py"),
-            ]);
-            path = format!("{path}{part}/");
-        }
-    }
-    files
 }

@@ -3,7 +3,8 @@
 //! People name their files freely, so the file name that a public class needs
 //! and the class that holds `main` are both taken from the code.
 
-use super::scan::{self, Syntax};
+use super::lexer;
+use super::syntax::Syntax;
 
 #[derive(Debug, Default, PartialEq, Eq)]
 pub struct Outline {
@@ -13,8 +14,8 @@ pub struct Outline {
 }
 
 pub fn outline(text: &str) -> Outline {
-    let masked = scan::mask(text, Syntax::Java);
-    let tokens = scan::tokens(&masked);
+    let masked = lexer::mask(text, Syntax::Java);
+    let tokens = lexer::tokens(&masked);
     let package: String = match tokens.first() {
         Some(first) if first.text == "package" => tokens[1..]
             .iter()
@@ -42,7 +43,7 @@ pub fn outline(text: &str) -> Outline {
             "class" | "interface" | "enum" | "record"
                 if token.depth == enclosing.len()
                     && word(-1) != "."
-                    && word(1).starts_with(scan::is_word_character) =>
+                    && word(1).starts_with(lexer::is_word_character) =>
             {
                 enclosing.push(word(1));
                 if std::mem::take(&mut public) {

@@ -5,7 +5,7 @@
 use std::path::Path;
 
 use super::compile::{self, OUT};
-use super::scan::Syntax;
+use super::syntax::Syntax;
 use super::{Language, Source, java};
 
 pub(super) struct Layout<'a> {

@@ -10,14 +10,16 @@ mod crash;
 mod definition;
 pub mod function_style;
 mod gather;
+pub mod imports;
 mod java;
 mod layout;
+pub mod lexer;
 mod precompiled;
 mod program;
 mod python;
-pub mod scan;
 mod script;
 mod source;
+pub mod syntax;
 mod tool;
 
 use std::collections::BTreeMap;
@@ -32,9 +34,9 @@ pub use self::definition::Language;
 use builder::Builder;
 use gather::Author;
 pub use program::Program;
-use scan::Syntax;
 use source::Content;
 pub use source::Source;
+use syntax::{Syntax, is_header};
 use tool::Tool;
 
 use crate::base::cache::Cache;
@@ -225,19 +227,18 @@ impl Toolchain {
             gather::list(folder, Author::Jury)?,
         )? {
             let is_unit = source::owns(&self.catalogue, language, &name);
-            let mut content =
-                Content::new(bytes, is_unit || gather::is_header(&name), source.syntax);
+            let mut content = Content::new(bytes, is_unit || is_header(&name), source.syntax);
             source::substitute(&mut content, constants);
             let name = beside_main.join(name).to_string_lossy().into_owned();
             let scripted = matches!(source.syntax, Syntax::Python | Syntax::JavaScript);
             let starts = if scripted {
-                let imports = gather::references(content.text(), "", source.syntax);
+                let imports = imports::references(content.text(), "", source.syntax);
                 let is_main = |file: &String| {
                     gather::normalise(&beside_main.join(file)) == Path::new(&source.main)
                 };
                 source::is_main_name(&name) || imports.iter().any(is_main)
             } else {
-                scan::is_program(content.text(), source.syntax)
+                lexer::is_program(content.text(), source.syntax)
             };
             if is_unit && starts {
                 entries.push(name.clone());

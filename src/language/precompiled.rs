@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use super::builder::Builder;
 use super::compile::{self, Job, OUT, Refusal};
 use super::program::Blanks;
-use super::{DEFAULT_COMPILE_LIMITS, Source, gather};
+use super::{DEFAULT_COMPILE_LIMITS, Source, imports};
 
 const EVERYTHING: &str = "bits/stdc++.h";
 const HEADER: &str = "cairn-stdc++.h";
@@ -114,7 +114,7 @@ fn starts_with_everything(text: &str) -> bool {
         }
         let ends_plainly =
             |tail: &str| tail.trim().is_empty() || tail.trim_start().starts_with("//");
-        match gather::include_on(line).filter(|(_, tail)| ends_plainly(tail)) {
+        match imports::include_on(line).filter(|(_, tail)| ends_plainly(tail)) {
             _ if is_spliced(line) => return false,
             Some((EVERYTHING, _)) => return true,
             Some((header, _)) if is_contained(header) => rest = after,

@@ -1,6 +1,7 @@
 //! Tells Python 2 from Python 3, since both are saved as `.py`.
 
-use super::scan::{self, Syntax};
+use super::lexer;
+use super::syntax::Syntax;
 
 pub fn shebang_names_python2(text: &str) -> bool {
     let first = text.lines().next().unwrap_or_default();
@@ -9,8 +10,8 @@ pub fn shebang_names_python2(text: &str) -> bool {
 
 /// Whether the text uses something that can't work in Python 3.
 pub fn is_plainly_python2(text: &str) -> bool {
-    let masked = scan::mask(text, Syntax::Python);
-    let tokens = scan::tokens(&masked);
+    let masked = lexer::mask(text, Syntax::Python);
+    let tokens = lexer::tokens(&masked);
     let print_statement = masked
         .lines()
         .flat_map(|line| line.split([':', ';']))
@@ -22,7 +23,7 @@ pub fn is_plainly_python2(text: &str) -> bool {
             rest.map(str::trim_start).is_some_and(|rest| {
                 !rest.starts_with("if ")
                     && rest.starts_with(|next| {
-                        scan::is_word_character(next) || "\"'>[-".contains(next)
+                        lexer::is_word_character(next) || "\"'>[-".contains(next)
                     })
             })
         });
@@ -33,8 +34,8 @@ pub fn is_plainly_python2(text: &str) -> bool {
     let old_name = ["raw_input", "xrange"].into_iter().any(|name| {
         let defined = [[name, "="], ["def", name], ["as", name]]
             .iter()
-            .any(|words| scan::has(&tokens, words));
-        scan::has(&tokens, &[name, "("]) && !defined
+            .any(|words| lexer::has(&tokens, words));
+        lexer::has(&tokens, &[name, "("]) && !defined
     });
     print_statement || (old_name && !portable)
 }

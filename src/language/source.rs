@@ -9,7 +9,10 @@ use std::path::{Component, Path};
 use serde::{Deserialize, Serialize};
 
 use super::definition::{Catalogue, Language};
-use super::scan::{self, Syntax};
+use super::imports;
+use super::lexer;
+use super::syntax::Syntax;
+use super::syntax::is_header;
 use super::{SourceOptions, gather, java, python};
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::hash::Key;
@@ -96,7 +99,7 @@ impl Source {
             let is_unit = only_file
                 || options.entry.as_ref() == Some(&file)
                 || owns(catalogue, language, &file);
-            let is_code = is_unit || gather::is_header(&file);
+            let is_code = is_unit || is_header(&file);
             contents.insert(file.clone(), Content::new(bytes, is_code, language.syntax));
             units.extend(is_unit.then_some(file));
         }
@@ -140,7 +143,7 @@ impl Source {
     pub(super) fn drop_included_units(&mut self) {
         if matches!(self.syntax, Syntax::C | Syntax::Cpp) && self.units.len() > 1 {
             for (file, content) in &self.files {
-                for target in gather::includes(content.text()) {
+                for target in imports::includes(content.text()) {
                     let included =
                         gather::normalise(&Path::new(file).with_file_name("").join(target));
                     self.units
@@ -239,7 +242,7 @@ impl Source {
             || self
                 .units
                 .iter()
-                .any(|unit| scan::is_program(self.text_of(unit), self.syntax))
+                .any(|unit| lexer::is_program(self.text_of(unit), self.syntax))
     }
 
     /// Replaces each `{{name}}` by its value.
@@ -403,7 +406,7 @@ fn choose_entry(
         }
     }
     let rank = |unit: &&String| {
-        let program = scan::is_program(files[*unit].text(), language.syntax);
+        let program = lexer::is_program(files[*unit].text(), language.syntax);
         let scripted = matches!(language.syntax, Syntax::Python | Syntax::JavaScript);
         let named = is_main_name(unit);
         (

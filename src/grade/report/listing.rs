@@ -1,8 +1,8 @@
 //! Cuts a source file into coloured lines for a page, with matching parts marked.
 
 use crate::base::text;
-use crate::grade::tokens::{self, Kind};
 use crate::grade::{Code, Matches};
+use crate::language::lexer::{self, Kind};
 
 const MOST_BYTES: usize = 200_000;
 
@@ -28,7 +28,7 @@ pub fn listings(files: &[Code], matches: &Matches) -> Vec<Listing> {
             .peekable();
         let mut lines = vec![Vec::new()];
         let mut end = 0;
-        for token in tokens::scan(source, &file.family) {
+        for token in lexer::scan(source, &file.family) {
             let class = match token.kind {
                 Kind::Keyword => "keyword",
                 Kind::Text | Kind::Number => "literal",

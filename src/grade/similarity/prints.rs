@@ -8,7 +8,7 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 use crate::grade::Code;
-use crate::grade::tokens::{self, Kind};
+use crate::language::lexer::{self, Kind};
 
 pub const RUN: usize = 14;
 /// Longer programs are compared by their start.
@@ -44,7 +44,7 @@ pub fn of(files: &[Code]) -> Prints {
     for (number, file) in files.iter().enumerate() {
         let text = file.text.as_str();
         let mut import_end = 0;
-        for token in tokens::scan(text, &file.family) {
+        for token in lexer::scan(text, &file.family) {
             let (word, rest) = (&text[token.span.clone()], &text[token.span.start..]);
             let opens_line = || {
                 text[..token.span.start]

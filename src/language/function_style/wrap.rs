@@ -9,7 +9,8 @@ use std::path::Path;
 use super::signature::{Form, Kind, Signature, Size, Type};
 use super::starter;
 use crate::base::diagnostic::Result;
-use crate::language::scan::{self, Syntax, Token};
+use crate::language::lexer::{self, Token};
+use crate::language::syntax::Syntax;
 use crate::language::{DRIVER_PREFIX, Source};
 
 const CPP_DRIVER: &str = include_str!("drivers/driver.hpp");
@@ -43,13 +44,13 @@ const JAVA_CLASSES: [(&str, &str); 3] = [
 
 /// The source with a driver added; `None` for a whole program, which needs none.
 pub fn wrap(source: &Source, signature: &Signature) -> Result<Option<Source>> {
-    let masked = scan::mask(source.main_text(), source.syntax());
-    let tokens = scan::tokens(&masked);
+    let masked = lexer::mask(source.main_text(), source.syntax());
+    let tokens = lexer::tokens(&masked);
     let name = signature.name.as_str();
     let is_bare = match source.syntax() {
         Syntax::Cpp | Syntax::Java => defines(&tokens, "Solution"),
-        Syntax::Python => defines(&tokens, "Solution") || scan::has(&tokens, &["def", name]),
-        Syntax::Rust => scan::has(&tokens, &["impl", "Solution"]),
+        Syntax::Python => defines(&tokens, "Solution") || lexer::has(&tokens, &["def", name]),
+        Syntax::Rust => lexer::has(&tokens, &["impl", "Solution"]),
         Syntax::JavaScript => tokens.iter().any(|token| token.text == name),
         Syntax::C | Syntax::Other => false,
     };
@@ -230,13 +231,13 @@ fn cpp(source: &Source, tokens: &[Token], signature: &Signature) -> String {
 /// Imports go on the first line, and lines that can't stand are blanked, so every line keeps its number.
 fn java_with_imports(text: &str, tokens: &[Token]) -> String {
     let mut text = text.to_owned();
-    let package = scan::find(tokens, &["package"]).filter(|&at| at == 0);
+    let package = lexer::find(tokens, &["package"]).filter(|&at| at == 0);
     let unwanted: Vec<usize> = package
-        .chain(scan::find(tokens, &["import", "javafx"]))
+        .chain(lexer::find(tokens, &["import", "javafx"]))
         .collect();
     for &at in unwanted.iter().rev() {
         if let Some(end) = tokens[at..].iter().take(32).find(|token| token.text == ";") {
-            let range = tokens[at].offset..end.offset + 1;
+            let range = tokens[at].span.start..end.span.end;
             let blank: String = text[range.clone()]
                 .bytes()
                 .map(|byte| if byte == b'\n' { '\n' } else { ' ' })
@@ -252,8 +253,8 @@ fn java(source: &Source, signature: &Signature) -> String {
         .files()
         .map(|(_, bytes)| String::from_utf8_lossy(bytes))
         .collect();
-    let masked = scan::mask(&all.join("\n"), Syntax::Java);
-    let tokens = scan::tokens(&masked);
+    let masked = lexer::mask(&all.join("\n"), Syntax::Java);
+    let tokens = lexer::tokens(&masked);
     let missing = JAVA_CLASSES
         .iter()
         .filter(|(name, _)| !defines(&tokens, name) && masked.contains(name));
@@ -269,7 +270,7 @@ fn rust(file: &str, tokens: &[Token], signature: &Signature) -> String {
     let plain = |name: &str| name.replace('_', "").to_lowercase();
     let exact = starter::snake_case(&signature.name);
     let functions =
-        scan::find(tokens, &["fn"]).filter(|&at| tokens[at].depth == 1 && at + 1 < tokens.len());
+        lexer::find(tokens, &["fn"]).filter(|&at| tokens[at].depth == 1 && at + 1 < tokens.len());
     let candidates = functions
         .map(|at| at + 1)
         .filter(|&at| plain(tokens[at].text) == plain(&exact));
