@@ -11,7 +11,7 @@ use crate::base::diagnostic::{Diagnostic, IoContext, Result};
 use crate::base::rng::{Rng, fresh_seed};
 use crate::base::style;
 use crate::base::text;
-use crate::spec::{Instance, Size, Spec, Wish};
+use crate::spec::{DrawRequest, Instance, Size, Spec};
 
 const MAX_INPUT_BYTES: u64 = 1 << 30;
 const EXAMPLES: &str = "\
@@ -93,7 +93,7 @@ pub fn run(args: Args, app: &App) -> Result<Exit> {
         args.seed.unwrap_or_else(|| fresh_seed() >> 32),
     );
     let instance = spec.draw(
-        &Wish {
+        &DrawRequest {
             subtask,
             size: args.size,
             shape,

@@ -12,7 +12,6 @@ use super::definition::{Catalogue, Language};
 use super::imports;
 use super::lexer;
 use super::source::{self, Content, MAX_BYTES, MAX_FILES};
-use super::syntax::Syntax;
 use super::syntax::is_header;
 use super::{Source, SourceOptions};
 use crate::base::diagnostic::{IoContext, Result};

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use super::fill::{Plan, Stuck, fill};
 use super::grammar::{Grammar, MAX_VALUES, ROOT, Span};
-use super::{Instance, Shape, Size, Wish};
+use super::{DrawRequest, Instance, Shape, Size};
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::rng::Rng;
 
@@ -21,7 +21,7 @@ pub fn fuel_for(values: usize) -> i64 {
     FUEL + FUEL_PER_VALUE * values.min(MAX_VALUES / 5) as i64
 }
 
-pub fn draw(grammar: &Arc<Grammar>, wish: &Wish, rng: &mut Rng) -> Result<Instance> {
+pub fn draw(grammar: &Arc<Grammar>, wish: &DrawRequest, rng: &mut Rng) -> Result<Instance> {
     let reach = match wish.size {
         Size::Smallest => 0,
         Size::About(size) => size.min(MAX_VALUES as u64),
@@ -61,12 +61,12 @@ pub fn draw(grammar: &Arc<Grammar>, wish: &Wish, rng: &mut Rng) -> Result<Instan
     Err(refusal(grammar, wish.subtask, blame))
 }
 
-fn fallback(grammar: &Grammar, wish: &Wish, attempt: u32, rng: &mut Rng) -> Wish {
+fn fallback(grammar: &Grammar, wish: &DrawRequest, attempt: u32, rng: &mut Rng) -> DrawRequest {
     let Some(step) = attempt.checked_sub(4) else {
         return if attempt < 2 {
             *wish
         } else {
-            Wish {
+            DrawRequest {
                 shape: Shape::Random,
                 max_value: None,
                 ..*wish
@@ -99,7 +99,7 @@ fn fallback(grammar: &Grammar, wish: &Wish, attempt: u32, rng: &mut Rng) -> Wish
         Shape::Maximum,
         Shape::Magnitudes,
     ];
-    Wish {
+    DrawRequest {
         size: Size::About(size),
         shape: shapes[rng.index(shapes.len())],
         max_value: None,

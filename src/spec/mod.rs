@@ -53,7 +53,7 @@ pub enum Size {
 
 /// What to draw. The spec's rules win wherever the two disagree.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Wish {
+pub struct DrawRequest {
     pub subtask: Option<usize>,
     pub size: Size,
     pub shape: Shape,
@@ -63,7 +63,7 @@ pub struct Wish {
 
 /// What became of one input that the shrinker offered.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Trial {
+pub enum CandidateResult {
     Fails,
     Passes,
     /// Time is up: keep the best so far.
@@ -108,7 +108,7 @@ impl Spec {
         shape::suited(&self.0)
     }
 
-    pub fn draw(&self, wish: &Wish, rng: &mut Rng) -> Result<Instance> {
+    pub fn draw(&self, wish: &DrawRequest, rng: &mut Rng) -> Result<Instance> {
         draw::draw(&self.0, wish, rng)
     }
 
@@ -125,7 +125,7 @@ impl Spec {
     }
 
     /// An input with the lengths and branches of `like` and other contents: a partner for `halfway`.
-    pub fn reshape(
+    pub fn redraw_contents(
         &self,
         like: &Instance,
         shape: Shape,
@@ -134,7 +134,7 @@ impl Spec {
     ) -> Result<Instance> {
         let mut fuel = draw::fuel_for(like.values());
         let mut attempt = |shape| {
-            let wish = Wish {
+            let wish = DrawRequest {
                 subtask,
                 size: Size::Largest,
                 shape,
@@ -148,24 +148,28 @@ impl Spec {
             };
             fill::fill(&self.0, plan, rng, &mut fuel)
         };
-        let reshaped = attempt(shape)
+        let redrawn = attempt(shape)
             .or_else(|_| attempt(shape))
             .or_else(|_| attempt(Shape::Random));
-        reshaped.map_err(|stuck| draw::refusal(&self.0, subtask, stuck))
+        redrawn.map_err(|stuck| draw::refusal(&self.0, subtask, stuck))
     }
 
     /// A valid input that differs a little from `instance`.
-    pub fn nudge(
+    pub fn neighbour(
         &self,
         instance: &Instance,
         subtask: Option<usize>,
         rng: &mut Rng,
     ) -> Option<Instance> {
-        walk::nudge(instance, subtask, rng)
+        walk::neighbour(instance, subtask, rng)
     }
 
     /// The simplest input found that still fails `test`. No input is offered twice.
-    pub fn shrink(&self, start: Instance, test: &mut dyn FnMut(&Instance) -> Trial) -> Instance {
+    pub fn shrink(
+        &self,
+        start: Instance,
+        test: &mut dyn FnMut(&Instance) -> CandidateResult,
+    ) -> Instance {
         shrink::shrink(start, test)
     }
 

@@ -136,7 +136,7 @@ fn take_over(a: &Instance, b: &Instance, places: &[(VarId, usize)], draft: &mut 
     }
 }
 
-pub fn nudge(instance: &Instance, subtask: Option<usize>, rng: &mut Rng) -> Option<Instance> {
+pub fn neighbour(instance: &Instance, subtask: Option<usize>, rng: &mut Rng) -> Option<Instance> {
     let grammar = &instance.grammar;
     let is_movable = |&id: &VarId| {
         let var = &grammar.vars[id];
@@ -170,6 +170,6 @@ pub fn nudge(instance: &Instance, subtask: Option<usize>, rng: &mut Rng) -> Opti
             },
             rng,
         )
-        .filter(|nudged| nudged != instance)
+        .filter(|neighbour| neighbour != instance)
     })
 }

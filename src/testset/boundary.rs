@@ -70,7 +70,9 @@ impl Walker<'_, '_> {
             .take(PARTNER_TRIES)
             .chain([Shape::RANDOM])
         {
-            if let Ok(other) = self.spec.reshape(like, shape, self.subtask, &mut self.rng)
+            if let Ok(other) = self
+                .spec
+                .redraw_contents(like, shape, self.subtask, &mut self.rng)
                 && !self.is_in(class, &other)?
             {
                 return Ok(Some((other, shape)));
@@ -105,7 +107,7 @@ impl Walker<'_, '_> {
     fn ramble(&mut self, mut inside: Instance, class: usize) -> Result<Option<Pair>> {
         let mut crossing = None;
         for _ in 0..RAMBLE_STEPS {
-            let Some(next) = self.spec.nudge(&inside, self.subtask, &mut self.rng) else {
+            let Some(next) = self.spec.neighbour(&inside, self.subtask, &mut self.rng) else {
                 continue;
             };
             if self.is_in(class, &next)? {

@@ -12,7 +12,7 @@ use super::plan::{self, Level, READABLE};
 use crate::base::diagnostic::Result;
 use crate::base::model::MIB;
 use crate::base::rng::Rng;
-use crate::spec::{Shape, Size, Spec, Wish};
+use crate::spec::{DrawRequest, Shape, Size, Spec};
 
 /// Random draws spent at one level on finding its missing answers.
 const SEARCH_TRIES: usize = 30;
@@ -68,7 +68,7 @@ pub fn uniform(workshop: &Workshop, spec: &Spec, seed: u64, count: usize) -> Res
         |oracle, &number| {
             let level = &levels[number % levels.len()];
             let mut rng = Rng::new(seed, &format!("uniform/{number}"));
-            let wish = Wish {
+            let wish = DrawRequest {
                 size: Size::About(1 + rng.below(level.n.max(1))),
                 ..level.wish(Shape::RANDOM, None)
             };
@@ -108,7 +108,7 @@ impl Drawing<'_> {
         Ok(())
     }
 
-    fn draw_wishes(&mut self, stage: &str, tasks: &[(usize, usize, Wish)]) -> Result<()> {
+    fn draw_wishes(&mut self, stage: &str, tasks: &[(usize, usize, DrawRequest)]) -> Result<()> {
         self.round(stage, tasks, |this, oracle, _, wish, mut rng| {
             match this.spec.draw(wish, &mut rng) {
                 Ok(instance) => Ok(vec![oracle.keep(&plan::label(wish), &instance)?]),

@@ -5,7 +5,7 @@
 
 use crate::base::diagnostic::Result;
 use crate::base::rng::Rng;
-use crate::spec::{Shape, Size, Spec, Wish};
+use crate::spec::{DrawRequest, Shape, Size, Spec};
 
 const LADDER: [u64; 12] = [2, 3, 4, 5, 7, 10, 30, 100, 1000, 10_000, 100_000, 1_000_000];
 /// Sizes up to this are cheap to run and easy to read, so they get more tests.
@@ -37,8 +37,8 @@ impl Level {
         format!("{}/{size}", self.subtask.map_or(0, |subtask| subtask + 1))
     }
 
-    pub fn wish(&self, shape: Shape, max_value: Option<u64>) -> Wish {
-        Wish {
+    pub fn wish(&self, shape: Shape, max_value: Option<u64>) -> DrawRequest {
+        DrawRequest {
             subtask: self.subtask,
             size: self.size,
             shape,
@@ -47,7 +47,7 @@ impl Level {
     }
 
     /// Any shape, half the time with small values.
-    pub fn any_wish(&self, shapes: &[Shape], rng: &mut Rng) -> Wish {
+    pub fn any_wish(&self, shapes: &[Shape], rng: &mut Rng) -> DrawRequest {
         let shape = if rng.chance(1, 3) {
             Shape::RANDOM
         } else {
@@ -57,7 +57,7 @@ impl Level {
     }
 
     /// What to draw here whatever the answers are.
-    pub fn wishes(&self, shapes: &[Shape], rng: &mut Rng) -> Vec<Wish> {
+    pub fn wishes(&self, shapes: &[Shape], rng: &mut Rng) -> Vec<DrawRequest> {
         let mut wishes = vec![self.wish(Shape::RANDOM, None)];
         match self.size {
             Size::Largest => {
@@ -104,7 +104,7 @@ fn small_value(rng: &mut Rng) -> u64 {
 }
 
 /// The label of a test drawn for `wish`.
-pub fn label(wish: &Wish) -> String {
+pub fn label(wish: &DrawRequest) -> String {
     match wish.max_value {
         None => wish.shape.name().to_owned(),
         Some(_) if wish.shape == Shape::RANDOM => "small-values".to_owned(),

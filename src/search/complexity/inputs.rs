@@ -5,7 +5,7 @@
 
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::rng::Rng;
-use crate::spec::{Shape, Size, Spec, Wish};
+use crate::spec::{DrawRequest, Shape, Size, Spec};
 
 pub struct Input {
     pub size: u64,
@@ -40,7 +40,7 @@ impl<'a> Inputs<'a> {
     /// An input as near to `size` as the spec allows; with `None`, the largest.
     pub fn draw(&self, size: Option<u64>, shape: Shape) -> Result<Input> {
         let size = size.map_or(Size::Largest, Size::About);
-        let wish = Wish {
+        let wish = DrawRequest {
             subtask: None,
             size,
             shape,

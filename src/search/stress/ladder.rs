@@ -4,7 +4,7 @@
 use std::time::Duration;
 
 use crate::base::rng::Rng;
-use crate::spec::{Shape, Size, Wish};
+use crate::spec::{DrawRequest, Shape, Size};
 
 /// Bounds on values, tightest first. Small values make ties, which most bugs need.
 const VALUE_BOUNDS: [Option<u64>; 4] = [Some(3), Some(20), Some(1000), None];
@@ -30,13 +30,13 @@ pub struct Rung {
 }
 
 impl Rung {
-    pub fn wish(self) -> Wish {
+    pub fn wish(self) -> DrawRequest {
         let size = match self.size {
             0 => Size::Smallest,
             TOP.. => Size::Largest,
             size => Size::About(size),
         };
-        Wish {
+        DrawRequest {
             subtask: None,
             size,
             shape: self.shape,

@@ -9,7 +9,7 @@ use crate::base::model::{Judgement, MIB, TestResult, Verdict};
 use crate::judge::{self, Context};
 use crate::language::{Build, Source};
 use crate::problem::Problem;
-use crate::spec::{Spec, Trial};
+use crate::spec::{CandidateResult, Spec};
 
 /// A smaller input is readable as it is; a larger one takes too long to try again and again.
 const WORTH_SHRINKING: std::ops::RangeInclusive<u64> = 25..=16 * MIB;
@@ -79,16 +79,16 @@ pub fn shrink(
     spec.shrink(start, &mut |candidate| {
         out_of_time |= Instant::now() > deadline;
         if out_of_time {
-            return Trial::Stop;
+            return CandidateResult::Stop;
         }
         let Some(smaller) = fails_alike(&mut duel, &candidate.to_bytes(), &found.result) else {
-            return Trial::Passes;
+            return CandidateResult::Passes;
         };
         if !hasty {
             steps.clear();
         }
         steps.push(smaller);
-        Trial::Fails
+        CandidateResult::Fails
     });
     let mut best = None;
     if hasty {

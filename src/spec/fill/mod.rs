@@ -24,7 +24,7 @@ use super::grammar::{
     BlockId, Choice, Force, Grammar, MAX_VALUES, Node, ROOT, Repeat, Rule, Span, VarId,
 };
 use super::state::{Column, Playback, State, Turn};
-use super::{Instance, Shape, Wish};
+use super::{DrawRequest, Instance, Shape};
 use crate::base::rng::Rng;
 
 const MAX_WALKS: usize = 10;
@@ -55,7 +55,7 @@ pub struct Plan<'a> {
     pub subtask: Option<usize>,
     pub draft: Option<&'a [Column]>,
     /// Paints what the draft lacks. With a draft, it also repaints all but the lengths and branches.
-    pub wish: Option<&'a Wish>,
+    pub wish: Option<&'a DrawRequest>,
     pub cut: Option<&'a Cut>,
     /// Two inputs of one layout that repairs should stay between.
     pub fence: Option<[&'a [Column]; 2]>,

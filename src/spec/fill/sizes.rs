@@ -5,7 +5,7 @@ use super::paint::between;
 use crate::base::rng::Rng;
 use crate::spec::expr::{Int, MAX_MAGNITUDE};
 use crate::spec::grammar::{BlockId, Grammar, MAX_VALUES, Node, ROOT, VarId};
-use crate::spec::{Shape, Size, Wish, shape};
+use crate::spec::{DrawRequest, Shape, Size, shape};
 
 /// Up to this size the sizes of one input differ, since some bugs need n ≠ m.
 const SMALL: Int = 32;
@@ -29,7 +29,7 @@ pub struct Outline {
 }
 
 impl Outline {
-    pub fn new(grammar: &Grammar, wish: Option<&Wish>, rng: &mut Rng) -> Self {
+    pub fn new(grammar: &Grammar, wish: Option<&DrawRequest>, rng: &mut Rng) -> Self {
         let Some(wish) = wish else {
             return Self::default();
         };

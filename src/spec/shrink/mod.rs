@@ -17,7 +17,7 @@ use super::expr::Int;
 use super::fill::{Cut, Plan, fill};
 use super::grammar::{Role, VarId};
 use super::state::Column;
-use super::{Instance, Shape, Size, Trial, Wish};
+use super::{CandidateResult, DrawRequest, Instance, Shape, Size};
 use crate::base::rng::Rng;
 
 /// How many attempts in a row may come to nothing before a pass moves on.
@@ -25,7 +25,7 @@ const PATIENCE: usize = 20;
 /// Up to this many values every single and paired change is worth a trial.
 const SMALL: usize = 40;
 
-pub fn shrink(start: Instance, test: &mut dyn FnMut(&Instance) -> Trial) -> Instance {
+pub fn shrink(start: Instance, test: &mut dyn FnMut(&Instance) -> CandidateResult) -> Instance {
     let mut shrinker = Shrinker {
         best: start,
         test,
@@ -58,7 +58,7 @@ pub fn shrink(start: Instance, test: &mut dyn FnMut(&Instance) -> Trial) -> Inst
 
 struct Shrinker<'a> {
     best: Instance,
-    test: &'a mut dyn FnMut(&Instance) -> Trial,
+    test: &'a mut dyn FnMut(&Instance) -> CandidateResult,
     /// Hashes of the inputs that were tried and did not fail.
     passed: HashSet<blake3::Hash>,
     is_stopped: bool,
@@ -95,11 +95,11 @@ impl Shrinker<'_> {
         }
         let trial = (self.test)(&candidate);
         match trial {
-            Trial::Fails => self.best = candidate,
-            Trial::Passes => _ = self.passed.insert(hash),
-            Trial::Stop => self.is_stopped = true,
+            CandidateResult::Fails => self.best = candidate,
+            CandidateResult::Passes => _ = self.passed.insert(hash),
+            CandidateResult::Stop => self.is_stopped = true,
         }
-        trial == Trial::Fails
+        trial == CandidateResult::Fails
     }
 
     fn repaired(&self, draft: &[Column], cut: Option<&Cut>) -> Option<Instance> {
@@ -191,7 +191,7 @@ impl Shrinker<'_> {
                 .cycle()
                 .take(16)
             {
-                let wish = Wish {
+                let wish = DrawRequest {
                     subtask: None,
                     size: Size::About(size),
                     shape: Shape::Random,

@@ -3,7 +3,7 @@ use std::collections::BTreeSet;
 use super::*;
 
 #[test]
-fn whatever_is_drawn_reshaped_halved_or_nudged_is_valid() {
+fn whatever_is_drawn_redrawn_halved_or_neighbouring_is_valid() {
     for (source, spec) in gallery() {
         let rng = &mut Rng::new(1, source);
         for shape in spec.shapes() {
@@ -12,7 +12,7 @@ fn whatever_is_drawn_reshaped_halved_or_nudged_is_valid() {
                 Size::Largest,
             ] {
                 let subtask = rng.index(spec.subtasks().len() + 1).checked_sub(1);
-                let wish = Wish {
+                let wish = DrawRequest {
                     subtask,
                     size,
                     shape,
@@ -21,13 +21,15 @@ fn whatever_is_drawn_reshaped_halved_or_nudged_is_valid() {
                 let first = spec
                     .draw(&wish, rng)
                     .unwrap_or_else(|error| panic!("{source}\n{wish:?}\n{error}"));
-                let second = spec.reshape(&first, Shape::RANDOM, subtask, rng).ok();
+                let second = spec
+                    .redraw_contents(&first, Shape::RANDOM, subtask, rng)
+                    .ok();
                 let middle = second
                     .as_ref()
                     .and_then(|second| spec.halfway(&first, second, subtask, rng));
-                let nudged = spec.nudge(&first, subtask, rng);
-                assert_ne!(nudged.as_ref(), Some(&first));
-                for instance in [Some(first), second, middle, nudged].iter().flatten() {
+                let neighbour = spec.neighbour(&first, subtask, rng);
+                assert_ne!(neighbour.as_ref(), Some(&first));
+                for instance in [Some(first), second, middle, neighbour].iter().flatten() {
                     assert_valid(&spec, instance);
                     assert!(
                         subtask.is_none_or(|subtask| spec.subtasks_of(instance).contains(&subtask))
@@ -209,7 +211,9 @@ fn bisection_ends_one_valid_step_apart_in_few_halvings() {
     for (source, most_places, most_distance) in cases {
         let (spec, rng) = (parsed(source), &mut Rng::new(3, source));
         let mut low = drawn(&spec, Size::Largest, Shape::Random, rng);
-        let mut high = spec.reshape(&low, Shape::Extremes, None, rng).unwrap();
+        let mut high = spec
+            .redraw_contents(&low, Shape::Extremes, None, rng)
+            .unwrap();
         let mut steps = 0;
         while let Some(middle) = spec.halfway(&low, &high, None, rng) {
             *if rng.chance(1, 2) {
@@ -252,7 +256,7 @@ fn what_cannot_be_met_or_held_is_refused_with_its_rule() {
         ("n: 1..1e5; m[n][n]: 0..1", "too large"),
     ];
     for (source, words) in cases {
-        let wish = Wish {
+        let wish = DrawRequest {
             subtask: None,
             size: Size::Largest,
             shape: Shape::RANDOM,

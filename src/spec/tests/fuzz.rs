@@ -1,7 +1,7 @@
 //! Mutation fuzzing. `CAIRN_FUZZ_ROUNDS` makes a run longer.
 
 use super::*;
-use crate::spec::Trial;
+use crate::spec::CandidateResult;
 
 const SPEC_PIECES: &[&str] = &[
     "0",
@@ -62,7 +62,7 @@ fn a_mutated_spec_is_refused_or_works() {
                     .ok()?;
                 assert!(spec.validator_source().contains("int main"));
                 let shapes = spec.shapes();
-                let wish = Wish {
+                let wish = DrawRequest {
                     subtask: None,
                     size: Size::About(3),
                     shape: shapes[rng.index(shapes.len())],
@@ -76,16 +76,16 @@ fn a_mutated_spec_is_refused_or_works() {
                     .ok()
                     .filter(|drawn| drawn.values() < 999)?;
                 assert_valid(&spec, &instance);
-                spec.nudge(&instance, None, rng)
-                    .inspect(|nudged| assert_valid(&spec, nudged));
+                spec.neighbour(&instance, None, rng)
+                    .inspect(|neighbour| assert_valid(&spec, neighbour));
                 let mut trials = 0..8;
                 Some(spec.shrink(instance, &mut |instance| {
                     assert_valid(&spec, instance);
-                    trials.next().map_or(Trial::Stop, |trial| {
+                    trials.next().map_or(CandidateResult::Stop, |trial| {
                         if trial % 3 == 2 {
-                            Trial::Fails
+                            CandidateResult::Fails
                         } else {
-                            Trial::Passes
+                            CandidateResult::Passes
                         }
                     })
                 }))

@@ -6,7 +6,7 @@ mod reading;
 mod shrinking;
 mod validator;
 
-use super::{Instance, Shape, Size, Spec, Wish};
+use super::{DrawRequest, Instance, Shape, Size, Spec};
 use crate::base::rng::Rng;
 
 const GALLERY: &str = include_str!("../../../tests/fixtures/spec/gallery.txt");
@@ -22,7 +22,7 @@ fn gallery() -> impl Iterator<Item = (&'static str, Spec)> {
 
 #[track_caller]
 fn drawn(spec: &Spec, size: Size, shape: Shape, rng: &mut Rng) -> Instance {
-    let wish = Wish {
+    let wish = DrawRequest {
         subtask: None,
         size,
         shape,

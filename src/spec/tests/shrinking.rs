@@ -1,5 +1,5 @@
 use super::*;
-use crate::spec::Trial;
+use crate::spec::CandidateResult;
 
 /// Shrinks the first large random input that `fails`, and counts the trials.
 fn shrunk(source: &str, fails: impl Fn(&[Vec<i64>], &str) -> bool) -> (String, usize) {
@@ -13,9 +13,9 @@ fn shrunk(source: &str, fails: impl Fn(&[Vec<i64>], &str) -> bool) -> (String, u
     let best = spec.shrink(start, &mut |instance| {
         trials += 1;
         if fails(instance) {
-            Trial::Fails
+            CandidateResult::Fails
         } else {
-            Trial::Passes
+            CandidateResult::Passes
         }
     });
     (text(&best), trials)
@@ -143,9 +143,9 @@ fn every_input_offered_is_valid_and_new() {
                 assert!(!seen.contains(&instance.to_bytes()), "{source}");
                 seen.push(instance.to_bytes());
                 match seen.len() {
-                    200 => Trial::Stop,
-                    ..200 if rng.chance(1, odds) => Trial::Fails,
-                    ..200 => Trial::Passes,
+                    200 => CandidateResult::Stop,
+                    ..200 if rng.chance(1, odds) => CandidateResult::Fails,
+                    ..200 => CandidateResult::Passes,
                     _ => panic!("a trial after Stop"),
                 }
             });
