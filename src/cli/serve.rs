@@ -12,7 +12,7 @@ use crate::base::style;
 use crate::base::{text, user_folders};
 use crate::server::contest::clock::{self, Phase};
 use crate::server::contest::service::Overview;
-use crate::server::contest::{self, Contest, ORGANISER, Rules};
+use crate::server::contest::{self, Contest, ContestRules, ORGANISER};
 use crate::server::http::{self, Site};
 
 pub const DEFAULT_PORT: u16 = 8730;
@@ -84,7 +84,7 @@ pub fn run(args: Args, app: &App) -> Result<Exit> {
     let rules = args
         .contest
         .as_deref()
-        .map_or_else(|| Ok(Rules::practice()), Rules::load)?;
+        .map_or_else(|| Ok(ContestRules::practice()), ContestRules::load)?;
     if rules.practice && !(args.bind.is_loopback() && args.allow_host.is_empty()) {
         return Err(Diagnostic::input("practice is for this machine only")
             .cause("it has no accounts, so anyone who reached it could run programs here")
@@ -98,7 +98,7 @@ pub fn run(args: Args, app: &App) -> Result<Exit> {
         .local_addr()
         .map_err(|error| Diagnostic::judge("the port was lost").cause(error))?;
     let executor = executor::choose(&cx.quiet(), args.queue.as_deref(), &data, None)?;
-    let (practice, source_bytes) = (rules.practice, rules.allowance.source_kib << 10);
+    let (practice, source_bytes) = (rules.practice, rules.limits.source_kib << 10);
     let contest = Arc::new(Contest::open(
         rules,
         &data,
@@ -146,7 +146,7 @@ pub fn run(args: Args, app: &App) -> Result<Exit> {
         notes.push(("reach", reach(address)));
         notes.extend(
             contest
-                .visit(None)?
+                .service(None)?
                 .overview()
                 .ok()
                 .map(|overview| ("clock", clock_state(&overview))),

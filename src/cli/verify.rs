@@ -5,13 +5,13 @@ use std::path::PathBuf;
 use super::problem_args::ProblemArgs;
 use super::{App, Exit};
 use crate::base::diagnostic::{Fault, Result};
-use crate::grade::Settings;
 use crate::judge::Context;
 use crate::problem;
 use crate::setter::mutants;
 use crate::setter::verify::{self, Contest, Report};
 use crate::testset::prepare;
 use crate::testset::prepare::Overrides;
+use crate::testset::problem_list::ProblemList;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -54,13 +54,13 @@ pub fn run(args: Args, app: &App) -> Result<Exit> {
     if args.pypy {
         cx.toolchain.version("pypy")?;
     }
-    if !Settings::is_list(&args.problem) {
+    if !ProblemList::is_list(&args.problem) {
         let report = verify_one(&cx, &args.problem, args.overrides.overrides(), &args)?;
         app.report(&report, || verify::report::render(&report));
         return Ok(exit_for(&report));
     }
     let (mut contest, mut exits) = (Contest::default(), Vec::new());
-    for listed in Settings::of(&args.problem)?.problems {
+    for listed in ProblemList::load(args.problem.as_ref())?.problems {
         let locator = listed.locator;
         match verify_one(&cx, &locator, args.overrides.over(&listed.overrides), &args) {
             Ok(report) => {

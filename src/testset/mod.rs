@@ -16,6 +16,7 @@ mod obtain;
 mod oracle;
 mod plan;
 pub mod prepare;
+pub mod problem_list;
 mod programs;
 mod publish;
 mod recipe;

@@ -9,16 +9,16 @@ use std::collections::HashSet;
 use serde::Serialize;
 
 use super::clock::{Phase, Schedule};
-use super::rules::{Clock, Rules};
-use super::scoreboard::Lens;
+use super::rules::{Clock, ContestRules};
+use super::scoreboard::ScoreboardFilter;
 use super::store::{Clarification, Submission, User};
-use super::{Answer, Refusal};
+use super::{RequestError, RequestResult};
 use crate::base::model::{Judgement, TestResult, Verdict};
 use crate::judge::json::{DifferenceJson, ExcerptJson};
 
 /// One viewer at one moment.
 pub struct Access<'a> {
-    pub rules: &'a Rules,
+    pub rules: &'a ContestRules,
     pub schedule: Schedule,
     pub user: Option<User>,
     pub now: i64,
@@ -128,33 +128,35 @@ impl Access<'_> {
                 .is_some_and(|elapsed| self.schedule.frozen(elapsed))
     }
 
-    pub fn member(&self) -> Answer<&User> {
+    pub fn member(&self) -> RequestResult<&User> {
         match &self.user {
-            None => Err(Refusal::SignIn("Log in first.".into())),
-            Some(user) if user.suspended => Err(Refusal::Forbidden(
+            None => Err(RequestError::SignIn("Log in first.".into())),
+            Some(user) if user.suspended => Err(RequestError::Forbidden(
                 "The organiser has suspended your account.".into(),
             )),
             Some(user) => Ok(user),
         }
     }
 
-    pub fn organiser(&self) -> Answer<()> {
+    pub fn organiser(&self) -> RequestResult<()> {
         let allowed = self.member()?.organiser;
         if allowed {
             Ok(())
         } else {
-            Err(Refusal::Forbidden("Only the organiser may do that.".into()))
+            Err(RequestError::Forbidden(
+                "Only the organiser may do that.".into(),
+            ))
         }
     }
 
     /// Statements, samples, pictures, names, even how many problems there are.
-    pub fn problems(&self) -> Answer<()> {
+    pub fn problems(&self) -> RequestResult<()> {
         match self.phase() {
             _ if self.member()?.organiser => Ok(()),
-            Phase::Before => Err(Refusal::Forbidden(
+            Phase::Before => Err(RequestError::Forbidden(
                 "The contest has not started yet.".into(),
             )),
-            Phase::Ready => Err(Refusal::Forbidden(
+            Phase::Ready => Err(RequestError::Forbidden(
                 "Start your clock to see the problems.".into(),
             )),
             Phase::Practice | Phase::Running | Phase::Ended => Ok(()),
@@ -162,13 +164,13 @@ impl Access<'_> {
     }
 
     /// The contest time that a submission made now would count at, if it would count.
-    pub fn submit(&self) -> Answer<Option<i64>> {
+    pub fn submit(&self) -> RequestResult<Option<i64>> {
         self.problems()?;
         match self.phase() {
             _ if self.is_organiser() => Ok(None),
             Phase::Running => Ok(self.elapsed()),
             Phase::Ended if !self.rules.upsolving => {
-                Err(Refusal::Forbidden("The contest is over.".into()))
+                Err(RequestError::Forbidden("The contest is over.".into()))
             }
             _ => Ok(None),
         }
@@ -231,24 +233,28 @@ impl Access<'_> {
 
     /// What the scoreboard may use. The organiser gets everyone's view unless they ask for
     /// the `unfrozen` one, since theirs is the screen that is projected.
-    pub fn lens(&self, unfrozen: bool, revealed: HashSet<(i64, usize)>) -> Answer<Lens> {
+    pub fn filter(
+        &self,
+        unfrozen: bool,
+        revealed: HashSet<(i64, usize)>,
+    ) -> RequestResult<ScoreboardFilter> {
         if self.rules.practice {
-            return Err(Refusal::NotFound("Practice has no scoreboard.".into()));
+            return Err(RequestError::NotFound("Practice has no scoreboard.".into()));
         }
         if unfrozen {
-            return self.organiser().map(|()| Lens::default());
+            return self.organiser().map(|()| ScoreboardFilter::default());
         }
         if !self.rules.public_scoreboard {
             self.member()?;
         }
         Ok(match self.rules.clock {
-            Clock::Shared => Lens {
+            Clock::Shared => ScoreboardFilter {
                 horizon: None,
                 freeze_at: self.schedule.freeze_at,
                 revealed,
             },
-            Clock::Personal if self.is_organiser() => Lens::default(),
-            Clock::Personal => Lens {
+            Clock::Personal if self.is_organiser() => ScoreboardFilter::default(),
+            Clock::Personal => ScoreboardFilter {
                 horizon: Some(self.elapsed().unwrap_or(-1)),
                 freeze_at: self.schedule.freeze_at.filter(|_| self.frozen()),
                 revealed,

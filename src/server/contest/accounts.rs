@@ -12,9 +12,9 @@ use serde::{Deserialize, Serialize};
 use unicode_normalization::UnicodeNormalization;
 
 use super::clock::{self, MINUTE};
-use super::rate_limit::Throttle;
+use super::rate_limit::RateLimit;
 use super::store::User;
-use super::{Answer, Contest, Refusal};
+use super::{Contest, RequestError, RequestResult};
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::text;
 
@@ -41,29 +41,34 @@ pub struct Session {
 }
 
 /// The limits on guessing.
-pub struct Gate {
+pub struct LoginLimiter {
     /// By address and name together, so that nobody can lock a rival out.
-    per_name: Throttle,
-    per_address: Throttle,
+    per_name: RateLimit,
+    per_address: RateLimit,
 }
 
-impl Default for Gate {
+impl Default for LoginLimiter {
     fn default() -> Self {
         Self {
-            per_name: Throttle::new(10),
-            per_address: Throttle::new(100),
+            per_name: RateLimit::new(10),
+            per_address: RateLimit::new(100),
         }
     }
 }
 
-impl Gate {
+impl LoginLimiter {
     /// Runs `attempt` within the limits. Only a wrong secret uses them up.
-    fn admit<T>(&self, from: IpAddr, name: &str, attempt: impl FnOnce() -> Answer<T>) -> Answer<T> {
+    fn admit<T>(
+        &self,
+        from: IpAddr,
+        name: &str,
+        attempt: impl FnOnce() -> RequestResult<T>,
+    ) -> RequestResult<T> {
         let (address, both) = (
             from.to_string(),
             format!("{from} {}", text::shorten(name, MAX_NAME)),
         );
-        let too_fast = |wait| Refusal::too_fast("Too many failed attempts.", wait);
+        let too_fast = |wait| RequestError::too_fast("Too many failed attempts.", wait);
         self.per_name
             .charge(&both, clock::now())
             .map_err(too_fast)?;
@@ -72,7 +77,7 @@ impl Gate {
             .map_err(too_fast)
             .inspect_err(|_| self.per_name.refund(&both))?;
         let result = attempt();
-        if !matches!(result, Err(Refusal::SignIn(_))) {
+        if !matches!(result, Err(RequestError::SignIn(_))) {
             self.per_name.refund(&both);
             self.per_address.refund(&address);
         }
@@ -81,29 +86,32 @@ impl Gate {
 }
 
 impl Contest {
-    pub fn join(&self, from: IpAddr, credentials: &Credentials) -> Answer<Session> {
+    pub fn join(&self, from: IpAddr, credentials: &Credentials) -> RequestResult<Session> {
         self.needs_accounts()?;
-        let name = tidy_name(&credentials.name)?;
-        check_password(&credentials.password).map_err(Refusal::Invalid)?;
-        self.gate.admit(from, &fold(&name), || {
+        let name = clean_name(&credentials.name)?;
+        check_password(&credentials.password).map_err(RequestError::Invalid)?;
+        self.login_limiter.admit(from, &fold(&name), || {
             let closed = || {
-                Refusal::Forbidden("The organiser has closed this contest to new accounts.".into())
+                RequestError::Forbidden(
+                    "The organiser has closed this contest to new accounts.".into(),
+                )
             };
             let code = self.join_code()?.ok_or_else(closed)?;
             // Hashes compare in constant time.
             let plain = |code: &str| blake3::hash(fold(code).replace([' ', '-'], "").as_bytes());
             if plain(&code) != plain(&credentials.code) {
-                return Err(Refusal::SignIn(
+                return Err(RequestError::SignIn(
                     "That is not the join code. Ask the organiser for it.".into(),
                 ));
             }
-            let taken =
-                || Refusal::Conflict("That name is taken. If it is yours, log in instead.".into());
+            let taken = || {
+                RequestError::Conflict("That name is taken. If it is yours, log in instead.".into())
+            };
             if self.store.credentials(&fold(&name))?.is_some() {
                 return Err(taken());
             }
             if self.store.users()?.len() > MAX_ACCOUNTS {
-                return Err(Refusal::Forbidden(format!(
+                return Err(RequestError::Forbidden(format!(
                     "This contest is full, with {MAX_ACCOUNTS} accounts."
                 )));
             }
@@ -116,15 +124,15 @@ impl Contest {
         })
     }
 
-    pub fn log_in(&self, from: IpAddr, credentials: &Credentials) -> Answer<Session> {
+    pub fn log_in(&self, from: IpAddr, credentials: &Credentials) -> RequestResult<Session> {
         self.needs_accounts()?;
         let name = fold(&credentials.name);
-        self.gate
+        self.login_limiter
             .admit(from, &name, || match self.store.credentials(&name)? {
                 Some((user, hash)) if is_password(&credentials.password, &hash) => {
                     self.open_session(user)
                 }
-                _ => Err(Refusal::SignIn("Wrong name or password.".into())),
+                _ => Err(RequestError::SignIn("Wrong name or password.".into())),
             })
     }
 
@@ -132,15 +140,15 @@ impl Contest {
         self.store.end_session(&digest(token))
     }
 
-    fn needs_accounts(&self) -> Answer<()> {
+    fn needs_accounts(&self) -> RequestResult<()> {
         if self.rules.practice {
-            Err(Refusal::Conflict("Practice needs no account.".into()))
+            Err(RequestError::Conflict("Practice needs no account.".into()))
         } else {
             Ok(())
         }
     }
 
-    fn open_session(&self, user: i64) -> Answer<Session> {
+    fn open_session(&self, user: i64) -> RequestResult<Session> {
         let token: String = random_bytes::<32>()?
             .iter()
             .map(|byte| format!("{byte:02x}"))
@@ -225,7 +233,7 @@ fn check_password(password: &str) -> Result<(), String> {
     }
 }
 
-fn tidy_name(name: &str) -> Answer<String> {
+fn clean_name(name: &str) -> RequestResult<String> {
     let name: String = name
         .split_whitespace()
         .collect::<Vec<_>>()
@@ -239,12 +247,12 @@ fn tidy_name(name: &str) -> Answer<String> {
         )
     };
     if text::width(&name) == 0 || name.chars().count() > MAX_NAME {
-        return Err(Refusal::Invalid(format!(
+        return Err(RequestError::Invalid(format!(
             "A name has from 1 to {MAX_NAME} characters."
         )));
     }
     if name.contains(unseen) || text::escape_line(name.as_bytes()) != name {
-        return Err(Refusal::Invalid(
+        return Err(RequestError::Invalid(
             "A name can't hold invisible characters.".into(),
         ));
     }

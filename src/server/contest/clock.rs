@@ -5,7 +5,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::rules::Rules;
+use super::rules::ContestRules;
 
 pub const MINUTE: i64 = 60_000;
 const YEAR: i64 = 366 * 24 * 60 * MINUTE;
@@ -65,7 +65,7 @@ pub enum Phase {
 /// What the organiser has changed while the server ran.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Changes {
+pub struct ScheduleChanges {
     pub start: Option<i64>,
     pub length: Option<i64>,
     pub freeze_at: Option<i64>,
@@ -82,7 +82,7 @@ pub struct Schedule {
 }
 
 impl Schedule {
-    pub fn new(rules: &Rules, changes: &Changes) -> Self {
+    pub fn new(rules: &ContestRules, changes: &ScheduleChanges) -> Self {
         let length = changes.length.unwrap_or(rules.duration_ms);
         let freeze_at = changes.freeze_at.unwrap_or(length - rules.freeze_ms);
         Self {
@@ -97,7 +97,7 @@ impl Schedule {
     }
 }
 
-impl Changes {
+impl ScheduleChanges {
     /// Ends the contest. If it had not frozen yet, it never does.
     pub fn end(&mut self, schedule: &Schedule, elapsed: i64) {
         self.freeze_at = schedule.freeze_at.or(Some(schedule.length));
@@ -139,14 +139,17 @@ mod tests {
 
     #[test]
     fn changing_the_end_neither_lifts_a_freeze_nor_backdates_one() {
-        let rules = Rules {
+        let rules = ContestRules {
             duration_ms: 100,
             freeze_ms: 30,
-            ..Rules::default()
+            ..ContestRules::default()
         };
-        let freeze_after = |change: &dyn Fn(&mut Changes, &Schedule)| {
-            let mut changes = Changes::default();
-            change(&mut changes, &Schedule::new(&rules, &Changes::default()));
+        let freeze_after = |change: &dyn Fn(&mut ScheduleChanges, &Schedule)| {
+            let mut changes = ScheduleChanges::default();
+            change(
+                &mut changes,
+                &Schedule::new(&rules, &ScheduleChanges::default()),
+            );
             Schedule::new(&rules, &changes).freeze_at
         };
         assert_eq!(

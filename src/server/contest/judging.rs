@@ -8,9 +8,9 @@ use std::sync::Arc;
 use std::thread;
 use std::time::Duration;
 
-use super::pending_jobs::Task;
-use super::store::{Report, Shrunk, SourceFile, Submission};
-use super::{Contest, locked};
+use super::pending_jobs::PendingJob;
+use super::store::{SourceFile, StoredReport, StoredShrunk, Submission};
+use super::{Contest, lock};
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::model::{Judgement, TestResult, Verdict};
 use crate::base::text;
@@ -40,13 +40,14 @@ impl Contest {
         let mut strays = 0;
         for submission in self.store.log()?.values() {
             match &submission.outcome {
-                _ if self.keyed(&submission.problem).is_none() => strays += 1,
+                _ if self.index_of_key(&submission.problem).is_none() => strays += 1,
                 Some(outcome) if outcome.verdict != Verdict::JudgeError => {}
                 outcome => {
                     if outcome.is_some() {
                         self.store.clear_outcome(submission.id)?;
                     }
-                    self.queue.push(Task::first(submission.user, submission.id));
+                    self.queue
+                        .push(PendingJob::first(submission.user, submission.id));
                 }
             }
         }
@@ -68,7 +69,10 @@ impl Contest {
                 .rejudged(rejudge.id)?
                 .into_iter()
                 .filter(|item| item.new.is_none());
-            items.for_each(|item| self.queue.push(Task::again(rejudge.id, item.submission)));
+            items.for_each(|item| {
+                self.queue
+                    .push(PendingJob::again(rejudge.id, item.submission))
+            });
         }
         let contest = self.clone();
         thread::spawn(move || judge::keep_busy(&*contest.executor, || contest.work()));
@@ -81,9 +85,9 @@ impl Contest {
     fn work(&self) {
         loop {
             let task = self.queue.take();
-            let stored = self.carry_out(task);
+            let stored = self.judge_and_store(task);
             if task.rejudge.is_none() {
-                locked(&self.progress).remove(&task.submission);
+                lock(&self.progress).remove(&task.submission);
             }
             self.queue.finish(task);
             // Most likely the disk is full. The submission is safe, so it can wait.
@@ -96,20 +100,20 @@ impl Contest {
     }
 
     /// Fails only if the database does. Any other fault is the submission's JE.
-    fn carry_out(&self, task: Task) -> Result<()> {
+    fn judge_and_store(&self, task: PendingJob) -> Result<()> {
         let Some(submission) = self.store.log()?.get(&task.submission).cloned() else {
             return Ok(());
         };
         let files = self.store.files(submission.id)?;
         let tell = |change: &dyn Fn(&mut Progress)| {
             if task.rejudge.is_none() {
-                change(locked(&self.progress).entry(submission.id).or_default());
+                change(lock(&self.progress).entry(submission.id).or_default());
             }
         };
         let will_shrink =
             self.rules.practice || (self.rules.open_tests && submission.contest_ms.is_none());
         tell(&|progress| progress.will_shrink = will_shrink);
-        let judged = guarded(|| {
+        let judged = catch_panic(|| {
             let job = self.job(task, &submission, files)?;
             tell(&|progress| progress.total_tests = Some(job.problem.tests.len()));
             let on_test = |test: &TestResult| tell(&|progress| progress.tests.push(test.clone()));
@@ -118,11 +122,11 @@ impl Contest {
         });
         self.cx.cache.halt_if_closing();
         let report = match &judged {
-            Ok((_, judgement)) => Report::Judged {
+            Ok((_, judgement)) => StoredReport::Judged {
                 judgement: Box::new(judgement.clone()),
                 shrunk: None,
             },
-            Err(error) => Report::Failed(error.to_string()),
+            Err(error) => StoredReport::Failed(error.to_string()),
         };
         if report.outcome().verdict == Verdict::JudgeError {
             let cause = judged
@@ -145,22 +149,27 @@ impl Contest {
                 .unwrap_or_else(|error| self.log(&error));
         }
         if will_shrink {
-            guarded(|| self.shrink(submission.id, job, judgement))
+            catch_panic(|| self.shrink(submission.id, job, judgement))
                 .unwrap_or_else(|error| self.log(&error));
         }
         Ok(())
     }
 
-    fn job(&self, task: Task, submission: &Submission, files: Vec<SourceFile>) -> Result<Job> {
+    fn job(
+        &self,
+        task: PendingJob,
+        submission: &Submission,
+        files: Vec<SourceFile>,
+    ) -> Result<Job> {
         let gone = || {
             Diagnostic::input(format!(
                 "`{}` is no longer in the contest",
                 submission.problem
             ))
         };
-        let index = self.keyed(&submission.problem).ok_or_else(gone)?;
+        let index = self.index_of_key(&submission.problem).ok_or_else(gone)?;
         Ok(Job {
-            problem: self.shelf.ready(&self.cx, &self.store, index)?,
+            problem: self.prepared.ready(&self.cx, &self.store, index)?,
             source: self.source(&submission.language, files)?,
             options: Options::default(),
             ticket: format!("{} {:?}", task.submission, task.rejudge),
@@ -202,7 +211,7 @@ impl Contest {
         let input = text::shorten(&text::escape(&found.input), SHRUNK_CHARACTERS);
         self.store.set_shrunk(
             submission,
-            &Shrunk {
+            &StoredShrunk {
                 input,
                 result: found.result,
             },
@@ -211,7 +220,7 @@ impl Contest {
 }
 
 /// Turns a panic into an error, so that one submission can't take a worker with it.
-fn guarded<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
+fn catch_panic<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
     catch_unwind(AssertUnwindSafe(work))
         .unwrap_or_else(|_| Err(Diagnostic::judge("cairn crashed while judging")))
 }

@@ -1,6 +1,6 @@
 //! A contest, or the practice library, as a service that knows nothing of HTTP.
 //!
-//! Everything outside reaches it through a [`Visit`], which answers only with
+//! Everything outside reaches it through a [`Service`], which answers only with
 //! what `access` lets that viewer see. So pages and API can't differ on secrets.
 
 mod access;
@@ -22,15 +22,15 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use serde::Serialize;
 
-use self::accounts::Gate;
+use self::accounts::LoginLimiter;
 pub use self::accounts::{Credentials, ORGANISER};
 use self::judging::Progress;
-use self::pending_jobs::FairQueue;
-use self::prepared_problems::Shelf;
-pub use self::request_error::{Answer, Refusal};
-pub use self::rules::{Clock, Rules, Scoring};
+use self::pending_jobs::PendingJobs;
+use self::prepared_problems::PreparedProblems;
+pub use self::request_error::{RequestError, RequestResult};
+pub use self::rules::{Clock, ContestRules, Scoring};
 pub use self::scoreboard::{Cell, Row};
-pub use self::service::Visit;
+pub use self::service::Service;
 use self::store::Store;
 pub use self::store::{SourceFile, back_up};
 use crate::base::diagnostic::{Diagnostic, Result};
@@ -38,13 +38,13 @@ use crate::base::text;
 use crate::judge::{Context, Executor};
 
 pub struct Contest {
-    rules: Rules,
+    rules: ContestRules,
     cx: Context,
     executor: Arc<dyn Executor>,
     store: Store,
-    shelf: Shelf,
-    gate: Gate,
-    queue: FairQueue,
+    prepared: PreparedProblems,
+    login_limiter: LoginLimiter,
+    queue: PendingJobs,
     progress: Mutex<HashMap<i64, Progress>>,
     /// Held from checking a limit or a state to storing what was checked.
     turn: Mutex<()>,
@@ -61,7 +61,7 @@ impl Contest {
     /// Opens the database in `data`. A contest's problems are all prepared now, so that a
     /// broken one is found before anyone joins; practice prepares each when first needed.
     pub fn open(
-        rules: Rules,
+        rules: ContestRules,
         data: &Path,
         cx: &Context,
         executor: Arc<dyn Executor>,
@@ -82,9 +82,9 @@ impl Contest {
             );
         }
         let contest = Self {
-            shelf: Shelf::new(&rules, &store)?,
-            gate: Gate::default(),
-            queue: FairQueue::default(),
+            prepared: PreparedProblems::new(&rules, &store)?,
+            login_limiter: LoginLimiter::default(),
+            queue: PendingJobs::default(),
             progress: Mutex::default(),
             turn: Mutex::default(),
             cx: cx.quiet(),
@@ -96,14 +96,14 @@ impl Contest {
             contest.store.add_user("you", "you", "", false)?;
         } else {
             for index in 0..contest.rules.problems.len() {
-                contest.shelf.prepare(cx, &contest.store, index)?;
+                contest.prepared.prepare(cx, &contest.store, index)?;
             }
         }
         Ok(contest)
     }
 
     /// The problem with this label, in any letter case, as its index.
-    fn labelled(&self, label: &str) -> Option<usize> {
+    fn index_of_label(&self, label: &str) -> Option<usize> {
         self.rules
             .problems
             .iter()
@@ -111,7 +111,7 @@ impl Contest {
     }
 
     /// The problem that stored rows call `key`, unless it has left the contest file.
-    fn keyed(&self, key: &str) -> Option<usize> {
+    fn index_of_key(&self, key: &str) -> Option<usize> {
         self.rules
             .problems
             .iter()
@@ -144,7 +144,7 @@ impl Contest {
     }
 }
 
-fn check_languages(rules: &Rules, cx: &Context, remote: bool) -> Result<()> {
+fn check_languages(rules: &ContestRules, cx: &Context, remote: bool) -> Result<()> {
     let known: Vec<&str> = cx
         .toolchain
         .languages()
@@ -170,6 +170,6 @@ fn check_languages(rules: &Rules, cx: &Context, remote: bool) -> Result<()> {
 }
 
 /// Locks, even after a panic elsewhere: one failed request must not stop the contest.
-fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

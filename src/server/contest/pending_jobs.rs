@@ -6,7 +6,7 @@
 use std::collections::{HashMap, VecDeque};
 use std::sync::{Condvar, Mutex, PoisonError};
 
-use super::locked;
+use super::lock;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Lane {
@@ -15,13 +15,13 @@ pub enum Lane {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Task {
+pub struct PendingJob {
     pub lane: Lane,
     pub submission: i64,
     pub rejudge: Option<i64>,
 }
 
-impl Task {
+impl PendingJob {
     pub fn first(user: i64, submission: i64) -> Self {
         Self {
             lane: Lane::Contestant(user),
@@ -41,7 +41,7 @@ impl Task {
 
 #[derive(Default)]
 struct Line {
-    waiting: VecDeque<Task>,
+    waiting: VecDeque<PendingJob>,
     running: usize,
     last_turn: u64,
 }
@@ -53,14 +53,14 @@ struct Lines {
 }
 
 #[derive(Default)]
-pub struct FairQueue {
+pub struct PendingJobs {
     lines: Mutex<Lines>,
     arrived: Condvar,
 }
 
-impl FairQueue {
-    pub fn push(&self, task: Task) {
-        locked(&self.lines)
+impl PendingJobs {
+    pub fn push(&self, task: PendingJob) {
+        lock(&self.lines)
             .by_lane
             .entry(task.lane)
             .or_default()
@@ -70,8 +70,8 @@ impl FairQueue {
     }
 
     /// Waits for a task. Call [`Self::finish`] when it is done.
-    pub fn take(&self) -> Task {
-        let mut lines = locked(&self.lines);
+    pub fn take(&self) -> PendingJob {
+        let mut lines = lock(&self.lines);
         loop {
             lines.turns += 1;
             let turn = lines.turns;
@@ -94,8 +94,8 @@ impl FairQueue {
         }
     }
 
-    pub fn finish(&self, task: Task) {
-        locked(&self.lines)
+    pub fn finish(&self, task: PendingJob) {
+        lock(&self.lines)
             .by_lane
             .entry(task.lane)
             .and_modify(|line| line.running -= 1);
@@ -103,7 +103,7 @@ impl FairQueue {
 
     pub fn forget_rejudge(&self, rejudge: i64) {
         let forget = |line: &mut Line| line.waiting.retain(|task| task.rejudge != Some(rejudge));
-        locked(&self.lines)
+        lock(&self.lines)
             .by_lane
             .entry(Lane::Rejudging)
             .and_modify(forget);
@@ -111,7 +111,7 @@ impl FairQueue {
 
     /// How many tasks wait, and how many run.
     pub fn load(&self) -> (usize, usize) {
-        let lines = locked(&self.lines);
+        let lines = lock(&self.lines);
         lines.by_lane.values().fold((0, 0), |sum, line| {
             (sum.0 + line.waiting.len(), sum.1 + line.running)
         })
@@ -124,18 +124,18 @@ mod tests {
 
     #[test]
     fn a_flood_or_a_rejudge_does_not_keep_others_waiting() {
-        let queue = FairQueue::default();
-        (1..=50).for_each(|submission| queue.push(Task::again(1, submission)));
-        (51..=100).for_each(|submission| queue.push(Task::first(1, submission)));
+        let queue = PendingJobs::default();
+        (1..=50).for_each(|submission| queue.push(PendingJob::again(1, submission)));
+        (51..=100).for_each(|submission| queue.push(PendingJob::first(1, submission)));
         let next = || {
             let task = queue.take();
             queue.finish(task);
             task.submission
         };
         assert_eq!([next(), next(), next()], [1, 51, 2]);
-        queue.push(Task::first(2, 101));
-        queue.push(Task::first(2, 102));
-        queue.push(Task::first(3, 103));
+        queue.push(PendingJob::first(2, 101));
+        queue.push(PendingJob::first(2, 102));
+        queue.push(PendingJob::first(3, 103));
         assert_eq!(
             [next(), next(), next(), next(), next()],
             [101, 103, 52, 3, 102]
@@ -144,9 +144,9 @@ mod tests {
 
     #[test]
     fn slow_submissions_do_not_take_every_worker() {
-        let queue = FairQueue::default();
+        let queue = PendingJobs::default();
         for (user, submission) in [(1, 1), (1, 2), (2, 3), (2, 4)] {
-            queue.push(Task::first(user, submission));
+            queue.push(PendingJob::first(user, submission));
         }
         assert_eq!(queue.take().submission, 1);
         queue.finish(queue.take());

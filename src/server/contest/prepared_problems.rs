@@ -5,8 +5,8 @@
 
 use std::sync::{Arc, Mutex};
 
-use super::locked;
-use super::rules::{Listing, Rules, Scoring};
+use super::lock;
+use super::rules::{ContestProblem, ContestRules, Scoring};
 use super::store::Store;
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::judge::Context;
@@ -14,7 +14,7 @@ use crate::problem::{self, Problem};
 use crate::setter::verify;
 use crate::testset::prepare::{self, Overrides};
 
-pub struct Shelf {
+pub struct PreparedProblems {
     /// `None` in practice, which uses the library's own locked tests.
     pub seed: Option<u64>,
     scoring: Scoring,
@@ -22,16 +22,16 @@ pub struct Shelf {
 }
 
 struct Slot {
-    listing: Listing,
+    listing: ContestProblem,
     ready: Mutex<Option<Arc<Problem>>>,
     /// Apart from `ready`, so that pages don't wait for tests to be generated.
     preparing: Mutex<()>,
 }
 
-impl Shelf {
-    pub fn new(rules: &Rules, store: &Store) -> Result<Self> {
+impl PreparedProblems {
+    pub fn new(rules: &ContestRules, store: &Store) -> Result<Self> {
         let fresh = || super::accounts::random_bytes().map(u64::from_le_bytes);
-        let slot = |listing: &Listing| Slot {
+        let slot = |listing: &ContestProblem| Slot {
             listing: listing.clone(),
             ready: Mutex::default(),
             preparing: Mutex::default(),
@@ -46,7 +46,7 @@ impl Shelf {
     }
 
     pub fn if_ready(&self, index: usize) -> Option<Arc<Problem>> {
-        locked(&self.slots[index].ready).clone()
+        lock(&self.slots[index].ready).clone()
     }
 
     /// Enough of the problem to show it. Runs no program.
@@ -74,7 +74,7 @@ impl Shelf {
         if let Some(problem) = self.if_ready(index).filter(whole) {
             return Ok(problem);
         }
-        let _turn = locked(&self.slots[index].preparing);
+        let _turn = lock(&self.slots[index].preparing);
         self.if_ready(index)
             .filter(whole)
             .map_or_else(|| self.prepare(cx, store, index), Ok)
@@ -84,10 +84,8 @@ impl Shelf {
     pub fn prepare(&self, cx: &Context, store: &Store, index: usize) -> Result<Arc<Problem>> {
         let Slot { listing, ready, .. } = &self.slots[index];
         let overrides = Overrides {
-            time_limit_ms: listing.time_limit_ms,
-            memory_bytes: listing.memory_bytes,
             seed: self.seed,
-            ..Overrides::default()
+            ..listing.overrides.clone()
         };
         let mut package = prepare::package(cx, &listing.locator, &overrides)?;
         if package.problem.minimise && self.scoring == Scoring::Ioi {
@@ -104,6 +102,6 @@ impl Shelf {
                 store.setting_or(&format!("time limit of {}", listing.key), derive)?;
             package.problem.open_time_limit = false;
         }
-        Ok(locked(ready).insert(Arc::new(package.problem)).clone())
+        Ok(lock(ready).insert(Arc::new(package.problem)).clone())
     }
 }

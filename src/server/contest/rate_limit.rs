@@ -7,14 +7,14 @@ use std::collections::HashMap;
 use std::sync::Mutex;
 
 use super::clock::MINUTE;
-use super::locked;
+use super::lock;
 
-pub struct Throttle {
+pub struct RateLimit {
     per_minute: usize,
     charges: Mutex<HashMap<String, Vec<i64>>>,
 }
 
-impl Throttle {
+impl RateLimit {
     pub fn new(per_minute: usize) -> Self {
         Self {
             per_minute,
@@ -24,7 +24,7 @@ impl Throttle {
 
     /// Charges `key` one attempt, or says how many milliseconds it must wait.
     pub fn charge(&self, key: &str, now: i64) -> Result<(), i64> {
-        let mut charges = locked(&self.charges);
+        let mut charges = lock(&self.charges);
         charges.retain(|_, times| {
             times.retain(|&time| time > now - MINUTE);
             !times.is_empty()
@@ -38,7 +38,7 @@ impl Throttle {
     }
 
     pub fn refund(&self, key: &str) {
-        locked(&self.charges).get_mut(key).and_then(Vec::pop);
+        lock(&self.charges).get_mut(key).and_then(Vec::pop);
     }
 }
 
@@ -48,18 +48,15 @@ mod tests {
 
     #[test]
     fn failures_count_for_a_minute_and_successes_not_at_all() {
-        let throttle = Throttle::new(2);
+        let limit = RateLimit::new(2);
+        assert_eq!([limit.charge("a", 0), limit.charge("a", 10)], [Ok(()); 2]);
         assert_eq!(
-            [throttle.charge("a", 0), throttle.charge("a", 10)],
-            [Ok(()); 2]
-        );
-        assert_eq!(
-            [throttle.charge("a", 20), throttle.charge("b", 20)],
+            [limit.charge("a", 20), limit.charge("b", 20)],
             [Err(MINUTE - 20), Ok(())]
         );
-        throttle.refund("a");
+        limit.refund("a");
         assert_eq!(
-            [throttle.charge("a", 30), throttle.charge("a", MINUTE)],
+            [limit.charge("a", 30), limit.charge("a", MINUTE)],
             [Ok(()); 2]
         );
     }

@@ -2,10 +2,10 @@
 
 use crate::base::diagnostic::Diagnostic;
 
-pub type Answer<T> = Result<T, Refusal>;
+pub type RequestResult<T> = Result<T, RequestError>;
 
 #[derive(Debug)]
-pub enum Refusal {
+pub enum RequestError {
     SignIn(String),
     Forbidden(String),
     NotFound(String),
@@ -21,7 +21,7 @@ pub enum Refusal {
     Failed(Diagnostic),
 }
 
-impl Refusal {
+impl RequestError {
     pub fn too_fast(what: &str, wait_ms: i64) -> Self {
         let seconds = (wait_ms + 999).max(1000) / 1000;
         Self::TooFast {
@@ -31,7 +31,7 @@ impl Refusal {
     }
 }
 
-impl From<Diagnostic> for Refusal {
+impl From<Diagnostic> for RequestError {
     fn from(error: Diagnostic) -> Self {
         Self::Failed(error)
     }

@@ -1,35 +1,31 @@
 //! Reads the contest file into the rules that the rest of the server follows.
-//!
-//! Unknown keys are errors: a misspelt `freeze` would otherwise be found out
-//! only when the scoreboard fails to freeze.
 
-use std::fmt;
 use std::path::Path;
 
 use jiff::tz::TimeZone;
-use serde::de::{self, DeserializeOwned};
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use super::clock::{self, MINUTE};
-use crate::base::diagnostic::{Diagnostic, Place, Result};
-use crate::base::model::MIB;
-use crate::base::text;
-use crate::problem;
+use crate::base::diagnostic::{Diagnostic, Result};
+use crate::problem::{self, Yaml};
+use crate::testset::prepare::Overrides;
+use crate::testset::problem_list::{ListEntry, ProblemList, string, strings, whole_number};
 
-const VERSION: u32 = 1;
 const MAX_PROBLEMS: usize = 200;
+const MAX_SOURCE_KIB: usize = 1024;
+const DEFAULT_PENALTY_MINUTES: i64 = 20;
+const SCORINGS: [(&str, Scoring); 2] = [("icpc", Scoring::Icpc), ("ioi", Scoring::Ioi)];
+const CLOCKS: [(&str, Clock); 2] = [("shared", Clock::Shared), ("personal", Clock::Personal)];
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Scoring {
     #[default]
-    #[serde(alias = "ICPC")]
     Icpc,
-    #[serde(alias = "IOI")]
     Ioi,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Clock {
     /// Everyone starts together.
@@ -40,16 +36,15 @@ pub enum Clock {
 }
 
 /// What one contestant may ask of the server.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct Allowance {
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct SubmissionLimits {
     pub source_kib: usize,
     pub submissions_per_minute: usize,
     /// Submissions that may wait for a verdict at one time.
     pub waiting: usize,
 }
 
-impl Default for Allowance {
+impl Default for SubmissionLimits {
     fn default() -> Self {
         Self {
             source_kib: 128,
@@ -61,17 +56,16 @@ impl Default for Allowance {
 
 /// One problem of the contest.
 #[derive(Clone, Debug)]
-pub struct Listing {
+pub struct ContestProblem {
     /// What stored submissions refer to, so that labels and order may change.
     pub key: String,
     pub label: String,
     pub locator: String,
-    pub time_limit_ms: Option<u64>,
-    pub memory_bytes: Option<u64>,
+    pub overrides: Overrides,
 }
 
 #[derive(Clone, Debug, Default)]
-pub struct Rules {
+pub struct ContestRules {
     /// The library with no accounts and no clock.
     pub practice: bool,
     pub name: String,
@@ -89,78 +83,11 @@ pub struct Rules {
     pub join_code: Option<String>,
     /// Empty for every language.
     pub languages: Vec<String>,
-    pub allowance: Allowance,
-    pub problems: Vec<Listing>,
+    pub limits: SubmissionLimits,
+    pub problems: Vec<ContestProblem>,
 }
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct File {
-    #[serde(rename = "version")]
-    _version: Option<u32>,
-    name: Option<String>,
-    #[serde(default)]
-    scoring: Scoring,
-    #[serde(default)]
-    clock: Clock,
-    start: Option<String>,
-    duration: String,
-    freeze: Option<String>,
-    penalty: Option<String>,
-    upsolving: Option<bool>,
-    #[serde(default)]
-    open_tests: bool,
-    #[serde(default)]
-    public_scoreboard: bool,
-    join_code: Option<String>,
-    #[serde(default)]
-    languages: Vec<String>,
-    #[serde(default)]
-    limits: Allowance,
-    problems: Vec<Entry>,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(deny_unknown_fields)]
-struct Details {
-    problem: String,
-    id: Option<String>,
-    label: Option<String>,
-    time_limit: Option<f64>,
-    memory_limit: Option<u64>,
-}
-
-/// A locator alone, or a map. Not `untagged`, whose errors don't name the key at fault.
-struct Entry(Details);
-
-impl<'de> Deserialize<'de> for Entry {
-    fn deserialize<D: de::Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
-        struct Either;
-        impl<'de> de::Visitor<'de> for Either {
-            type Value = Entry;
-
-            fn expecting(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-                out.write_str(
-                    "a library id or a path (quoted, if it is a number), or a map with `problem:`",
-                )
-            }
-
-            fn visit_str<E: de::Error>(self, locator: &str) -> Result<Entry, E> {
-                Ok(Entry(Details {
-                    problem: locator.into(),
-                    ..Details::default()
-                }))
-            }
-
-            fn visit_map<M: de::MapAccess<'de>>(self, map: M) -> Result<Entry, M::Error> {
-                Details::deserialize(de::value::MapAccessDeserializer::new(map)).map(Entry)
-            }
-        }
-        from.deserialize_any(Either)
-    }
-}
-
-impl Rules {
+impl ContestRules {
     pub fn practice() -> Self {
         let mut library = problem::library();
         library.sort_by_key(|entry| {
@@ -168,18 +95,17 @@ impl Rules {
                 .iter()
                 .position(|it| *it == entry.difficulty)
         });
-        let problems = library.into_iter().map(|entry| Listing {
+        let problems = library.into_iter().map(|entry| ContestProblem {
             key: entry.id.clone(),
             label: entry.id.clone(),
             locator: entry.id.clone(),
-            time_limit_ms: None,
-            memory_bytes: None,
+            overrides: Overrides::default(),
         });
         Self {
             practice: true,
             name: "Practice".into(),
-            allowance: Allowance {
-                source_kib: 1024,
+            limits: SubmissionLimits {
+                source_kib: MAX_SOURCE_KIB,
                 submissions_per_minute: 120,
                 waiting: 20,
             },
@@ -196,254 +122,194 @@ impl Rules {
             ))
             .fix("list it under `problems:` in a contest file; `cairn serve --help` shows one"));
         }
-        Self::parse(&text::read(path, MIB)?, path).map_err(|error| error.in_file(path))
+        Self::read(&ProblemList::load(path)?)
     }
 
-    fn parse(source: &str, path: &Path) -> Result<Self> {
-        check_version(source)?;
-        let file: File = yaml(source)?;
-        let wrong = |key: &str, cause: &str, fix: &str| {
-            let error = Diagnostic::input(format!("`{key}` can't be used"))
-                .cause(cause)
-                .fix(fix);
-            match source
-                .lines()
-                .position(|line| line.trim_start().starts_with(&format!("{key}:")))
-            {
-                Some(index) => error.on_line(index + 1),
-                None => error,
-            }
+    fn read(list: &ProblemList) -> Result<Self> {
+        let file = &list.file;
+        let Some(duration) = file.get("duration") else {
+            let error = file.error("this contest has no `duration`");
+            return Err(error.fix("add `duration: 2h`; `cairn serve --help` shows a contest file"));
         };
-        let length = |key: &str, words: &str| {
-            let cause = format!("`{words}` is not a length of time of at most a year");
-            clock::parse_length(words)
-                .ok_or_else(|| wrong(key, &cause, "write it as 90m, 2h30m or 2:30:00"))
-        };
-
-        let duration_ms = length("duration", &file.duration)?;
+        list.refuse_assignment_keys()?;
+        let duration_ms = length(duration)?;
         if duration_ms == 0 {
-            return Err(wrong(
-                "duration",
-                "it is zero",
-                "give the contest's length, such as 2h",
-            ));
+            return Err(
+                unusable(duration, "it is zero").fix("give the contest's length, such as 2h")
+            );
         }
-        let freeze_ms = file
-            .freeze
-            .map_or(Ok(0), |words| length("freeze", &words))?;
-        if freeze_ms > duration_ms {
-            return Err(wrong(
-                "freeze",
-                "it is longer than the contest",
-                "give the time before the end",
-            ));
-        }
-        // Penalties are customarily a bare number of minutes.
-        let penalty_ms =
-            file.penalty
-                .map_or(Ok(20 * MINUTE), |words| match words.parse::<u16>() {
-                    Ok(minutes) => Ok(i64::from(minutes) * MINUTE),
-                    Err(_) => length("penalty", &words),
-                })?;
-        if penalty_ms % MINUTE != 0 {
-            return Err(wrong(
-                "penalty",
-                "it is not whole minutes",
-                "write it as 20m",
-            ));
-        }
-        let start = file.start.map(|words| {
-            let fix =
-                "write it as 2030-03-01 10:00 (this machine's time) or 2030-03-01 10:00+01:00";
-            parse_start(&words).map_err(|cause| wrong("start", &cause, fix))
-        });
-        let limits = file.limits;
-        if !(1..=1024).contains(&limits.source_kib) {
-            return Err(wrong(
-                "source_kib",
-                "it is out of range",
-                "give a size from 1 to 1024",
-            ));
-        }
-        if limits.submissions_per_minute == 0 || limits.waiting == 0 {
-            return Err(wrong(
-                "limits",
-                "a limit of 0 lets nobody submit",
-                "give 1 or more",
-            ));
-        }
-        if file
-            .join_code
-            .as_ref()
-            .is_some_and(|code| code.chars().filter(|c| c.is_alphanumeric()).count() < 4)
-        {
-            return Err(wrong(
-                "join_code",
-                "it has under 4 letters",
-                "leave it out, and cairn makes one",
-            ));
-        }
-        let folder = path.parent().unwrap_or(Path::new(""));
-        let problems = listings(file.problems, folder)
-            .map_err(|(cause, fix)| wrong("problems", &cause, fix))?;
-        let stem = || {
-            path.file_stem()
+        let name = match file.read("name", string)? {
+            Some(name) if !name.trim().is_empty() => name,
+            _ => file
+                .file()
+                .file_stem()
                 .unwrap_or_default()
-                .to_string_lossy()
-                .into_owned()
+                .display()
+                .to_string(),
         };
         Ok(Self {
             practice: false,
-            name: file
-                .name
-                .filter(|name| !name.trim().is_empty())
-                .unwrap_or_else(stem),
-            scoring: file.scoring,
-            clock: file.clock,
-            start: start.transpose()?,
+            name,
+            scoring: file
+                .read("scoring", |it| it.choice(&SCORINGS))?
+                .unwrap_or_default(),
+            clock: file
+                .read("clock", |it| it.choice(&CLOCKS))?
+                .unwrap_or_default(),
+            start: file.read("start", start)?,
             duration_ms,
-            freeze_ms,
-            penalty_minutes: penalty_ms / MINUTE,
-            upsolving: file.upsolving.unwrap_or(true),
-            open_tests: file.open_tests,
-            public_scoreboard: file.public_scoreboard,
-            join_code: file.join_code,
-            languages: file.languages,
-            allowance: limits,
-            problems,
+            freeze_ms: file
+                .read("freeze", |it| freeze(it, duration_ms))?
+                .unwrap_or(0),
+            penalty_minutes: file
+                .read("penalty", penalty_minutes)?
+                .unwrap_or(DEFAULT_PENALTY_MINUTES),
+            upsolving: file.read("upsolving", flag)?.unwrap_or(true),
+            open_tests: file.read("open_tests", flag)?.unwrap_or(false),
+            public_scoreboard: file.read("public_scoreboard", flag)?.unwrap_or(false),
+            join_code: file.read("join_code", join_code)?,
+            languages: strings(file, "languages")?,
+            limits: file.read("limits", submission_limits)?.unwrap_or_default(),
+            problems: contest_problems(&list.problems)?,
         })
     }
 }
 
-/// Read on its own, since a newer file may have keys that this version refuses.
-fn check_version(source: &str) -> Result<()> {
-    #[derive(Deserialize)]
-    struct Head {
-        version: Option<u32>,
-    }
-    match yaml::<Head>(source)?.version.unwrap_or(VERSION) {
-        VERSION => Ok(()),
-        version => Err(
-            Diagnostic::input(format!("this contest file has version {version}"))
-                .cause(format!("this cairn reads version {VERSION}"))
-                .fix("use a newer cairn"),
-        ),
-    }
+fn unusable(yaml: &Yaml, cause: &str) -> Diagnostic {
+    yaml.error(format!("`{}` can't be used", yaml.key()))
+        .cause(cause)
 }
 
-fn yaml<T: DeserializeOwned>(source: &str) -> Result<T> {
-    serde_saphyr::from_str(source).map_err(|error| {
-        let words = error.without_snippet().to_string();
-        let diagnostic = Diagnostic::input("this is not a valid contest file")
-            .cause(words.split(" at line ").next().unwrap_or_default())
-            .fix("`cairn serve --help` shows a contest file");
-        let Some(location) = error.location() else {
-            return diagnostic;
-        };
-        let line = location.line() as usize;
-        diagnostic.at(Place {
-            file: String::new(),
-            line: Some(line),
-            column: Some(location.column() as usize),
-            excerpt: source.lines().nth(line.saturating_sub(1)).map(String::from),
-        })
+/// Also takes the other spellings of YAML 1.1, which contest files may have.
+fn flag(yaml: &Yaml) -> Result<bool> {
+    let others = [("on", true), ("y", true), ("off", false), ("n", false)];
+    yaml.choice(&others).or_else(|_| yaml.flag())
+}
+
+fn length(yaml: &Yaml) -> Result<i64> {
+    let words = yaml.text()?;
+    clock::parse_length(words).ok_or_else(|| {
+        unusable(
+            yaml,
+            &format!("`{words}` is not a length of time of at most a year"),
+        )
+        .fix("write it as 90m, 2h30m or 2:30:00")
     })
 }
 
-fn parse_start(words: &str) -> Result<i64, String> {
+fn freeze(yaml: &Yaml, duration_ms: i64) -> Result<i64> {
+    let freeze_ms = length(yaml)?;
+    if freeze_ms > duration_ms {
+        let error = unusable(yaml, "it is longer than the contest");
+        return Err(error.fix("give the time before the end"));
+    }
+    Ok(freeze_ms)
+}
+
+fn penalty_minutes(yaml: &Yaml) -> Result<i64> {
+    // Penalties are customarily a bare number of minutes.
+    if let Ok(minutes) = yaml.text()?.parse::<u16>() {
+        return Ok(minutes.into());
+    }
+    let penalty_ms = length(yaml)?;
+    if penalty_ms % MINUTE != 0 {
+        return Err(unusable(yaml, "it is not whole minutes").fix("write it as 20m"));
+    }
+    Ok(penalty_ms / MINUTE)
+}
+
+fn start(yaml: &Yaml) -> Result<i64> {
+    let words = yaml.text()?;
     if let Ok(moment) = words.parse::<jiff::Timestamp>() {
         return Ok(moment.as_millisecond());
     }
-    let local = words
-        .parse::<jiff::civil::DateTime>()
-        .ok()
-        .filter(|_| words.contains(':'));
-    let local = local.ok_or_else(|| format!("`{words}` is not a date with a time of day"))?;
-    let zoned = TimeZone::system()
+    let refuse = |cause: &str| {
+        unusable(yaml, &format!("`{words}` {cause}"))
+            .fix("write it as 2030-03-01 10:00 (this machine's time) or 2030-03-01 10:00+01:00")
+    };
+    let local = match words.parse::<jiff::civil::DateTime>() {
+        Ok(local) if words.contains(':') => local,
+        _ => return Err(refuse("is not a date with a time of day")),
+    };
+    match TimeZone::system()
         .to_ambiguous_zoned_datetime(local)
-        .unambiguous();
-    let zoned = zoned.map_err(|_| format!("`{words}` falls where the clocks change"))?;
-    Ok(zoned.timestamp().as_millisecond())
+        .unambiguous()
+    {
+        Ok(zoned) => Ok(zoned.timestamp().as_millisecond()),
+        Err(_) => Err(refuse("falls where the clocks change")),
+    }
 }
 
-fn listings(entries: Vec<Entry>, folder: &Path) -> Result<Vec<Listing>, (String, &'static str)> {
-    if !(1..=MAX_PROBLEMS).contains(&entries.len()) {
-        return Err((
-            format!("it must list from 1 to {MAX_PROBLEMS} problems"),
-            "`cairn list` shows some",
-        ));
+fn join_code(yaml: &Yaml) -> Result<String> {
+    let code = string(yaml)?;
+    if code.chars().filter(|it| it.is_alphanumeric()).count() < 4 {
+        let error = unusable(yaml, "it has under 4 letters");
+        return Err(error.fix("leave it out, and cairn makes one"));
     }
-    let mut listings: Vec<Listing> = Vec::new();
-    for (index, Entry(entry)) in entries.into_iter().enumerate() {
-        let label = entry.label.unwrap_or_else(|| letters(index));
-        if !(1..=8).contains(&label.len())
-            || !label.bytes().all(|byte| byte.is_ascii_alphanumeric())
-        {
-            return Err((
-                format!("`{label}` can't be a label"),
-                "use up to 8 letters and digits",
-            ));
-        }
-        if listings
+    Ok(code)
+}
+
+fn submission_limits(yaml: &Yaml) -> Result<SubmissionLimits> {
+    let limit = |yaml: &Yaml| match whole_number(yaml)? {
+        0 => Err(unusable(yaml, "a limit of 0 lets nobody submit").fix("give 1 or more")),
+        number => Ok(number as usize),
+    };
+    let size = |yaml: &Yaml| match whole_number(yaml)? as usize {
+        kib @ 1..=MAX_SOURCE_KIB => Ok(kib),
+        _ => Err(yaml.expected(&format!("from 1 to {MAX_SOURCE_KIB}"))),
+    };
+    let default = SubmissionLimits::default();
+    Ok(SubmissionLimits {
+        source_kib: yaml.read("source_kib", size)?.unwrap_or(default.source_kib),
+        submissions_per_minute: yaml
+            .read("submissions_per_minute", limit)?
+            .unwrap_or(default.submissions_per_minute),
+        waiting: yaml.read("waiting", limit)?.unwrap_or(default.waiting),
+    })
+}
+
+fn contest_problems(entries: &[ListEntry]) -> Result<Vec<ContestProblem>> {
+    if let Some(extra) = entries.get(MAX_PROBLEMS) {
+        return Err(extra
+            .yaml
+            .error(format!("a contest has at most {MAX_PROBLEMS} problems")));
+    }
+    let mut problems: Vec<ContestProblem> = Vec::new();
+    for (index, entry) in entries.iter().enumerate() {
+        let yaml = &entry.yaml;
+        let label = yaml.read("label", label)?.unwrap_or_else(|| letters(index));
+        if problems
             .iter()
             .any(|other| other.label.eq_ignore_ascii_case(&label))
         {
-            return Err((
-                format!("two problems have the label `{label}`"),
-                "give each its own `label`",
-            ));
+            let error = yaml.error(format!("two problems have the label `{label}`"));
+            return Err(error.fix("give each its own `label`"));
         }
-        let key = entry.id.unwrap_or_else(|| {
-            entry
-                .problem
-                .trim_start_matches("./")
-                .trim_end_matches('/')
-                .into()
-        });
-        if listings.iter().any(|other| other.key == key) {
-            return Err((
-                format!("`{key}` is listed twice"),
-                "remove one, or give each its own `id`",
-            ));
+        let path = entry
+            .as_written
+            .trim_start_matches("./")
+            .trim_end_matches('/');
+        let key = yaml.read("id", string)?.unwrap_or_else(|| path.into());
+        if problems.iter().any(|other| other.key == key) {
+            let error = yaml.error(format!("`{key}` is listed twice"));
+            return Err(error.fix("remove one, or give each its own `id`"));
         }
-        if entry
-            .time_limit
-            .is_some_and(|seconds| !(0.001..=3600.0).contains(&seconds))
-        {
-            return Err((
-                format!("the time limit of {label} is out of range"),
-                "give seconds, up to 3600",
-            ));
-        }
-        if entry
-            .memory_limit
-            .is_some_and(|mib| !(1..=1 << 20).contains(&mib))
-        {
-            return Err((
-                format!("the memory limit of {label} is out of range"),
-                "give MiB, such as 256",
-            ));
-        }
-        let beside = folder.join(&entry.problem);
-        let in_library = !beside.exists()
-            && problem::library()
-                .iter()
-                .any(|known| known.id == entry.problem);
-        listings.push(Listing {
+        problems.push(ContestProblem {
             key,
             label,
-            locator: if in_library {
-                entry.problem
-            } else {
-                beside.to_string_lossy().into_owned()
-            },
-            time_limit_ms: entry
-                .time_limit
-                .map(|seconds| (seconds * 1000.0).round() as u64),
-            memory_bytes: entry.memory_limit.map(|mib| mib * MIB),
+            locator: entry.locator.clone(),
+            overrides: entry.overrides.clone(),
         });
     }
-    Ok(listings)
+    Ok(problems)
+}
+
+fn label(yaml: &Yaml) -> Result<String> {
+    let label = string(yaml)?;
+    if !(1..=8).contains(&label.len()) || !label.bytes().all(|it| it.is_ascii_alphanumeric()) {
+        return Err(yaml.expected("from 1 to 8 letters and digits"));
+    }
+    Ok(label)
 }
 
 /// A to Z, then AA.
@@ -460,8 +326,8 @@ fn letters(index: usize) -> String {
 mod tests {
     use super::*;
 
-    fn parse(source: &str) -> Result<Rules> {
-        Rules::parse(source, Path::new("club/round.yaml"))
+    fn parse(source: &str) -> Result<ContestRules> {
+        ContestRules::read(&ProblemList::parse(source, Path::new("club/round.yaml"))?)
     }
 
     #[test]
@@ -487,10 +353,26 @@ mod tests {
             ("A", "club/one")
         );
         assert_eq!(
-            (two.label.as_str(), two.key.as_str(), two.time_limit_ms),
+            (
+                two.label.as_str(),
+                two.key.as_str(),
+                two.overrides.time_limit_ms
+            ),
             ("X", "two.zip", Some(1500))
         );
         assert_eq!([letters(25), letters(26), letters(52)], ["Z", "AA", "BA"]);
+    }
+
+    #[test]
+    fn values_are_read_in_any_of_their_spellings() {
+        let source = "duration: 1h\nscoring: IOI\nupsolving: off\nopen_tests: Yes\n\
+                      join_code: 0123\nlimits: {source_kib: 0x40, waiting: '2'}\nproblems: [a]";
+        let rules = parse(source).unwrap();
+        assert_eq!(rules.scoring, Scoring::Ioi);
+        assert!(!rules.upsolving && rules.open_tests);
+        assert_eq!(rules.join_code.as_deref(), Some("0123"));
+        assert_eq!(rules.limits.source_kib, 64);
+        assert_eq!(rules.limits.waiting, 2);
     }
 
     #[test]
@@ -507,7 +389,13 @@ mod tests {
                 "duration: 1h\nstart: 2030-01-01\nproblems: [a]\n",
                 "time of day",
             ),
-            ("duration: 1h\nproblems: []\n", "from 1 to"),
+            ("duration: 1h\nproblems: []\n", "no problems"),
+            ("problems: [a]\n", "no `duration`"),
+            ("duration: 1h\nseed: 4\nproblems: [a]\n", "not for contests"),
+            (
+                "duration: 1h\nlimits: {waiting: 0}\nproblems: [a]\n",
+                "nobody",
+            ),
             ("duration: 1h\nproblems: [a, ./a]\n", "listed twice"),
             (
                 "duration: 1h\nproblems: [{problem: a, lable: B}]\n",

@@ -12,14 +12,15 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::caller::{Caller, status_and_words};
-use super::{Ends, Server};
+use super::{Endpoints, Server};
 use crate::base::model::MIB;
 use crate::base::text;
 use crate::problem::statement::html::{self, Rendered};
 use crate::server::contest::service::{
-    ClockChange, Draft, Filter, Note, Reply, Scope, ShownProblem,
+    AnswerRequest, ClarificationRequest, ClockChange, RejudgeScope, ShownProblem, SubmissionFilter,
+    SubmissionRequest,
 };
-use crate::server::contest::{Answer, Credentials, Refusal, Visit};
+use crate::server::contest::{Credentials, RequestError, RequestResult, Service};
 
 const SCHEMA: u32 = 1;
 const SMALL_BODY: usize = 64 << 10;
@@ -56,14 +57,16 @@ struct Suspension {
 }
 
 pub fn routes(source_bytes: usize) -> Router<Arc<Server>> {
-    let submit = |caller, Json(draft): Json<Draft>| {
-        facts(caller, |visit| visit.submission(visit.submit(draft)?))
+    let submit = |caller, Json(request): Json<SubmissionRequest>| {
+        facts(caller, |service| {
+            service.submission(service.submit(request)?)
+        })
     };
     Router::new()
         .route("/health", get(async || reply(&json!({ "ok": true }))))
         .route(
             "/contest",
-            get(|caller| facts(caller, |visit| visit.overview())),
+            get(|caller| facts(caller, |service| service.overview())),
         )
         .route(
             "/join",
@@ -76,13 +79,13 @@ pub fn routes(source_bytes: usize) -> Router<Arc<Server>> {
         .route("/logout", post(log_out))
         .route(
             "/start",
-            post(|caller| act(caller, |visit| visit.start_clock())),
+            post(|caller| act(caller, |service| service.start_clock())),
         )
         .route(
             "/languages",
             get(|caller| {
-                facts(caller, |visit| {
-                    Ok(json!({ "languages": visit.languages()? }))
+                facts(caller, |service| {
+                    Ok(json!({ "languages": service.languages()? }))
                 })
             }),
         )
@@ -93,45 +96,45 @@ pub fn routes(source_bytes: usize) -> Router<Arc<Server>> {
                 .layer(DefaultBodyLimit::max(
                     source_bytes * WORST_ESCAPING + SMALL_BODY,
                 ))
-                .get(|caller, Query(filter): Query<Filter>| {
-                    facts(caller, move |visit| visit.submissions(&filter))
+                .get(|caller, Query(filter): Query<SubmissionFilter>| {
+                    facts(caller, move |service| service.submissions(&filter))
                 }),
         )
         .route(
             "/submissions/{id}",
-            get(|caller, Path(id): Id| facts(caller, move |visit| visit.submission(id))),
+            get(|caller, Path(id): Id| facts(caller, move |service| service.submission(id))),
         )
         .route(
             "/submissions/{id}/source",
             get(|caller, Path(id): Id| {
-                facts(caller, move |visit| {
-                    Ok(json!({ "files": visit.files(id)? }))
+                facts(caller, move |service| {
+                    Ok(json!({ "files": service.files(id)? }))
                 })
             }),
         )
         .route(
             "/scoreboard",
             get(|caller, Query(query): Query<BoardQuery>| {
-                facts(caller, move |visit| visit.scoreboard(query.unfrozen))
+                facts(caller, move |service| service.scoreboard(query.unfrozen))
             }),
         )
         .route(
             "/clarifications",
             get(|caller| {
-                facts(caller, |visit| {
-                    Ok(json!({ "clarifications": visit.clarifications()? }))
+                facts(caller, |service| {
+                    Ok(json!({ "clarifications": service.clarifications()? }))
                 })
             })
-            .post(|caller, Json(note): Json<Note>| {
-                facts(caller, move |visit| {
-                    Ok(json!({ "id": visit.post_note(&note)? }))
+            .post(|caller, Json(note): Json<ClarificationRequest>| {
+                facts(caller, move |service| {
+                    Ok(json!({ "id": service.post_clarification(&note)? }))
                 })
             }),
         )
         .route(
             "/clarifications/{id}/answer",
-            post(|caller, Path(id): Id, Json(it): Json<Reply>| {
-                act(caller, move |visit| visit.answer(id, &it))
+            post(|caller, Path(id): Id, Json(it): Json<AnswerRequest>| {
+                act(caller, move |service| service.answer(id, &it))
             }),
         )
         .nest("/organiser", organiser_routes())
@@ -141,28 +144,32 @@ pub fn routes(source_bytes: usize) -> Router<Arc<Server>> {
 
 fn problem_routes() -> Router<Arc<Server>> {
     let starter = |caller, Path(label): Path<String>, Query(query): Query<LanguageQuery>| {
-        facts(caller, move |visit| {
-            Ok(json!({ "source": visit.starter(&label, &query.language)? }))
+        facts(caller, move |service| {
+            Ok(json!({ "source": service.starter(&label, &query.language)? }))
         })
     };
     let attachment = |caller, Path((label, name)): Path<(String, String)>| {
-        respond(caller, move |_, visit| {
+        respond(caller, move |_, service| {
             Ok(download(
                 &name,
                 "application/octet-stream",
-                visit.attachment(&label, &name)?,
+                service.attachment(&label, &name)?,
             ))
         })
     };
     Router::new()
         .route(
             "/problems",
-            get(|caller| facts(caller, |visit| Ok(json!({ "problems": visit.problems()? })))),
+            get(|caller| {
+                facts(caller, |service| {
+                    Ok(json!({ "problems": service.problems()? }))
+                })
+            }),
         )
         .route(
             "/problems/{label}",
             get(|caller, Path(label): Path<String>| {
-                facts(caller, move |visit| FullProblem::of(visit, &label))
+                facts(caller, move |service| FullProblem::of(service, &label))
             }),
         )
         .route("/problems/{label}/starter", get(starter))
@@ -179,75 +186,84 @@ fn problem_routes() -> Router<Arc<Server>> {
 
 fn organiser_routes() -> Router<Arc<Server>> {
     let results = |caller| {
-        respond(caller, |_, visit| {
+        respond(caller, |_, service| {
             Ok(download(
                 "results.csv",
                 "text/csv; charset=utf-8",
-                visit.results_csv()?,
+                service.results_csv()?,
             ))
         })
     };
     Router::new()
-        .route("/", get(|caller| facts(caller, |visit| visit.dashboard())))
+        .route(
+            "/",
+            get(|caller| facts(caller, |service| service.dashboard())),
+        )
         .route(
             "/clock",
             post(|caller, Json(it): Json<ClockChange>| {
-                act(caller, move |visit| visit.change_clock(it))
+                act(caller, move |service| service.change_clock(it))
             }),
         )
         .route(
             "/reveal",
-            post(|caller, Json(it): Json<Reveal>| act(caller, move |visit| visit.reveal(it.all))),
+            post(|caller, Json(it): Json<Reveal>| {
+                act(caller, move |service| service.reveal(it.all))
+            }),
         )
         .route(
             "/joining",
             post(|caller, Json(it): Json<Joining>| {
-                act(caller, move |visit| visit.set_joining(it.open))
+                act(caller, move |service| service.set_joining(it.open))
             }),
         )
         .route(
             "/contestants/{id}/suspension",
             post(|caller, Path(id): Id, Json(it): Json<Suspension>| {
-                act(caller, move |visit| visit.suspend(id, it.suspended))
+                act(caller, move |service| service.suspend(id, it.suspended))
             }),
         )
         .route(
             "/contestants/{id}/password",
             post(|caller, Path(id): Id| {
-                facts(caller, move |visit| {
-                    Ok(json!({ "password": visit.reset_password(id)? }))
+                facts(caller, move |service| {
+                    Ok(json!({ "password": service.reset_password(id)? }))
                 })
             }),
         )
         .route(
             "/rejudges",
-            post(|caller, Json(it): Json<Scope>| {
-                facts(caller, move |visit| {
-                    visit.preview(visit.start_rejudge(&it)?)
+            post(|caller, Json(it): Json<RejudgeScope>| {
+                facts(caller, move |service| {
+                    service.preview(service.start_rejudge(&it)?)
                 })
             }),
         )
         .route(
             "/rejudges/{id}",
-            get(|caller, Path(id): Id| facts(caller, move |visit| visit.preview(id))),
+            get(|caller, Path(id): Id| facts(caller, move |service| service.preview(id))),
         )
         .route(
             "/rejudges/{id}/apply",
-            post(|caller, Path(id): Id| act(caller, move |visit| visit.close_rejudge(id, true))),
+            post(|caller, Path(id): Id| {
+                act(caller, move |service| service.close_rejudge(id, true))
+            }),
         )
         .route(
             "/rejudges/{id}/discard",
-            post(|caller, Path(id): Id| act(caller, move |visit| visit.close_rejudge(id, false))),
+            post(|caller, Path(id): Id| {
+                act(caller, move |service| service.close_rejudge(id, false))
+            }),
         )
         .route("/results.csv", get(results))
         .route(
             "/backup",
             get(|caller| {
-                respond(caller, |_, visit| {
+                respond(caller, |_, service| {
                     Ok(download(
                         "backup.sqlite",
                         "application/vnd.sqlite3",
-                        visit.backup()?,
+                        service.backup()?,
                     ))
                 })
             }),
@@ -264,20 +280,20 @@ pub struct FullProblem {
 }
 
 impl FullProblem {
-    pub fn of(visit: &Visit, label: &str) -> Answer<Self> {
+    pub fn of(service: &Service, label: &str) -> RequestResult<Self> {
         Ok(Self {
-            facts: visit.problem(label)?,
-            statement: render(visit, label, false)?,
-            editorial: render(visit, label, true)?,
+            facts: service.problem(label)?,
+            statement: render(service, label, false)?,
+            editorial: render(service, label, true)?,
         })
     }
 }
 
-fn render(visit: &Visit, label: &str, editorial: bool) -> Answer<Option<Rendered>> {
+fn render(service: &Service, label: &str, editorial: bool) -> RequestResult<Option<Rendered>> {
     let (part, text) = if editorial {
-        ("editorial", visit.editorial(label)?)
+        ("editorial", service.editorial(label)?)
     } else {
-        ("statement", visit.statement(label)?)
+        ("statement", service.statement(label)?)
     };
     Ok(text
         .map(|text| html::render(&text, &format!("/api/problems/{label}/{part}")))
@@ -289,7 +305,7 @@ async fn picture(
     Path((label, index)): Path<(String, usize)>,
     editorial: bool,
 ) -> Response {
-    let send = |path: &FilePath| -> Answer<Response> {
+    let send = |path: &FilePath| -> RequestResult<Response> {
         let media = html::media_type(path).unwrap_or("application/octet-stream");
         // An SVG may hold a script. Browsers won't show a PDF under `sandbox`, and confine it themselves.
         let policy = match media {
@@ -302,12 +318,14 @@ async fn picture(
         ];
         Ok((headers, text::read_bytes(path, 64 * MIB)?).into_response())
     };
-    respond(caller, move |_, visit| {
-        let files = render(visit, &label, editorial)?.unwrap_or_default().files;
+    respond(caller, move |_, service| {
+        let files = render(service, &label, editorial)?
+            .unwrap_or_default()
+            .files;
         send(
             files
                 .get(index)
-                .ok_or_else(|| Refusal::NotFound("There is no such picture.".into()))?,
+                .ok_or_else(|| RequestError::NotFound("There is no such picture.".into()))?,
         )
     })
     .await
@@ -315,7 +333,7 @@ async fn picture(
 
 async fn enter(
     caller: Caller,
-    ConnectInfo(ends): ConnectInfo<Ends>,
+    ConnectInfo(ends): ConnectInfo<Endpoints>,
     Json(who): Json<Credentials>,
     new: bool,
 ) -> Response {
@@ -350,15 +368,15 @@ async fn log_out(caller: Caller) -> Response {
 
 async fn respond(
     caller: Caller,
-    work: impl FnOnce(&Caller, &Visit) -> Answer<Response> + Send + 'static,
+    work: impl FnOnce(&Caller, &Service) -> RequestResult<Response> + Send + 'static,
 ) -> Response {
-    let refuse = |visit: &Visit, refusal| {
-        let wait = if let Refusal::TooFast { seconds, .. } = refusal {
+    let refuse = |service: &Service, refusal| {
+        let wait = if let RequestError::TooFast { seconds, .. } = refusal {
             Some(seconds)
         } else {
             None
         };
-        let (status, words) = status_and_words(visit, refusal);
+        let (status, words) = status_and_words(service, refusal);
         (
             wait.map(|seconds| [(header::RETRY_AFTER, seconds.to_string())]),
             error(status, &words),
@@ -366,21 +384,30 @@ async fn respond(
             .into_response()
     };
     caller
-        .visit(move |caller, visit| {
-            work(caller, visit).unwrap_or_else(|refusal| refuse(visit, refusal))
+        .service(move |caller, service| {
+            work(caller, service).unwrap_or_else(|refusal| refuse(service, refusal))
         })
         .await
 }
 
 async fn facts<T: Serialize>(
     caller: Caller,
-    work: impl FnOnce(&Visit) -> Answer<T> + Send + 'static,
+    work: impl FnOnce(&Service) -> RequestResult<T> + Send + 'static,
 ) -> Response {
-    respond(caller, |_, visit| work(visit).map(|facts| reply(&facts))).await
+    respond(caller, |_, service| {
+        work(service).map(|facts| reply(&facts))
+    })
+    .await
 }
 
-async fn act(caller: Caller, work: impl FnOnce(&Visit) -> Answer<()> + Send + 'static) -> Response {
-    facts(caller, |visit| work(visit).map(|()| json!({ "ok": true }))).await
+async fn act(
+    caller: Caller,
+    work: impl FnOnce(&Service) -> RequestResult<()> + Send + 'static,
+) -> Response {
+    facts(caller, |service| {
+        work(service).map(|()| json!({ "ok": true }))
+    })
+    .await
 }
 
 fn reply(facts: &impl Serialize) -> Response {

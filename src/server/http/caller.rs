@@ -9,7 +9,7 @@ use axum::http::{HeaderMap, Method, StatusCode};
 use axum::response::{IntoResponse, Response};
 
 use super::Server;
-use crate::server::contest::{Refusal, Visit};
+use crate::server::contest::{RequestError, Service};
 
 pub struct Caller {
     pub server: Arc<Server>,
@@ -57,9 +57,9 @@ impl FromRequestParts<Arc<Server>> for Caller {
 
 impl Caller {
     /// Runs `work` on a thread where it may block.
-    pub async fn visit(
+    pub async fn service(
         self,
-        work: impl FnOnce(&Caller, &Visit) -> Response + Send + 'static,
+        work: impl FnOnce(&Caller, &Service) -> Response + Send + 'static,
     ) -> Response {
         let turn = if self.writes {
             self.server.writing.clone().acquire_owned().await.ok()
@@ -70,8 +70,8 @@ impl Caller {
             let _turn = turn;
             let contest = &self.server.site.contest;
             contest
-                .visit(self.token.as_deref())
-                .map(|visit| work(&self, &visit))
+                .service(self.token.as_deref())
+                .map(|service| work(&self, &service))
                 .map_err(|error| contest.log(&error))
         });
         match done.await {
@@ -93,18 +93,18 @@ const SERVER_FAULT: &str =
     "Something went wrong on the server. The organiser's terminal has the cause.";
 
 /// The status and the words that a refusal is sent with.
-pub fn status_and_words(visit: &Visit, refusal: Refusal) -> (StatusCode, String) {
+pub fn status_and_words(service: &Service, refusal: RequestError) -> (StatusCode, String) {
     match refusal {
-        Refusal::SignIn(words) => (StatusCode::UNAUTHORIZED, words),
-        Refusal::Forbidden(words) => (StatusCode::FORBIDDEN, words),
-        Refusal::NotFound(words) => (StatusCode::NOT_FOUND, words),
-        Refusal::Invalid(words) => (StatusCode::UNPROCESSABLE_ENTITY, words),
-        Refusal::Conflict(words) => (StatusCode::CONFLICT, words),
-        Refusal::TooLarge(words) => (StatusCode::PAYLOAD_TOO_LARGE, words),
-        Refusal::TooFast { words, .. } => (StatusCode::TOO_MANY_REQUESTS, words),
-        Refusal::Failed(error) => (
+        RequestError::SignIn(words) => (StatusCode::UNAUTHORIZED, words),
+        RequestError::Forbidden(words) => (StatusCode::FORBIDDEN, words),
+        RequestError::NotFound(words) => (StatusCode::NOT_FOUND, words),
+        RequestError::Invalid(words) => (StatusCode::UNPROCESSABLE_ENTITY, words),
+        RequestError::Conflict(words) => (StatusCode::CONFLICT, words),
+        RequestError::TooLarge(words) => (StatusCode::PAYLOAD_TOO_LARGE, words),
+        RequestError::TooFast { words, .. } => (StatusCode::TOO_MANY_REQUESTS, words),
+        RequestError::Failed(error) => (
             StatusCode::INTERNAL_SERVER_ERROR,
-            visit
+            service
                 .report_fault(&error)
                 .unwrap_or_else(|| SERVER_FAULT.into()),
         ),

@@ -42,7 +42,7 @@ impl Chart {
         let end = rows
             .iter()
             .filter_map(|row| row.history.last())
-            .map(|rise| rise.contest_ms)
+            .map(|change| change.contest_ms)
             .fold(board.elapsed_ms.max(1000), i64::max);
         let score_step = (0..308)
             .flat_map(|power| [1.0, 2.0, 5.0].map(|it| it * 10f64.powi(power)))
@@ -54,14 +54,14 @@ impl Chart {
         let lines = rows.iter().enumerate().map(|(place, row)| {
             // Level lines would hide each other, so each runs a little below the last.
             let y = |score| y(score) + 2.0 * place as f64 - (rows.len() - 1) as f64;
-            let rises: String = row
+            let steps: String = row
                 .history
                 .iter()
-                .map(|rise| format!("H{}V{}", x(rise.contest_ms), y(rise.score)))
+                .map(|change| format!("H{}V{}", x(change.contest_ms), y(change.score)))
                 .collect();
             Line {
                 name: row.name.clone(),
-                path: format!("M{LEFT} {}{rises}H{RIGHT}", y(0.0)),
+                path: format!("M{LEFT} {}{steps}H{RIGHT}", y(0.0)),
             }
         });
         let round_times = [1000, 5000, 15_000]

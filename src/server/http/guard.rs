@@ -14,20 +14,20 @@ use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 
 use super::caller::header_text;
-use super::{Ends, Server, api};
+use super::{Endpoints, Server, api};
 
 const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; \
                       frame-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'";
 
 pub async fn check(
     State(server): State<Arc<Server>>,
-    ConnectInfo(ends): ConnectInfo<Ends>,
+    ConnectInfo(ends): ConnectInfo<Endpoints>,
     request: Request,
     next: Next,
 ) -> Response {
     let is_api = request.uri().path().starts_with("/api/");
-    let mut response = match objection(&server, ends, &request, is_api) {
-        Some(objection) => objection.into_response(),
+    let mut response = match reason_to_refuse(&server, ends, &request, is_api) {
+        Some(reason_to_refuse) => reason_to_refuse.into_response(),
         None => next.run(request).await,
     };
     if is_api {
@@ -48,9 +48,9 @@ pub async fn check(
     response
 }
 
-fn objection(
+fn reason_to_refuse(
     server: &Server,
-    ends: Ends,
+    ends: Endpoints,
     request: &Request,
     is_api: bool,
 ) -> Option<(StatusCode, &'static str)> {

@@ -1,7 +1,7 @@
 //! The contest server's HTTP face: a JSON API under `/api`, and pages.
 //!
 //! Pages only read. Every change goes through the API, from their script or from
-//! `cairn submit`. Both get their facts from a `contest::Visit` and nowhere else.
+//! `cairn submit`. Both get their facts from a `contest::Service` and nowhere else.
 
 mod api;
 mod caller;
@@ -49,12 +49,12 @@ struct Server {
 
 /// The two ends of a connection.
 #[derive(Clone, Copy)]
-struct Ends {
+struct Endpoints {
     local: Option<IpAddr>,
     remote: IpAddr,
 }
 
-impl Connected<IncomingStream<'_, tokio::net::TcpListener>> for Ends {
+impl Connected<IncomingStream<'_, tokio::net::TcpListener>> for Endpoints {
     fn connect_info(stream: IncomingStream<'_, tokio::net::TcpListener>) -> Self {
         _ = stream.io().set_nodelay(true);
         let local = stream
@@ -119,7 +119,7 @@ pub fn serve(listener: TcpListener, site: Site) -> Result<()> {
             let listener = tokio::net::TcpListener::from_std(listener)?;
             axum::serve(
                 listener,
-                routes.into_make_service_with_connect_info::<Ends>(),
+                routes.into_make_service_with_connect_info::<Endpoints>(),
             )
             .await
         })

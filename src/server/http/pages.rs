@@ -1,4 +1,4 @@
-//! The pages: each fills one template with what a visit returns, and changes nothing.
+//! The pages: each fills one template with what the service returns, and changes nothing.
 
 use std::sync::Arc;
 
@@ -19,11 +19,11 @@ use crate::base::diagnostic::Diagnostic;
 use crate::base::model::Verdict;
 use crate::server::contest::clock::Phase;
 use crate::server::contest::service::{
-    Dashboard, Filter, ListedProblem, ListedSubmission, Overview, Page, Preview, Scoreboard,
-    ShownClarification, ShownSubmission, Status,
+    Dashboard, ListedProblem, ListedSubmission, Overview, RejudgePreview, Scoreboard,
+    ShownClarification, ShownSubmission, SubmissionFilter, SubmissionList, SubmissionStatus,
 };
 use crate::server::contest::{
-    Answer, Cell, Clock, Language, Refusal, Row, Scoring, SourceFile, Visit,
+    Cell, Clock, Language, RequestError, RequestResult, Row, Scoring, Service, SourceFile,
 };
 
 const VERDICTS: [Verdict; 8] = {
@@ -94,7 +94,7 @@ pub fn routes() -> Router<Arc<Server>> {
         )
         .fallback(|caller| {
             page(caller, |_, _| {
-                Err(Refusal::NotFound(
+                Err(RequestError::NotFound(
                     "There is no page at this address.".into(),
                 ))
             })
@@ -115,31 +115,33 @@ fn asset(media: &'static str, text: &'static str) -> MethodRouter<Arc<Server>> {
 
 async fn page(
     caller: Caller,
-    draw: impl FnOnce(&Visit, &Overview) -> Answer<Response> + Send + 'static,
+    draw: impl FnOnce(&Service, &Overview) -> RequestResult<Response> + Send + 'static,
 ) -> Response {
-    let answer = move |_: &Caller, visit: &Visit| {
-        let drawn = visit.overview().and_then(|site| match draw(visit, &site) {
-            Err(Refusal::SignIn(_)) => Ok(Redirect::to("/").into_response()),
-            Err(refusal) => {
-                let (status, words) = status_and_words(visit, refusal);
-                Ok((
-                    status,
-                    html(&ErrorPage {
-                        site: &site,
+    let answer = move |_: &Caller, service: &Service| {
+        let drawn = service
+            .overview()
+            .and_then(|site| match draw(service, &site) {
+                Err(RequestError::SignIn(_)) => Ok(Redirect::to("/").into_response()),
+                Err(refusal) => {
+                    let (status, words) = status_and_words(service, refusal);
+                    Ok((
                         status,
-                        words,
-                    })?,
-                )
-                    .into_response())
-            }
-            drawn => drawn,
-        });
-        drawn.unwrap_or_else(|refusal| status_and_words(visit, refusal).into_response())
+                        html(&ErrorPage {
+                            site: &site,
+                            status,
+                            words,
+                        })?,
+                    )
+                        .into_response())
+                }
+                drawn => drawn,
+            });
+        drawn.unwrap_or_else(|refusal| status_and_words(service, refusal).into_response())
     };
-    caller.visit(answer).await
+    caller.service(answer).await
 }
 
-fn html(page: &impl Template) -> Answer<Response> {
+fn html(page: &impl Template) -> RequestResult<Response> {
     let text = page
         .render()
         .map_err(|error| Diagnostic::judge("can't draw a page").cause(error))?;
@@ -173,16 +175,16 @@ struct Home<'a> {
     problems: Option<Vec<ListedProblem>>,
 }
 
-fn home(visit: &Visit, site: &Overview) -> Answer<Response> {
+fn home(service: &Service, site: &Overview) -> RequestResult<Response> {
     if site.user.is_none() {
         return html(&Welcome { site });
     }
     html(&Home {
         site,
-        problems: if visit.is_waiting() {
+        problems: if service.is_waiting() {
             None
         } else {
-            Some(visit.problems()?)
+            Some(service.problems()?)
         },
     })
 }
@@ -208,28 +210,28 @@ async fn problem(
     Path(label): Path<String>,
     Query(query): Query<ProblemQuery>,
 ) -> Response {
-    page(caller, move |visit, site| {
-        let problem = FullProblem::of(visit, &label)?;
-        let mine = Filter {
+    page(caller, move |service, site| {
+        let problem = FullProblem::of(service, &label)?;
+        let mine = SubmissionFilter {
             problem: Some(label),
             user: site.user.as_ref().map(|user| user.id),
             before: None,
         };
-        let recent = visit
+        let recent = service
             .submissions(&mine)?
             .submissions
             .into_iter()
             .take(5)
             .collect();
         let earlier = match query.from {
-            Some(id) => Some(visit.submission(id)?.summary.language)
-                .zip(visit.files(id)?.into_iter().next()),
+            Some(id) => Some(service.submission(id)?.summary.language)
+                .zip(service.files(id)?.into_iter().next()),
             None => None,
         };
         html(&ProblemPage {
             site,
             problem,
-            languages: visit.languages()?,
+            languages: service.languages()?,
             recent,
             earlier,
         })
@@ -241,15 +243,15 @@ async fn problem(
 #[template(path = "web/submissions.html")]
 struct SubmissionsPage<'a> {
     site: &'a Overview,
-    page: Page,
-    filter: Filter,
+    page: SubmissionList,
+    filter: SubmissionFilter,
 }
 
-async fn submissions(caller: Caller, Query(filter): Query<Filter>) -> Response {
-    page(caller, |visit, site| {
+async fn submissions(caller: Caller, Query(filter): Query<SubmissionFilter>) -> Response {
+    page(caller, |service, site| {
         html(&SubmissionsPage {
             site,
-            page: visit.submissions(&filter)?,
+            page: service.submissions(&filter)?,
             filter,
         })
     })
@@ -266,11 +268,11 @@ struct SubmissionPage<'a> {
 
 async fn submission(caller: Caller, path: Path<String>) -> Response {
     let id = id(path);
-    page(caller, move |visit, site| {
+    page(caller, move |service, site| {
         html(&SubmissionPage {
             site,
-            shown: visit.submission(id)?,
-            files: visit.files(id)?,
+            shown: service.submission(id)?,
+            files: service.files(id)?,
         })
     })
     .await
@@ -294,16 +296,16 @@ impl ScoreboardPage<'_> {
     }
 
     fn just_revealed(&self, row: &Row, cell: &Cell) -> bool {
-        self.board.last_revealed.is_some_and(|spot| {
-            spot.user == row.user && std::ptr::eq(cell, &row.cells[spot.column])
+        self.board.last_revealed.is_some_and(|position| {
+            position.user == row.user && std::ptr::eq(cell, &row.cells[position.column])
         })
     }
 }
 
 async fn scoreboard(caller: Caller, Query(BoardQuery { unfrozen }): Query<BoardQuery>) -> Response {
-    page(caller, move |visit, site| {
+    page(caller, move |service, site| {
         let (board, viewer) = (
-            visit.scoreboard(unfrozen)?,
+            service.scoreboard(unfrozen)?,
             site.user.as_ref().map(|user| user.id),
         );
         html(&ScoreboardPage {
@@ -324,11 +326,11 @@ struct ClarificationsPage<'a> {
     problems: Vec<ListedProblem>,
 }
 
-fn clarifications(visit: &Visit, site: &Overview) -> Answer<Response> {
+fn clarifications(service: &Service, site: &Overview) -> RequestResult<Response> {
     html(&ClarificationsPage {
         site,
-        notes: visit.clarifications()?,
-        problems: visit.problems().unwrap_or_default(),
+        notes: service.clarifications()?,
+        problems: service.problems().unwrap_or_default(),
     })
 }
 
@@ -336,15 +338,15 @@ fn clarifications(visit: &Visit, site: &Overview) -> Answer<Response> {
 #[template(path = "web/organiser.html")]
 struct OrganiserPage<'a> {
     site: &'a Overview,
-    desk: Dashboard,
+    dashboard: Dashboard,
     problems: Vec<ListedProblem>,
 }
 
-fn organiser(visit: &Visit, site: &Overview) -> Answer<Response> {
+fn organiser(service: &Service, site: &Overview) -> RequestResult<Response> {
     html(&OrganiserPage {
         site,
-        desk: visit.dashboard()?,
-        problems: visit.problems()?,
+        dashboard: service.dashboard()?,
+        problems: service.problems()?,
     })
 }
 
@@ -352,15 +354,15 @@ fn organiser(visit: &Visit, site: &Overview) -> Answer<Response> {
 #[template(path = "web/rejudge.html")]
 struct RejudgePage<'a> {
     site: &'a Overview,
-    preview: Preview,
+    preview: RejudgePreview,
 }
 
 async fn rejudge(caller: Caller, path: Path<String>) -> Response {
     let id = id(path);
-    page(caller, move |visit, site| {
+    page(caller, move |service, site| {
         html(&RejudgePage {
             site,
-            preview: visit.preview(id)?,
+            preview: service.preview(id)?,
         })
     })
     .await

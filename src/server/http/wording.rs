@@ -6,7 +6,7 @@
 use crate::base::model::Verdict;
 use crate::base::style;
 use crate::base::text;
-use crate::server::contest::service::{ListedSubmission, ShownTest, Status};
+use crate::server::contest::service::{ListedSubmission, ShownTest, SubmissionStatus};
 use crate::server::contest::{Cell, clock};
 
 pub trait Milliseconds {
@@ -130,7 +130,7 @@ impl Toned for ListedSubmission {
     }
 }
 
-impl Toned for Status {
+impl Toned for SubmissionStatus {
     fn tone(&self) -> &'static str {
         "wait"
     }

@@ -17,7 +17,7 @@ use crate::base::model::{Judgement, Verdict};
 
 /// The part of a judgement that standings are made from.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Outcome {
+pub struct SubmissionOutcome {
     pub verdict: Verdict,
     pub score: f64,
     pub max_score: f64,
@@ -31,7 +31,7 @@ pub struct SubtaskScore {
     pub score: f64,
 }
 
-impl Outcome {
+impl SubmissionOutcome {
     pub fn of(judgement: &Judgement) -> Self {
         let subtasks = judgement.subtasks.iter().map(|group| SubtaskScore {
             name: group.name.clone(),
@@ -64,12 +64,12 @@ pub struct Attempt<'a> {
     pub problem: usize,
     /// Contest time.
     pub at: i64,
-    pub outcome: Option<&'a Outcome>,
+    pub outcome: Option<&'a SubmissionOutcome>,
 }
 
 /// How much of the log a viewer may see. The default is all of it.
 #[derive(Clone, Debug, Default)]
-pub struct Lens {
+pub struct ScoreboardFilter {
     /// Later attempts have not happened yet, on the viewer's own clock.
     pub horizon: Option<i64>,
     pub freeze_at: Option<i64>,
@@ -78,7 +78,7 @@ pub struct Lens {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct Format {
+pub struct ScoreboardFormat {
     pub scoring: Scoring,
     pub penalty_minutes: i64,
     pub problems: usize,
@@ -108,22 +108,22 @@ pub struct Row {
     pub score: f64,
     pub penalty: i64,
     pub cells: Vec<Cell>,
-    pub history: Vec<Rise>,
+    pub history: Vec<ScoreChange>,
 }
 
 /// A moment at which a row's score went up.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-pub struct Rise {
+pub struct ScoreChange {
     pub contest_ms: i64,
     pub score: f64,
 }
 
 /// `attempts` are in the order that they were made. Those of unlisted people are left out.
 pub fn standings<'a>(
-    format: Format,
+    format: ScoreboardFormat,
     people: impl IntoIterator<Item = (i64, &'a str)>,
     attempts: &[Attempt<'a>],
-    lens: &Lens,
+    filter: &ScoreboardFilter,
 ) -> Vec<Row> {
     let cells = vec![Cell::default(); format.problems];
     let row = |(user, name): (i64, &str)| Row {
@@ -140,7 +140,7 @@ pub fn standings<'a>(
         .collect();
     let mut attempts: Vec<_> = attempts
         .iter()
-        .filter(|it| lens.horizon.is_none_or(|end| it.at <= end))
+        .filter(|it| filter.horizon.is_none_or(|end| it.at <= end))
         .collect();
     attempts.sort_by_key(|attempt| attempt.at);
 
@@ -161,8 +161,8 @@ pub fn standings<'a>(
         if cell.solved && format.scoring == Scoring::Icpc {
             continue;
         }
-        let frozen = lens.freeze_at.is_some_and(|from| at >= from)
-            && !lens.revealed.contains(&(user, problem));
+        let frozen = filter.freeze_at.is_some_and(|from| at >= from)
+            && !filter.revealed.contains(&(user, problem));
         let Some(outcome) =
             outcome.filter(|outcome| !frozen && outcome.verdict != Verdict::JudgeError)
         else {
@@ -191,7 +191,7 @@ pub fn standings<'a>(
         let score = hundredths(row.cells.iter().map(|cell| cell.score).sum());
         if score > row.score {
             row.score = score;
-            row.history.push(Rise {
+            row.history.push(ScoreChange {
                 contest_ms: at,
                 score,
             });
@@ -201,7 +201,11 @@ pub fn standings<'a>(
     rows
 }
 
-fn add_points<'a>(cell: &mut Cell, best: &mut BTreeMap<&'a str, f64>, outcome: &'a Outcome) {
+fn add_points<'a>(
+    cell: &mut Cell,
+    best: &mut BTreeMap<&'a str, f64>,
+    outcome: &'a SubmissionOutcome,
+) {
     for SubtaskScore { name, score } in &outcome.subtasks {
         best.entry(name)
             .and_modify(|best| *best = best.max(*score))

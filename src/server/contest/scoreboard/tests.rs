@@ -18,7 +18,7 @@ struct Try {
     points: [i64; 3],
 }
 
-fn board(scoring: Scoring, log: &[Try], lens: &Lens) -> Vec<Row> {
+fn board(scoring: Scoring, log: &[Try], filter: &ScoreboardFilter) -> Vec<Row> {
     let outcome = |it: &Try| {
         let subtasks = it
             .points
@@ -29,7 +29,7 @@ fn board(scoring: Scoring, log: &[Try], lens: &Lens) -> Vec<Row> {
                 score: points as f64 / 100.0,
             });
         let score = it.points.iter().sum::<i64>() as f64 / 100.0;
-        Some(Outcome {
+        Some(SubmissionOutcome {
             verdict: it.verdict?,
             score,
             max_score: 100.0,
@@ -44,14 +44,14 @@ fn board(scoring: Scoring, log: &[Try], lens: &Lens) -> Vec<Row> {
         outcome: outcome.as_ref(),
     });
     standings(
-        Format {
+        ScoreboardFormat {
             scoring,
             penalty_minutes: 20,
             problems: PROBLEMS,
         },
         PEOPLE,
         &attempts.collect::<Vec<_>>(),
-        lens,
+        filter,
     )
 }
 
@@ -59,13 +59,13 @@ fn board(scoring: Scoring, log: &[Try], lens: &Lens) -> Vec<Row> {
 struct Twin<'a> {
     scoring: Scoring,
     log: &'a [Try],
-    lens: &'a Lens,
+    filter: &'a ScoreboardFilter,
 }
 
 impl Twin<'_> {
     fn hidden(&self, it: &Try) -> bool {
-        it.at >= self.lens.freeze_at.unwrap_or(i64::MAX)
-            && !self.lens.revealed.contains(&(it.user, it.problem))
+        it.at >= self.filter.freeze_at.unwrap_or(i64::MAX)
+            && !self.filter.revealed.contains(&(it.user, it.problem))
     }
 
     fn known(&self, it: &Try) -> Option<Verdict> {
@@ -82,7 +82,7 @@ impl Twin<'_> {
         for (index, it) in self.log.iter().enumerate() {
             if it.user == user
                 && it.problem == problem
-                && it.at <= self.lens.horizon.unwrap_or(i64::MAX)
+                && it.at <= self.filter.horizon.unwrap_or(i64::MAX)
             {
                 tries.push(((it.at, index), it));
             }
@@ -187,7 +187,7 @@ fn draw_result(it: &mut Try, rng: &mut Rng) {
 }
 
 /// Few people, problems and moments, so that ties are common. User 6 is not on the board.
-fn draw_contest(rng: &mut Rng) -> (Vec<Try>, Lens) {
+fn draw_contest(rng: &mut Rng) -> (Vec<Try>, ScoreboardFilter) {
     let step = [20_000, 10 * MINUTE][rng.index(2)];
     let moment = |rng: &mut Rng| (rng.below(9) as i64 * step - rng.below(2) as i64).max(0);
     let mut log = Vec::new();
@@ -203,29 +203,29 @@ fn draw_contest(rng: &mut Rng) -> (Vec<Try>, Lens) {
         draw_result(&mut it, rng);
         log.push(it);
     }
-    let lens = Lens {
+    let filter = ScoreboardFilter {
         horizon: rng.chance(1, 4).then(|| moment(rng)),
         freeze_at: rng.chance(2, 3).then(|| moment(rng)),
         revealed: (0..rng.index(4))
             .map(|_| (1 + rng.below(5) as i64, rng.index(PROBLEMS)))
             .collect(),
     };
-    (log, lens)
+    (log, filter)
 }
 
 #[test]
 fn standings_agree_with_the_slow_twin_on_random_logs() {
     for seed in 0..1000 {
-        let (log, lens) = draw_contest(&mut Rng::new(seed, "log"));
+        let (log, filter) = draw_contest(&mut Rng::new(seed, "log"));
         for scoring in [Scoring::Icpc, Scoring::Ioi] {
             let twin = Twin {
                 scoring,
                 log: &log,
-                lens: &lens,
+                filter: &filter,
             };
             let mut order = PEOPLE.map(|(user, name)| (twin.rank(user), name.to_lowercase(), user));
             order.sort();
-            for (row, (rank, _, user)) in board(scoring, &log, &lens).iter().zip(order) {
+            for (row, (rank, _, user)) in board(scoring, &log, &filter).iter().zip(order) {
                 let (score, penalty, _) = twin.totals(user);
                 let cells: Vec<_> = (0..PROBLEMS)
                     .map(|problem| twin.cell(user, problem))
@@ -237,7 +237,7 @@ fn standings_agree_with_the_slow_twin_on_random_logs() {
                     "seed {seed}"
                 );
                 assert_eq!(
-                    row.history.last().map_or(0.0, |rise| rise.score),
+                    row.history.last().map_or(0.0, |change| change.score),
                     row.score,
                     "seed {seed}"
                 );
@@ -250,11 +250,11 @@ fn standings_agree_with_the_slow_twin_on_random_logs() {
 fn a_frozen_board_is_the_same_whatever_the_frozen_results_are() {
     for seed in 0..500 {
         let rng = &mut Rng::new(seed, "freeze");
-        let (log, lens) = draw_contest(rng);
+        let (log, filter) = draw_contest(rng);
         let twin = Twin {
             scoring: Scoring::Icpc,
             log: &log,
-            lens: &lens,
+            filter: &filter,
         };
         let mut other = log.clone();
         other
@@ -263,8 +263,8 @@ fn a_frozen_board_is_the_same_whatever_the_frozen_results_are() {
             .for_each(|it| draw_result(it, rng));
         for scoring in [Scoring::Icpc, Scoring::Ioi] {
             assert_eq!(
-                board(scoring, &log, &lens),
-                board(scoring, &other, &lens),
+                board(scoring, &log, &filter),
+                board(scoring, &other, &filter),
                 "seed {seed}"
             );
         }
@@ -274,17 +274,17 @@ fn a_frozen_board_is_the_same_whatever_the_frozen_results_are() {
 #[test]
 fn revealing_every_cell_gives_the_unfrozen_board() {
     for seed in 0..200 {
-        let (log, lens) = draw_contest(&mut Rng::new(seed, "reveal"));
-        let mut lens = Lens {
+        let (log, filter) = draw_contest(&mut Rng::new(seed, "reveal"));
+        let mut filter = ScoreboardFilter {
             horizon: None,
-            ..lens
+            ..filter
         };
-        while let Some(cell) = next_to_reveal(&board(Scoring::Icpc, &log, &lens)) {
-            assert!(lens.revealed.insert(cell), "seed {seed}");
+        while let Some(cell) = next_to_reveal(&board(Scoring::Icpc, &log, &filter)) {
+            assert!(filter.revealed.insert(cell), "seed {seed}");
         }
         assert_eq!(
-            board(Scoring::Icpc, &log, &lens),
-            board(Scoring::Icpc, &log, &Lens::default()),
+            board(Scoring::Icpc, &log, &filter),
+            board(Scoring::Icpc, &log, &ScoreboardFilter::default()),
             "seed {seed}"
         );
     }
@@ -300,7 +300,11 @@ fn compile_errors_and_tries_after_the_first_solve_cost_nothing() {
         verdict: Some(verdict),
         points: [0; 3],
     });
-    let rows = board(Scoring::Icpc, &log.collect::<Vec<_>>(), &Lens::default());
+    let rows = board(
+        Scoring::Icpc,
+        &log.collect::<Vec<_>>(),
+        &ScoreboardFilter::default(),
+    );
     assert_eq!(
         (rows[0].score, rows[0].penalty, rows[0].cells[0].tries),
         (1.0, 29 + 20, 2)
@@ -313,7 +317,7 @@ fn compile_errors_and_tries_after_the_first_solve_cost_nothing() {
 
 #[test]
 fn nine_ninths_solved_one_at_a_time_make_100_and_a_problem_worth_0_can_be_solved() {
-    let ninth = |index: usize| Outcome {
+    let ninth = |index: usize| SubmissionOutcome {
         verdict: WrongAnswer,
         score: 100.0 / 9.0,
         max_score: 100.0,
@@ -323,9 +327,9 @@ fn nine_ninths_solved_one_at_a_time_make_100_and_a_problem_worth_0_can_be_solved
         }],
     };
     let ninths: Vec<_> = (0..9).map(ninth).collect();
-    let worthless = Outcome {
+    let worthless = SubmissionOutcome {
         verdict: Accepted,
-        ..Outcome::judge_error()
+        ..SubmissionOutcome::judge_error()
     };
     let attempt = |problem, outcome| Attempt {
         user: 1,
@@ -338,12 +342,12 @@ fn nine_ninths_solved_one_at_a_time_make_100_and_a_problem_worth_0_can_be_solved
         .map(|it| attempt(0, it))
         .chain([attempt(1, &worthless)])
         .collect();
-    let format = Format {
+    let format = ScoreboardFormat {
         scoring: Scoring::Ioi,
         penalty_minutes: 20,
         problems: 2,
     };
-    let row = &standings(format, PEOPLE, &attempts, &Lens::default())[0];
+    let row = &standings(format, PEOPLE, &attempts, &ScoreboardFilter::default())[0];
     assert_eq!(
         (
             row.score,

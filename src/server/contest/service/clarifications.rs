@@ -2,10 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Visit;
+use super::Service;
 use crate::server::contest::clock::MINUTE;
 use crate::server::contest::store::Clarification;
-use crate::server::contest::{Answer, Refusal, locked};
+use crate::server::contest::{RequestError, RequestResult, lock};
 
 const MAX_CHARACTERS: usize = 2000;
 const QUESTIONS_PER_MINUTE: usize = 3;
@@ -13,13 +13,13 @@ const MAX_UNANSWERED: usize = 10;
 
 /// A question, or from the organiser an announcement.
 #[derive(Debug, Deserialize)]
-pub struct Note {
+pub struct ClarificationRequest {
     pub problem: Option<String>,
     pub text: String,
 }
 
 #[derive(Debug, Deserialize)]
-pub struct Reply {
+pub struct AnswerRequest {
     pub text: String,
     /// Whether everyone gets the question and the answer.
     #[serde(default)]
@@ -38,8 +38,8 @@ pub struct ShownClarification {
     pub at: i64,
 }
 
-impl Visit<'_> {
-    pub fn clarifications(&self) -> Answer<Vec<ShownClarification>> {
+impl Service<'_> {
+    pub fn clarifications(&self) -> RequestResult<Vec<ShownClarification>> {
         let names = self.names()?;
         let seen = self
             .contest
@@ -59,7 +59,7 @@ impl Visit<'_> {
         Ok(shown.collect())
     }
 
-    pub fn post_note(&self, note: &Note) -> Answer<i64> {
+    pub fn post_clarification(&self, note: &ClarificationRequest) -> RequestResult<i64> {
         let (user, now, store) = (self.access.member()?, self.access.now, &self.contest.store);
         let text = Some(checked(&note.text)?);
         let problem = note.problem.as_deref().filter(|label| !label.is_empty());
@@ -78,7 +78,7 @@ impl Visit<'_> {
                 ..new
             })?);
         }
-        let _turn = locked(&self.contest.turn);
+        let _turn = lock(&self.contest.turn);
         let mut mine = store.clarifications()?;
         mine.retain(|it| it.asker == Some(user.id));
         let recent: Vec<i64> = mine
@@ -88,13 +88,13 @@ impl Visit<'_> {
             .collect();
         if recent.len() >= QUESTIONS_PER_MINUTE {
             let words = format!("You may ask {QUESTIONS_PER_MINUTE} questions a minute.");
-            return Err(Refusal::too_fast(
+            return Err(RequestError::too_fast(
                 &words,
                 recent.into_iter().min().unwrap_or(MINUTE),
             ));
         }
         if mine.iter().filter(|it| it.answer.is_none()).count() >= MAX_UNANSWERED {
-            return Err(Refusal::Conflict(format!(
+            return Err(RequestError::Conflict(format!(
                 "You already have {MAX_UNANSWERED} questions waiting for an answer."
             )));
         }
@@ -105,7 +105,7 @@ impl Visit<'_> {
         })?)
     }
 
-    pub fn answer(&self, id: i64, reply: &Reply) -> Answer<()> {
+    pub fn answer(&self, id: i64, reply: &AnswerRequest) -> RequestResult<()> {
         self.access.organiser()?;
         let found =
             self.contest
@@ -114,15 +114,17 @@ impl Visit<'_> {
         if found {
             Ok(())
         } else {
-            Err(Refusal::NotFound(format!("There is no question {id}.")))
+            Err(RequestError::NotFound(format!(
+                "There is no question {id}."
+            )))
         }
     }
 }
 
-fn checked(text: &str) -> Answer<String> {
+fn checked(text: &str) -> RequestResult<String> {
     let text = text.trim().replace("\r\n", "\n");
     if !(1..=MAX_CHARACTERS).contains(&text.chars().count()) {
-        return Err(Refusal::Invalid(format!(
+        return Err(RequestError::Invalid(format!(
             "Write from 1 to {MAX_CHARACTERS} characters."
         )));
     }

@@ -12,21 +12,24 @@ mod submissions;
 
 use serde::Serialize;
 
-pub use self::clarifications::{Note, Reply, ShownClarification};
+pub use self::clarifications::{AnswerRequest, ClarificationRequest, ShownClarification};
 pub use self::organiser::{ClockChange, Dashboard};
 pub use self::problems::{ListedProblem, ShownProblem, Text};
-pub use self::rejudging::{Preview, Scope};
+pub use self::rejudging::{RejudgePreview, RejudgeScope};
 pub use self::standings::Scoreboard;
-pub use self::submissions::{Draft, Filter, ListedSubmission, Page, ShownSubmission, Status};
+pub use self::submissions::{
+    ListedSubmission, ShownSubmission, SubmissionFilter, SubmissionList, SubmissionRequest,
+    SubmissionStatus,
+};
 use super::access::Access;
 pub use super::access::ShownTest;
 use super::access::TestDetails;
-use super::clock::{self, Changes, Phase, Schedule};
-use super::rules::{Allowance, Clock, Scoring};
-use super::{Answer, Contest, Refusal};
+use super::clock::{self, Phase, Schedule, ScheduleChanges};
+use super::rules::{Clock, Scoring, SubmissionLimits};
+use super::{Contest, RequestError, RequestResult};
 use crate::base::diagnostic::{Diagnostic, Result};
 
-pub struct Visit<'a> {
+pub struct Service<'a> {
     contest: &'a Contest,
     access: Access<'a>,
 }
@@ -46,7 +49,7 @@ pub struct Overview {
     pub penalty_minutes: i64,
     pub upsolving: bool,
     pub public_scoreboard: bool,
-    pub limits: Allowance,
+    pub limits: SubmissionLimits,
     pub user: Option<Member>,
     /// For the organiser, questions without an answer.
     pub open_questions: usize,
@@ -62,7 +65,7 @@ pub struct Member {
 }
 
 impl Contest {
-    pub fn visit(&self, token: Option<&str>) -> Result<Visit<'_>> {
+    pub fn service(&self, token: Option<&str>) -> Result<Service<'_>> {
         let now = clock::now();
         let mut schedule = Schedule::new(&self.rules, &self.changes()?);
         // Personal clocks wait for nobody, unless the file gives an opening time.
@@ -75,19 +78,19 @@ impl Contest {
             user: self.identify(token, now)?,
             now,
         };
-        Ok(Visit {
+        Ok(Service {
             contest: self,
             access,
         })
     }
 
-    fn changes(&self) -> Result<Changes> {
+    fn changes(&self) -> Result<ScheduleChanges> {
         Ok(self.store.setting("clock")?.unwrap_or_default())
     }
 }
 
-impl Visit<'_> {
-    pub fn overview(&self) -> Answer<Overview> {
+impl Service<'_> {
+    pub fn overview(&self) -> RequestResult<Overview> {
         let Access {
             rules,
             schedule,
@@ -112,7 +115,7 @@ impl Visit<'_> {
             penalty_minutes: rules.penalty_minutes,
             upsolving: rules.upsolving,
             public_scoreboard: rules.public_scoreboard,
-            limits: rules.allowance,
+            limits: rules.limits,
             user: user.as_ref().map(|it| Member {
                 id: it.id,
                 name: it.name.clone(),
@@ -124,10 +127,10 @@ impl Visit<'_> {
     }
 
     /// Starts the viewer's personal clock.
-    pub fn start_clock(&self) -> Answer<()> {
+    pub fn start_clock(&self) -> RequestResult<()> {
         let user = self.access.member()?;
         if self.access.phase() != Phase::Ready {
-            return Err(Refusal::Conflict(
+            return Err(RequestError::Conflict(
                 "You have no clock waiting to be started.".into(),
             ));
         }
@@ -135,9 +138,9 @@ impl Visit<'_> {
     }
 
     /// The index of a problem that the viewer may see.
-    fn find_problem(&self, label: &str) -> Answer<usize> {
+    fn find_problem(&self, label: &str) -> RequestResult<usize> {
         self.access.problems()?;
-        self.contest.labelled(label).ok_or_else(|| {
+        self.contest.index_of_label(label).ok_or_else(|| {
             let labels = self
                 .contest
                 .rules
@@ -151,7 +154,7 @@ impl Visit<'_> {
             } else {
                 format!(" There are {}.", labels.collect::<Vec<_>>().join(", "))
             };
-            Refusal::NotFound(format!(
+            RequestError::NotFound(format!(
                 "There is no problem {}.{hint}",
                 crate::base::text::shorten(label, 40)
             ))
@@ -160,7 +163,7 @@ impl Visit<'_> {
 
     fn label_of(&self, key: &str) -> Option<String> {
         self.contest
-            .keyed(key)
+            .index_of_key(key)
             .map(|index| self.contest.rules.problems[index].label.clone())
     }
 

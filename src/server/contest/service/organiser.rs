@@ -2,12 +2,12 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Visit;
+use super::Service;
 use crate::base::diagnostic::IoContext;
 use crate::base::model::Verdict;
 use crate::server::contest::clock::{MINUTE, Phase, Schedule};
 use crate::server::contest::store::Rejudge;
-use crate::server::contest::{Answer, Clock, Refusal, back_up, locked};
+use crate::server::contest::{Clock, RequestError, RequestResult, back_up, lock};
 
 #[derive(Debug, Serialize)]
 pub struct Dashboard {
@@ -40,8 +40,8 @@ pub enum ClockChange {
     End,
 }
 
-impl Visit<'_> {
-    pub fn dashboard(&self) -> Answer<Dashboard> {
+impl Service<'_> {
+    pub fn dashboard(&self) -> RequestResult<Dashboard> {
         self.access.organiser()?;
         let (contest, log) = (self.contest, self.contest.store.log()?);
         let (waiting, judging) = contest.queue.load();
@@ -53,7 +53,7 @@ impl Visit<'_> {
             .filter(|user| !user.organiser);
         Ok(Dashboard {
             join_code: contest.join_code()?,
-            seed: contest.shelf.seed.unwrap_or_default().to_string(),
+            seed: contest.prepared.seed.unwrap_or_default().to_string(),
             waiting,
             judging,
             submissions: log.len(),
@@ -72,13 +72,13 @@ impl Visit<'_> {
         })
     }
 
-    pub fn change_clock(&self, change: ClockChange) -> Answer<()> {
+    pub fn change_clock(&self, change: ClockChange) -> RequestResult<()> {
         self.access.organiser()?;
-        let (contest, _turn) = (self.contest, locked(&self.contest.turn));
+        let (contest, _turn) = (self.contest, lock(&self.contest.turn));
         let mut changes = contest.changes()?;
         let schedule = Schedule::new(&contest.rules, &changes);
         let elapsed = self.access.elapsed().unwrap_or(0);
-        let refuse = |words: &str| Err(Refusal::Conflict(words.into()));
+        let refuse = |words: &str| Err(RequestError::Conflict(words.into()));
         match (change, self.access.phase()) {
             (ClockChange::Start, Phase::Before) => changes.start = Some(self.access.now),
             (ClockChange::Start, _) => return refuse("The contest has already started."),
@@ -102,7 +102,7 @@ impl Visit<'_> {
     }
 
     /// A copy of the whole database.
-    pub fn backup(&self) -> Answer<Vec<u8>> {
+    pub fn backup(&self) -> RequestResult<Vec<u8>> {
         self.access.organiser()?;
         let scratch = self.contest.cx.cache.temp_dir()?;
         let copy = scratch.path().join("backup");
@@ -110,13 +110,13 @@ impl Visit<'_> {
         Ok(std::fs::read(&copy).or_judge("read", &copy)?)
     }
 
-    pub fn set_joining(&self, open: bool) -> Answer<()> {
+    pub fn set_joining(&self, open: bool) -> RequestResult<()> {
         self.access.organiser()?;
         Ok(self.contest.store.set("joining closed", &!open)?)
     }
 
     /// A suspended contestant can do nothing and leaves the scoreboard. Nothing is deleted.
-    pub fn suspend(&self, user: i64, suspended: bool) -> Answer<()> {
+    pub fn suspend(&self, user: i64, suspended: bool) -> RequestResult<()> {
         Ok(self
             .contest
             .store
@@ -124,15 +124,15 @@ impl Visit<'_> {
     }
 
     /// Gives a contestant a new password, and returns it.
-    pub fn reset_password(&self, user: i64) -> Answer<String> {
+    pub fn reset_password(&self, user: i64) -> RequestResult<String> {
         Ok(self.contest.reset_password(self.find_contestant(user)?)?)
     }
 
-    fn find_contestant(&self, id: i64) -> Answer<i64> {
+    fn find_contestant(&self, id: i64) -> RequestResult<i64> {
         self.access.organiser()?;
         let found = self.contest.store.user(id)?.filter(|user| !user.organiser);
         found
             .map(|user| user.id)
-            .ok_or_else(|| Refusal::NotFound(format!("There is no contestant {id}.")))
+            .ok_or_else(|| RequestError::NotFound(format!("There is no contestant {id}.")))
     }
 }

@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::Visit;
+use super::Service;
 use crate::base::diagnostic::{IoContext, Result};
 use crate::base::model::{MIB, Verdict};
 use crate::base::text;
@@ -16,7 +16,7 @@ use crate::judge;
 use crate::language::function_style::{self, Signature};
 use crate::problem::{self, Origin, Problem, Statement};
 use crate::server::contest::clock::Phase;
-use crate::server::contest::{Answer, Language, Refusal};
+use crate::server::contest::{Language, RequestError, RequestResult};
 
 const SAMPLE_BYTES: u64 = 64 << 10;
 const MAX_SAMPLES: usize = 20;
@@ -70,8 +70,8 @@ pub struct Text {
     pub constants: BTreeMap<String, String>,
 }
 
-impl Visit<'_> {
-    pub fn problems(&self) -> Answer<Vec<ListedProblem>> {
+impl Service<'_> {
+    pub fn problems(&self) -> RequestResult<Vec<ListedProblem>> {
         self.access.problems()?;
         let (contest, me) = (self.contest, self.access.member()?.id);
         let log = contest.store.log()?;
@@ -95,7 +95,7 @@ impl Visit<'_> {
                 let entry = library.iter().find(|entry| entry.id == listing.key);
                 let name = entry
                     .map(|it| it.name.clone())
-                    .or_else(|| Some(contest.shelf.if_ready(index)?.name.clone()));
+                    .or_else(|| Some(contest.prepared.if_ready(index)?.name.clone()));
                 let tries = mine.iter().filter(|it| it.problem == listing.key);
                 let outcomes = tries.clone().filter_map(|it| it.outcome.as_ref());
                 let outcomes = outcomes.filter(|it| it.verdict != Verdict::JudgeError);
@@ -117,20 +117,20 @@ impl Visit<'_> {
         Ok(listed.collect())
     }
 
-    fn outline(&self, label: &str) -> Answer<Arc<Problem>> {
+    fn outline(&self, label: &str) -> RequestResult<Arc<Problem>> {
         Ok(self
             .contest
-            .shelf
+            .prepared
             .outline(&self.contest.cx, self.find_problem(label)?)?)
     }
 
-    pub fn problem(&self, label: &str) -> Answer<ShownProblem> {
+    pub fn problem(&self, label: &str) -> RequestResult<ShownProblem> {
         let index = self.find_problem(label)?;
         let problem = self.outline(label)?;
         // An outline lacks the generated subtasks that the score depends on.
         let scored = self
             .contest
-            .shelf
+            .prepared
             .if_ready(index)
             .filter(|problem| problem.scored);
         Ok(ShownProblem {
@@ -149,30 +149,31 @@ impl Visit<'_> {
         })
     }
 
-    pub fn statement(&self, label: &str) -> Answer<Option<Text>> {
+    pub fn statement(&self, label: &str) -> RequestResult<Option<Text>> {
         let problem = self.outline(label)?;
         Ok(problem::statement(&problem).map(|file| Text::of(&problem, file)))
     }
 
     /// `None` also while the viewer may not read it.
-    pub fn editorial(&self, label: &str) -> Answer<Option<Text>> {
+    pub fn editorial(&self, label: &str) -> RequestResult<Option<Text>> {
         let problem = self.outline(label)?;
         let file = problem::editorial(&problem).filter(|_| self.access.sees_solutions());
         Ok(file.map(|file| Text::of(&problem, file)))
     }
 
-    pub fn attachment(&self, label: &str, name: &str) -> Answer<Vec<u8>> {
+    pub fn attachment(&self, label: &str, name: &str) -> RequestResult<Vec<u8>> {
         let path = attachments(&*self.outline(label)?).remove(name);
-        let path = path.ok_or_else(|| Refusal::NotFound("There is no such attachment.".into()))?;
+        let path =
+            path.ok_or_else(|| RequestError::NotFound("There is no such attachment.".into()))?;
         Ok(text::read_bytes(&path, MAX_ATTACHMENT)?)
     }
 
-    pub fn languages(&self) -> Answer<Vec<Language>> {
+    pub fn languages(&self) -> RequestResult<Vec<Language>> {
         self.access.member()?;
         Ok(self.contest.languages())
     }
 
-    pub fn starter(&self, label: &str, language: &str) -> Answer<String> {
+    pub fn starter(&self, label: &str, language: &str) -> RequestResult<String> {
         let signature = self
             .outline(label)?
             .signature
@@ -181,7 +182,9 @@ impl Visit<'_> {
             .transpose()?;
         let starter = function_style::starter(language, signature.as_ref())
             .or_else(|_| function_style::starter(language, None));
-        starter.map_err(|_| Refusal::NotFound("There is no starter code in that language.".into()))
+        starter.map_err(|_| {
+            RequestError::NotFound("There is no starter code in that language.".into())
+        })
     }
 
     /// Whether the viewer is still waiting to be let at the problems.

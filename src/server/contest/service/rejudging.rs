@@ -4,46 +4,46 @@ use std::collections::{BTreeSet, HashMap};
 
 use serde::{Deserialize, Serialize};
 
-use super::{ListedSubmission, Visit};
+use super::{ListedSubmission, Service};
 use crate::base::model::Verdict;
-use crate::server::contest::pending_jobs::Task;
-use crate::server::contest::scoreboard::{Lens, Outcome};
-use crate::server::contest::store::{Rejudge, Rejudged, Report};
-use crate::server::contest::{Answer, Refusal, locked};
+use crate::server::contest::pending_jobs::PendingJob;
+use crate::server::contest::scoreboard::{ScoreboardFilter, SubmissionOutcome};
+use crate::server::contest::store::{Rejudge, Rejudged, StoredReport};
+use crate::server::contest::{RequestError, RequestResult, lock};
 
 /// Which judged submissions to rejudge. The conditions all apply; with none, it is every one.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Scope {
+pub struct RejudgeScope {
     pub problem: Option<String>,
     pub verdict: Option<Verdict>,
     pub submission: Option<i64>,
 }
 
 #[derive(Debug, Serialize)]
-pub struct Preview {
+pub struct RejudgePreview {
     #[serde(flatten)]
     pub rejudge: Rejudge,
     pub total: usize,
     pub done: usize,
-    pub changes: Vec<Change>,
+    pub changes: Vec<ResultChange>,
     /// Submissions that met a judge error this time, and so keep their result.
-    pub errors: Vec<Change>,
+    pub errors: Vec<ResultChange>,
     /// On the unfrozen scoreboard. Empty once the rejudge is closed.
-    pub moves: Vec<Move>,
+    pub moves: Vec<RankChange>,
 }
 
 #[derive(Debug, Serialize)]
-pub struct Change {
+pub struct ResultChange {
     pub submission: ListedSubmission,
-    pub old: Outcome,
-    pub new: Outcome,
+    pub old: SubmissionOutcome,
+    pub new: SubmissionOutcome,
     /// The test that decided the new verdict, or the judge error's cause.
     pub reason: String,
 }
 
 #[derive(Debug, Serialize)]
-pub struct Move {
+pub struct RankChange {
     pub name: String,
     pub old: Standing,
     pub new: Standing,
@@ -56,9 +56,9 @@ pub struct Standing {
     pub penalty: i64,
 }
 
-impl Visit<'_> {
+impl Service<'_> {
     /// Reads the problems concerned afresh, and queues their submissions.
-    pub fn start_rejudge(&self, scope: &Scope) -> Answer<i64> {
+    pub fn start_rejudge(&self, scope: &RejudgeScope) -> RequestResult<i64> {
         self.access.organiser()?;
         let contest = self.contest;
         let problem = scope
@@ -66,21 +66,24 @@ impl Visit<'_> {
             .as_deref()
             .map(|label| self.find_problem(label))
             .transpose()?;
-        let choose = || -> Answer<Vec<(i64, usize)>> {
+        let choose = || -> RequestResult<Vec<(i64, usize)>> {
             if let Some(open) = contest
                 .store
                 .rejudges()?
                 .iter()
                 .find(|it| it.state == "open")
             {
-                return Err(Refusal::Conflict(format!(
+                return Err(RequestError::Conflict(format!(
                     "Apply or discard rejudge {} first.",
                     open.id
                 )));
             }
             let log = contest.store.log()?;
             let chosen = log.values().filter_map(|it| {
-                let (index, verdict) = (contest.keyed(&it.problem)?, it.outcome.as_ref()?.verdict);
+                let (index, verdict) = (
+                    contest.index_of_key(&it.problem)?,
+                    it.outcome.as_ref()?.verdict,
+                );
                 let fits = problem.is_none_or(|wanted| wanted == index)
                     && scope.verdict.is_none_or(|wanted| wanted == verdict)
                     && scope.submission.is_none_or(|wanted| wanted == it.id);
@@ -94,13 +97,15 @@ impl Visit<'_> {
             .chain(problem)
             .collect::<BTreeSet<_>>()
         {
-            contest.shelf.prepare(&contest.cx, &contest.store, index)?;
+            contest
+                .prepared
+                .prepare(&contest.cx, &contest.store, index)?;
         }
         // Chosen again, since preparing takes time and verdicts keep coming.
-        let _turn = locked(&contest.turn);
+        let _turn = lock(&contest.turn);
         let ids: Vec<i64> = choose()?.into_iter().map(|(id, _)| id).collect();
         if ids.is_empty() {
-            return Err(Refusal::Conflict(
+            return Err(RequestError::Conflict(
                 "No judged submission fits that choice.".into(),
             ));
         }
@@ -117,11 +122,11 @@ impl Visit<'_> {
         };
         let rejudge = contest.store.add_rejudge(words, self.access.now, &ids)?;
         ids.into_iter()
-            .for_each(|id| contest.queue.push(Task::again(rejudge, id)));
+            .for_each(|id| contest.queue.push(PendingJob::again(rejudge, id)));
         Ok(rejudge)
     }
 
-    fn find_rejudge(&self, id: i64) -> Answer<(Rejudge, Vec<Rejudged>)> {
+    fn find_rejudge(&self, id: i64) -> RequestResult<(Rejudge, Vec<Rejudged>)> {
         self.access.organiser()?;
         let rejudge = self
             .contest
@@ -130,11 +135,11 @@ impl Visit<'_> {
             .into_iter()
             .find(|it| it.id == id);
         let rejudge =
-            rejudge.ok_or_else(|| Refusal::NotFound(format!("There is no rejudge {id}.")))?;
+            rejudge.ok_or_else(|| RequestError::NotFound(format!("There is no rejudge {id}.")))?;
         Ok((rejudge, self.contest.store.rejudged(id)?))
     }
 
-    pub fn preview(&self, id: i64) -> Answer<Preview> {
+    pub fn preview(&self, id: i64) -> RequestResult<RejudgePreview> {
         let (rejudge, items) = self.find_rejudge(id)?;
         let (log, names) = (self.contest.store.log()?, self.names()?);
         let (mut changes, mut errors, mut instead) = (Vec::new(), Vec::new(), HashMap::new());
@@ -150,15 +155,15 @@ impl Visit<'_> {
                 continue;
             };
             let reason = match self.contest.store.rejudged_report(id, item.submission)? {
-                Some(Report::Judged { judgement, .. }) if failed => judgement.message,
-                Some(Report::Judged { judgement, .. }) => judgement
+                Some(StoredReport::Judged { judgement, .. }) if failed => judgement.message,
+                Some(StoredReport::Judged { judgement, .. }) => judgement
                     .first_failure()
                     .map(|test| format!("{}: {}", test.name, test.message))
                     .unwrap_or_default(),
-                Some(Report::Failed(cause)) => cause,
+                Some(StoredReport::Failed(cause)) => cause,
                 None => String::new(),
             };
-            let change = Change {
+            let change = ResultChange {
                 submission,
                 old: item.old.clone(),
                 new: new.clone(),
@@ -177,7 +182,7 @@ impl Visit<'_> {
             Vec::new()
         };
         let done = items.iter().filter(|item| item.new.is_some()).count();
-        Ok(Preview {
+        Ok(RejudgePreview {
             rejudge,
             total: items.len(),
             done,
@@ -187,20 +192,20 @@ impl Visit<'_> {
         })
     }
 
-    fn moves(&self, instead: &HashMap<i64, &Outcome>) -> Answer<Vec<Move>> {
+    fn moves(&self, instead: &HashMap<i64, &SubmissionOutcome>) -> RequestResult<Vec<RankChange>> {
         let standing = |row: &crate::server::contest::Row| Standing {
             rank: row.rank,
             score: row.score,
             penalty: row.penalty,
         };
-        let before = self.rows(&Lens::default(), &HashMap::new())?;
+        let before = self.rows(&ScoreboardFilter::default(), &HashMap::new())?;
         let before: HashMap<_, _> = before.iter().map(|row| (row.user, standing(row))).collect();
         let moves = self
-            .rows(&Lens::default(), instead)?
+            .rows(&ScoreboardFilter::default(), instead)?
             .into_iter()
             .filter_map(|row| {
                 let (old, new) = (*before.get(&row.user)?, standing(&row));
-                (old != new).then_some(Move {
+                (old != new).then_some(RankChange {
                     name: row.name,
                     old,
                     new,
@@ -209,10 +214,10 @@ impl Visit<'_> {
         Ok(moves.collect())
     }
 
-    pub fn close_rejudge(&self, id: i64, apply: bool) -> Answer<()> {
+    pub fn close_rejudge(&self, id: i64, apply: bool) -> RequestResult<()> {
         let (rejudge, items) = self.find_rejudge(id)?;
         if rejudge.state != "open" {
-            return Err(Refusal::Conflict(format!(
+            return Err(RequestError::Conflict(format!(
                 "Rejudge {id} was already {}.",
                 rejudge.state
             )));
@@ -222,7 +227,7 @@ impl Visit<'_> {
             return Ok(self.contest.store.discard_rejudge(id)?);
         }
         if items.iter().any(|item| item.new.is_none()) {
-            return Err(Refusal::Conflict(
+            return Err(RequestError::Conflict(
                 "Some submissions are still being rejudged.".into(),
             ));
         }

@@ -4,12 +4,14 @@ use std::collections::HashMap;
 
 use serde::Serialize;
 
-use super::Visit;
+use super::Service;
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::text;
 use crate::server::contest::clock::Phase;
-use crate::server::contest::scoreboard::{self, Attempt, Format, Lens, Outcome, Row};
-use crate::server::contest::{Answer, Refusal, Scoring, locked};
+use crate::server::contest::scoreboard::{
+    self, Attempt, Row, ScoreboardFilter, ScoreboardFormat, SubmissionOutcome,
+};
+use crate::server::contest::{RequestError, RequestResult, Scoring, lock};
 
 #[derive(Debug, Serialize)]
 pub struct Scoreboard {
@@ -20,11 +22,11 @@ pub struct Scoreboard {
     pub problems: Vec<Column>,
     pub rows: Vec<Row>,
     /// During a reveal, the cell opened last.
-    pub last_revealed: Option<Spot>,
+    pub last_revealed: Option<CellPosition>,
 }
 
 #[derive(Clone, Copy, Debug, Serialize)]
-pub struct Spot {
+pub struct CellPosition {
     pub user: i64,
     pub column: usize,
 }
@@ -35,16 +37,16 @@ pub struct Column {
     pub solved_by: usize,
 }
 
-impl Visit<'_> {
-    pub fn scoreboard(&self, unfrozen: bool) -> Answer<Scoreboard> {
+impl Service<'_> {
+    pub fn scoreboard(&self, unfrozen: bool) -> RequestResult<Scoreboard> {
         let revealed = self.contest.store.revealed()?.into_iter();
         let revealed: Vec<_> = revealed
-            .filter_map(|(user, key)| Some((user, self.contest.keyed(&key)?)))
+            .filter_map(|(user, key)| Some((user, self.contest.index_of_key(&key)?)))
             .collect();
-        let lens = self
+        let filter = self
             .access
-            .lens(unfrozen, revealed.iter().copied().collect())?;
-        let mut rows = self.rows(&lens, &HashMap::new())?;
+            .filter(unfrozen, revealed.iter().copied().collect())?;
+        let mut rows = self.rows(&filter, &HashMap::new())?;
         let listings = if self.access.sees_columns() {
             &self.contest.rules.problems[..]
         } else {
@@ -74,20 +76,24 @@ impl Visit<'_> {
             last_revealed: revealed
                 .last()
                 .filter(|_| frozen)
-                .map(|&(user, column)| Spot { user, column }),
+                .map(|&(user, column)| CellPosition { user, column }),
             rows,
         })
     }
 
-    /// The standings through `lens`, as if the submissions in `instead` had those outcomes.
-    pub(super) fn rows(&self, lens: &Lens, instead: &HashMap<i64, &Outcome>) -> Result<Vec<Row>> {
+    /// The standings through `filter`, as if the submissions in `instead` had those outcomes.
+    pub(super) fn rows(
+        &self,
+        filter: &ScoreboardFilter,
+        instead: &HashMap<i64, &SubmissionOutcome>,
+    ) -> Result<Vec<Row>> {
         let (rules, store) = (&self.contest.rules, &self.contest.store);
         let (log, users) = (store.log()?, store.users()?);
         let attempts = log.values().filter_map(|it| {
             let outcome = instead.get(&it.id).copied().or(it.outcome.as_ref());
             Some(Attempt {
                 user: it.user,
-                problem: self.contest.keyed(&it.problem)?,
+                problem: self.contest.index_of_key(&it.problem)?,
                 at: it.contest_ms?,
                 outcome,
             })
@@ -96,7 +102,7 @@ impl Visit<'_> {
             .iter()
             .filter(|it| !it.organiser && !it.suspended)
             .map(|it| (it.id, it.name.as_str()));
-        let format = Format {
+        let format = ScoreboardFormat {
             scoring: rules.scoring,
             penalty_minutes: rules.penalty_minutes,
             problems: rules.problems.len(),
@@ -105,16 +111,16 @@ impl Visit<'_> {
             format,
             people,
             &attempts.collect::<Vec<_>>(),
-            lens,
+            filter,
         ))
     }
 
     /// Opens the next frozen cell, or `all`. With the last one the freeze is over.
-    pub fn reveal(&self, all: bool) -> Answer<()> {
+    pub fn reveal(&self, all: bool) -> RequestResult<()> {
         self.access.organiser()?;
-        let (contest, _turn) = (self.contest, locked(&self.contest.turn));
+        let (contest, _turn) = (self.contest, lock(&self.contest.turn));
         if self.access.phase() != Phase::Ended || !self.access.frozen() {
-            return Err(Refusal::Conflict(
+            return Err(RequestError::Conflict(
                 "Only a frozen contest that has ended can be revealed.".into(),
             ));
         }
@@ -136,7 +142,7 @@ impl Visit<'_> {
     }
 
     /// The unfrozen standings, for a spreadsheet.
-    pub fn results_csv(&self) -> Answer<Vec<u8>> {
+    pub fn results_csv(&self) -> RequestResult<Vec<u8>> {
         let board = self.scoreboard(true)?;
         let icpc = board.scoring == Scoring::Icpc;
         let (totals, columns): (&[&str], &[&str]) = match board.scoring {

@@ -4,21 +4,21 @@ use std::collections::HashMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{ShownTest, TestDetails, Visit};
+use super::{Service, ShownTest, TestDetails};
 use crate::base::model::Verdict;
 use crate::base::text;
 use crate::server::contest::clock::MINUTE;
 use crate::server::contest::judging::Progress;
-use crate::server::contest::pending_jobs::Task;
-use crate::server::contest::store::{NewSubmission, Report, SourceFile, Submission};
-use crate::server::contest::{Answer, Language, Refusal, locked};
+use crate::server::contest::pending_jobs::PendingJob;
+use crate::server::contest::store::{NewSubmission, SourceFile, StoredReport, Submission};
+use crate::server::contest::{Language, RequestError, RequestResult, lock};
 
 const PAGE_SIZE: usize = 100;
 const MAX_FILES: usize = 50;
 const MAX_NAME_BYTES: usize = 200;
 
 #[derive(Debug, Deserialize)]
-pub struct Draft {
+pub struct SubmissionRequest {
     pub problem: String,
     pub source: String,
     /// Either of these two is enough.
@@ -32,7 +32,7 @@ pub struct Draft {
 }
 
 #[derive(Debug, Default, Deserialize)]
-pub struct Filter {
+pub struct SubmissionFilter {
     pub problem: Option<String>,
     pub user: Option<i64>,
     /// Only submissions with a lower id.
@@ -40,7 +40,7 @@ pub struct Filter {
 }
 
 #[derive(Debug, Serialize)]
-pub struct Page {
+pub struct SubmissionList {
     /// The newest first.
     pub submissions: Vec<ListedSubmission>,
     /// The `before` that gives the next page, if there is one.
@@ -64,7 +64,7 @@ pub struct ListedSubmission {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Status {
+pub enum SubmissionStatus {
     Waiting,
     Preparing,
     Judging,
@@ -77,7 +77,7 @@ pub enum Status {
 pub struct ShownSubmission {
     #[serde(flatten)]
     pub summary: ListedSubmission,
-    pub status: Status,
+    pub status: SubmissionStatus,
     pub message: String,
     pub compiler: Option<String>,
     /// Who judged it, if not the server itself.
@@ -119,16 +119,16 @@ pub struct ShownShrunk {
     pub result: TestDetails,
 }
 
-impl Visit<'_> {
+impl Service<'_> {
     /// Stores a submission and returns its id. Once this returns, it will be judged.
-    pub fn submit(&self, draft: Draft) -> Answer<i64> {
+    pub fn submit(&self, request: SubmissionRequest) -> RequestResult<i64> {
         let (contest, user) = (self.contest, self.access.member()?.id);
-        let listing = &contest.rules.problems[self.find_problem(&draft.problem)?];
-        if draft.key.as_ref().is_some_and(|key| key.len() > 100) {
-            return Err(Refusal::Invalid("A key has at most 100 bytes.".into()));
+        let listing = &contest.rules.problems[self.find_problem(&request.problem)?];
+        if request.key.as_ref().is_some_and(|key| key.len() > 100) {
+            return Err(RequestError::Invalid("A key has at most 100 bytes.".into()));
         }
-        let language = self.choose_language(&draft)?;
-        let name = draft.file_name.filter(|name| !name.is_empty());
+        let language = self.choose_language(&request)?;
+        let name = request.file_name.filter(|name| !name.is_empty());
         let name = name.unwrap_or_else(|| {
             format!(
                 "solution.{}",
@@ -139,14 +139,14 @@ impl Visit<'_> {
             &language,
             SourceFile {
                 name,
-                text: draft.source,
+                text: request.source,
             },
-            draft.extra_files,
+            request.extra_files,
         )?;
 
-        let _turn = locked(&contest.turn);
+        let _turn = lock(&contest.turn);
         // Before the other checks: a retry of what was taken in time is never too late or too many.
-        if let Some(key) = &draft.key
+        if let Some(key) = &request.key
             && let Some(id) = contest.store.submission_with_key(user, key)?
         {
             let same = contest
@@ -158,7 +158,7 @@ impl Visit<'_> {
             return if same {
                 Ok(id)
             } else {
-                Err(Refusal::Conflict(
+                Err(RequestError::Conflict(
                     "That key belongs to another submission.".into(),
                 ))
             };
@@ -171,26 +171,26 @@ impl Visit<'_> {
             language: &language.id,
             at: self.access.now,
             contest_ms,
-            retry_key: draft.key.as_deref(),
+            retry_key: request.key.as_deref(),
             files: &files,
         })?;
-        contest.queue.push(Task::first(user, id));
+        contest.queue.push(PendingJob::first(user, id));
         Ok(id)
     }
 
-    fn choose_language(&self, draft: &Draft) -> Answer<Language> {
+    fn choose_language(&self, request: &SubmissionRequest) -> RequestResult<Language> {
         let offered = self.contest.languages();
         let by_name = || {
             Some(
                 self.contest
                     .cx
                     .toolchain
-                    .language_of(draft.file_name.as_deref()?)?
+                    .language_of(request.file_name.as_deref()?)?
                     .id
                     .as_str(),
             )
         };
-        let wanted = draft
+        let wanted = request
             .language
             .as_deref()
             .filter(|id| !id.is_empty())
@@ -208,7 +208,7 @@ impl Visit<'_> {
                     Some(id) => format!("This server does not take {}.", text::shorten(id, 20)),
                     None => "The language is not clear.".into(),
                 };
-                Refusal::Invalid(format!("{start} Choose one of: {}.", ids.join(", ")))
+                RequestError::Invalid(format!("{start} Choose one of: {}.", ids.join(", ")))
             })
     }
 
@@ -217,16 +217,16 @@ impl Visit<'_> {
         language: &Language,
         main: SourceFile,
         extra: Vec<SourceFile>,
-    ) -> Answer<Vec<SourceFile>> {
+    ) -> RequestResult<Vec<SourceFile>> {
         if main.text.trim().is_empty() {
-            return Err(Refusal::Invalid("The source is empty.".into()));
+            return Err(RequestError::Invalid("The source is empty.".into()));
         }
         let files: Vec<_> = [main].into_iter().chain(extra).collect();
         let bytes: usize = files.iter().map(|file| file.text.len()).sum();
-        let limit = self.contest.rules.allowance.source_kib << 10;
+        let limit = self.contest.rules.limits.source_kib << 10;
         if bytes > limit {
             let (size, limit) = (text::size(bytes as u64), text::size(limit as u64));
-            return Err(Refusal::TooLarge(format!(
+            return Err(RequestError::TooLarge(format!(
                 "The source has {size}, which is over the limit of {limit}."
             )));
         }
@@ -234,45 +234,45 @@ impl Visit<'_> {
             let words = format!(
                 "A submission has at most {MAX_FILES} files, with names of up to {MAX_NAME_BYTES} bytes."
             );
-            return Err(Refusal::TooLarge(words));
+            return Err(RequestError::TooLarge(words));
         }
         // Refused now, while its author can mend it, rather than as a judge error later.
         self.contest
             .source(&language.id, files.clone())
-            .map_err(|error| Refusal::Invalid(error.brief()))?;
+            .map_err(|error| RequestError::Invalid(error.brief()))?;
         Ok(files)
     }
 
-    fn check_pace(&self, user: i64) -> Answer<()> {
+    fn check_pace(&self, user: i64) -> RequestResult<()> {
         if self.access.is_organiser() {
             return Ok(());
         }
-        let (allowance, now) = (self.contest.rules.allowance, self.access.now);
+        let (limits, now) = (self.contest.rules.limits, self.access.now);
         let log = self.contest.store.log()?;
         let mine = log.values().rev().filter(|it| it.user == user);
-        if let Some(oldest) = mine.clone().nth(allowance.submissions_per_minute - 1)
+        if let Some(oldest) = mine.clone().nth(limits.submissions_per_minute - 1)
             && oldest.at > now - MINUTE
         {
             let words = format!(
                 "You may make {} a minute.",
-                text::count(allowance.submissions_per_minute, "submission")
+                text::count(limits.submissions_per_minute, "submission")
             );
-            return Err(Refusal::too_fast(&words, oldest.at + MINUTE - now));
+            return Err(RequestError::too_fast(&words, oldest.at + MINUTE - now));
         }
         let waiting = mine
-            .filter(|it| it.outcome.is_none() && self.contest.keyed(&it.problem).is_some())
+            .filter(|it| it.outcome.is_none() && self.contest.index_of_key(&it.problem).is_some())
             .count();
-        if waiting >= allowance.waiting {
+        if waiting >= limits.waiting {
             let words = format!(
                 "You already have {} waiting for a verdict.",
                 text::count(waiting, "submission")
             );
-            return Err(Refusal::too_fast(&words, 5000));
+            return Err(RequestError::too_fast(&words, 5000));
         }
         Ok(())
     }
 
-    pub fn submissions(&self, filter: &Filter) -> Answer<Page> {
+    pub fn submissions(&self, filter: &SubmissionFilter) -> RequestResult<SubmissionList> {
         self.access.member()?;
         let problem = filter.problem.as_deref().filter(|label| !label.is_empty());
         let problem = problem.map(|label| self.find_problem(label)).transpose()?;
@@ -294,14 +294,14 @@ impl Visit<'_> {
             .collect();
         let before = (submissions.len() > PAGE_SIZE).then(|| submissions[PAGE_SIZE - 1].id);
         submissions.truncate(PAGE_SIZE);
-        Ok(Page {
+        Ok(SubmissionList {
             submissions,
             before,
         })
     }
 
     /// The names of those whose submissions the viewer may see.
-    pub(super) fn names(&self) -> Answer<HashMap<i64, String>> {
+    pub(super) fn names(&self) -> RequestResult<HashMap<i64, String>> {
         let user = self.access.member()?;
         let users = if user.organiser {
             self.contest.store.users()?
@@ -335,37 +335,37 @@ impl Visit<'_> {
     }
 
     /// Another's submission gets the same answer as one that does not exist.
-    fn find_submission(&self, id: i64) -> Answer<ListedSubmission> {
+    fn find_submission(&self, id: i64) -> RequestResult<ListedSubmission> {
         let (names, log) = (self.names()?, self.contest.store.log()?);
         let found = log.get(&id).filter(|it| self.access.sees_submission(it));
         let missing =
-            || Refusal::NotFound(format!("There is no submission {id} that you may see."));
+            || RequestError::NotFound(format!("There is no submission {id} that you may see."));
         found
             .and_then(|it| self.summarise(it, &names))
             .ok_or_else(missing)
     }
 
-    pub fn files(&self, id: i64) -> Answer<Vec<SourceFile>> {
+    pub fn files(&self, id: i64) -> RequestResult<Vec<SourceFile>> {
         Ok(self.contest.store.files(self.find_submission(id)?.id)?)
     }
 
-    pub fn submission(&self, id: i64) -> Answer<ShownSubmission> {
+    pub fn submission(&self, id: i64) -> RequestResult<ShownSubmission> {
         // Read first: progress is dropped only after the result is stored, so one of them is always found.
-        let progress = locked(&self.contest.progress).get(&id).cloned();
+        let progress = lock(&self.contest.progress).get(&id).cloned();
         let summary = self.find_submission(id)?;
         let status = match (summary.verdict, &progress) {
-            (None, None) => Status::Waiting,
+            (None, None) => SubmissionStatus::Waiting,
             (
                 None,
                 Some(Progress {
                     total_tests: None, ..
                 }),
-            ) => Status::Preparing,
-            (None, Some(_)) => Status::Judging,
+            ) => SubmissionStatus::Preparing,
+            (None, Some(_)) => SubmissionStatus::Judging,
             (Some(verdict), Some(it)) if it.will_shrink && !verdict.is_accepted() => {
-                Status::Shrinking
+                SubmissionStatus::Shrinking
             }
-            (Some(_), _) => Status::Done,
+            (Some(_), _) => SubmissionStatus::Done,
         };
         let report = if summary.verdict.is_some() {
             self.contest.store.report(id)?
@@ -385,7 +385,7 @@ impl Visit<'_> {
             shrunk: None,
         };
         match report {
-            Some(Report::Judged { judgement, shrunk }) => {
+            Some(StoredReport::Judged { judgement, shrunk }) => {
                 shown.message = self.access.show_message(&judgement);
                 shown.total_tests = judgement.total_tests;
                 shown.tests = self.access.show_tests(&judgement.tests);
@@ -411,8 +411,8 @@ impl Visit<'_> {
                             result: TestDetails::of(&it.result),
                         });
             }
-            Some(Report::Failed(cause)) if self.access.sees_faults() => shown.message = cause,
-            Some(Report::Failed(_)) | None => {}
+            Some(StoredReport::Failed(cause)) if self.access.sees_faults() => shown.message = cause,
+            Some(StoredReport::Failed(_)) | None => {}
         }
         Ok(shown)
     }

@@ -22,8 +22,10 @@ use serde::de::DeserializeOwned;
 pub use self::clarifications::Clarification;
 pub use self::people::User;
 pub use self::rejudges::{Rejudge, Rejudged};
-pub use self::submissions::{Log, NewSubmission, Report, Shrunk, SourceFile, Submission};
-use super::locked;
+pub use self::submissions::{
+    Log, NewSubmission, SourceFile, StoredReport, StoredShrunk, Submission,
+};
+use super::lock;
 use crate::base::diagnostic::{Diagnostic, IoContext, Result};
 
 const FILE_NAME: &str = "cairn.sqlite";
@@ -83,12 +85,12 @@ impl Store {
     }
 
     fn read<T>(&self, work: impl FnOnce(&Connection) -> rusqlite::Result<T>) -> Result<T> {
-        let idle = locked(&self.readers).pop();
+        let idle = lock(&self.readers).pop();
         let connection = idle
             .map_or_else(|| connect(&self.path), Ok)
             .map_err(failed)?;
         let result = work(&connection);
-        locked(&self.readers).push(connection);
+        lock(&self.readers).push(connection);
         result.map_err(failed)
     }
 
@@ -112,7 +114,7 @@ impl Store {
 
     /// Runs `work` as one transaction.
     fn write<T>(&self, work: impl FnOnce(&Connection) -> rusqlite::Result<T>) -> Result<T> {
-        let mut writer = locked(&self.writer);
+        let mut writer = lock(&self.writer);
         let transaction = writer
             .transaction_with_behavior(TransactionBehavior::Immediate)
             .map_err(failed)?;

@@ -4,9 +4,9 @@ use rusqlite::Row;
 use serde::Serialize;
 
 use super::submissions::put_report;
-use super::{Json, Report, Store};
+use super::{Json, Store, StoredReport};
 use crate::base::diagnostic::Result;
-use crate::server::contest::scoreboard::Outcome;
+use crate::server::contest::scoreboard::SubmissionOutcome;
 
 #[derive(Debug, Serialize)]
 pub struct Rejudge {
@@ -21,8 +21,8 @@ pub struct Rejudge {
 #[derive(Debug)]
 pub struct Rejudged {
     pub submission: i64,
-    pub old: Outcome,
-    pub new: Option<Outcome>,
+    pub old: SubmissionOutcome,
+    pub new: Option<SubmissionOutcome>,
 }
 
 fn rejudge(row: &Row) -> rusqlite::Result<Rejudge> {
@@ -72,14 +72,14 @@ impl Store {
         })
     }
 
-    pub fn rejudged_report(&self, rejudge: i64, submission: i64) -> Result<Option<Report>> {
+    pub fn rejudged_report(&self, rejudge: i64, submission: i64) -> Result<Option<StoredReport>> {
         let sql = "SELECT report FROM rejudged WHERE rejudge = ? AND submission = ? AND report IS NOT NULL";
         self.row(sql, (rejudge, submission), |row| {
             Ok(row.get::<_, Json<_>>(0)?.0)
         })
     }
 
-    pub fn set_rejudged(&self, rejudge: i64, submission: i64, report: &Report) -> Result<()> {
+    pub fn set_rejudged(&self, rejudge: i64, submission: i64, report: &StoredReport) -> Result<()> {
         let sql =
             "UPDATE rejudged SET outcome = ?, report = ? WHERE rejudge = ? AND submission = ?";
         self.change(

@@ -12,8 +12,8 @@ use serde::{Deserialize, Serialize};
 use super::{Json, Store};
 use crate::base::diagnostic::Result;
 use crate::base::model::{Judgement, TestResult};
-use crate::server::contest::locked;
-use crate::server::contest::scoreboard::Outcome;
+use crate::server::contest::lock;
+use crate::server::contest::scoreboard::SubmissionOutcome;
 
 const NEXT_REVISION: &str = "(SELECT coalesce(max(revision), 0) + 1 FROM submissions)";
 
@@ -29,7 +29,7 @@ pub struct Submission {
     pub at: i64,
     /// Its contest time, if it counts.
     pub contest_ms: Option<i64>,
-    pub outcome: Option<Outcome>,
+    pub outcome: Option<SubmissionOutcome>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -51,11 +51,11 @@ pub struct NewSubmission<'a> {
 /// All that judging found, hidden data included.
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Report {
+pub enum StoredReport {
     Judged {
         #[serde(with = "crate::judge::stored")]
         judgement: Box<Judgement>,
-        shrunk: Option<Shrunk>,
+        shrunk: Option<StoredShrunk>,
     },
     /// Judging could not start, for this reason.
     Failed(String),
@@ -63,17 +63,17 @@ pub enum Report {
 
 /// A small input that the submission also fails on.
 #[derive(Debug, Serialize, Deserialize)]
-pub struct Shrunk {
+pub struct StoredShrunk {
     pub input: String,
     #[serde(with = "crate::judge::stored")]
     pub result: TestResult,
 }
 
-impl Report {
-    pub fn outcome(&self) -> Outcome {
+impl StoredReport {
+    pub fn outcome(&self) -> SubmissionOutcome {
         match self {
-            Self::Judged { judgement, .. } => Outcome::of(judgement),
-            Self::Failed(_) => Outcome::judge_error(),
+            Self::Judged { judgement, .. } => SubmissionOutcome::of(judgement),
+            Self::Failed(_) => SubmissionOutcome::judge_error(),
         }
     }
 }
@@ -81,7 +81,7 @@ impl Report {
 pub(super) fn put_report(
     db: &Connection,
     submission: i64,
-    report: &Report,
+    report: &StoredReport,
 ) -> rusqlite::Result<()> {
     let sql =
         format!("UPDATE submissions SET outcome = ?, revision = {NEXT_REVISION} WHERE id = ?");
@@ -95,7 +95,7 @@ pub(super) fn put_report(
 
 impl Store {
     pub fn log(&self) -> Result<Log> {
-        let mut guard = locked(&self.log);
+        let mut guard = lock(&self.log);
         let (seen, log) = &mut *guard;
         let sql =
             "SELECT id, user, problem, language, at, contest_ms, outcome, revision FROM submissions
@@ -108,7 +108,9 @@ impl Store {
                 language: row.get(3)?,
                 at: row.get(4)?,
                 contest_ms: row.get(5)?,
-                outcome: row.get::<_, Option<Json<Outcome>>>(6)?.map(|json| json.0),
+                outcome: row
+                    .get::<_, Option<Json<SubmissionOutcome>>>(6)?
+                    .map(|json| json.0),
             };
             Ok((submission, row.get(7)?))
         })?;
@@ -157,17 +159,17 @@ impl Store {
             .unwrap_or_default())
     }
 
-    pub fn report(&self, submission: i64) -> Result<Option<Report>> {
+    pub fn report(&self, submission: i64) -> Result<Option<StoredReport>> {
         let sql = "SELECT report FROM reports WHERE submission = ?";
         self.row(sql, [submission], |row| Ok(row.get::<_, Json<_>>(0)?.0))
     }
 
-    pub fn set_report(&self, submission: i64, report: &Report) -> Result<()> {
+    pub fn set_report(&self, submission: i64, report: &StoredReport) -> Result<()> {
         self.write(|db| put_report(db, submission, report))
     }
 
     /// Adds a shrunk input to a report, unless a rejudge has overturned the failure meanwhile.
-    pub fn set_shrunk(&self, submission: i64, shrunk: &Shrunk) -> Result<()> {
+    pub fn set_shrunk(&self, submission: i64, shrunk: &StoredShrunk) -> Result<()> {
         let sql = "UPDATE reports SET report = json_set(report, '$.judged.shrunk', json(?))
                    WHERE submission = ? AND report ->> '$.judged.judgement.verdict' <> 'AC'";
         self.change(sql, (Json(shrunk), submission)).map(drop)
