@@ -9,7 +9,7 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use super::text;
+use super::terminal_text::{escape_line, width};
 
 pub type Result<T, E = Diagnostic> = std::result::Result<T, E>;
 
@@ -164,7 +164,7 @@ fn write_excerpt(out: &mut fmt::Formatter<'_>, line: &str, column: Option<usize>
     let start = index.saturating_sub(REACH);
     let piece = |from: usize, count: usize| {
         let piece: String = line.chars().skip(from).take(count).collect();
-        text::escape_line(piece.replace('\t', " ").as_bytes())
+        escape_line(piece.replace('\t', " ").as_bytes())
     };
     let before = format!(
         "{}{}",
@@ -173,7 +173,7 @@ fn write_excerpt(out: &mut fmt::Formatter<'_>, line: &str, column: Option<usize>
     );
     write!(out, "\n         {before}{}", piece(index, REACH + 20))?;
     if column.is_some() {
-        write!(out, "\n         {}^", " ".repeat(text::width(&before)))?;
+        write!(out, "\n         {}^", " ".repeat(width(&before)))?;
     }
     Ok(())
 }

@@ -11,6 +11,7 @@ pub mod hash;
 pub mod model;
 pub mod rng;
 pub mod style;
+mod terminal_text;
 pub mod text;
 pub mod threads;
 pub mod user_folders;

@@ -182,9 +182,19 @@ pub struct TestResult {
     pub sample: bool,
     /// True where a slightly faster or slower machine might decide otherwise.
     pub near_limit: bool,
+    /// True where it ran out of time asleep or waiting. Not stored or printed.
+    pub idle: bool,
+    /// How a program that got RTE ended. Not stored or printed.
+    pub crash: Option<Crash>,
     /// What the checker awarded, if it gives scores.
     pub award: Option<Award>,
     pub failure: Option<Box<Failure>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Crash {
+    ExitCode(i32),
+    Signal(i32),
 }
 
 /// A checker's score for one test.

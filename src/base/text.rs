@@ -1,15 +1,14 @@
 //! Text as people save it, and text that is safe to show.
 
 use std::collections::BTreeMap;
-use std::fmt::Write as _;
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
 use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
-use unicode_width::UnicodeWidthStr;
 
 use super::diagnostic::{Diagnostic, IoContext, Result};
+pub use super::terminal_text::{escape, escape_line, width};
 
 pub const UTF8_BOM: &[u8] = b"\xEF\xBB\xBF";
 
@@ -68,43 +67,6 @@ pub fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>> {
 /// Reads and [decodes](decode) a user's text file of at most `limit` bytes.
 pub fn read(path: &Path, limit: u64) -> Result<String> {
     read_bytes(path, limit).map(|bytes| decode(&bytes))
-}
-
-/// Makes any bytes safe for a terminal, keeping line breaks and tabs.
-pub fn escape(bytes: &[u8]) -> String {
-    escape_unless(bytes, |character| matches!(character, '\n' | '\t'))
-}
-
-/// Makes any bytes safe for one line of a terminal.
-pub fn escape_line(bytes: &[u8]) -> String {
-    escape_unless(bytes, |_| false)
-}
-
-fn escape_unless(bytes: &[u8], keep: impl Fn(char) -> bool) -> String {
-    let mut out = String::with_capacity(bytes.len());
-    for chunk in bytes.utf8_chunks() {
-        for character in chunk.valid().chars() {
-            let invisible =
-                matches!(character, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}' | '\u{FEFF}');
-            match character {
-                _ if keep(character) || !(character.is_control() || invisible) => {
-                    out.push(character)
-                }
-                '\n' | '\r' | '\t' => out.extend(character.escape_default()),
-                _ if character.is_ascii() => _ = write!(out, "\\x{:02x}", u32::from(character)),
-                _ => out.extend(character.escape_unicode()),
-            }
-        }
-        for byte in chunk.invalid() {
-            _ = write!(out, "\\x{byte:02x}");
-        }
-    }
-    out
-}
-
-/// Columns that `text` takes in a terminal.
-pub fn width(text: &str) -> usize {
-    text.width()
 }
 
 /// Cuts `text` to at most `limit` characters, ending in `…` if any were lost.

@@ -1,9 +1,8 @@
 //! `cairn completions`.
 
-use clap::CommandFactory;
 use clap_complete::Shell;
 
-use super::{App, Cli, Exit};
+use super::app::{App, Exit};
 use crate::base::diagnostic::Result;
 
 const EXAMPLES: &str = "\
@@ -18,9 +17,9 @@ pub struct Args {
     shell: Shell,
 }
 
-pub fn run(args: Args, app: &App) -> Result<Exit> {
+pub fn run(args: Args, app: &App, mut cli: clap::Command) -> Result<Exit> {
     let mut script = Vec::new();
-    clap_complete::generate(args.shell, &mut Cli::command(), "cairn", &mut script);
+    clap_complete::generate(args.shell, &mut cli, "cairn", &mut script);
     app.print(&String::from_utf8_lossy(&script));
     Ok(Exit::Done)
 }

@@ -5,15 +5,15 @@ use std::time::Duration;
 
 use serde_json::json;
 
+use super::app::{App, Exit};
 use super::problem_args::{self, LimitArgs, SourceArgs};
-use super::{App, Exit};
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::model::Verdict;
 use crate::judge::report;
 use crate::judge::{self, Context};
 use crate::language::Build;
 use crate::problem::{self, Problem};
-use crate::search::complexity::{self, Finding, Plan};
+use crate::search::complexity::{self, Complexity, MeasureOptions};
 use crate::spec::Spec;
 use crate::testset::prepare::{self, Overrides};
 
@@ -61,18 +61,18 @@ pub fn run(args: Args, app: &App) -> Result<Exit> {
             return Ok(Exit::Rejected);
         }
     };
-    let plan = Plan {
+    let options = MeasureOptions {
         seed: args.seed,
         budget: Duration::from_millis(args.seconds),
         shape: args.shape,
     };
     let name = args.source.to_string_lossy();
-    match complexity::analyse(&cx, &problem, &spec, &program, &plan)? {
-        Finding::Grows(analysis) => {
+    match complexity::analyse(&cx, &problem, &spec, &program, &options)? {
+        Complexity::Grows(analysis) => {
             app.report(&analysis, || complexity::report::render(&analysis, &name));
             Ok(Exit::Done)
         }
-        Finding::Fails(stop) => {
+        Complexity::Fails(stop) => {
             app.report(&stop, || complexity::report::render_failure(&stop, &name));
             Ok(Exit::Rejected)
         }

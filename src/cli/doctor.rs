@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
-use super::{App, Exit};
+use super::app::{App, Exit};
 use crate::base::diagnostic::{Diagnostic, Fault, Result};
 use crate::base::model::Isolation;
 use crate::base::style;

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use clap::ValueEnum;
 use serde_json::json;
 
+use super::app::{App, Exit};
 use super::problem_args::ProblemArgs;
-use super::{App, Exit};
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::style;
 use crate::base::text;

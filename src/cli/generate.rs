@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use serde::Serialize;
 
+use super::app::{App, Exit};
 use super::problem_args::milliseconds;
-use super::{App, Exit};
 use crate::base::diagnostic::Result;
 use crate::base::rng;
 use crate::judge::Context;

@@ -3,8 +3,9 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
+use super::app::{App, Exit};
+use super::executor;
 use super::problem_args::{self, ProblemArgs};
-use super::{App, Exit, executor};
 use crate::base::atomic_write::write_atomically;
 use crate::base::diagnostic::Result;
 use crate::base::model::Verdict;

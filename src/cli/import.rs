@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use serde_json::json;
 
-use super::{App, Exit};
+use super::app::{App, Exit};
 use crate::base::diagnostic::Result;
 use crate::base::style;
 use crate::base::text;

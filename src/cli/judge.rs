@@ -5,8 +5,9 @@ use std::time::Duration;
 
 use serde::Serialize;
 
+use super::app::{App, Exit};
+use super::call;
 use super::problem_args::{ProblemArgs, SourceArgs};
-use super::{App, Exit, call};
 use crate::base::diagnostic::Result;
 use crate::base::model::{Judgement, Verdict};
 use crate::base::text;
@@ -111,7 +112,7 @@ pub fn run(args: Args, app: &App) -> Result<Exit> {
         return Ok(judgement.verdict.into());
     }
     let judgement =
-        stress::saved::judge_with_cases(&cx, &problem, &source_path, &source, &options)?;
+        stress::saved_cases::judge_with_cases(&cx, &problem, &source_path, &source, &options)?;
     let mut shrunk = None;
     if !args.no_shrink && args.test.is_empty() {
         // The verdict stands whatever becomes of this extra.

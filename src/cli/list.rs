@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::{App, Exit};
+use super::app::{App, Exit};
 use crate::base::diagnostic::Result;
 use crate::base::style::{self, BAD, BOLD, DIM, GOOD, WARN, paint};
 use crate::base::text;

@@ -33,7 +33,7 @@ mod worker;
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use self::app::{App, Exit, GlobalArgs};
 use crate::base::diagnostic::{Diagnostic, Result};
@@ -110,7 +110,7 @@ impl Command {
             #[cfg(feature = "queue")]
             Self::Worker(args) => worker::run(args, app),
             Self::Doctor(args) => doctor::run(args, app),
-            Self::Completions(args) => completions::run(args, app),
+            Self::Completions(args) => completions::run(args, app, Cli::command()),
         }
     }
 }

@@ -6,8 +6,8 @@ use std::time::Duration;
 
 use serde_json::json;
 
+use super::app::{App, Exit};
 use super::problem_args::{LimitArgs, SourceArgs};
-use super::{App, Exit};
 use crate::base::diagnostic::{IoContext, Result};
 use crate::base::model::{Limits, MIB, Verdict};
 use crate::base::style;

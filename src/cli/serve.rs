@@ -6,7 +6,8 @@ use std::sync::Arc;
 
 use serde_json::json;
 
-use super::{App, Exit, executor};
+use super::app::{App, Exit};
+use super::executor;
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::style;
 use crate::base::{text, user_folders};

@@ -1,6 +1,6 @@
 //! `cairn show`: a problem's statement, its editorial, or a file to start from.
 
-use super::{App, Exit};
+use super::app::{App, Exit};
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::language::function_style::{self, Signature};
 use crate::problem::statement::terminal::{self, Sheet};

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
-use super::{App, Exit};
+use super::app::{App, Exit};
 use crate::base::diagnostic::{Diagnostic, IoContext, Result};
 use crate::base::rng::{Rng, fresh_seed};
 use crate::base::style;

@@ -6,14 +6,15 @@ use std::time::Duration;
 use serde::Serialize;
 use serde_json::json;
 
+use super::app::{App, Exit};
+use super::call;
 use super::problem_args::{self, ProblemArgs, SourceArgs};
-use super::{App, Exit, call};
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::judge::report;
 use crate::judge::{self, Context};
 use crate::language::{Build, Program, Source};
 use crate::problem::{self, Problem};
-use crate::search::stress::{self, Contestants, Counterexample, Inputs, Plan, saved};
+use crate::search::stress::{self, Counterexample, Inputs, Programs, SearchOptions, saved_cases};
 use crate::spec::Spec;
 use crate::testset::prepare::{self, Overrides};
 
@@ -126,9 +127,9 @@ pub fn run(args: Args, app: &App) -> Result<Exit> {
     };
     let (reference, generator) = jury?;
 
-    let contestants = Contestants::new(&problem, &solution, reference.as_ref());
+    let programs = Programs::new(&problem, &solution, reference.as_ref());
     if problem.compares() {
-        prepare::vet_flags(&cx, &contestants.checker_args)?;
+        prepare::vet_flags(&cx, &programs.checker_args)?;
     }
     let inputs = match (&generator, &spec) {
         (Some(generator), spec) => Inputs::Generator(generator, spec.as_ref()),
@@ -140,12 +141,12 @@ pub fn run(args: Args, app: &App) -> Result<Exit> {
     } else {
         USUAL_TIME
     };
-    let plan = Plan {
+    let plan = SearchOptions {
         seed,
         time: args.seconds.map_or(usual_time, Duration::from_millis),
         iterations: args.iterations,
     };
-    let report = stress::search(&cx, &contestants, inputs, &plan)?;
+    let report = stress::search(&cx, &programs, inputs, &plan)?;
 
     let pair = overrides.reference.as_deref().zip(own_reference.as_ref());
     let kept = report.found.as_ref().and_then(|found| {
@@ -211,7 +212,7 @@ fn build_jury(
         .cause(message)),
     };
     let reference = match reference {
-        _ if !Contestants::need_answers(problem) => None,
+        _ if !Programs::need_answers(problem) => None,
         Some(source) => Some(build("reference", problem, source)?),
         None => Some(judge::build_reference(cx, problem)?),
     };
@@ -227,10 +228,12 @@ fn keep(
     found: &Counterexample,
 ) -> Result<Kept> {
     let folder = match (&args.problem, pair) {
-        (None, Some((path, reference))) => saved::folder_for_pair(&args.source, path, reference)?,
-        _ => saved::folder_for_problem(problem)?,
+        (None, Some((path, reference))) => {
+            saved_cases::folder_for_pair(&args.source, path, reference)?
+        }
+        _ => saved_cases::folder_for_problem(problem)?,
     };
-    let input = saved::save(&folder, found)?;
+    let input = saved_cases::save(&folder, found)?;
     let name = input.file_stem().unwrap_or_default().to_string_lossy();
     let call = call::this_one().without(&["--json"]);
     let call = call.without_valued(&["--input", "--gen", "--seconds", "--iterations", "--seed"]);
@@ -249,14 +252,20 @@ fn keep(
     })
 }
 
-fn present(app: &App, args: &Args, report: &stress::Report, opponent: &str, kept: Option<&Kept>) {
+fn present(
+    app: &App,
+    args: &Args,
+    report: &stress::StressResult,
+    opponent: &str,
+    kept: Option<&Kept>,
+) {
     let facts = Facts {
         found: report.found.is_some(),
         iterations: report.iterations,
         seed: report.seed,
         wall_ms: report.elapsed.as_millis(),
         largest_size: report.largest_size,
-        note: report.restraint.as_deref(),
+        note: report.limitation.as_deref(),
         counterexample: report.found.as_ref().map(Counterexample::facts),
         kept,
     };

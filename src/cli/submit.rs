@@ -7,8 +7,8 @@ use std::time::Duration;
 use rustix::termios::{LocalModes, OptionalActions, tcgetattr, tcsetattr};
 use serde_json::{Value, json};
 
+use super::app::{App, Exit};
 use super::serve::DEFAULT_PORT;
-use super::{App, Exit};
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::model::Verdict;
 use crate::base::style;

@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
+use super::app::{App, Exit};
 use super::problem_args::ProblemArgs;
-use super::{App, Exit};
 use crate::base::diagnostic::{Fault, Result};
 use crate::judge::Context;
 use crate::problem;

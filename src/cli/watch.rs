@@ -11,7 +11,7 @@ use std::time::Duration;
 use rustix::process::{Pid, Signal, kill_process};
 use wait_timeout::ChildExt;
 
-use super::{App, Exit};
+use super::app::{App, Exit};
 use crate::base::diagnostic::{IoContext, Result};
 use crate::base::style;
 

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::{App, Exit};
+use super::app::{App, Exit};
 use crate::base::diagnostic::Result;
 use crate::base::style;
 use crate::base::text;

@@ -35,7 +35,7 @@ pub trait Executor: Send + Sync {
 /// Runs `work` on as many threads as `executor` has use for, and adds more as that
 /// grows, until one of them returns. Then waits for the rest.
 pub fn keep_busy(executor: &dyn Executor, work: impl Fn() + Sync) {
-    const GLANCE: Duration = Duration::from_millis(50);
+    const POLL_INTERVAL: Duration = Duration::from_millis(50);
     let (returned, returns) = mpsc::channel();
     std::thread::scope(|scope| {
         let mut threads = Vec::new();
@@ -47,7 +47,7 @@ pub fn keep_busy(executor: &dyn Executor, work: impl Fn() + Sync) {
                 }));
             }
             // One that panicked sends nothing.
-            if returns.recv_timeout(GLANCE).is_ok()
+            if returns.recv_timeout(POLL_INTERVAL).is_ok()
                 || threads.iter().any(|thread| thread.is_finished())
             {
                 return;

@@ -12,76 +12,76 @@ use rustix::event::{PollFd, PollFlags, poll};
 
 use super::checker_program::{Checker, Pass};
 use super::relay::{Relay, Transcript};
-use super::runner::{GLANCE, Run, Runner};
+use super::runner::{POLL_INTERVAL, Run, Runner};
 use super::{CheckResult, timeout_retry};
 use crate::base::diagnostic::{IoContext, Result};
 use crate::base::model::Verdict;
 use crate::sandbox::{Command, Ending};
 
-const MOMENT: Duration = Duration::from_millis(250);
+const GRACE: Duration = Duration::from_millis(250);
 /// Only pauses this long count as waiting, so that many quick exchanges cost nothing.
 const PAUSE: Duration = Duration::from_millis(100);
 /// An exchange that never pauses may last this many times as long as one that does.
-const LIVELY: u32 = 4;
+const BUSY_FACTOR: u32 = 4;
 
-pub struct Conversation {
+pub struct Interaction {
     pub run: Run,
     pub mark: CheckResult,
     pub transcript: String,
 }
 
-pub fn converse(
+pub fn interact(
     solution: &mut Runner,
     interactor: &mut Checker,
     pass: Pass,
-) -> Result<Conversation> {
+) -> Result<Interaction> {
     let run_lock = solution.run_lock.clone();
-    let patience = solution.limits.wall();
-    let (talk, had_company) =
-        run_lock.among_others(|| Talk::hold(solution, interactor, pass, patience));
-    let mut talk = talk?;
+    let idle_limit = solution.limits.wall();
+    let (dialogue, had_company) =
+        run_lock.among_others(|| Dialogue::run(solution, interactor, pass, idle_limit));
+    let mut dialogue = dialogue?;
     let doubtful = timeout_retry::is_doubtful(
-        talk.solution.ending,
-        talk.solution.usage,
+        dialogue.solution.ending,
+        dialogue.solution.usage,
         solution.limits.cpu(),
         had_company,
     );
-    if doubtful && !talk.interactor_failed_first && !solution.is_abandoned() {
+    if doubtful && !dialogue.interactor_failed_first && !solution.is_abandoned() {
         // The interactor's thinking time is not the solution's idleness.
-        let thinking = talk.interactor.usage.cpu > talk.solution.usage.wall / 4;
-        let patience = if thinking {
-            patience + interactor.runner.limits.wall()
+        let thinking = dialogue.interactor.usage.cpu > dialogue.solution.usage.wall / 4;
+        let idle_limit = if thinking {
+            idle_limit + interactor.runner.limits.wall()
         } else {
-            patience
+            idle_limit
         };
-        talk = run_lock.alone(|| Talk::hold(solution, interactor, pass, patience))?;
+        dialogue = run_lock.alone(|| Dialogue::run(solution, interactor, pass, idle_limit))?;
     }
-    let mark = match talk.solution.fault.clone() {
-        Some((verdict, mut message)) if !talk.interactor_failed_first => {
-            if verdict == Verdict::TimeLimit && talk.solution.ending == Ending::WallLimit {
+    let mark = match dialogue.solution.fault.clone() {
+        Some((verdict, mut message)) if !dialogue.interactor_failed_first => {
+            if verdict == Verdict::TimeLimit && dialogue.solution.ending == Ending::WallLimit {
                 message += "; is the output flushed after each line?";
             }
             CheckResult::failed(verdict, message)
         }
-        _ => interactor.read_result(pass, &talk.interactor)?,
+        _ => interactor.read_result(pass, &dialogue.interactor)?,
     };
-    Ok(Conversation {
-        run: talk.solution,
+    Ok(Interaction {
+        run: dialogue.solution,
         mark,
-        transcript: talk.transcript,
+        transcript: dialogue.transcript,
     })
 }
 
-struct Talk {
+struct Dialogue {
     solution: Run,
     interactor: Run,
     interactor_failed_first: bool,
     transcript: String,
 }
 
-/// One of the two programs, with the relay that carries what it says.
+/// One of the two programs, with the relay that carries what it writes.
 struct Side {
-    says: Relay,
+    output: Relay,
     run: Option<Run>,
     /// When the other side had read all that this one will ever say.
     silent_since: Option<Instant>,
@@ -90,9 +90,9 @@ struct Side {
 }
 
 impl Side {
-    fn new(says: Relay) -> Self {
+    fn new(output: Relay) -> Self {
         Self {
-            says,
+            output,
             run: None,
             silent_since: None,
             hung_up: false,
@@ -101,76 +101,83 @@ impl Side {
 
     /// Hangs up at once if this side ended well, else after a moment.
     fn hang_up_when_due(&mut self, ended_well: bool) {
-        if self.hung_up || !self.says.is_spent() {
+        if self.hung_up || !self.output.is_spent() {
             return;
         }
-        if self.silent_since.is_none() && self.says.is_read_out() {
+        if self.silent_since.is_none() && self.output.is_read_out() {
             self.silent_since = Some(Instant::now());
         }
         if ended_well
             || self
                 .silent_since
-                .is_some_and(|since| since.elapsed() > MOMENT)
+                .is_some_and(|since| since.elapsed() > GRACE)
         {
-            self.says.close();
+            self.output.close();
             self.hung_up = true;
         }
     }
 }
 
-impl Talk {
-    /// Lets the two talk until both have ended, or have paused for `patience` in all.
-    fn hold(
+impl Dialogue {
+    /// Lets the two talk until both have ended, or have paused for `idle_limit` in all.
+    fn run(
         solution: &mut Runner,
         interactor: &mut Checker,
         pass: Pass,
-        patience: Duration,
+        idle_limit: Duration,
     ) -> Result<Self> {
-        let [mut player, mut referee] = start(solution, interactor, pass, patience * LIVELY)?;
+        let [mut solution_side, mut interactor_side] =
+            start(solution, interactor, pass, idle_limit * BUSY_FACTOR)?;
         let (mut transcript, mut buffer) = (Transcript::default(), vec![0; 1 << 16]);
         let (mut last_word, mut paused) = (Instant::now(), Duration::ZERO);
         let (mut interactor_failed_first, mut stalled) = (false, false);
-        while player.run.is_none() || referee.run.is_none() {
-            let [player_ended, referee_ended] =
-                wait([(&player, solution), (&referee, &interactor.runner)]);
-            if player.says.pump(&mut buffer, &mut transcript)
-                | referee.says.pump(&mut buffer, &mut transcript)
+        while solution_side.run.is_none() || interactor_side.run.is_none() {
+            let [solution_ended, interactor_ended] = wait([
+                (&solution_side, solution),
+                (&interactor_side, &interactor.runner),
+            ]);
+            if solution_side.output.pump(&mut buffer, &mut transcript)
+                | interactor_side.output.pump(&mut buffer, &mut transcript)
             {
                 paused += Some(last_word.elapsed())
                     .filter(|&pause| pause > PAUSE)
                     .unwrap_or_default();
                 last_word = Instant::now();
             }
-            if player_ended {
-                player.run = Some(finish(solution)?);
+            if solution_ended {
+                solution_side.run = Some(finish(solution)?);
             }
-            if referee_ended {
-                let run = referee.run.insert(finish(&mut interactor.runner)?);
+            if interactor_ended {
+                let run = interactor_side.run.insert(finish(&mut interactor.runner)?);
                 if interactor.ended_badly(run) {
-                    interactor_failed_first = !player.hung_up;
-                    if player.run.is_none() {
-                        player.run = Some(stop(solution)?);
-                        interactor_failed_first |= player.run.as_ref().is_some_and(was_stopped);
+                    interactor_failed_first = !solution_side.hung_up;
+                    if solution_side.run.is_none() {
+                        solution_side.run = Some(stop(solution)?);
+                        interactor_failed_first |=
+                            solution_side.run.as_ref().is_some_and(was_stopped);
                     }
                 }
             }
             // As on other judges, a solution that only closes its output is judged by how it then ends.
-            if let Some(ended_well) = player.run.as_ref().map(|run| run.fault.is_none()) {
-                player.hang_up_when_due(ended_well);
+            if let Some(ended_well) = solution_side.run.as_ref().map(|run| run.fault.is_none()) {
+                solution_side.hang_up_when_due(ended_well);
             }
-            referee.hang_up_when_due(referee.run.is_some());
-            let crashed_first =
-                player.hung_up && player.run.as_ref().is_some_and(|run| run.fault.is_some());
-            stalled = player.run.is_none() && paused + last_word.elapsed() > patience;
+            interactor_side.hang_up_when_due(interactor_side.run.is_some());
+            let crashed_first = solution_side.hung_up
+                && solution_side
+                    .run
+                    .as_ref()
+                    .is_some_and(|run| run.fault.is_some());
+            stalled = solution_side.run.is_none() && paused + last_word.elapsed() > idle_limit;
             if stalled || solution.is_abandoned() || crashed_first {
                 break;
             }
         }
-        let mut run = player.run.map_or_else(|| stop(solution), Ok)?;
+        let mut run = solution_side.run.map_or_else(|| stop(solution), Ok)?;
         if stalled && was_stopped(&run) {
             run = solution.assess(Ending::WallLimit, run.usage, run.stderr);
         }
-        let interactor = referee
+        let interactor = interactor_side
             .run
             .map_or_else(|| stop(&mut interactor.runner), Ok)?;
         Ok(Self {
@@ -189,44 +196,45 @@ fn start(
     wall: Duration,
 ) -> Result<[Side; 2]> {
     let relay = |mark| Relay::new(mark).or_judge("make a pipe for", &pass.test.name);
-    let (player_says, player_writes, referee_reads) = relay(b'>')?;
-    let (referee_says, referee_writes, player_reads) = relay(b'<')?;
+    let (from_solution, solution_writes, interactor_reads) = relay(b'>')?;
+    let (from_interactor, interactor_writes, solution_reads) = relay(b'<')?;
 
-    let referee_wall = wall + interactor.runner.limits.wall();
+    let interactor_wall = wall + interactor.runner.limits.wall();
     let command = Command {
-        wall: referee_wall,
+        wall: interactor_wall,
         ..interactor.runner.command(&interactor.arguments(pass.test))
     };
     pass.put_files(&mut interactor.runner.sandbox)?;
     if let Some(files) = &pass.test.files {
         solution.sandbox.put_tree("", files)?;
     }
-    interactor
-        .runner
-        .sandbox
-        .start(&command, referee_reads.as_fd(), referee_writes.as_fd())?;
+    interactor.runner.sandbox.start(
+        &command,
+        interactor_reads.as_fd(),
+        interactor_writes.as_fd(),
+    )?;
     let command = Command {
         wall,
         ..solution.command(&pass.test.args)
     };
     solution
         .sandbox
-        .start(&command, player_reads.as_fd(), player_writes.as_fd())?;
-    Ok([Side::new(player_says), Side::new(referee_says)])
+        .start(&command, solution_reads.as_fd(), solution_writes.as_fd())?;
+    Ok([Side::new(from_solution), Side::new(from_interactor)])
 }
 
 /// Waits briefly for something to happen, and says which programs have ended.
 fn wait(sides: [(&Side, &Runner); 2]) -> [bool; 2] {
     let mut watched = Vec::with_capacity(6);
     let slots = sides.map(|(side, runner)| {
-        watched.extend(side.says.waits_for());
+        watched.extend(side.output.waits_for());
         side.run.is_none().then(|| {
             watched.push(PollFd::new(&runner.sandbox, PollFlags::IN));
             watched.len() - 1
         })
     });
     // An interrupted wait reports nothing, and the caller comes round again.
-    _ = poll(&mut watched, Some(&GLANCE));
+    _ = poll(&mut watched, Some(&POLL_INTERVAL));
     slots.map(|slot| slot.is_some_and(|slot| !watched[slot].revents().is_empty()))
 }
 

@@ -23,7 +23,7 @@ use crate::sandbox::{Captured, Command, Ending, Sandbox, View};
 /// Room for a program's own files, beyond its output.
 const SPARE_SCRATCH: u64 = 64 * MIB;
 /// How often a long run looks whether it is still wanted.
-pub(super) const GLANCE: Timespec = Timespec {
+pub(super) const POLL_INTERVAL: Timespec = Timespec {
     tv_sec: 0,
     tv_nsec: 20_000_000,
 };
@@ -235,7 +235,7 @@ impl Runner {
             .start(&command, stdin.as_fd(), self.output.file().as_fd())?;
         while poll(
             &mut [PollFd::new(&self.sandbox, PollFlags::IN)],
-            Some(&GLANCE),
+            Some(&POLL_INTERVAL),
         ) == Ok(0)
         {
             if self.is_abandoned() {

@@ -23,15 +23,15 @@ pub fn run(
     options: &Options,
     on_test: OnTest,
 ) -> Result<Vec<TestResult>> {
-    let board = Board::new(problem, options, cx.jobs)?;
-    let steps = board.wanted.iter().filter(|&&wanted| wanted).count();
+    let schedule = Schedule::new(problem, options, cx.jobs)?;
+    let steps = schedule.wanted.iter().filter(|&&wanted| wanted).count();
     let threads = cx.jobs.min(steps);
-    let board = Mutex::new(board);
+    let schedule = Mutex::new(schedule);
     cx.stage("judging", steps);
-    on_threads(threads, |seat| {
+    on_threads(threads, |thread| {
         let mut test_runner = None;
         loop {
-            let Some((index, abandoned)) = lock(&board).take(seat) else {
+            let Some((index, abandoned)) = lock(&schedule).take(thread) else {
                 return;
             };
             let result = match &mut test_runner {
@@ -46,16 +46,18 @@ pub fn run(
             });
             if !abandoned.load(Ordering::Relaxed) {
                 result.iter().for_each(on_test);
-                lock(&board).record(index, result);
+                lock(&schedule).record(index, result);
             }
         }
     });
-    let Board {
+    let Schedule {
         results,
         wanted,
         end,
         ..
-    } = board.into_inner().unwrap_or_else(PoisonError::into_inner);
+    } = schedule
+        .into_inner()
+        .unwrap_or_else(PoisonError::into_inner);
     results
         .into_iter()
         .zip(wanted)
@@ -64,7 +66,7 @@ pub fn run(
         .collect()
 }
 
-struct Board<'a> {
+struct Schedule<'a> {
     problem: &'a Problem,
     /// Tests only ever leave this list.
     wanted: Vec<bool>,
@@ -75,11 +77,11 @@ struct Board<'a> {
     /// Nothing runs past a judge error.
     end: usize,
     /// The test that each thread runs, and the flag that stops it.
-    seats: Vec<(usize, Arc<AtomicBool>)>,
+    running: Vec<(usize, Arc<AtomicBool>)>,
 }
 
-impl<'a> Board<'a> {
-    fn new(problem: &'a Problem, options: &Options, seats: usize) -> Result<Self> {
+impl<'a> Schedule<'a> {
+    fn new(problem: &'a Problem, options: &Options, running: usize) -> Result<Self> {
         let count = problem.tests.len();
         let mut wanted = vec![options.only.is_empty(); count];
         for name in &options.only {
@@ -89,7 +91,9 @@ impl<'a> Board<'a> {
         if !options.all && options.only.is_empty() {
             mark_decisive(&problem.tree, false, &mut decisive);
         }
-        let seats = (0..seats.min(count)).map(|_| (0, Arc::default())).collect();
+        let running = (0..running.min(count))
+            .map(|_| (0, Arc::default()))
+            .collect();
         Ok(Self {
             problem,
             wanted,
@@ -97,15 +101,15 @@ impl<'a> Board<'a> {
             results: vec![None; count],
             next: 0,
             end: count,
-            seats,
+            running,
         })
     }
 
-    fn take(&mut self, seat: usize) -> Option<(usize, Arc<AtomicBool>)> {
+    fn take(&mut self, thread: usize) -> Option<(usize, Arc<AtomicBool>)> {
         let index = (self.next..self.end).find(|&index| self.wanted[index])?;
         self.next = index + 1;
-        self.seats[seat] = (index, Arc::default());
-        Some(self.seats[seat].clone())
+        self.running[thread] = (index, Arc::default());
+        Some(self.running[thread].clone())
     }
 
     fn verdict(&self, index: usize) -> Option<Verdict> {
@@ -123,14 +127,14 @@ impl<'a> Board<'a> {
         let replans = verdict != Some(Verdict::Accepted) && self.decisive[index];
         if replans {
             let mut plan = Plan {
-                board: self,
+                schedule: self,
                 wanted: vec![false; self.wanted.len()],
                 whole: Vec::new(),
             };
             plan.visit(&self.problem.tree);
             self.wanted = plan.wanted;
             for (_, flag) in self
-                .seats
+                .running
                 .iter()
                 .filter(|(running, _)| !self.wanted[*running])
             {
@@ -150,7 +154,7 @@ impl<'a> Board<'a> {
 
 /// The tests that the score needs, if all those still open pass.
 struct Plan<'a> {
-    board: &'a Board<'a>,
+    schedule: &'a Schedule<'a>,
     wanted: Vec<bool>,
     /// The groups so far in which no test has failed.
     whole: Vec<&'a str>,
@@ -168,16 +172,19 @@ impl<'a> Plan<'a> {
         }
         let (mut any, mut all, mut whole) = (false, true, true);
         for member in &group.members {
-            let (accepted, spotless) = match member {
+            let (accepted, all_passed) = match member {
                 Member::Group(inner) => self.visit(inner),
                 &Member::Test(index) => {
                     self.wanted[index] = true;
-                    let accepted = self.board.verdict(index).is_none_or(Verdict::is_accepted);
+                    let accepted = self
+                        .schedule
+                        .verdict(index)
+                        .is_none_or(Verdict::is_accepted);
                     (accepted, accepted)
                 }
             };
-            whole &= spotless;
-            if is_ignored(self.board.problem, group, member) {
+            whole &= all_passed;
+            if is_ignored(self.schedule.problem, group, member) {
                 continue;
             }
             (any, all) = (any || accepted, all && accepted);

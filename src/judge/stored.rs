@@ -125,6 +125,8 @@ impl From<StoredTestResult> for TestResult {
             message: stored.message,
             sample: stored.sample,
             near_limit: stored.near_limit,
+            idle: false,
+            crash: None,
             award: stored.award.map(Into::into),
             failure: stored.failure.map(|failure| Box::new(failure.into())),
         }

@@ -8,15 +8,16 @@ use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use super::checker_program::{Checker, Pass};
-use super::interaction::{self, Conversation};
+use super::interaction::{self, Interaction};
 use super::run_file::RunFile;
 use super::{CheckResult, Context, OutputChecker, Run, Runner, timeout_retry};
 use crate::base::cache::Cache;
 use crate::base::diagnostic::{Diagnostic, Fault, IoContext, Result};
-use crate::base::model::{Excerpt, Failure, TestResult, Usage, Verdict};
+use crate::base::model::{Crash, Excerpt, Failure, TestResult, Usage, Verdict};
 use crate::base::text;
 use crate::language::Program;
 use crate::problem::{Problem, Test};
+use crate::sandbox::Ending;
 
 const EXCERPT_BYTES: u64 = 1024;
 
@@ -76,6 +77,8 @@ impl TestRunner {
             message: String::new(),
             sample: test.sample,
             near_limit: false,
+            idle: false,
+            crash: None,
             award: None,
             failure: None,
         };
@@ -107,13 +110,22 @@ impl TestRunner {
             }));
         }
         let milliseconds = |time: Duration| time.as_micros() as f64 / 1000.0;
+        let limit = self.solution.limits.cpu();
+        let crash = match (mark.verdict, run.ending) {
+            (Verdict::RuntimeError, Ending::Exited(code)) => Some(Crash::ExitCode(code)),
+            (Verdict::RuntimeError, Ending::Signalled(signal)) => Some(Crash::Signal(signal)),
+            _ => None,
+        };
+        let waited_too_long = run.ending == Ending::WallLimit && run.usage.cpu <= limit;
         Ok(TestResult {
+            idle: mark.verdict == Verdict::TimeLimit && waited_too_long,
+            crash,
             verdict: mark.verdict,
             cpu_ms: milliseconds(run.usage.cpu),
             wall_ms: milliseconds(run.usage.wall),
             memory_kib: run.usage.memory_kib,
             message: mark.message,
-            near_limit: timeout_retry::is_near(run.ending, run.usage, self.solution.limits.cpu()),
+            near_limit: timeout_retry::is_near(run.ending, run.usage, limit),
             award: mark.award,
             ..result
         })
@@ -160,11 +172,11 @@ impl TestRunner {
                 transcript: None,
             });
         };
-        let Conversation {
+        let Interaction {
             run,
             mut mark,
             transcript,
-        } = interaction::converse(&mut self.solution, interactor, pass)?;
+        } = interaction::interact(&mut self.solution, interactor, pass)?;
         if mark.verdict.is_accepted()
             && self.checker.has_checkers()
             && let Some(mut file) = interactor.interactor_output()?

@@ -8,7 +8,7 @@ use super::scanner::{PIECE, Scanner, is_space};
 /// Tokens to take one by one before looking again for a run of equal bytes.
 const PATIENCE: u32 = 64;
 
-pub struct Parting {
+pub struct Divergence {
     pub kind: Kind,
     /// Where the differing tokens start.
     pub output: u64,
@@ -23,7 +23,11 @@ pub enum Kind {
     Spacing,
 }
 
-pub fn compare(output: impl Read, answer: impl Read, rules: &Rules) -> io::Result<Option<Parting>> {
+pub fn compare(
+    output: impl Read,
+    answer: impl Read,
+    rules: &Rules,
+) -> io::Result<Option<Divergence>> {
     let (mut output, mut answer) = (Scanner::new(output)?, Scanner::new(answer)?);
     let mut wait = 0;
     loop {
@@ -41,7 +45,7 @@ pub fn compare(output: impl Read, answer: impl Read, rules: &Rules) -> io::Resul
             differing => differing,
         };
         if kind.is_some() || ended == (true, true) {
-            return Ok(kind.map(|(kind, skip)| Parting {
+            return Ok(kind.map(|(kind, skip)| Divergence {
                 kind,
                 output: at_output,
                 answer: at_answer,

@@ -37,12 +37,12 @@ pub fn compare(
             difference: None,
         }));
     }
-    let Some(parting) = in_order::compare(&mut *output, &mut *answer, rules)? else {
+    let Some(divergence) = in_order::compare(&mut *output, &mut *answer, rules)? else {
         return Ok(None);
     };
-    let actual = window::around(output, parting.output, parting.skip)?;
-    let expected = window::around(answer, parting.answer, parting.skip)?;
-    let message = match parting.kind {
+    let actual = window::around(output, divergence.output, divergence.skip)?;
+    let expected = window::around(answer, divergence.answer, divergence.skip)?;
+    let message = match divergence.kind {
         in_order::Kind::Spacing => {
             format!("line {}: the spacing or line breaks differ", actual.line)
         }

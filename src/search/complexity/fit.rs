@@ -135,7 +135,7 @@ impl Curve {
 pub struct Fit {
     pub curve: Curve,
     /// Other growths that the data don't rule out.
-    pub rivals: Vec<Curve>,
+    pub alternatives: Vec<Curve>,
     /// The slope of the rise against the size, both on a log scale.
     pub exponent: f64,
     /// False where even the best curve strays far from the data.
@@ -165,7 +165,7 @@ pub fn fit(points: &[(f64, f64)], noise: Noise) -> Fit {
         };
         return Fit {
             curve,
-            rivals: Vec::new(),
+            alternatives: Vec::new(),
             exponent: 0.0,
             close: true,
         };
@@ -205,7 +205,7 @@ pub fn fit(points: &[(f64, f64)], noise: Noise) -> Fit {
     let exponent = exponent(&samples, curve.start, noise);
     Fit {
         curve,
-        rivals: curves,
+        alternatives: curves,
         exponent,
         close: roughness <= POOR_FIT,
     }
@@ -294,7 +294,7 @@ mod tests {
     fn names(fit: &Fit) -> Vec<&'static str> {
         [&fit.curve]
             .into_iter()
-            .chain(&fit.rivals)
+            .chain(&fit.alternatives)
             .map(|curve| curve.growth.name())
             .collect()
     }

@@ -6,9 +6,9 @@
 
 mod fit;
 mod inputs;
+mod measure;
 pub mod report;
-mod survey;
-mod trial;
+mod timed_runner;
 
 use std::time::Duration;
 
@@ -17,8 +17,8 @@ use serde::Serialize;
 pub use self::fit::Growth;
 use self::fit::{Fit, Noise};
 use self::inputs::Inputs;
-use self::survey::Survey;
-use self::trial::Subject;
+use self::measure::Measurements;
+use self::timed_runner::TimedRunner;
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::model::{Limits, Verdict};
 use crate::judge::Context;
@@ -34,7 +34,7 @@ const MEMORY_NOISE: Noise = Noise {
     share: 0.25,
 };
 
-pub struct Plan {
+pub struct MeasureOptions {
     pub seed: u64,
     /// The program's CPU time, in all, after which runs are no longer repeated.
     pub budget: Duration,
@@ -51,7 +51,7 @@ pub struct Point {
 
 /// The smallest input on which the program failed.
 #[derive(Clone, Debug, Serialize)]
-pub struct Stop {
+pub struct EarlyFailure {
     pub size: u64,
     pub verdict: Verdict,
     pub message: String,
@@ -91,7 +91,7 @@ pub struct Analysis {
     pub noise_ms: f64,
     /// The least of each size's runs, start-up included.
     pub points: Vec<Point>,
-    pub stopped: Option<Stop>,
+    pub stopped: Option<EarlyFailure>,
     pub prediction: Prediction,
     #[serde(skip)]
     time_fit: Fit,
@@ -104,10 +104,10 @@ impl Analysis {
     }
 }
 
-pub enum Finding {
+pub enum Complexity {
     Grows(Box<Analysis>),
     /// The program failed on inputs too small to learn anything from.
-    Fails(Stop),
+    Fails(EarlyFailure),
 }
 
 pub fn analyse(
@@ -115,25 +115,25 @@ pub fn analyse(
     problem: &Problem,
     spec: &Spec,
     program: &Program,
-    plan: &Plan,
-) -> Result<Finding> {
-    let inputs = Inputs::new(spec, plan.seed);
-    let shape = plan
+    options: &MeasureOptions,
+) -> Result<Complexity> {
+    let inputs = Inputs::new(spec, options.seed);
+    let shape = options
         .shape
         .as_deref()
         .map(|name| inputs.shape_named(name))
         .transpose()?;
-    let subject = Subject::new(cx, problem, program)?;
-    let survey = Survey::take(cx, &inputs, subject, shape, plan.budget)?;
-    let points = survey.points();
+    let runner = TimedRunner::new(cx, problem, program)?;
+    let measurements = Measurements::take(cx, &inputs, runner, shape, options.budget)?;
+    let points = measurements.points();
     if points.len() < FEWEST_POINTS {
-        return survey.stop.map(Finding::Fails).ok_or_else(|| {
+        return measurements.stop.map(Complexity::Fails).ok_or_else(|| {
             Diagnostic::input("the inputs don't come in enough sizes to show a growth")
                 .fix("give wider ranges with `--input`, such as 'n: 1..1e5; a[n]: 1..1e9'")
         });
     }
 
-    let noise = survey.noise();
+    let noise = measurements.noise();
     let series = |value: fn(&Point) -> f64| {
         points
             .iter()
@@ -142,16 +142,16 @@ pub fn analyse(
     };
     let time = fit::fit(&series(|point| point.cpu_ms), noise);
     let memory = fit::fit(&series(|point| point.memory_kib as f64), MEMORY_NOISE);
-    let rivals = |fit: &Fit| fit.rivals.iter().map(|curve| curve.growth).collect();
-    Ok(Finding::Grows(Box::new(Analysis {
+    let alternatives = |fit: &Fit| fit.alternatives.iter().map(|curve| curve.growth).collect();
+    Ok(Complexity::Grows(Box::new(Analysis {
         problem: problem.id.clone(),
-        shape: survey.shape.name(),
+        shape: measurements.shape.name(),
         time: time.curve.growth,
         time_exponent: (time.exponent * 100.0).round() / 100.0,
-        time_alternatives: rivals(&time),
+        time_alternatives: alternatives(&time),
         time_fits: time.close,
         memory: memory.curve.growth,
-        memory_alternatives: rivals(&memory),
+        memory_alternatives: alternatives(&memory),
         startup_ms: points
             .iter()
             .map(|point| point.cpu_ms)
@@ -159,13 +159,13 @@ pub fn analyse(
         noise_ms: noise.floor(),
         prediction: predict(
             points[points.len() - 1],
-            survey.largest,
+            measurements.largest,
             &time,
             &memory,
             problem.limits,
         ),
         points,
-        stopped: survey.stop,
+        stopped: measurements.stop,
         time_fit: time,
     })))
 }
@@ -181,7 +181,7 @@ fn predict(last: Point, size: u64, time: &Fit, memory: &Fit, limits: Limits) -> 
             }
         };
         let value = at(&fit.curve);
-        let others = || fit.rivals.iter().map(at);
+        let others = || fit.alternatives.iter().map(at);
         Estimate {
             value,
             low: others().fold(value, f64::min),

@@ -1,6 +1,6 @@
 //! Renders a growth: its name, a plot, and the largest input against the limits.
 
-use super::{Analysis, Estimate, Growth, Stop};
+use super::{Analysis, EarlyFailure, Estimate, Growth};
 use crate::base::style::{self, BAD, BOLD, DIM, GOOD, WARN, field, paint};
 use crate::base::text;
 
@@ -93,7 +93,7 @@ pub fn render(analysis: &Analysis, source: &str) -> String {
     )
 }
 
-pub fn render_failure(stop: &Stop, source: &str) -> String {
+pub fn render_failure(stop: &EarlyFailure, source: &str) -> String {
     format!(
         "{}  {} fails too early to show a growth\n",
         style::verdict(stop.verdict),
@@ -105,7 +105,7 @@ pub fn render_failure(stop: &Stop, source: &str) -> String {
         )
 }
 
-fn stopped(stop: &Stop) -> String {
+fn stopped(stop: &EarlyFailure) -> String {
     format!(
         "{} at n = {}: {}",
         stop.verdict,
@@ -114,8 +114,8 @@ fn stopped(stop: &Stop) -> String {
     )
 }
 
-fn doubt(rivals: &[Growth]) -> String {
-    let names: Vec<_> = rivals.iter().map(|growth| growth.name()).collect();
+fn doubt(alternatives: &[Growth]) -> String {
+    let names: Vec<_> = alternatives.iter().map(|growth| growth.name()).collect();
     match names.len() {
         0 => String::new(),
         1..=3 => format!("\nthe data can't tell that from {}", names.join(" or ")),

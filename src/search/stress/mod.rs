@@ -1,18 +1,18 @@
 //! Looks for an input on which a solution fails, and makes it as small as it can be.
 
-mod duel;
-mod ladder;
+mod input_tester;
 pub mod report;
-pub mod saved;
+pub mod saved_cases;
 mod search;
 mod shrink;
+mod size_schedule;
 
 use std::borrow::Cow;
 use std::time::Duration;
 
 use serde::Serialize;
 
-pub use self::duel::Contestants;
+pub use self::input_tester::Programs;
 pub use self::search::{Inputs, search};
 pub use self::shrink::shrink_failure;
 use crate::base::diagnostic::Result;
@@ -24,14 +24,14 @@ use crate::spec::Spec;
 
 /// How long to search. Shrinking a find may take longer.
 #[derive(Clone, Copy, Debug)]
-pub struct Plan {
+pub struct SearchOptions {
     pub seed: u64,
     pub time: Duration,
     pub iterations: Option<u64>,
 }
 
 #[derive(Debug)]
-pub struct Report {
+pub struct StressResult {
     pub seed: u64,
     /// How many inputs the solution ran on, up to the one found.
     pub iterations: u64,
@@ -39,7 +39,7 @@ pub struct Report {
     /// The largest size tried, if a spec tells sizes.
     pub largest_size: Option<u64>,
     /// What a slow reference kept from being tried.
-    pub restraint: Option<String>,
+    pub limitation: Option<String>,
     pub found: Option<Counterexample>,
 }
 
@@ -93,11 +93,11 @@ pub fn hunt(
     spec: &Spec,
     solution: &Program,
     reference: &Program,
-    plan: &Plan,
-) -> Result<Report> {
+    plan: &SearchOptions,
+) -> Result<StressResult> {
     search(
         cx,
-        &Contestants::new(problem, solution, Some(reference)),
+        &Programs::new(problem, solution, Some(reference)),
         Inputs::Spec(spec),
         plan,
     )

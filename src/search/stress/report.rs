@@ -1,13 +1,13 @@
 //! The report on a stress test.
 
-use super::{Counterexample, Report};
+use super::{Counterexample, StressResult};
 use crate::base::style::{self, GOOD, field, paint};
 use crate::base::text;
 use crate::judge::report::evidence;
 
 /// `opponent` names the reference; `next_steps` are labelled commands or paths.
 pub fn render(
-    report: &Report,
+    report: &StressResult,
     solution: &str,
     opponent: &str,
     next_steps: &[(&str, String)],
@@ -32,8 +32,8 @@ pub fn render(
         if let Some(size) = report.largest_size {
             out += &field("sizes", &format!("up to {size}"));
         }
-        if let Some(restraint) = &report.restraint {
-            out += &field("note", restraint);
+        if let Some(limitation) = &report.limitation {
+            out += &field("note", limitation);
         }
     }
     out + &next_steps

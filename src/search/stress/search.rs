@@ -3,9 +3,9 @@
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use super::duel::{self, Bout, Contestants, Duel};
-use super::ladder::Ladder;
-use super::{Counterexample, Plan, Report, shrink};
+use super::input_tester::{self, Comparison, InputTester, Programs};
+use super::size_schedule::SizeSchedule;
+use super::{Counterexample, SearchOptions, StressResult, shrink};
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::model::{Event, Limits, Verdict};
 use crate::base::rng::Rng;
@@ -16,7 +16,7 @@ use crate::spec::Spec;
 
 const SHRINK_TIME: Duration = Duration::from_secs(20);
 /// With nothing to shrink by, how long to look for a smaller failure after the first.
-const ENCORE: Duration = Duration::from_secs(1);
+const SEARCH_AFTER_FIND: Duration = Duration::from_secs(1);
 
 #[derive(Clone, Copy)]
 pub enum Inputs<'a> {
@@ -36,13 +36,13 @@ impl<'a> Inputs<'a> {
 
 pub fn search(
     cx: &Context,
-    contestants: &Contestants,
+    programs: &Programs,
     inputs: Inputs,
-    plan: &Plan,
-) -> Result<Report> {
+    plan: &SearchOptions,
+) -> Result<StressResult> {
     let started = Instant::now();
     let state = Mutex::new(State {
-        ladder: Ladder::new(inputs.spec().map(Spec::shapes).unwrap_or_default()),
+        schedule: SizeSchedule::new(inputs.spec().map(Spec::shapes).unwrap_or_default()),
         next: 0,
         end: plan.iterations.unwrap_or(u64::MAX),
         deadline: started + plan.time,
@@ -61,7 +61,7 @@ pub fn search(
     let set_up = || {
         let generator = match inputs {
             Inputs::Generator(program, _) => {
-                let problem = contestants.problem;
+                let problem = programs.problem;
                 let output_bytes = problem
                     .jury_limits
                     .output_bytes
@@ -77,14 +77,14 @@ pub fn search(
             }
             Inputs::Spec(_) => None,
         };
-        Ok((Duel::new(cx, contestants)?, generator))
+        Ok((InputTester::new(cx, programs)?, generator))
     };
     in_parallel(
         cx.jobs,
         &vec![(); cx.jobs],
         set_up,
-        |(duel, generator), ()| {
-            search.work(duel, generator.as_mut());
+        |(tester, generator), ()| {
+            search.work(tester, generator.as_mut());
             Ok(())
         },
     )?;
@@ -106,14 +106,14 @@ pub fn search(
     let mut found = state.found.map(|(_, found)| found);
     if let Some(spec) = inputs.spec() {
         found = found
-            .map(|found| shrink::shrink(cx, contestants, spec, found, SHRINK_TIME))
+            .map(|found| shrink::shrink(cx, programs, spec, found, SHRINK_TIME))
             .transpose()?;
     }
     if found.is_none() && state.judged == 0 {
         return Err(Diagnostic::judge("the reference finished on no input")
             .fix("give a faster one, or smaller inputs"));
     }
-    Ok(Report {
+    Ok(StressResult {
         seed: plan.seed,
         iterations: if inputs.spec().is_some() {
             state.judged.min(first_found.saturating_add(1))
@@ -122,7 +122,7 @@ pub fn search(
         },
         elapsed: started.elapsed(),
         largest_size: state.largest_size,
-        restraint: state.ladder.restraint(),
+        limitation: state.schedule.limitation(),
         found,
     })
 }
@@ -135,7 +135,7 @@ struct Search<'a> {
 }
 
 struct State {
-    ladder: Ladder,
+    schedule: SizeSchedule,
     next: u64,
     end: u64,
     deadline: Instant,
@@ -151,11 +151,11 @@ impl Search<'_> {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn work(&self, duel: &mut Duel, mut generator: Option<&mut Runner>) {
+    fn work(&self, tester: &mut InputTester, mut generator: Option<&mut Runner>) {
         while let Some(iteration) = self.take() {
             let outcome = match (self.inputs, generator.as_deref_mut()) {
-                (Inputs::Spec(spec), _) => self.try_drawn(spec, iteration, duel),
-                (_, Some(generator)) => self.try_generated(generator, iteration, duel),
+                (Inputs::Spec(spec), _) => self.try_drawn(spec, iteration, tester),
+                (_, Some(generator)) => self.try_generated(generator, iteration, tester),
                 (_, None) => return,
             };
             self.cx.emit(Event::Step);
@@ -182,25 +182,25 @@ impl Search<'_> {
         })
     }
 
-    fn try_drawn(&self, spec: &Spec, iteration: u64, duel: &mut Duel) -> Result<()> {
+    fn try_drawn(&self, spec: &Spec, iteration: u64, tester: &mut InputTester) -> Result<()> {
         let mut rng = Rng::new(self.seed, &format!("stress {iteration}"));
-        let rung = self.state().ladder.rung(iteration, &mut rng);
-        let instance = spec.draw(&rung.wish(), &mut rng)?;
+        let step = self.state().schedule.step(iteration, &mut rng);
+        let instance = spec.draw(&step.draw_request(), &mut rng)?;
         let input = instance.to_bytes();
-        match duel.fight(&input)? {
-            Bout::Passed { reference_time } => {
+        match tester.compare(&input)? {
+            Comparison::Passed { reference_time } => {
                 let mut state = self.state();
                 state.judged += 1;
                 state.largest_size = state.largest_size.max(Some(instance.size()));
-                state.ladder.reference_took(rung, reference_time);
+                state.schedule.reference_took(step, reference_time);
             }
-            Bout::Failed(found) => self.note_failure(iteration, *found),
-            Bout::ReferenceFailed(run) => {
+            Comparison::Failed(found) => self.note_failure(iteration, *found),
+            Comparison::ReferenceFailed(run) => {
                 let overwhelmed = matches!(
                     run.fault,
                     Some((Verdict::TimeLimit | Verdict::MemoryLimit, _))
                 );
-                if !(overwhelmed && self.state().ladder.retreat(rung)) {
+                if !(overwhelmed && self.state().schedule.step_back(step)) {
                     return self.blame_reference(run, &input);
                 }
             }
@@ -208,12 +208,17 @@ impl Search<'_> {
         Ok(())
     }
 
-    fn try_generated(&self, generator: &mut Runner, iteration: u64, duel: &mut Duel) -> Result<()> {
+    fn try_generated(
+        &self,
+        generator: &mut Runner,
+        iteration: u64,
+        tester: &mut InputTester,
+    ) -> Result<()> {
         let seed = self.seed.wrapping_add(iteration).to_string();
         generator
             .run(None, std::slice::from_ref(&seed))?
             .or_blame("the generator", &format!("seed {seed}"))?;
-        let input = duel::read(generator.output(), u64::MAX)?;
+        let input = input_tester::read(generator.output(), u64::MAX)?;
         if input.trim_ascii().is_empty() {
             return Err(Diagnostic::judge(format!(
                 "the generator printed nothing for seed {seed}"
@@ -224,10 +229,10 @@ impl Search<'_> {
             Some(spec) => self.vet(spec, &input, &seed)?,
             None => input,
         };
-        match duel.fight(&input)? {
-            Bout::Passed { .. } => self.state().judged += 1,
-            Bout::Failed(found) => self.note_failure(iteration, *found),
-            Bout::ReferenceFailed(run) => return self.blame_reference(run, &input),
+        match tester.compare(&input)? {
+            Comparison::Passed { .. } => self.state().judged += 1,
+            Comparison::Failed(found) => self.note_failure(iteration, *found),
+            Comparison::ReferenceFailed(run) => return self.blame_reference(run, &input),
         }
         Ok(())
     }
@@ -249,7 +254,7 @@ impl Search<'_> {
                 let blame = Diagnostic::judge(format!(
                     "the generator printed an invalid input for seed {seed}"
                 ));
-                duel::with_input(&self.cx.cache, blame.cause(error.brief()), input)
+                input_tester::with_input(&self.cx.cache, blame.cause(error.brief()), input)
             })
     }
 
@@ -263,7 +268,7 @@ impl Search<'_> {
         if shrinkable {
             state.end = 0;
         }
-        state.deadline = state.deadline.min(Instant::now() + ENCORE);
+        state.deadline = state.deadline.min(Instant::now() + SEARCH_AFTER_FIND);
         if state
             .found
             .as_ref()
@@ -275,6 +280,6 @@ impl Search<'_> {
 
     fn blame_reference(&self, run: Run, input: &[u8]) -> Result<()> {
         let blame = run.or_blame("the reference", "an input").map(drop);
-        blame.map_err(|error| duel::with_input(&self.cx.cache, error, input))
+        blame.map_err(|error| input_tester::with_input(&self.cx.cache, error, input))
     }
 }

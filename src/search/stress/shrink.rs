@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use super::Counterexample;
-use super::duel::{self, Bout, Contestants, Duel};
+use super::input_tester::{self, Comparison, InputTester, Programs};
 use crate::base::diagnostic::Result;
 use crate::base::model::{Judgement, MIB, TestResult, Verdict};
 use crate::judge::{self, Context};
@@ -14,7 +14,7 @@ use crate::spec::{CandidateResult, Spec};
 /// A smaller input is readable as it is; a larger one takes too long to try again and again.
 const WORTH_SHRINKING: std::ops::RangeInclusive<u64> = 25..=16 * MIB;
 /// Most timeouts on small inputs are endless loops, which show as well in this time.
-const HASTY_LIMIT_MS: u64 = 250;
+const SHORT_LIMIT_MS: u64 = 250;
 
 /// Shrinks the input of a judgement's first failure, if the problem has a spec
 /// and the failure is of a kind that small inputs can show.
@@ -42,24 +42,24 @@ pub fn shrink_failure(
     let Build::Built(solution) = judge::build(cx, problem, source, judgement.sanitized)? else {
         return Ok(None);
     };
-    let reference = Contestants::need_answers(problem)
+    let reference = Programs::need_answers(problem)
         .then(|| judge::build_reference(cx, problem))
         .transpose()?;
-    let contestants = Contestants {
+    let programs = Programs {
         checker_args: test.checker_args.clone(),
-        ..Contestants::new(problem, &solution, reference.as_ref())
+        ..Programs::new(problem, &solution, reference.as_ref())
     };
-    let input = duel::read(&test.input, u64::MAX)?;
-    let Bout::Failed(found) = Duel::new(cx, &contestants)?.fight(&input)? else {
+    let input = input_tester::read(&test.input, u64::MAX)?;
+    let Comparison::Failed(found) = InputTester::new(cx, &programs)?.compare(&input)? else {
         return Ok(None);
     };
-    let found = shrink(cx, &contestants, &Spec::load(spec)?, *found, budget)?;
+    let found = shrink(cx, &programs, &Spec::load(spec)?, *found, budget)?;
     Ok((found.input.len() < input.len()).then_some(found))
 }
 
 pub fn shrink(
     cx: &Context,
-    contestants: &Contestants,
+    programs: &Programs,
     spec: &Spec,
     found: Counterexample,
     budget: Duration,
@@ -69,11 +69,11 @@ pub fn shrink(
     };
     cx.stage("shrinking", 0);
     let deadline = Instant::now() + budget;
-    let limit_ms = contestants.problem.limits.cpu_ms;
-    let hasty = found.result.verdict == Verdict::TimeLimit && limit_ms > HASTY_LIMIT_MS;
-    let mut duel = Duel::new(cx, contestants)?;
+    let limit_ms = programs.problem.limits.cpu_ms;
+    let hasty = found.result.verdict == Verdict::TimeLimit && limit_ms > SHORT_LIMIT_MS;
+    let mut tester = InputTester::new(cx, programs)?;
     if hasty {
-        duel.test_runner.set_time_limit(HASTY_LIMIT_MS);
+        tester.test_runner.set_time_limit(SHORT_LIMIT_MS);
     }
     let (mut steps, mut out_of_time) = (Vec::new(), false);
     spec.shrink(start, &mut |candidate| {
@@ -81,7 +81,7 @@ pub fn shrink(
         if out_of_time {
             return CandidateResult::Stop;
         }
-        let Some(smaller) = fails_alike(&mut duel, &candidate.to_bytes(), &found.result) else {
+        let Some(smaller) = fails_alike(&mut tester, &candidate.to_bytes(), &found.result) else {
             return CandidateResult::Passes;
         };
         if !hasty {
@@ -93,11 +93,11 @@ pub fn shrink(
     let mut best = None;
     if hasty {
         // Only a step that also passes the real limit will do; later steps are quicker.
-        duel.test_runner.set_time_limit(limit_ms);
+        tester.test_runner.set_time_limit(limit_ms);
         let mut open = &steps[..];
         let mut probe = open.len().saturating_sub(1);
         while let Some(step) = open.get(probe) {
-            let confirmed = fails_alike(&mut duel, &step.input, &found.result);
+            let confirmed = fails_alike(&mut tester, &step.input, &found.result);
             open = if confirmed.is_some() {
                 &open[probe + 1..]
             } else {
@@ -117,14 +117,17 @@ pub fn shrink(
 }
 
 /// An input on which the reference or the checker fails shows nothing about the solution.
-fn fails_alike(duel: &mut Duel, input: &[u8], original: &TestResult) -> Option<Counterexample> {
-    let Ok(Bout::Failed(found)) = duel.fight(input) else {
+fn fails_alike(
+    tester: &mut InputTester,
+    input: &[u8],
+    original: &TestResult,
+) -> Option<Counterexample> {
+    let Ok(Comparison::Failed(found)) = tester.compare(input) else {
         return None;
     };
-    let how = |result: &TestResult| result.message.split(':').next().map(str::to_owned);
     let alike = match original.verdict {
         verdict if verdict != found.result.verdict => false,
-        Verdict::RuntimeError => how(original) == how(&found.result),
+        Verdict::RuntimeError => original.crash == found.result.crash,
         // A timeout on the very edge would not replay.
         Verdict::TimeLimit => !found.result.near_limit,
         _ => true,

@@ -198,7 +198,7 @@ impl Search<'_> {
         {
             return broken(verdict, input);
         }
-        let plan = stress::Plan {
+        let plan = stress::SearchOptions {
             seed: self.effort.seed,
             time: self.effort.time,
             iterations: None,

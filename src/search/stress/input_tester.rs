@@ -22,7 +22,7 @@ const REFERENCE_MEMORY: u64 = 1024 * MIB;
 const KEPT_OUTPUT: u64 = MIB;
 
 /// The two programs, and how their outputs are compared.
-pub struct Contestants<'a> {
+pub struct Programs<'a> {
     pub problem: &'a Problem,
     pub solution: &'a Program,
     /// `None` where an interactor needs no answer.
@@ -30,7 +30,7 @@ pub struct Contestants<'a> {
     pub checker_args: Vec<String>,
 }
 
-impl<'a> Contestants<'a> {
+impl<'a> Programs<'a> {
     pub fn new(
         problem: &'a Problem,
         solution: &'a Program,
@@ -51,64 +51,64 @@ impl<'a> Contestants<'a> {
     }
 }
 
-pub enum Bout {
+pub enum Comparison {
     Passed { reference_time: Duration },
     Failed(Box<Counterexample>),
     ReferenceFailed(Run),
 }
 
-pub struct Duel {
+pub struct InputTester {
     cache: Cache,
     reference: Option<Runner>,
     pub test_runner: TestRunner,
     test: Test,
 }
 
-impl Duel {
-    pub fn new(cx: &Context, contestants: &Contestants) -> Result<Self> {
-        let problem = contestants.problem;
+impl InputTester {
+    pub fn new(cx: &Context, programs: &Programs) -> Result<Self> {
+        let problem = programs.problem;
         let limits = Limits {
             cpu_ms: problem.limits.cpu_ms.max(REFERENCE_TIME_MS),
             memory_bytes: problem.limits.memory_bytes.max(REFERENCE_MEMORY),
             ..problem.limits
         };
-        let reference = contestants
+        let reference = programs
             .reference
             .map(|program| Runner::for_solution(cx, problem, program, limits));
         Ok(Self {
             cache: cx.cache.clone(),
             reference: reference.transpose()?,
-            test_runner: TestRunner::new(cx, problem, contestants.solution)?,
+            test_runner: TestRunner::new(cx, problem, programs.solution)?,
             test: Test {
                 name: "stress".into(),
-                checker_args: contestants.checker_args.clone(),
+                checker_args: programs.checker_args.clone(),
                 ..Test::default()
             },
         })
     }
 
     /// A checker's failure is an error that names the kept input.
-    pub fn fight(&mut self, input: &[u8]) -> Result<Bout> {
+    pub fn compare(&mut self, input: &[u8]) -> Result<Comparison> {
         let spool = RunFile::holding(&self.cache, input)?;
         self.test.input = spool.path().to_owned();
         let mut reference_time = Duration::ZERO;
         if let Some(reference) = &mut self.reference {
             let run = reference.run(Some(spool.path()), &[])?;
             if run.fault.is_some() {
-                return Ok(Bout::ReferenceFailed(run));
+                return Ok(Comparison::ReferenceFailed(run));
             }
             reference_time = run.usage.cpu;
             self.test.answer = Some(reference.output().to_owned());
         }
         let result = self.test_runner.run(&self.test)?;
         match result.verdict {
-            Verdict::Accepted => Ok(Bout::Passed { reference_time }),
+            Verdict::Accepted => Ok(Comparison::Passed { reference_time }),
             Verdict::JudgeError => Err(with_input(
                 &self.cache,
                 Diagnostic::judge(result.message),
                 input,
             )),
-            _ => Ok(Bout::Failed(Box::new(Counterexample {
+            _ => Ok(Comparison::Failed(Box::new(Counterexample {
                 input: input.to_vec(),
                 expected: self
                     .test

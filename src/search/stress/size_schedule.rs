@@ -11,7 +11,7 @@ const VALUE_BOUNDS: [Option<u64>; 4] = [Some(3), Some(20), Some(1000), None];
 /// A size from which on the spec's own bounds are the only ones.
 const TOP: u64 = 1 << 21;
 /// Every so many inputs, one is as large as is yet allowed.
-const CLIMB_EVERY: u64 = 4;
+const LARGEST_EVERY: u64 = 4;
 /// Sizes climb one by one at first, as a brute force may be exponential.
 const SINGLE_STEPS: u64 = 24;
 const SMALL: u64 = 10;
@@ -22,15 +22,15 @@ const SLOW: Duration = Duration::from_millis(200);
 const TINY: u64 = 5;
 
 #[derive(Clone, Copy)]
-pub struct Rung {
+pub struct Step {
     size: u64,
     /// An index into [`VALUE_BOUNDS`].
     values: usize,
     shape: Shape,
 }
 
-impl Rung {
-    pub fn wish(self) -> DrawRequest {
+impl Step {
+    pub fn draw_request(self) -> DrawRequest {
         let size = match self.size {
             0 => Size::Smallest,
             TOP.. => Size::Largest,
@@ -45,7 +45,7 @@ impl Rung {
     }
 }
 
-pub struct Ladder {
+pub struct SizeSchedule {
     shapes: Vec<Shape>,
     size_cap: u64,
     values_cap: usize,
@@ -54,7 +54,7 @@ pub struct Ladder {
     quickest: Duration,
 }
 
-impl Ladder {
+impl SizeSchedule {
     pub fn new(shapes: Vec<Shape>) -> Self {
         Self {
             shapes,
@@ -65,11 +65,11 @@ impl Ladder {
         }
     }
 
-    pub fn rung(&self, iteration: u64, rng: &mut Rng) -> Rung {
-        let step = iteration / CLIMB_EVERY;
+    pub fn step(&self, iteration: u64, rng: &mut Rng) -> Step {
+        let step = iteration / LARGEST_EVERY;
         let ceiling = ceiling(step);
         let climbing = ceiling < TOP;
-        let size = match iteration % CLIMB_EVERY {
+        let size = match iteration % LARGEST_EVERY {
             0 if climbing || step.is_multiple_of(16) => ceiling,
             0 if step.is_multiple_of(8) => spread(ceiling, rng),
             1 => spread(ceiling.min(MEDIUM), rng),
@@ -86,27 +86,27 @@ impl Ladder {
         } else {
             self.shapes[rng.index(self.shapes.len())]
         };
-        Rung {
+        Step {
             size: size.min(self.size_cap),
             values: values.min(self.values_cap),
             shape,
         }
     }
 
-    pub fn reference_took(&mut self, rung: Rung, time: Duration) {
-        self.proven = self.proven.max(rung.size);
+    pub fn reference_took(&mut self, step: Step, time: Duration) {
+        self.proven = self.proven.max(step.size);
         self.quickest = self.quickest.min(time);
-        if time > self.quickest + SLOW && rung.size >= TINY {
-            self.size_cap = self.size_cap.min(rung.size);
+        if time > self.quickest + SLOW && step.size >= TINY {
+            self.size_cap = self.size_cap.min(step.size);
         }
     }
 
     /// Steps back after the reference passed a limit; false if there is no easier input.
-    pub fn retreat(&mut self, rung: Rung) -> bool {
-        if rung.size >= TINY && (rung.size > self.proven || rung.size > SINGLE_STEPS) {
-            self.size_cap = self.size_cap.min(rung.size * 3 / 4);
-        } else if rung.values > 0 {
-            self.values_cap = self.values_cap.min(rung.values - 1);
+    pub fn step_back(&mut self, step: Step) -> bool {
+        if step.size >= TINY && (step.size > self.proven || step.size > SINGLE_STEPS) {
+            self.size_cap = self.size_cap.min(step.size * 3 / 4);
+        } else if step.values > 0 {
+            self.values_cap = self.values_cap.min(step.values - 1);
         } else {
             return false;
         }
@@ -114,7 +114,7 @@ impl Ladder {
     }
 
     /// What was held back for the reference's sake.
-    pub fn restraint(&self) -> Option<String> {
+    pub fn limitation(&self) -> Option<String> {
         let sizes = (self.size_cap < TOP).then(|| format!("sizes to {}", self.size_cap));
         let values = VALUE_BOUNDS[self.values_cap].map(|bound| format!("values within {bound}"));
         let kept: Vec<String> = sizes.into_iter().chain(values).collect();
@@ -145,16 +145,16 @@ fn spread(most: u64, rng: &mut Rng) -> u64 {
 mod tests {
     use super::*;
 
-    fn sizes(ladder: &Ladder, count: u64) -> Vec<u64> {
-        let mut rng = Rng::new(0, "ladder");
+    fn sizes(schedule: &SizeSchedule, count: u64) -> Vec<u64> {
+        let mut rng = Rng::new(0, "schedule");
         (0..count)
-            .map(|iteration| ladder.rung(iteration, &mut rng).size)
+            .map(|iteration| schedule.step(iteration, &mut rng).size)
             .collect()
     }
 
     #[test]
     fn sizes_start_smallest_reach_the_top_and_stay_mostly_small() {
-        let sizes = sizes(&Ladder::new(vec![Shape::RANDOM]), 2000);
+        let sizes = sizes(&SizeSchedule::new(vec![Shape::RANDOM]), 2000);
         assert!(sizes[0] == 0 && sizes[..40].iter().all(|&size| size < 10));
         assert!(sizes[..300].contains(&TOP));
         assert!(sizes.iter().filter(|&&size| size <= SMALL).count() > 1400);
@@ -162,14 +162,14 @@ mod tests {
 
     #[test]
     fn a_slow_reference_bounds_sizes_and_a_hanging_one_is_given_up_on() {
-        let mut ladder = Ladder::new(vec![Shape::RANDOM]);
-        let rung = |size, values| Rung {
+        let mut schedule = SizeSchedule::new(vec![Shape::RANDOM]);
+        let step = |size, values| Step {
             size,
             values,
             shape: Shape::RANDOM,
         };
-        assert!(ladder.retreat(rung(20, 3)));
-        assert_eq!(sizes(&ladder, 500).into_iter().max(), Some(15));
-        assert!(ladder.retreat(rung(2, 3)) && !ladder.retreat(rung(2, 0)));
+        assert!(schedule.step_back(step(20, 3)));
+        assert_eq!(sizes(&schedule, 500).into_iter().max(), Some(15));
+        assert!(schedule.step_back(step(2, 3)) && !schedule.step_back(step(2, 0)));
     }
 }

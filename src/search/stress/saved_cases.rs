@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Contestants, Counterexample};
+use super::{Counterexample, Programs};
 use crate::base::atomic_write::write_atomically;
 use crate::base::diagnostic::{IoContext, Result};
 use crate::base::hash::Key;
@@ -24,7 +24,7 @@ const ROOT: &str = ".cairn/cases";
 const ORIGIN: &str = "origin.json";
 const VERSION: u32 = 1;
 /// How many of a problem's tests a reference must pass to be taken for its own.
-const CREDENTIALS: usize = 3;
+const TESTS_TO_PASS: usize = 3;
 
 /// Which reference gave the answers of cases found without a problem.
 #[derive(Serialize, Deserialize)]
@@ -218,7 +218,7 @@ fn cases(cx: &Context, problem: &Problem, source_path: &Path, answers: &Path) ->
             ..Test::default()
         });
     }
-    if !tests.is_empty() && !problem.references.is_empty() && Contestants::need_answers(problem) {
+    if !tests.is_empty() && !problem.references.is_empty() && Programs::need_answers(problem) {
         tests = answer_afresh(cx, problem, tests, answers)?;
     }
     Ok(tests)
@@ -278,7 +278,7 @@ fn reference_fits(cx: &Context, problem: &Problem, folder: &Path) -> bool {
         }
         let first_tests = with_tests(
             problem,
-            problem.tests.iter().take(CREDENTIALS).cloned().collect(),
+            problem.tests.iter().take(TESTS_TO_PASS).cloned().collect(),
         );
         let tests = judge::judge(&cx.quiet(), &first_tests, &reference, &Options::default())
             .ok()?

@@ -5,20 +5,20 @@ use std::fs;
 use tempfile::TempDir;
 
 use super::inputs::Input;
-use super::{Point, Stop};
+use super::{EarlyFailure, Point};
 use crate::base::diagnostic::{IoContext, Result};
 use crate::base::model::Verdict;
 use crate::judge::{Context, Runner, TestRunner};
 use crate::language::Program;
 use crate::problem::{Problem, Test};
 
-pub enum Subject {
+pub enum TimedRunner {
     Alone(Box<Runner>),
     /// With the test that each input is written to, and the folder that holds it.
     Interactive(Box<(TestRunner, Test, TempDir)>),
 }
 
-impl Subject {
+impl TimedRunner {
     pub fn new(cx: &Context, problem: &Problem, program: &Program) -> Result<Self> {
         let cx = &cx.quiet().without_margin();
         if problem.interactor.is_none() {
@@ -45,7 +45,7 @@ impl Subject {
         ))))
     }
 
-    pub fn run(&mut self, input: &Input) -> Result<Result<Point, Stop>> {
+    pub fn run(&mut self, input: &Input) -> Result<Result<Point, EarlyFailure>> {
         let (cpu_ms, memory_kib, fault) = match self {
             Self::Alone(runner) => {
                 let run = runner.run_bytes(&input.bytes, &[])?;
@@ -70,7 +70,7 @@ impl Subject {
                 cpu_ms,
                 memory_kib,
             }),
-            Some((verdict, message)) => Err(Stop {
+            Some((verdict, message)) => Err(EarlyFailure {
                 size: input.size,
                 verdict,
                 message,

@@ -8,8 +8,8 @@ use std::time::Duration;
 
 use super::fit::Noise;
 use super::inputs::{Input, Inputs};
-use super::trial::Subject;
-use super::{Point, Stop};
+use super::timed_runner::TimedRunner;
+use super::{EarlyFailure, Point};
 use crate::base::diagnostic::Result;
 use crate::base::model::{Event, Verdict};
 use crate::judge::Context;
@@ -27,7 +27,7 @@ const MOST_ADDED: usize = 12;
 const FEWEST_ROUNDS: usize = 2;
 const MOST_ROUNDS: usize = 15;
 
-struct Rung {
+struct SizeRuns {
     /// The size that was asked for, which the spec may not allow exactly.
     wanted: u64,
     input: Input,
@@ -36,60 +36,60 @@ struct Rung {
     times: Vec<f64>,
 }
 
-pub struct Survey {
+pub struct Measurements {
     pub shape: Shape,
     /// The size of the largest input that the spec allows.
     pub largest: u64,
-    pub stop: Option<Stop>,
-    subject: Subject,
+    pub stop: Option<EarlyFailure>,
+    runner: TimedRunner,
     /// In order of size.
-    rungs: Vec<Rung>,
+    sizes: Vec<SizeRuns>,
     spent_ms: f64,
 }
 
-impl Survey {
+impl Measurements {
     pub fn take(
         cx: &Context,
         inputs: &Inputs,
-        subject: Subject,
+        runner: TimedRunner,
         shape: Option<Shape>,
         budget: Duration,
     ) -> Result<Self> {
         let budget_ms = budget.as_secs_f64() * 1000.0;
-        let mut survey = Self {
+        let mut measurements = Self {
             shape: Shape::RANDOM,
             largest: 0,
             stop: None,
-            subject,
-            rungs: Vec::new(),
+            runner,
+            sizes: Vec::new(),
             spent_ms: 0.0,
         };
         cx.stage("finding the slowest kind of input", 0);
-        survey.shape = shape.map_or_else(|| survey.slowest_shape(inputs), Ok)?;
+        measurements.shape = shape.map_or_else(|| measurements.slowest_shape(inputs), Ok)?;
 
         cx.stage("growing the input", 0);
-        survey.spent_ms = 0.0;
-        survey.climb(inputs, budget_ms * LONGEST_SHARE)?;
-        survey.fill_in(inputs)?;
+        measurements.spent_ms = 0.0;
+        measurements.grow(inputs, budget_ms * LONGEST_SHARE)?;
+        measurements.fill_in(inputs)?;
 
         cx.stage("measuring", MOST_ROUNDS - 1);
         for round in 1..MOST_ROUNDS {
-            if round >= FEWEST_ROUNDS && survey.spent_ms > budget_ms {
+            if round >= FEWEST_ROUNDS && measurements.spent_ms > budget_ms {
                 break;
             }
-            (0..survey.rungs.len()).try_for_each(|index| survey.repeat(index))?;
+            (0..measurements.sizes.len()).try_for_each(|index| measurements.repeat(index))?;
             cx.emit(Event::Step);
         }
-        Ok(survey)
+        Ok(measurements)
     }
 
     pub fn points(&self) -> Vec<Point> {
-        self.rungs.iter().map(|rung| rung.best).collect()
+        self.sizes.iter().map(|runs| runs.best).collect()
     }
 
     /// Start-up varies by a few percent at best; the smallest input's runs show if by more.
     pub fn noise(&self) -> Noise {
-        let times = self.rungs.first().map_or(&[0.0][..], |rung| &rung.times);
+        let times = self.sizes.first().map_or(&[0.0][..], |runs| &runs.times);
         let seen = times[times.len().div_ceil(4).min(times.len() - 1)] - times[0];
         Noise {
             fixed: (0.02 + 0.05 * times[0]).max(seen.min(0.25 * times[0])),
@@ -101,15 +101,15 @@ impl Survey {
     fn rise(&self, point: Point) -> f64 {
         point.cpu_ms
             - self
-                .rungs
+                .sizes
                 .iter()
-                .map(|rung| rung.best.cpu_ms)
+                .map(|runs| runs.best.cpu_ms)
                 .fold(point.cpu_ms, f64::min)
     }
 
     fn slowest_shape(&mut self, inputs: &Inputs) -> Result<Shape> {
-        self.climb(inputs, PROBE_MS)?;
-        let Some(top) = self.rungs.last() else {
+        self.grow(inputs, PROBE_MS)?;
+        let Some(top) = self.sizes.last() else {
             return Ok(Shape::RANDOM);
         };
         let (size, mut slowest) = (top.wanted, Shape::RANDOM);
@@ -124,7 +124,7 @@ impl Survey {
             let mut least = f64::INFINITY;
             // One slow run may be chance; three in a row are not.
             for _ in 0..3 {
-                match self.subject.run(&input)? {
+                match self.runner.run(&input)? {
                     Ok(point) => least = least.min(point.cpu_ms),
                     Err(stop) if stop.verdict == Verdict::TimeLimit => return Ok(shape),
                     Err(_) => least = 0.0,
@@ -141,8 +141,8 @@ impl Survey {
     }
 
     /// Starts afresh, and doubles the size until it is the largest or a run takes `enough_ms`.
-    fn climb(&mut self, inputs: &Inputs, enough_ms: f64) -> Result<()> {
-        (self.rungs, self.stop) = (Vec::new(), None);
+    fn grow(&mut self, inputs: &Inputs, enough_ms: f64) -> Result<()> {
+        (self.sizes, self.stop) = (Vec::new(), None);
         let largest = inputs.draw(None, self.shape)?;
         self.largest = largest.size;
         for halvings in (1..=self.largest.ilog2()).rev() {
@@ -157,14 +157,14 @@ impl Survey {
 
     /// Whether the largest size so far takes that long, twice running.
     fn is_long(&mut self, enough_ms: f64) -> Result<bool> {
-        let long = |survey: &Self| {
-            survey
-                .rungs
+        let long = |measurements: &Self| {
+            measurements
+                .sizes
                 .last()
-                .is_some_and(|top| survey.rise(top.best) > enough_ms)
+                .is_some_and(|top| measurements.rise(top.best) > enough_ms)
         };
         if long(self) {
-            self.repeat(self.rungs.len() - 1)?;
+            self.repeat(self.sizes.len() - 1)?;
         }
         Ok(long(self))
     }
@@ -175,7 +175,7 @@ impl Survey {
         while tried.len() < MOST_ADDED {
             let floor = self.noise().floor();
             let mut steps: Vec<(u64, f64)> = self
-                .rungs
+                .sizes
                 .iter()
                 .map(|it| (it.wanted, self.rise(it.best)))
                 .collect();
@@ -201,17 +201,17 @@ impl Survey {
 
     fn add(&mut self, wanted: u64, input: Input) -> Result<()> {
         let Err(place) = self
-            .rungs
-            .binary_search_by_key(&input.size, |rung| rung.input.size)
+            .sizes
+            .binary_search_by_key(&input.size, |runs| runs.input.size)
         else {
             return Ok(());
         };
-        match self.subject.run(&input)? {
+        match self.runner.run(&input)? {
             Ok(best) => {
                 self.spent_ms += best.cpu_ms;
-                self.rungs.insert(
+                self.sizes.insert(
                     place,
-                    Rung {
+                    SizeRuns {
                         wanted,
                         input,
                         best,
@@ -234,15 +234,15 @@ impl Survey {
 
     /// Runs a size again. It has passed once, so a failure now is only a run to ignore.
     fn repeat(&mut self, index: usize) -> Result<()> {
-        let rung = &mut self.rungs[index];
-        if let Ok(point) = self.subject.run(&rung.input)? {
+        let runs = &mut self.sizes[index];
+        if let Ok(point) = self.runner.run(&runs.input)? {
             self.spent_ms += point.cpu_ms;
-            rung.times.insert(
-                rung.times.partition_point(|&time| time < point.cpu_ms),
+            runs.times.insert(
+                runs.times.partition_point(|&time| time < point.cpu_ms),
                 point.cpu_ms,
             );
-            rung.best.cpu_ms = rung.times[0];
-            rung.best.memory_kib = rung.best.memory_kib.min(point.memory_kib);
+            runs.best.cpu_ms = runs.times[0];
+            runs.best.memory_kib = runs.best.memory_kib.min(point.memory_kib);
         }
         Ok(())
     }
