@@ -1,5 +1,9 @@
 //! cairn, a competitive-programming judge and grader.
+//!
+//! [`Cairn`] opens a problem, judges a source, generates tests and stress-tests.
+//! All else is in the `cairn` command; `docs/architecture.md` is a map of the code.
 
+mod api;
 mod base;
 mod cli;
 mod grade;
@@ -17,4 +21,8 @@ mod setter;
 mod spec;
 mod testset;
 
+pub use api::{
+    Cairn, Counterexample, Error, Judgement, Problem, StressOptions, StressResult, TestResult,
+};
+pub use base::model::Verdict;
 pub use cli::main;

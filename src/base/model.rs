@@ -12,32 +12,43 @@ use serde::{Deserialize, Serialize};
 
 pub const MIB: u64 = 1 << 20;
 
+/// What a test, or a whole submission, came to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum Verdict {
+    /// The output is right.
     #[serde(rename = "AC")]
     Accepted,
+    /// The output is wrong.
     #[serde(rename = "WA")]
     WrongAnswer,
+    /// Too much CPU time, or idle for too long.
     #[serde(rename = "TLE")]
     TimeLimit,
+    /// Too much resident memory.
     #[serde(rename = "MLE")]
     MemoryLimit,
+    /// Too much output.
     #[serde(rename = "OLE")]
     OutputLimit,
+    /// A crash, or an exit code other than 0.
     #[serde(rename = "RTE")]
     RuntimeError,
+    /// The source does not compile.
     #[serde(rename = "CE")]
     CompileError,
+    /// The checker, the reference or cairn failed, so the score is unknown.
     #[serde(rename = "JE")]
     JudgeError,
 }
 
 impl Verdict {
+    /// Such as `AC`.
     pub fn code(self) -> &'static str {
         self.names().0
     }
 
-    pub fn words(self) -> &'static str {
+    pub(crate) fn words(self) -> &'static str {
         self.names().1
     }
 
@@ -54,6 +65,7 @@ impl Verdict {
         }
     }
 
+    /// Whether it is `AC`.
     pub fn is_accepted(self) -> bool {
         self == Self::Accepted
     }
@@ -123,6 +135,16 @@ pub struct Usage {
     pub cpu: Duration,
     pub wall: Duration,
     pub memory_kib: u64,
+}
+
+impl Usage {
+    pub fn cpu_ms(&self) -> f64 {
+        self.cpu.as_micros() as f64 / 1000.0
+    }
+
+    pub fn wall_ms(&self) -> f64 {
+        self.wall.as_micros() as f64 / 1000.0
+    }
 }
 
 /// The start of a file that may be far too long to show.

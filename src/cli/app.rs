@@ -149,11 +149,11 @@ impl App {
         self.global.json
     }
 
-    /// Prints a result: `facts` with `--json`, else what `render` gives.
-    pub fn report(&self, facts: &impl Serialize, render: impl FnOnce() -> String) {
+    /// Prints a result: `json` if that was asked for, else what `render` gives.
+    pub fn report(&self, json: &impl Serialize, render: impl FnOnce() -> String) {
         self.progress.clear();
         if self.json() {
-            print_json(facts)
+            print_json(json)
         } else {
             self.print(&render())
         }
@@ -203,22 +203,28 @@ impl Drop for App {
 }
 
 pub fn print_json_error(error: &Diagnostic) {
-    print_json(&serde_json::json!({ "error": error.to_string() }));
+    #[derive(Serialize)]
+    struct ErrorJson {
+        error: String,
+    }
+    print_json(&ErrorJson {
+        error: error.to_string(),
+    });
 }
 
-fn print_json(facts: &impl Serialize) {
+fn print_json(json: &impl Serialize) {
     #[derive(Serialize)]
     struct Versioned<'a, T> {
         schema: u32,
         #[serde(flatten)]
-        facts: &'a T,
+        json: &'a T,
     }
     let mut out = std::io::BufWriter::new(std::io::stdout().lock());
     _ = serde_json::to_writer(
         &mut out,
         &Versioned {
             schema: SCHEMA,
-            facts,
+            json,
         },
     );
     _ = writeln!(out).and_then(|()| out.flush());

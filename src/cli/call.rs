@@ -32,12 +32,15 @@ impl Call {
 
     /// Drops flags along with their values.
     pub fn without_valued(mut self, flags: &[&str]) -> Self {
-        let mut is_value = false;
-        self.words.retain(|word| {
-            let dropped = is_value || flags.contains(&word.split('=').next().unwrap_or_default());
-            is_value = !is_value && flags.contains(&word.as_str());
-            !dropped
-        });
+        let mut words = std::mem::take(&mut self.words).into_iter();
+        while let Some(word) = words.next() {
+            let flag = word.split('=').next().unwrap_or_default();
+            if !flags.contains(&flag) {
+                self.words.push(word);
+            } else if flag == word {
+                words.next();
+            }
+        }
         self
     }
 

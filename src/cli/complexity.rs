@@ -3,19 +3,16 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use serde_json::json;
-
 use super::app::{App, Exit};
 use super::problem_args::{self, LimitArgs, SourceArgs};
-use crate::base::diagnostic::{Diagnostic, Result};
-use crate::base::model::Verdict;
+use crate::base::diagnostic::Result;
+use crate::judge::json::CompileErrorJson;
 use crate::judge::report;
-use crate::judge::{self, Context};
+use crate::judge::{self};
 use crate::language::Build;
-use crate::problem::{self, Problem};
+use crate::practice::measure_solution;
+use crate::search::complexity::json::{AnalysisJson, EarlyFailureJson};
 use crate::search::complexity::{self, Complexity, MeasureOptions};
-use crate::spec::Spec;
-use crate::testset::prepare::{self, Overrides};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -51,13 +48,20 @@ pub struct Args {
 pub fn run(args: Args, app: &App) -> Result<Exit> {
     let cx = app.context()?;
     let source = args.building.read(&cx, &args.source)?;
-    let (problem, spec) = open_problem(&cx, &args)?;
+    let spec = problem_args::input_spec(args.input.as_deref())?;
+    let (problem, spec) = measure_solution::open_problem(
+        &cx,
+        args.problem.as_deref(),
+        spec,
+        &args.limits.overrides(),
+    )?;
     cx.stage("compiling", 0);
     let program = match judge::build(&cx, &problem, &source, args.building.sanitize)? {
         Build::Built(program) => program,
         Build::Failed(message) => {
-            let facts = json!({ "verdict": Verdict::CompileError, "message": message });
-            app.report(&facts, || report::compile_error(&message));
+            app.report(&CompileErrorJson::new(&message), || {
+                report::compile_error(&message)
+            });
             return Ok(Exit::Rejected);
         }
     };
@@ -69,45 +73,16 @@ pub fn run(args: Args, app: &App) -> Result<Exit> {
     let name = args.source.to_string_lossy();
     match complexity::analyse(&cx, &problem, &spec, &program, &options)? {
         Complexity::Grows(analysis) => {
-            app.report(&analysis, || complexity::report::render(&analysis, &name));
+            app.report(&AnalysisJson::from(&*analysis), || {
+                complexity::report::render(&analysis, &name)
+            });
             Ok(Exit::Done)
         }
         Complexity::Fails(stop) => {
-            app.report(&stop, || complexity::report::render_failure(&stop, &name));
+            app.report(&EarlyFailureJson::from(&stop), || {
+                complexity::report::render_failure(&stop, &name)
+            });
             Ok(Exit::Rejected)
         }
     }
-}
-
-/// The problem's tests are not made, unless its time limit has to be derived from them.
-fn open_problem(cx: &Context, args: &Args) -> Result<(Problem, Spec)> {
-    let overrides = Overrides {
-        time_limit_ms: args.limits.time_limit,
-        memory_bytes: args.limits.memory_limit,
-        output_bytes: args.limits.output_limit,
-        ..Overrides::default()
-    };
-    let package = args
-        .problem
-        .as_ref()
-        .map(|locator| prepare::open(cx, locator, &overrides))
-        .transpose()?;
-    let mut bare = problem::empty_problem("the given spec");
-    overrides.apply(&mut bare)?;
-    let problem = package.as_ref().map_or(&bare, |package| &package.problem);
-    let spec = match (&args.input, &problem.spec) {
-        (Some(spec), _) => problem_args::spec(spec, "--input")?,
-        (None, Some(path)) => Spec::load(path)?,
-        (None, None) => {
-            return Err(Diagnostic::input(format!(
-                "`{}` has no input spec to grow inputs from",
-                problem.id
-            ))
-            .fix("describe its input, as in --input 'n: 1..1e5; a[n]: 1..1e9'"));
-        }
-    };
-    Ok((
-        package.map_or(Ok(bare), |package| prepare::timed(cx, package, &overrides))?,
-        spec,
-    ))
 }

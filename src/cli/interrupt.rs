@@ -33,7 +33,11 @@ pub fn clear_on_signal(cache: &Cache) {
         // Once this is held, no thread can report a failure caused by the clearing.
         let _silence = (std::io::stdout().lock(), std::io::stderr().lock());
         // Other threads may add a file while the folder is being emptied.
-        _ = (0..5).find(|_| std::fs::remove_dir_all(&folder).is_ok());
+        for _ in 0..5 {
+            if std::fs::remove_dir_all(&folder).is_ok() {
+                break;
+            }
+        }
         _ = signal_hook::low_level::emulate_default_handler(signal);
     });
 }

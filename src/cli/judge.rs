@@ -1,27 +1,21 @@
 //! `cairn judge`.
 
 use std::path::{Path, PathBuf};
-use std::time::Duration;
-
-use serde::Serialize;
 
 use super::app::{App, Exit};
 use super::call;
 use super::problem_args::{ProblemArgs, SourceArgs};
 use crate::base::diagnostic::Result;
-use crate::base::model::{Judgement, Verdict};
+use crate::base::model::Verdict;
 use crate::base::text;
 use crate::grade::Reveal;
 use crate::grade::report::gradescope;
-use crate::judge::json::JudgementJson;
 use crate::judge::report::{self, Extras};
 use crate::judge::{self, Context, Options};
-use crate::practice::{history, workspace};
-use crate::problem::Origin;
-use crate::search::stress::{self, Counterexample};
-use crate::testset::prepare::{self, Overrides};
-
-const SHRINK_TIME: Duration = Duration::from_secs(2);
+use crate::practice::json::JudgeJson;
+use crate::practice::judge_solution::{JudgeRequest, JudgedSolution};
+use crate::practice::workspace;
+use crate::search::stress::{self};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -71,16 +65,6 @@ enum Format {
     Gradescope,
 }
 
-#[derive(Serialize)]
-struct Facts<'a> {
-    #[serde(flatten)]
-    judgement: JudgementJson,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    rerun: Option<&'a str>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    shrunk: Option<stress::Facts<'a>>,
-}
-
 pub fn run(args: Args, app: &App) -> Result<Exit> {
     let cx = app.context()?;
     let (locator, source_path) = args.resolve(&cx)?;
@@ -88,20 +72,20 @@ pub fn run(args: Args, app: &App) -> Result<Exit> {
     if args.watch {
         return watch(app, &cx, &args);
     }
-    // A missing compiler should be known before any test is generated.
-    cx.toolchain.version(source.language())?;
-    let overrides = args.settings.overrides();
-    let mut problem = prepare::problem(&cx, &locator, &overrides)?;
-    if args.building.sanitize {
-        prepare::allow_for_sanitizers(&mut problem.limits);
-    }
-    let options = Options {
-        all: args.all,
-        sanitize: args.building.sanitize,
-        only: args.test.clone(),
+    let request = JudgeRequest {
+        locator: &locator,
+        overrides: args.settings.overrides(),
+        source_path: &source_path,
+        source: &source,
+        options: Options {
+            all: args.all,
+            sanitize: args.building.sanitize,
+            only: args.test.clone(),
+        },
+        shrink: !args.no_shrink,
     };
     if let Some(Format::Gradescope) = args.format {
-        let judgement = judge::judge(&cx, &problem, &source, &options)?;
+        let judgement = judge::judge(&cx, &request.problem(&cx)?, &source, &request.options)?;
         app.print(&format!(
             "{:#}\n",
             gradescope::results(&judgement, args.reveal.unwrap_or_default(), None)
@@ -111,35 +95,9 @@ pub fn run(args: Args, app: &App) -> Result<Exit> {
         }
         return Ok(judgement.verdict.into());
     }
-    let judgement =
-        stress::saved_cases::judge_with_cases(&cx, &problem, &source_path, &source, &options)?;
-    let mut shrunk = None;
-    if !args.no_shrink && args.test.is_empty() {
-        // The verdict stands whatever becomes of this extra.
-        match stress::shrink_failure(&cx, &problem, &source, &judgement, SHRINK_TIME) {
-            Ok(found) => shrunk = found,
-            Err(error) => app.warn(&format!(
-                "the failing input could not be shrunk: {}",
-                error.brief()
-            )),
-        }
-    }
-    // A library problem is solved only on its own terms.
-    let counts = problem.origin != Origin::Library || overrides == Overrides::default();
-    if counts && args.test.is_empty() && judgement.verdict != Verdict::JudgeError {
-        history::record(&locator, &problem, &judgement)
-            .unwrap_or_else(|error| app.warn(&error.brief()));
-    }
-    let source_name = source_path.to_string_lossy();
-    let hint = (judgement.verdict == Verdict::TimeLimit && problem.spec.is_some()).then(|| {
-        format!(
-            "cairn complexity {} {}",
-            text::shell_quote(&locator),
-            text::shell_quote(&source_name)
-        )
-    });
-    present(app, &args, &source_name, &judgement, shrunk.as_ref(), hint);
-    Ok(judgement.verdict.into())
+    let judged = request.run(&cx)?;
+    present(app, &request, &judged);
+    Ok(judged.judgement.verdict.into())
 }
 
 impl Args {
@@ -154,22 +112,16 @@ impl Args {
 
 /// Watches the source with its headers, and the problem's tests and settings.
 fn watch(app: &App, cx: &Context, args: &Args) -> Result<Exit> {
-    const GLANCES_PER_SURVEY: u32 = 10;
-    let is_problem_file = |path: &Path| {
-        path.extension().is_some_and(|end| {
-            ["in", "ans", "out", "yaml", "spec", "zip"]
-                .iter()
-                .any(|known| end.eq_ignore_ascii_case(known))
-        })
-    };
-    let (mut glances, mut tests) = (0, String::new());
+    const POLLS_PER_TEST_SCAN: u32 = 10;
+    let mut polls = 0;
+    let mut tests = String::new();
     super::watch::run(app, || {
         let (locator, path) = args.resolve(cx).ok()?;
         // There may be thousands of tests, so they are looked at less often.
-        if glances % GLANCES_PER_SURVEY == 0 {
-            tests = workspace::stamp(Path::new(&locator), is_problem_file);
+        if polls % POLLS_PER_TEST_SCAN == 0 {
+            tests = workspace::stamp(Path::new(&locator), workspace::is_problem_file);
         }
-        glances += 1;
+        polls += 1;
         let content = args
             .building
             .read(cx, &path)
@@ -179,41 +131,31 @@ fn watch(app: &App, cx: &Context, args: &Args) -> Result<Exit> {
     })
 }
 
-fn present(
-    app: &App,
-    args: &Args,
-    source_name: &str,
-    judgement: &Judgement,
-    shrunk: Option<&Counterexample>,
-    growth_hint: Option<String>,
-) {
+fn present(app: &App, request: &JudgeRequest, judged: &JudgedSolution) {
+    let judgement = &judged.judgement;
+    let source_name = request.source_path.to_string_lossy();
     let rerun = judgement.first_failure().map(|test| {
         let call = call::this_one()
             .without(&["--all", "--json"])
             .without_valued(&["--test"]);
         call.with("--test", &test.name).to_string()
     });
-    let facts = Facts {
-        judgement: judgement.into(),
-        rerun: rerun.as_deref(),
-        shrunk: shrunk.map(Counterexample::facts),
+    let mut next_steps = Vec::new();
+    if let Some(rerun) = &rerun {
+        next_steps.push(("rerun", rerun.clone()));
+    }
+    if judgement.verdict == Verdict::TimeLimit && judged.problem_has_spec {
+        let [problem, source] = [request.locator, &source_name].map(text::shell_quote);
+        next_steps.push(("growth", format!("cairn complexity {problem} {source}")));
+    }
+    let extras = Extras {
+        source_name: &source_name,
+        partial: !request.options.only.is_empty(),
+        list_tests: request.options.all,
+        shrunk: judged.shrunk.as_ref().map(stress::report::counterexample),
+        next_steps,
     };
-    app.report(&facts, || {
-        let steps = [("rerun", rerun.clone()), ("growth", growth_hint)];
-        let next_steps = steps
-            .into_iter()
-            .filter_map(|(label, command)| Some((label, command?)))
-            .collect();
-        let partial = !args.test.is_empty();
-        report::render(
-            judgement,
-            &Extras {
-                source_name,
-                partial,
-                list_tests: args.all,
-                shrunk: shrunk.map(stress::report::counterexample),
-                next_steps,
-            },
-        )
+    app.report(&JudgeJson::new(judged, rerun.as_deref()), || {
+        report::render(judgement, &extras)
     });
 }

@@ -23,6 +23,17 @@ pub struct LimitArgs {
     pub output_limit: Option<u64>,
 }
 
+impl LimitArgs {
+    pub fn overrides(&self) -> Overrides {
+        Overrides {
+            time_limit_ms: self.time_limit,
+            memory_bytes: self.memory_limit,
+            output_bytes: self.output_limit,
+            ..Overrides::default()
+        }
+    }
+}
+
 #[derive(Clone, Default, clap::Args)]
 #[command(next_help_heading = "Tests and comparison")]
 pub struct ProblemArgs {
@@ -78,9 +89,6 @@ impl ProblemArgs {
             .iter()
             .flat_map(|error| ["float_tolerance", error]);
         Overrides {
-            time_limit_ms: self.limits.time_limit,
-            memory_bytes: self.limits.memory_limit,
-            output_bytes: self.limits.output_limit,
             seed: self.seed,
             reference: self.reference.clone(),
             compare_flags: switches
@@ -91,6 +99,7 @@ impl ProblemArgs {
                 .collect(),
             input_file: self.input_file.clone(),
             output_file: self.output_file.clone(),
+            ..self.limits.overrides()
         }
     }
 
@@ -182,4 +191,9 @@ pub fn spec(argument: &str, origin: &str) -> Result<Spec> {
     } else {
         Spec::load(Path::new(argument))
     }
+}
+
+/// Reads the value of `--input`, if it was given.
+pub fn input_spec(argument: Option<&str>) -> Result<Option<Spec>> {
+    argument.map(|text| spec(text, "--input")).transpose()
 }

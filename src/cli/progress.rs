@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 use std::io::{IsTerminal, Write};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard};
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
@@ -10,6 +10,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use crate::base::model::Event;
 use crate::base::style;
 use crate::base::text;
+use crate::base::threads::lock;
 
 #[derive(Default)]
 pub struct Progress {
@@ -21,14 +22,13 @@ impl Progress {
     pub fn show(&self, event: &Event) {
         match *event {
             Event::Stage { name, steps } => self.begin(name, steps),
-            Event::Step => self.bar().iter().for_each(|bar| bar.inc(1)),
+            Event::Step => {
+                if let Some(bar) = &*self.bar() {
+                    bar.inc(1);
+                }
+            }
             Event::Warning(words) => {
-                if self
-                    .warned
-                    .lock()
-                    .unwrap_or_else(PoisonError::into_inner)
-                    .insert(words.to_owned())
-                {
+                if lock(&self.warned).insert(words.to_owned()) {
                     let label = style::paint(style::WARN.bold(), "warning:");
                     self.note(&format!("{label} {}", text::escape(words.as_bytes())));
                 }
@@ -71,6 +71,6 @@ impl Progress {
     }
 
     fn bar(&self) -> MutexGuard<'_, Option<ProgressBar>> {
-        self.bar.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.bar)
     }
 }

@@ -4,17 +4,16 @@ use std::io::IsTerminal;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use serde_json::json;
-
 use super::app::{App, Exit};
 use super::problem_args::{LimitArgs, SourceArgs};
 use crate::base::diagnostic::{IoContext, Result};
-use crate::base::model::{Limits, MIB, Verdict};
+use crate::base::model::{Limits, MIB};
 use crate::base::style;
 use crate::base::text;
 use crate::judge::report;
 use crate::judge::{self, Context, Run, RunFile, Runner};
 use crate::language::Build;
+use crate::practice::json::RunJson;
 use crate::problem;
 use crate::testset::prepare;
 
@@ -64,10 +63,8 @@ pub fn run(args: Args, app: &App) -> Result<Exit> {
         Build::Built(program) => program,
         Build::Failed(message) => {
             if app.json() {
-                app.report(
-                    &json!({ "language": source.language(), "verdict": "CE", "message": message, "sandbox": cx.sandbox.level() }),
-                    String::new,
-                );
+                let json = RunJson::compile_error(source.language(), cx.sandbox.level(), &message);
+                app.report(&json, String::new);
             } else {
                 app.print("");
                 app.note(report::compile_error(&message).trim_end());
@@ -108,7 +105,7 @@ pub fn run(args: Args, app: &App) -> Result<Exit> {
 }
 
 fn summary(run: &Run) -> String {
-    let time = style::duration(run.usage.cpu.as_secs_f64() * 1000.0);
+    let time = style::duration(run.usage.cpu_ms());
     let usage = style::paint(
         style::DIM,
         format_args!(
@@ -133,21 +130,7 @@ fn run_for_json(
     std::io::copy(&mut std::io::stdin(), &mut input.file()).or_input("read", "stdin")?;
     let run = runner.run(Some(input.path()), arguments)?;
     let output = std::fs::read(runner.output()).or_judge("read", runner.output())?;
-    let (verdict, message) = run
-        .fault
-        .clone()
-        .unwrap_or((Verdict::Accepted, String::new()));
-    let facts = json!({
-        "language": language,
-        "verdict": verdict,
-        "message": message,
-        "cpu_ms": run.usage.cpu.as_micros() as f64 / 1000.0,
-        "wall_ms": run.usage.wall.as_micros() as f64 / 1000.0,
-        "memory_kib": run.usage.memory_kib,
-        "sandbox": cx.sandbox.level(),
-        "stdout": String::from_utf8_lossy(&output),
-        "stderr": String::from_utf8_lossy(&run.stderr.tail),
-    });
-    app.report(&facts, String::new);
+    let json = RunJson::new(language, cx.sandbox.level(), &run, &output);
+    app.report(&json, String::new);
     Ok(run)
 }

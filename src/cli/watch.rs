@@ -15,9 +15,9 @@ use super::app::{App, Exit};
 use crate::base::diagnostic::{IoContext, Result};
 use crate::base::style;
 
-const GLANCE: Duration = Duration::from_millis(80);
+const POLL_INTERVAL: Duration = Duration::from_millis(80);
 /// How long an outdated run gets to clear its files.
-const PARTING: Duration = Duration::from_secs(2);
+const TIME_TO_EXIT: Duration = Duration::from_secs(2);
 const CLEAR_SCREEN: &str = "\x1b[H\x1b[2J";
 
 /// `look` describes the files as they are now, or gives `None` in the middle of a save.
@@ -26,7 +26,7 @@ pub fn run(app: &App, mut look: impl FnMut() -> Option<String>) -> Result<Exit> 
     let mut seen = judged.clone();
     let mut running = Some(start(app)?);
     loop {
-        std::thread::sleep(GLANCE);
+        std::thread::sleep(POLL_INTERVAL);
         if running
             .take_if(|child| !matches!(child.try_wait(), Ok(None)))
             .is_some()
@@ -37,9 +37,11 @@ pub fn run(app: &App, mut look: impl FnMut() -> Option<String>) -> Result<Exit> 
             ));
         }
         let now = look();
-        // A change counts once it has held still for one glance.
+        // A change counts once it has held still for one interval.
         if now.is_some() && now == seen && now != judged {
-            running.iter_mut().for_each(stop);
+            if let Some(child) = &mut running {
+                stop(child);
+            }
             running = Some(start(app)?);
             judged.clone_from(&now);
         }
@@ -66,7 +68,7 @@ fn start(app: &App) -> Result<Child> {
 
 fn stop(child: &mut Child) {
     _ = kill_process(Pid::from_child(child), Signal::TERM);
-    if !matches!(child.wait_timeout(PARTING), Ok(Some(_))) {
+    if !matches!(child.wait_timeout(TIME_TO_EXIT), Ok(Some(_))) {
         _ = child.kill().and_then(|()| child.wait());
     }
 }

@@ -1,5 +1,7 @@
 //! Turns submissions and the jury's programs into programs that can run.
 
+use std::fmt::Display;
+
 use super::Context;
 use crate::base::diagnostic::{Diagnostic, Fault, IoContext, Result};
 use crate::base::model::TestResult;
@@ -55,12 +57,13 @@ pub(super) fn check_arguments(
     let (_, Some(signature)) = assemble(cx, problem, source)? else {
         return Ok(());
     };
-    failures.try_for_each(|failure| {
+    for failure in failures {
         let input = std::fs::read(&failure.input_path).or_judge("read", &failure.input_path)?;
         signature
             .check_input(&input)
-            .map_err(|error| error.in_file(&failure.input_path))
-    })
+            .map_err(|error| error.in_file(&failure.input_path))?;
+    }
+    Ok(())
 }
 
 /// Reads one of the jury's solutions, with the problem's constants filled in.
@@ -75,8 +78,10 @@ pub fn build_reference(cx: &Context, problem: &Problem) -> Result<Program> {
         match read_jury_source(cx, problem, reference)
             .and_then(|source| build(cx, problem, &source, false))
         {
-            Ok(build) => return built(build, "the reference", reference),
-            Err(error) if error.fault() == Fault::Input => _ = first_error.get_or_insert(error),
+            Ok(build) => return expect_built(build, "the reference", reference.path.display()),
+            Err(error) if error.fault() == Fault::Input => {
+                first_error = first_error.or(Some(error))
+            }
             Err(error) => return Err(error),
         }
     }
@@ -92,20 +97,19 @@ pub fn build_jury(cx: &Context, problem: &Problem, program: &JuryProgram) -> Res
         cx.toolchain
             .build_jury(program, &problem.constants, problem.compile_limits)
     };
-    built(
+    expect_built(
         cx.run_lock.among_others(build).0?,
         "the problem's program",
-        program,
+        program.path.display(),
     )
 }
 
-fn built(build: Build, role: &str, program: &JuryProgram) -> Result<Program> {
+/// Makes it a judge error that a program of the jury's, such as "the reference", does not compile.
+pub fn expect_built(build: Build, role: &str, name: impl Display) -> Result<Program> {
     match build {
         Build::Built(program) => Ok(program),
-        Build::Failed(message) => Err(Diagnostic::judge(format!(
-            "{role} `{}` does not compile",
-            program.path.display()
-        ))
-        .cause(message)),
+        Build::Failed(message) => {
+            Err(Diagnostic::judge(format!("{role} `{name}` does not compile")).cause(message))
+        }
     }
 }

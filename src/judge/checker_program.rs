@@ -4,8 +4,7 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use tempfile::TempDir;
-
+use super::check_result::{FEEDBACK, NEXT_PASS, NextPass};
 use super::runner::{Run, Runner, largest_test};
 use super::{CheckResult, Context, build_jury};
 use crate::base::cache::Cache;
@@ -18,26 +17,9 @@ use crate::sandbox::{Ending, Sandbox};
 const INPUT: &str = "judge.in";
 const ANSWER: &str = "judge.ans";
 const OUTPUT: &str = "team.out";
-const FEEDBACK: &str = "feedback";
-const NEXT_PASS: &str = "nextpass.in";
 const MESSAGE_BYTES: u64 = 4096;
 /// Room for tests that are made after the checker has started, as in stress testing.
 const UNSEEN_TEST_BYTES: u64 = 256 * MIB;
-
-/// What one pass of a multi-pass test leaves for the next.
-pub struct NextPass {
-    folder: TempDir,
-}
-
-impl NextPass {
-    pub fn input(&self) -> PathBuf {
-        self.folder.path().join(NEXT_PASS)
-    }
-
-    fn feedback(&self) -> PathBuf {
-        self.folder.path().join(FEEDBACK)
-    }
-}
 
 /// One pass of one test.
 #[derive(Clone, Copy)]
@@ -139,7 +121,7 @@ impl Checker {
 
     /// What the run that just ended has decided. Its own failure is an error.
     pub fn read_result(&mut self, pass: Pass, run: &Run) -> Result<CheckResult> {
-        let mark = match (self.protocol, run.ending) {
+        let check = match (self.protocol, run.ending) {
             (Protocol::Icpc, Ending::Exited(code @ (42 | 43))) => {
                 self.read_feedback(code == 42, run)?
             }
@@ -153,7 +135,7 @@ impl Checker {
                 .map(|(_, cause)| cause)
                 .unwrap_or_default()),
         };
-        mark.map_err(|cause| {
+        check.map_err(|cause| {
             Diagnostic::judge(format!(
                 "the {} failed on test `{}`",
                 self.role, pass.test.name
@@ -190,14 +172,14 @@ impl Checker {
                 Ok(self.reject(message))
             });
         }
-        let mark = CheckResult {
+        let check = CheckResult {
             message,
             ..CheckResult::accepted()
         };
         if has_next {
             return Ok(Ok(CheckResult {
                 next_pass: Some(self.keep_for_next_pass()?),
-                ..mark
+                ..check
             }));
         }
         let (points, share) = (
@@ -206,7 +188,7 @@ impl Checker {
         );
         Ok(self
             .award(points, share)
-            .map(|award| CheckResult { award, ..mark }))
+            .map(|award| CheckResult { award, ..check }))
     }
 
     fn award(

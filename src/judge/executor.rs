@@ -93,7 +93,7 @@ impl Executor for LocalExecutor {
     }
 
     fn execute(&self, job: &Job, on_test: Option<OnTest>) -> Result<Judgement> {
-        super::judge_watched(
+        super::submission::judge_watched(
             &self.cx,
             &job.problem,
             &job.source,

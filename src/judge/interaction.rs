@@ -26,7 +26,7 @@ const BUSY_FACTOR: u32 = 4;
 
 pub struct Interaction {
     pub run: Run,
-    pub mark: CheckResult,
+    pub check: CheckResult,
     pub transcript: String,
 }
 
@@ -56,7 +56,7 @@ pub fn interact(
         };
         dialogue = run_lock.alone(|| Dialogue::run(solution, interactor, pass, idle_limit))?;
     }
-    let mark = match dialogue.solution.fault.clone() {
+    let check = match dialogue.solution.fault.clone() {
         Some((verdict, mut message)) if !dialogue.interactor_failed_first => {
             if verdict == Verdict::TimeLimit && dialogue.solution.ending == Ending::WallLimit {
                 message += "; is the output flushed after each line?";
@@ -67,7 +67,7 @@ pub fn interact(
     };
     Ok(Interaction {
         run: dialogue.solution,
-        mark,
+        check,
         transcript: dialogue.transcript,
     })
 }
@@ -101,7 +101,7 @@ impl Side {
 
     /// Hangs up at once if this side ended well, else after a moment.
     fn hang_up_when_due(&mut self, ended_well: bool) {
-        if self.hung_up || !self.output.is_spent() {
+        if self.hung_up || !self.output.is_drained() {
             return;
         }
         if self.silent_since.is_none() && self.output.is_read_out() {
@@ -139,9 +139,10 @@ impl Dialogue {
             if solution_side.output.pump(&mut buffer, &mut transcript)
                 | interactor_side.output.pump(&mut buffer, &mut transcript)
             {
-                paused += Some(last_word.elapsed())
-                    .filter(|&pause| pause > PAUSE)
-                    .unwrap_or_default();
+                let pause = last_word.elapsed();
+                if pause > PAUSE {
+                    paused += pause;
+                }
                 last_word = Instant::now();
             }
             if solution_ended {
@@ -195,7 +196,7 @@ fn start(
     pass: Pass,
     wall: Duration,
 ) -> Result<[Side; 2]> {
-    let relay = |mark| Relay::new(mark).or_judge("make a pipe for", &pass.test.name);
+    let relay = |check| Relay::new(check).or_judge("make a pipe for", &pass.test.name);
     let (from_solution, solution_writes, interactor_reads) = relay(b'>')?;
     let (from_interactor, interactor_writes, solution_reads) = relay(b'<')?;
 

@@ -240,3 +240,19 @@ impl From<&Award> for AwardJson {
         }
     }
 }
+
+/// For the commands that have no judgement to show.
+#[derive(Serialize)]
+pub struct CompileErrorJson<'a> {
+    verdict: Verdict,
+    message: &'a str,
+}
+
+impl<'a> CompileErrorJson<'a> {
+    pub fn new(message: &'a str) -> Self {
+        Self {
+            verdict: Verdict::CompileError,
+            message,
+        }
+    }
+}

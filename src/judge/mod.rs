@@ -1,16 +1,18 @@
-//! The one way to judge: a program and a problem's tests in, a [`Judgement`] out.
+//! The one way to judge: a source and a problem's tests in, a judgement out.
 //!
-//! A [`Runner`] runs a program, a [`OutputChecker`] checks an output, an [`TestRunner`]
-//! does both for one test, and [`judge`] spreads test_runners over the tests that
-//! the score needs. The result never depends on how many run at once.
+//! A [`Runner`] runs a program, an [`OutputChecker`] checks an output, a
+//! [`TestRunner`] does both for one test, and [`judge`] spreads test runners over
+//! the tests that the score needs. The result never depends on how many run at once.
 
 mod build;
+mod check_result;
 mod checker_program;
 pub mod compare;
 mod context;
 mod executor;
 mod interaction;
 pub mod json;
+mod options;
 mod output_checker;
 pub mod problem_bundle;
 mod relay;
@@ -20,132 +22,20 @@ mod runner;
 mod schedule;
 mod scoring;
 pub mod stored;
+mod submission;
 mod test_runner;
 mod timeout_retry;
 mod worker_consistency;
 
-use serde::{Deserialize, Serialize};
-
-pub use self::build::{build, build_jury, build_reference, read_jury_source};
+pub use self::build::{build, build_jury, build_reference, expect_built, read_jury_source};
+pub use self::check_result::CheckResult;
 pub use self::context::Context;
 pub use self::executor::{Executor, Job, LocalExecutor, keep_busy};
-pub use self::output_checker::{CheckResult, OutputChecker};
+pub use self::options::{OnTest, Options};
+pub use self::output_checker::OutputChecker;
 pub use self::run_file::RunFile;
 pub use self::runner::{Run, Runner};
 pub use self::scoring::{best_score, max_score, score};
+pub use self::submission::judge;
 pub use self::test_runner::{TestRunner, excerpt};
 pub use self::worker_consistency::WorkerConsistency;
-use crate::base::diagnostic::{Diagnostic, Fault, Result};
-use crate::base::model::{Event, Judgement, TestResult, Verdict};
-use crate::base::text;
-use crate::language::{Build, Source};
-use crate::problem::Problem;
-
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Options {
-    /// Runs every test, even those that can no longer change the score.
-    pub all: bool,
-    pub sanitize: bool,
-    /// If not empty, the names of the only tests to run.
-    pub only: Vec<String>,
-}
-
-/// Judges `source`. A compile error and a judge error are verdicts; `Err` means
-/// that the call can't be served, as when the language is not installed.
-pub fn judge(
-    cx: &Context,
-    problem: &Problem,
-    source: &Source,
-    options: &Options,
-) -> Result<Judgement> {
-    judge_watched(cx, problem, source, options, &|_| cx.emit(Event::Step))
-}
-
-/// Sees each test's result as it comes.
-pub type OnTest<'a> = &'a (dyn Fn(&TestResult) + Sync);
-
-fn judge_watched(
-    cx: &Context,
-    problem: &Problem,
-    source: &Source,
-    options: &Options,
-    on_test: OnTest,
-) -> Result<Judgement> {
-    if problem.tests.is_empty() {
-        return Err(
-            Diagnostic::input(format!("`{}` has no tests", problem.id)).in_file(&problem.root)
-        );
-    }
-    let mut judgement = Judgement {
-        problem: problem.id.clone(),
-        language: source.language().to_owned(),
-        verdict: Verdict::CompileError,
-        score: 0.0,
-        max_score: max_score(problem),
-        sandbox: cx.sandbox.level(),
-        message: String::new(),
-        limits: problem.limits,
-        compiler: cx.toolchain.version(source.language())?,
-        worker: None,
-        source_hash: source.hash(),
-        sanitized: options.sanitize,
-        total_tests: problem.tests.len(),
-        subtasks: Vec::new(),
-        package_verdict: Verdict::CompileError,
-        tests: Vec::new(),
-    };
-    cx.stage("compiling", 0);
-    let outcome = build(cx, problem, source, options.sanitize).and_then(|build| match build {
-        Build::Built(program) => {
-            judgement.tests = schedule::run(cx, problem, &program, options, on_test)?;
-            build::check_arguments(cx, problem, source, &judgement.tests)?;
-            conclude(cx, problem, options, &mut judgement)
-        }
-        Build::Failed(message) => {
-            judgement.message = message;
-            Ok(())
-        }
-    });
-    match outcome {
-        Err(error) if error.fault() == Fault::Input => return Err(error),
-        Err(error) => {
-            (judgement.verdict, judgement.package_verdict) =
-                (Verdict::JudgeError, Verdict::JudgeError);
-            judgement.message = text::escape(error.to_string().as_bytes());
-        }
-        Ok(()) => {}
-    }
-    Ok(judgement)
-}
-
-fn conclude(
-    cx: &Context,
-    problem: &Problem,
-    options: &Options,
-    judgement: &mut Judgement,
-) -> Result<()> {
-    // With a judge error anywhere the score is unknown, so it outranks an earlier failure.
-    if let Some(broken) = judgement
-        .tests
-        .iter()
-        .find(|test| test.verdict == Verdict::JudgeError)
-    {
-        return Err(Diagnostic::judge(broken.message.clone()));
-    }
-    let mut verdicts = judgement.tests.iter().map(|test| test.verdict);
-    judgement.verdict = verdicts
-        .find(|verdict| !verdict.is_accepted())
-        .unwrap_or(Verdict::Accepted);
-    judgement.package_verdict = judgement.verdict;
-    // A few chosen tests say nothing about the score.
-    if options.only.is_empty() {
-        let root = score(cx, problem, &judgement.tests)?;
-        judgement.score = root.score;
-        if root.max_score.is_none() {
-            judgement.max_score = judgement.max_score.max(root.score);
-        }
-        judgement.package_verdict = root.verdict.unwrap_or(judgement.verdict);
-        judgement.subtasks = scoring::subtasks(problem, root);
-    }
-    Ok(())
-}

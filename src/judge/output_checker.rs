@@ -3,40 +3,13 @@
 use std::fs::File;
 use std::path::Path;
 
+use super::CheckResult;
 use super::Context;
-use super::checker_program::{Checker, NextPass, Pass};
+use super::checker_program::{Checker, Pass};
 use super::compare::{self, Rules};
 use crate::base::diagnostic::{Diagnostic, IoContext, Result};
-use crate::base::model::{Award, Difference, Verdict};
+use crate::base::model::Verdict;
 use crate::problem::{Problem, Test};
-
-pub struct CheckResult {
-    pub verdict: Verdict,
-    pub message: String,
-    pub award: Option<Award>,
-    pub difference: Option<Difference>,
-    pub(super) next_pass: Option<NextPass>,
-}
-
-impl CheckResult {
-    pub(super) fn accepted() -> Self {
-        Self {
-            verdict: Verdict::Accepted,
-            message: String::new(),
-            award: None,
-            difference: None,
-            next_pass: None,
-        }
-    }
-
-    pub(super) fn failed(verdict: Verdict, message: String) -> Self {
-        Self {
-            verdict,
-            message,
-            ..Self::accepted()
-        }
-    }
-}
 
 pub struct OutputChecker {
     checkers: Vec<Checker>,
@@ -53,7 +26,7 @@ impl OutputChecker {
         })
     }
 
-    /// Marks an output. A checker's own failure is a judge error.
+    /// Checks an output. A checker's own failure is a judge error.
     pub fn check(&mut self, test: &Test, output: &Path) -> Result<CheckResult> {
         self.check_pass(
             Pass {
@@ -74,14 +47,14 @@ impl OutputChecker {
         }
         let mut kept = CheckResult::accepted();
         for checker in &mut self.checkers {
-            let mark = checker.check(pass, output)?;
-            if !mark.verdict.is_accepted() {
-                return Ok(mark);
+            let check = checker.check(pass, output)?;
+            if !check.verdict.is_accepted() {
+                return Ok(check);
             }
             kept = CheckResult {
-                award: mark.award.or(kept.award),
-                next_pass: mark.next_pass.or(kept.next_pass),
-                ..mark
+                award: check.award.or(kept.award),
+                next_pass: check.next_pass.or(kept.next_pass),
+                ..check
             };
         }
         Ok(kept)

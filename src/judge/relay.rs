@@ -75,13 +75,13 @@ impl Relay {
     }
 
     /// Whether the writer has closed its end, and all that it wrote is passed on.
-    pub fn is_spent(&self) -> bool {
+    pub fn is_drained(&self) -> bool {
         self.from.is_none() && self.pending.is_empty()
     }
 
     /// Whether the reader has also read all of it.
     pub fn is_read_out(&self) -> bool {
-        self.is_spent()
+        self.is_drained()
             && self
                 .to
                 .as_ref()

@@ -11,6 +11,7 @@ use std::time::Duration;
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
 use super::run_file::RunFile;
+use super::timeout_retry::Retries;
 use super::{Context, timeout_retry};
 use crate::base::cache::Cache;
 use crate::base::diagnostic::{Diagnostic, IoContext, Result};
@@ -195,23 +196,15 @@ impl Runner {
     ) -> Result<Run> {
         let run_lock = self.run_lock.clone();
         let (run, had_company) = run_lock.among_others(|| self.attempt(input, args, put_files));
-        let (mut run, limit) = (run?, self.limits.cpu());
-        let mut doubted = timeout_retry::is_doubtful(run.ending, run.usage, limit, had_company);
-        let mut spent = Duration::ZERO;
-        for _ in 0..timeout_retry::MOST_RERUNS {
-            doubted |= spent < timeout_retry::RERUN_TIME
-                && timeout_retry::is_crowded_out(run.ending, run.usage, limit);
-            if !std::mem::take(&mut doubted) {
-                break;
-            }
+        let mut run = run?;
+        let mut retries = Retries::new(self.limits.cpu(), had_company);
+        while retries.wants_another(run.ending, run.usage) {
             run = run_lock.alone(|| {
                 if self.is_abandoned() {
-                    Ok(run)
-                } else {
-                    self.attempt(input, args, put_files)
+                    return Ok(run);
                 }
+                self.attempt(input, args, put_files)
             })?;
-            spent += run.usage.wall;
         }
         Ok(run)
     }
@@ -268,12 +261,12 @@ impl Runner {
     }
 
     pub(super) fn assess(&self, ending: Ending, usage: Usage, mut stderr: Captured) -> Run {
-        if let Ok(tail @ [_, ..]) = std::str::from_utf8(&stderr.tail)
-            .map(|tail| self.program.tidy(tail).into_bytes())
-            .as_deref()
+        let tidied = std::str::from_utf8(&stderr.tail).map(|tail| self.program.tidy(tail));
+        if let Ok(tail) = tidied
+            && !tail.is_empty()
         {
             stderr.total -= (stderr.tail.len() - tail.len()) as u64;
-            stderr.tail = tail.to_vec();
+            stderr.tail = tail.into_bytes();
         }
         Run {
             fault: self.fault(ending, usage, &stderr),

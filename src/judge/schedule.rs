@@ -30,24 +30,26 @@ pub fn run(
     cx.stage("judging", steps);
     on_threads(threads, |thread| {
         let mut test_runner = None;
+        let mut run_test = |index: usize, abandoned| {
+            let test_runner = match &mut test_runner {
+                Some(test_runner) => test_runner,
+                None => test_runner.insert(TestRunner::new(cx, problem, program)?),
+            };
+            test_runner.abandon_on(abandoned);
+            test_runner.run(&problem.tests[index])
+        };
         loop {
             let Some((index, abandoned)) = lock(&schedule).take(thread) else {
                 return;
             };
-            let result = match &mut test_runner {
-                Some(test_runner) => Ok(test_runner),
-                None => {
-                    TestRunner::new(cx, problem, program).map(|fresh| test_runner.insert(fresh))
-                }
+            let result = run_test(index, abandoned.clone());
+            if abandoned.load(Ordering::Relaxed) {
+                continue;
             }
-            .and_then(|test_runner| {
-                test_runner.abandon_on(abandoned.clone());
-                test_runner.run(&problem.tests[index])
-            });
-            if !abandoned.load(Ordering::Relaxed) {
-                result.iter().for_each(on_test);
-                lock(&schedule).record(index, result);
+            if let Ok(result) = &result {
+                on_test(result);
             }
+            lock(&schedule).record(index, result);
         }
     });
     let Schedule {
@@ -187,7 +189,8 @@ impl<'a> Plan<'a> {
             if is_ignored(self.schedule.problem, group, member) {
                 continue;
             }
-            (any, all) = (any || accepted, all && accepted);
+            any |= accepted;
+            all &= accepted;
             if !accepted && stops_early(group) {
                 break;
             }

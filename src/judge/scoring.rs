@@ -284,7 +284,9 @@ fn test_score(problem: &Problem, group: &Group, test: &TestResult) -> Result<f64
 fn tidy_all(result: &mut GroupResult) {
     result.score = tidy(result.score);
     result.max_score = result.max_score.map(tidy);
-    result.groups.iter_mut().for_each(tidy_all);
+    for group in &mut result.groups {
+        tidy_all(group);
+    }
 }
 
 fn severity(verdict: Verdict) -> Option<usize> {

@@ -1,11 +1,10 @@
-//! Judges one program on one test at a time: runs it, marks it, and keeps the evidence.
+//! Judges one program on one test at a time: runs it, checks its output, and keeps the evidence.
 
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
-use std::time::Duration;
 
 use super::checker_program::{Checker, Pass};
 use super::interaction::{self, Interaction};
@@ -32,7 +31,7 @@ pub struct TestRunner {
 /// How a test's last pass went.
 struct PassResult {
     run: Run,
-    mark: CheckResult,
+    check: CheckResult,
     transcript: Option<String>,
 }
 
@@ -84,7 +83,7 @@ impl TestRunner {
         };
         let PassResult {
             run,
-            mark,
+            check,
             transcript,
         } = match self.run_all_passes(test) {
             Ok(result) => result,
@@ -96,44 +95,44 @@ impl TestRunner {
                 });
             }
         };
-        if !mark.verdict.is_accepted() {
-            let shows_output = mark.verdict == Verdict::WrongAnswer
-                && mark.difference.is_none()
+        if !check.verdict.is_accepted() {
+            let shows_output = check.verdict == Verdict::WrongAnswer
+                && check.difference.is_none()
                 && transcript.is_none();
             result.failure = Some(Box::new(Failure {
                 input_path: test.input.clone(),
                 input: excerpt(&test.input)?,
-                difference: mark.difference,
+                difference: check.difference,
                 output: shows_output.then(|| excerpt(self.output())).transpose()?,
                 stderr: run.stderr_tail(),
                 transcript,
             }));
         }
-        let milliseconds = |time: Duration| time.as_micros() as f64 / 1000.0;
         let limit = self.solution.limits.cpu();
-        let crash = match (mark.verdict, run.ending) {
+        let crash = match (check.verdict, run.ending) {
             (Verdict::RuntimeError, Ending::Exited(code)) => Some(Crash::ExitCode(code)),
             (Verdict::RuntimeError, Ending::Signalled(signal)) => Some(Crash::Signal(signal)),
             _ => None,
         };
         let waited_too_long = run.ending == Ending::WallLimit && run.usage.cpu <= limit;
         Ok(TestResult {
-            idle: mark.verdict == Verdict::TimeLimit && waited_too_long,
+            idle: check.verdict == Verdict::TimeLimit && waited_too_long,
             crash,
-            verdict: mark.verdict,
-            cpu_ms: milliseconds(run.usage.cpu),
-            wall_ms: milliseconds(run.usage.wall),
+            verdict: check.verdict,
+            cpu_ms: run.usage.cpu_ms(),
+            wall_ms: run.usage.wall_ms(),
             memory_kib: run.usage.memory_kib,
-            message: mark.message,
+            message: check.message,
             near_limit: timeout_retry::is_near(run.ending, run.usage, limit),
-            award: mark.award,
+            award: check.award,
             ..result
         })
     }
 
     /// Limits hold for each pass, so the usage reported is the greatest of any.
     fn run_all_passes(&mut self, test: &Test) -> Result<PassResult> {
-        let (mut previous, mut most) = (None, Usage::default());
+        let mut previous = None;
+        let mut most = Usage::default();
         for _ in 0..self.passes {
             let mut result = self.run_pass(Pass {
                 test,
@@ -145,7 +144,7 @@ impl TestRunner {
                 wall: most.wall.max(usage.wall),
                 memory_kib: most.memory_kib.max(usage.memory_kib),
             };
-            previous = result.mark.next_pass.take();
+            previous = result.check.next_pass.take();
             if previous.is_none() {
                 result.run.usage = most;
                 return Ok(result);
@@ -162,36 +161,36 @@ impl TestRunner {
     fn run_pass(&mut self, pass: Pass) -> Result<PassResult> {
         let Some(interactor) = &mut self.interactor else {
             let run = self.solution.run_pass(pass.test, &pass.input())?;
-            let mark = match run.fault.clone() {
+            let check = match run.fault.clone() {
                 Some((verdict, message)) => CheckResult::failed(verdict, message),
                 None => self.checker.check_pass(pass, self.solution.output())?,
             };
             return Ok(PassResult {
                 run,
-                mark,
+                check,
                 transcript: None,
             });
         };
         let Interaction {
             run,
-            mut mark,
+            mut check,
             transcript,
         } = interaction::interact(&mut self.solution, interactor, pass)?;
-        if mark.verdict.is_accepted()
+        if check.verdict.is_accepted()
             && self.checker.has_checkers()
             && let Some(mut file) = interactor.interactor_output()?
         {
             let summary = RunFile::new(&self.cache, interactor.runner.limits.output_bytes)?;
             io::copy(&mut file, &mut summary.file()).or_judge("write", summary.path())?;
             let checked = self.checker.check_pass(pass, summary.path())?;
-            mark = CheckResult {
-                award: checked.award.or(mark.award),
+            check = CheckResult {
+                award: checked.award.or(check.award),
                 ..checked
             };
         }
         Ok(PassResult {
             run,
-            mark,
+            check,
             transcript: Some(transcript),
         })
     }

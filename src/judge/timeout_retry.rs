@@ -12,8 +12,8 @@ use crate::sandbox::Ending;
 
 /// Other people's work can't be paused, so a timeout among it gets several tries:
 /// this many at most, and no new one after this long.
-pub const MOST_RERUNS: usize = 5;
-pub const RERUN_TIME: Duration = Duration::from_secs(6);
+const MOST_RERUNS: usize = 5;
+const RERUN_TIME: Duration = Duration::from_secs(6);
 
 /// Runs and builds share this lock; a retry holds it alone. Its methods must not be nested.
 #[derive(Default)]
@@ -41,6 +41,36 @@ impl RunLock {
     }
 }
 
+/// Decides, after each attempt at one run, whether to make another.
+pub struct Retries {
+    limit: Duration,
+    first_had_company: bool,
+    made: usize,
+    spent: Duration,
+}
+
+impl Retries {
+    pub fn new(limit: Duration, first_had_company: bool) -> Self {
+        Self {
+            limit,
+            first_had_company,
+            made: 0,
+            spent: Duration::ZERO,
+        }
+    }
+
+    pub fn wants_another(&mut self, ending: Ending, usage: Usage) -> bool {
+        let was_first = self.made == 0;
+        if !was_first {
+            self.spent += usage.wall;
+        }
+        self.made += 1;
+        let doubtful = was_first && is_doubtful(ending, usage, self.limit, self.first_had_company);
+        let crowded = self.spent < RERUN_TIME && is_crowded_out(ending, usage, self.limit);
+        self.made <= MOST_RERUNS && (doubtful || crowded)
+    }
+}
+
 /// Programs are stopped some way past their limit, so that "just over" can be
 /// told from "far too slow". Company can slow one by far more than noise does.
 pub fn margin_percent(jobs: usize) -> u64 {
@@ -65,7 +95,7 @@ pub fn is_doubtful(ending: Ending, usage: Usage, limit: Duration, had_company: b
 
 /// Whether a run passed its CPU time while it had to share its core for half the time or more.
 /// CPU time itself can double in a burst on such a machine.
-pub fn is_crowded_out(ending: Ending, usage: Usage, limit: Duration) -> bool {
+fn is_crowded_out(ending: Ending, usage: Usage, limit: Duration) -> bool {
     (ending == Ending::CpuLimit || usage.cpu > limit) && usage.wall >= usage.cpu * 2
 }
 

@@ -11,7 +11,8 @@ use std::path::PathBuf;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use crate::base::diagnostic::{Diagnostic, IoContext, Result};
+use crate::base::diagnostic::{IoContext, Result};
+use crate::base::format_version;
 use crate::base::model::{Judgement, Verdict};
 use crate::base::user_folders;
 use crate::problem::{Origin, Problem};
@@ -19,7 +20,7 @@ use crate::problem::{Origin, Problem};
 const VERSION: u32 = 1;
 
 #[derive(Serialize, Deserialize)]
-struct Attempt {
+struct StoredAttempt {
     version: u32,
     at: Timestamp,
     /// A library id, or an absolute path.
@@ -55,7 +56,7 @@ pub fn record(locator: &str, problem: &Problem, judgement: &Judgement) -> Result
             .to_string_lossy()
             .into_owned(),
     };
-    let attempt = Attempt {
+    let attempt = StoredAttempt {
         version: VERSION,
         at: Timestamp::now(),
         problem: key,
@@ -80,22 +81,15 @@ pub fn record(locator: &str, problem: &Problem, judgement: &Judgement) -> Result
 
 /// The standing of every problem tried, by library id or path.
 pub fn standings() -> Result<BTreeMap<String, Standing>> {
-    #[derive(Deserialize)]
-    struct Versioned {
-        version: u32,
-    }
     let (path, mut standings) = (path()?, BTreeMap::new());
     if !path.exists() {
         return Ok(standings);
     }
     for line in BufReader::new(File::open(&path).or_input("read", &path)?).split(b'\n') {
         let line = line.or_input("read", &path)?;
-        if serde_json::from_slice(&line).is_ok_and(|line: Versioned| line.version > VERSION) {
-            return Err(
-                Diagnostic::input("the history was written by a newer cairn").in_file(&path),
-            );
-        }
-        let Ok(attempt) = serde_json::from_slice::<Attempt>(&line) else {
+        format_version::check_json("the history", &line, VERSION)
+            .map_err(|error| error.in_file(&path))?;
+        let Ok(attempt) = serde_json::from_slice::<StoredAttempt>(&line) else {
             continue;
         };
         let earlier: Option<Standing> = standings.remove(&attempt.problem);

@@ -1,6 +1,10 @@
-//! A contestant's own folders: problems from the browser, the source at hand, and what is solved.
+//! What a contestant does in their own folder: judge, stress-test and measure a solution, and keep a history.
 
 pub mod history;
 #[cfg(feature = "web")]
 pub mod inbox;
+pub mod json;
+pub mod judge_solution;
+pub mod measure_solution;
+pub mod stress_solution;
 pub mod workspace;

@@ -1,11 +1,10 @@
 //! Finds the problem and the source in the working folder, and notices when they change.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use crate::base::diagnostic::{Diagnostic, Result};
-use crate::base::files::files_under;
+use crate::base::files::{self, files_under};
 use crate::base::hash::Key;
 use crate::language::Toolchain;
 
@@ -24,10 +23,8 @@ const HELPER_NAMES: [&str; 9] = [
 ];
 
 fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
-    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
-    entries
-        .filter(|entry| !entry.file_name().to_string_lossy().starts_with('.'))
-        .map(|entry| entry.path())
+    let entries = files::list(folder).unwrap_or_default();
+    entries.into_iter().map(|entry| entry.path)
 }
 
 fn modified(path: &Path) -> Option<SystemTime> {
@@ -109,4 +106,13 @@ pub fn stamp(path: &Path, counts: impl Fn(&Path) -> bool) -> String {
             key.with(name).with(format!("{:?}", modified(path)))
         })
         .to_string()
+}
+
+/// Whether a change to this file may change a problem's verdicts.
+pub fn is_problem_file(path: &Path) -> bool {
+    let extension = path.extension().unwrap_or_default();
+    let known = ["in", "ans", "out", "yaml", "spec", "zip"];
+    known
+        .iter()
+        .any(|known| extension.eq_ignore_ascii_case(known))
 }

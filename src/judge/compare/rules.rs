@@ -51,7 +51,10 @@ impl Rules {
             match flag {
                 "case_sensitive" => rules.case_sensitive = true,
                 "space_change_sensitive" => rules.spacing = Spacing::Exact,
-                "exact_lines" => (rules.spacing, rules.case_sensitive) = (Spacing::Lines, true),
+                "exact_lines" => {
+                    rules.spacing = Spacing::Lines;
+                    rules.case_sensitive = true;
+                }
                 "any_order" => rules.order = Order::Any,
                 "any_line_order" => rules.order = Order::AnyLines,
                 "any_token_order" => rules.order = Order::AnyTokens,

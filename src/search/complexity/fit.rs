@@ -4,8 +4,6 @@
 //! No program follows its formula exactly (caches, allocators), so a candidate
 //! is ruled out only by a misfit that noise and such effects can't explain.
 
-use serde::{Serialize, Serializer};
-
 /// Only sizes within this factor of the largest are fitted, since lesser terms matter below them.
 const SPAN: f64 = 64.0;
 /// A program that got beyond this size is not exponential.
@@ -90,12 +88,6 @@ impl Growth {
         } else {
             RARITY
         }
-    }
-}
-
-impl Serialize for Growth {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_str(self.name())
     }
 }
 

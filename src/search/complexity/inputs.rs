@@ -7,6 +7,8 @@ use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::rng::Rng;
 use crate::spec::{DrawRequest, Shape, Size, Spec};
 
+const RANDOM_STREAM: &str = "complexity";
+
 pub struct Input {
     pub size: u64,
     pub bytes: Vec<u8>,
@@ -48,7 +50,7 @@ impl<'a> Inputs<'a> {
         };
         let instance = self
             .spec
-            .draw(&wish, &mut Rng::new(self.seed, "complexity"))?;
+            .draw(&wish, &mut Rng::new(self.seed, RANDOM_STREAM))?;
         Ok(Input {
             size: instance.size().max(1),
             bytes: instance.to_bytes(),

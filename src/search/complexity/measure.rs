@@ -8,8 +8,7 @@ use std::time::Duration;
 
 use super::fit::Noise;
 use super::inputs::{Input, Inputs};
-use super::timed_runner::TimedRunner;
-use super::{EarlyFailure, Point};
+use super::timed_runner::{EarlyFailure, Point, TimedRunner};
 use crate::base::diagnostic::Result;
 use crate::base::model::{Event, Verdict};
 use crate::judge::Context;
@@ -77,7 +76,9 @@ impl Measurements {
             if round >= FEWEST_ROUNDS && measurements.spent_ms > budget_ms {
                 break;
             }
-            (0..measurements.sizes.len()).try_for_each(|index| measurements.repeat(index))?;
+            for index in 0..measurements.sizes.len() {
+                measurements.repeat(index)?;
+            }
             cx.emit(Event::Step);
         }
         Ok(measurements)
@@ -134,7 +135,8 @@ impl Measurements {
                 }
             }
             if least > to_beat {
-                (slowest, to_beat) = (shape, least * 1.1);
+                slowest = shape;
+                to_beat = least * 1.1;
             }
         }
         Ok(slowest)
@@ -142,7 +144,8 @@ impl Measurements {
 
     /// Starts afresh, and doubles the size until it is the largest or a run takes `enough_ms`.
     fn grow(&mut self, inputs: &Inputs, enough_ms: f64) -> Result<()> {
-        (self.sizes, self.stop) = (Vec::new(), None);
+        self.sizes.clear();
+        self.stop = None;
         let largest = inputs.draw(None, self.shape)?;
         self.largest = largest.size;
         for halvings in (1..=self.largest.ilog2()).rev() {

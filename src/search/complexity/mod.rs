@@ -2,25 +2,23 @@
 //!
 //! It runs the program on the kind of input that it is slowest on, at sizes
 //! that it can finish quickly, and predicts the rest. Answers are not checked.
-//! The serialised names are the fields of `cairn complexity --json`.
 
 mod fit;
 mod inputs;
+pub mod json;
 mod measure;
 pub mod report;
 mod timed_runner;
 
 use std::time::Duration;
 
-use serde::Serialize;
-
 pub use self::fit::Growth;
 use self::fit::{Fit, Noise};
 use self::inputs::Inputs;
 use self::measure::Measurements;
-use self::timed_runner::TimedRunner;
+use self::timed_runner::{EarlyFailure, Point, TimedRunner};
 use crate::base::diagnostic::{Diagnostic, Result};
-use crate::base::model::{Limits, Verdict};
+use crate::base::model::Limits;
 use crate::judge::Context;
 use crate::language::Program;
 use crate::problem::Problem;
@@ -42,23 +40,8 @@ pub struct MeasureOptions {
     pub shape: Option<String>,
 }
 
-#[derive(Clone, Copy, Debug, Serialize)]
-pub struct Point {
-    pub size: u64,
-    pub cpu_ms: f64,
-    pub memory_kib: u64,
-}
-
-/// The smallest input on which the program failed.
-#[derive(Clone, Debug, Serialize)]
-pub struct EarlyFailure {
-    pub size: u64,
-    pub verdict: Verdict,
-    pub message: String,
-}
-
 /// What the largest input costs: a range, where several growths fit.
-#[derive(Debug, Serialize)]
+#[derive(Debug)]
 pub struct Estimate {
     pub value: f64,
     pub low: f64,
@@ -66,7 +49,7 @@ pub struct Estimate {
     pub limit: f64,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Debug)]
 pub struct Prediction {
     pub size: u64,
     /// True where the program ran at that size, so that nothing had to be predicted.
@@ -75,7 +58,7 @@ pub struct Prediction {
     pub memory_kib: Estimate,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Debug)]
 pub struct Analysis {
     pub problem: String,
     pub shape: &'static str,
@@ -93,7 +76,6 @@ pub struct Analysis {
     pub points: Vec<Point>,
     pub stopped: Option<EarlyFailure>,
     pub prediction: Prediction,
-    #[serde(skip)]
     time_fit: Fit,
 }
 

@@ -1,6 +1,7 @@
 //! Renders a growth: its name, a plot, and the largest input against the limits.
 
-use super::{Analysis, EarlyFailure, Estimate, Growth};
+use super::timed_runner::EarlyFailure;
+use super::{Analysis, Estimate, Growth};
 use crate::base::style::{self, BAD, BOLD, DIM, GOOD, WARN, field, paint};
 use crate::base::text;
 

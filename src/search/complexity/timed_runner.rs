@@ -5,12 +5,27 @@ use std::fs;
 use tempfile::TempDir;
 
 use super::inputs::Input;
-use super::{EarlyFailure, Point};
 use crate::base::diagnostic::{IoContext, Result};
 use crate::base::model::Verdict;
 use crate::judge::{Context, Runner, TestRunner};
 use crate::language::Program;
 use crate::problem::{Problem, Test};
+
+/// One measurement.
+#[derive(Clone, Copy, Debug)]
+pub struct Point {
+    pub size: u64,
+    pub cpu_ms: f64,
+    pub memory_kib: u64,
+}
+
+/// The smallest input on which the program failed.
+#[derive(Clone, Debug)]
+pub struct EarlyFailure {
+    pub size: u64,
+    pub verdict: Verdict,
+    pub message: String,
+}
 
 pub enum TimedRunner {
     Alone(Box<Runner>),

@@ -89,11 +89,11 @@ impl InputTester {
 
     /// A checker's failure is an error that names the kept input.
     pub fn compare(&mut self, input: &[u8]) -> Result<Comparison> {
-        let spool = RunFile::holding(&self.cache, input)?;
-        self.test.input = spool.path().to_owned();
+        let input_file = RunFile::holding(&self.cache, input)?;
+        self.test.input = input_file.path().to_owned();
         let mut reference_time = Duration::ZERO;
         if let Some(reference) = &mut self.reference {
-            let run = reference.run(Some(spool.path()), &[])?;
+            let run = reference.run(Some(input_file.path()), &[])?;
             if run.fault.is_some() {
                 return Ok(Comparison::ReferenceFailed(run));
             }

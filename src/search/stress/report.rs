@@ -5,25 +5,25 @@ use crate::base::style::{self, GOOD, field, paint};
 use crate::base::text;
 use crate::judge::report::evidence;
 
-/// `opponent` names the reference; `next_steps` are labelled commands or paths.
+/// `next_steps` are labelled commands or paths.
 pub fn render(
     report: &StressResult,
     solution: &str,
-    opponent: &str,
+    reference: &str,
     next_steps: &[(&str, String)],
 ) -> String {
-    let (solution, opponent) = (style::name(solution), style::name(opponent));
+    let (solution, reference) = (style::name(solution), style::name(reference));
     let inputs = text::count(report.iterations as usize, "input");
     let time = style::duration(report.elapsed.as_secs_f64() * 1000.0);
     let mut out = match &report.found {
         Some(found) => format!(
-            "{} {solution} fails against {opponent} ({inputs}, {time}, seed {})\n{}",
+            "{} {solution} fails against {reference} ({inputs}, {time}, seed {})\n{}",
             style::verdict(found.result.verdict),
             report.seed,
             counterexample(found)
         ),
         None => format!(
-            "{}  {solution} agrees with {opponent} ({inputs}, {time}, seed {})\n",
+            "{}  {solution} agrees with {reference} ({inputs}, {time}, seed {})\n",
             paint(GOOD.bold(), "OK"),
             report.seed
         ),

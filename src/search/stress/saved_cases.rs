@@ -12,9 +12,9 @@ use serde::{Deserialize, Serialize};
 use super::{Counterexample, Programs};
 use crate::base::atomic_write::write_atomically;
 use crate::base::diagnostic::{IoContext, Result};
-use crate::base::hash::Key;
-use crate::base::hash::hash_file;
+use crate::base::hash::{Key, hash_file};
 use crate::base::model::{Judgement, Verdict};
+use crate::base::{files, format_version};
 use crate::judge::{self, Context, Options, Runner};
 use crate::language::{Source, SourceOptions};
 use crate::problem::{Group, Member, Problem, Test};
@@ -28,7 +28,7 @@ const TESTS_TO_PASS: usize = 3;
 
 /// Which reference gave the answers of cases found without a problem.
 #[derive(Serialize, Deserialize)]
-struct Origin {
+struct StoredOrigin {
     version: u32,
     reference: PathBuf,
     reference_hash: String,
@@ -40,12 +40,9 @@ fn short(key: &Key) -> String {
 
 /// The folder for a problem's cases, named also for its spec or its first test.
 pub fn folder_for_problem(problem: &Problem) -> Result<PathBuf> {
-    let telling = problem
-        .spec
-        .iter()
-        .chain(problem.tests.first().map(|test| &test.input))
-        .next();
-    let hash = telling.map(|path| hash_file(path)).transpose()?;
+    let first_input = problem.tests.first().map(|test| &test.input);
+    let identifying = problem.spec.as_ref().or(first_input);
+    let hash = identifying.map(|path| hash_file(path)).transpose()?;
     Ok(Path::new(ROOT).join(format!(
         "{}-{}",
         problem.id,
@@ -65,7 +62,7 @@ pub fn folder_for_pair(
         prefix_for(source),
         short(&Key::new().with(&reference_hash))
     ));
-    let origin = Origin {
+    let origin = StoredOrigin {
         version: VERSION,
         reference: reference_path.to_owned(),
         reference_hash,
@@ -126,13 +123,13 @@ pub fn judge_with_cases(
             ..options.clone()
         },
     )?;
-    let settled = match first.verdict {
+    let decided = match first.verdict {
         Verdict::CompileError | Verdict::JudgeError => true,
         _ if !options.only.is_empty() => only.is_empty(),
         verdict => !verdict.is_accepted() && !problem.scored && !options.all,
     };
     let total_tests = first.total_tests + problem.tests.len();
-    if settled {
+    if decided {
         return Ok(Judgement {
             total_tests,
             max_score: judge::max_score(problem),
@@ -175,23 +172,22 @@ fn with_tests(problem: &Problem, tests: Vec<Test>) -> Problem {
 }
 
 fn cases(cx: &Context, problem: &Problem, source_path: &Path, answers: &Path) -> Result<Vec<Test>> {
-    let Ok(entries) = fs::read_dir(ROOT) else {
-        return Ok(Vec::new());
-    };
     let own = folder_for_problem(problem)?;
     let prefix = prefix_for(source_path);
-    let folders = entries.flatten().filter(|entry| {
-        let for_source = entry.file_name().to_string_lossy().starts_with(&prefix);
-        entry.path() == own || (for_source && reference_fits(cx, problem, &entry.path()))
-    });
-    let files = folders
-        .filter_map(|folder| fs::read_dir(folder.path()).ok())
-        .flatten()
-        .flatten();
-    let mut inputs: Vec<_> = files
-        .map(|file| file.path())
-        .filter(|path| path.extension().is_some_and(|end| end == "in"))
-        .collect();
+    let mut inputs = Vec::new();
+    // A source's name may start with a dot, so hidden folders count.
+    files::visit(Path::new(ROOT), &mut |entry| {
+        if entry.depth() == 0 {
+            let for_source = entry.name.starts_with(&prefix);
+            return Ok(
+                entry.path == own || (for_source && reference_fits(cx, problem, &entry.path))
+            );
+        }
+        if entry.name.ends_with(".in") {
+            inputs.push(entry.path.clone());
+        }
+        Ok(false)
+    })?;
     if let Some(spec) = problem.spec.as_ref().filter(|_| !inputs.is_empty()) {
         let spec = Spec::load(spec)?;
         inputs.retain(|input| fs::read(input).is_ok_and(|bytes| spec.read(&bytes).is_ok()));
@@ -219,13 +215,13 @@ fn cases(cx: &Context, problem: &Problem, source_path: &Path, answers: &Path) ->
         });
     }
     if !tests.is_empty() && !problem.references.is_empty() && Programs::need_answers(problem) {
-        tests = answer_afresh(cx, problem, tests, answers)?;
+        tests = answer_by_reference(cx, problem, tests, answers)?;
     }
     Ok(tests)
 }
 
 /// The saved answers may be a faulty brute force's, so the problem's own reference overrules them.
-fn answer_afresh(
+fn answer_by_reference(
     cx: &Context,
     problem: &Problem,
     tests: Vec<Test>,
@@ -259,16 +255,15 @@ fn answer_afresh(
 /// Whether the folder's reference is unchanged and solves this very problem.
 fn reference_fits(cx: &Context, problem: &Problem, folder: &Path) -> bool {
     let fits = || {
-        let origin: serde_json::Value =
-            serde_json::from_slice(&fs::read(folder.join(ORIGIN)).ok()?).ok()?;
-        if origin["version"] != VERSION {
+        let json = fs::read(folder.join(ORIGIN)).ok()?;
+        if format_version::check_json("this case", &json, VERSION).is_err() {
             cx.warn(&format!(
                 "a newer cairn saved the cases in `{}`, so they are left out",
                 folder.display()
             ));
             return None;
         }
-        let origin: Origin = serde_json::from_value(origin).ok()?;
+        let origin: StoredOrigin = serde_json::from_slice(&json).ok()?;
         let reference = cx
             .toolchain
             .read(&origin.reference, &SourceOptions::default())

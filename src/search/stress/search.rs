@@ -5,18 +5,42 @@ use std::time::{Duration, Instant};
 
 use super::input_tester::{self, Comparison, InputTester, Programs};
 use super::size_schedule::SizeSchedule;
-use super::{Counterexample, SearchOptions, StressResult, shrink};
+use super::{Counterexample, shrink};
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::model::{Event, Limits, Verdict};
 use crate::base::rng::Rng;
-use crate::base::threads::in_parallel;
+use crate::base::threads::{in_parallel, lock};
 use crate::judge::{Context, Run, Runner};
 use crate::language::Program;
+use crate::problem::Problem;
 use crate::spec::Spec;
 
+/// With the iteration, names the numbers that a seed gives. A change would make seeds find other inputs.
+const RANDOM_STREAM: &str = "stress";
 const SHRINK_TIME: Duration = Duration::from_secs(20);
 /// With nothing to shrink by, how long to look for a smaller failure after the first.
 const SEARCH_AFTER_FIND: Duration = Duration::from_secs(1);
+
+/// How long to search. Shrinking a find may take longer.
+#[derive(Clone, Copy, Debug)]
+pub struct SearchOptions {
+    pub seed: u64,
+    pub time: Duration,
+    pub iterations: Option<u64>,
+}
+
+#[derive(Debug)]
+pub struct StressResult {
+    pub seed: u64,
+    /// How many inputs the solution ran on, up to the one found.
+    pub iterations: u64,
+    pub elapsed: Duration,
+    /// The largest size tried, if a spec tells sizes.
+    pub largest_size: Option<u64>,
+    /// What a slow reference kept from being tried.
+    pub limitation: Option<String>,
+    pub found: Option<Counterexample>,
+}
 
 #[derive(Clone, Copy)]
 pub enum Inputs<'a> {
@@ -32,6 +56,23 @@ impl<'a> Inputs<'a> {
             Self::Generator(_, spec) => spec,
         }
     }
+}
+
+/// Stress-tests `solution` on inputs from `spec`, checked as the problem checks its own.
+pub fn hunt(
+    cx: &Context,
+    problem: &Problem,
+    spec: &Spec,
+    solution: &Program,
+    reference: &Program,
+    plan: &SearchOptions,
+) -> Result<StressResult> {
+    search(
+        cx,
+        &Programs::new(problem, solution, Some(reference)),
+        Inputs::Spec(spec),
+        plan,
+    )
 }
 
 pub fn search(
@@ -148,7 +189,7 @@ struct State {
 
 impl Search<'_> {
     fn state(&self) -> MutexGuard<'_, State> {
-        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.state)
     }
 
     fn work(&self, tester: &mut InputTester, mut generator: Option<&mut Runner>) {
@@ -176,14 +217,15 @@ impl Search<'_> {
     fn take(&self) -> Option<u64> {
         let mut state = self.state();
         let open = state.next < state.end && (state.next == 0 || Instant::now() < state.deadline);
-        open.then(|| {
-            state.next += 1;
-            state.next - 1
-        })
+        if !open {
+            return None;
+        }
+        state.next += 1;
+        Some(state.next - 1)
     }
 
     fn try_drawn(&self, spec: &Spec, iteration: u64, tester: &mut InputTester) -> Result<()> {
-        let mut rng = Rng::new(self.seed, &format!("stress {iteration}"));
+        let mut rng = Rng::new(self.seed, &format!("{RANDOM_STREAM} {iteration}"));
         let step = self.state().schedule.step(iteration, &mut rng);
         let instance = spec.draw(&step.draw_request(), &mut rng)?;
         let input = instance.to_bytes();
@@ -226,7 +268,7 @@ impl Search<'_> {
             .fix("it gets the seed as its one argument, and prints the input on stdout"));
         }
         let input = match self.inputs.spec() {
-            Some(spec) => self.vet(spec, &input, &seed)?,
+            Some(spec) => self.validated(spec, &input, &seed)?,
             None => input,
         };
         match tester.compare(&input)? {
@@ -238,7 +280,7 @@ impl Search<'_> {
     }
 
     /// A generator's input as the spec would write it. Stray spaces are forgiven; broken rules are not.
-    fn vet(&self, spec: &Spec, input: &[u8], seed: &str) -> Result<Vec<u8>> {
+    fn validated(&self, spec: &Spec, input: &[u8], seed: &str) -> Result<Vec<u8>> {
         let tidied = || {
             let lines = input.trim_ascii_end().split(|&byte| byte == b'\n');
             lines

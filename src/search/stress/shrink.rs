@@ -70,9 +70,9 @@ pub fn shrink(
     cx.stage("shrinking", 0);
     let deadline = Instant::now() + budget;
     let limit_ms = programs.problem.limits.cpu_ms;
-    let hasty = found.result.verdict == Verdict::TimeLimit && limit_ms > SHORT_LIMIT_MS;
+    let shortened = found.result.verdict == Verdict::TimeLimit && limit_ms > SHORT_LIMIT_MS;
     let mut tester = InputTester::new(cx, programs)?;
-    if hasty {
+    if shortened {
         tester.test_runner.set_time_limit(SHORT_LIMIT_MS);
     }
     let (mut steps, mut out_of_time) = (Vec::new(), false);
@@ -84,36 +84,46 @@ pub fn shrink(
         let Some(smaller) = fails_alike(&mut tester, &candidate.to_bytes(), &found.result) else {
             return CandidateResult::Passes;
         };
-        if !hasty {
+        if !shortened {
             steps.clear();
         }
         steps.push(smaller);
         CandidateResult::Fails
     });
-    let mut best = None;
-    if hasty {
-        // Only a step that also passes the real limit will do; later steps are quicker.
+    let best = if shortened {
         tester.test_runner.set_time_limit(limit_ms);
-        let mut open = &steps[..];
-        let mut probe = open.len().saturating_sub(1);
-        while let Some(step) = open.get(probe) {
-            let confirmed = fails_alike(&mut tester, &step.input, &found.result);
-            open = if confirmed.is_some() {
-                &open[probe + 1..]
-            } else {
-                &open[..probe]
-            };
-            best = confirmed.or(best);
-            probe = open.len() / 2;
-        }
+        last_confirmed(&mut tester, &steps, &found.result)
     } else {
-        best = steps.pop();
-    }
+        steps.pop()
+    };
     Ok(Counterexample {
         original_bytes: found.original_bytes,
         out_of_time,
         ..best.unwrap_or(found)
     })
+}
+
+/// Of steps that timed out under a short limit, the last that does under the real one.
+/// Later steps are quicker, so it bisects, after trying the very last.
+fn last_confirmed(
+    tester: &mut InputTester,
+    steps: &[Counterexample],
+    original: &TestResult,
+) -> Option<Counterexample> {
+    let mut best = None;
+    let mut open = steps;
+    let mut probe = open.len().saturating_sub(1);
+    while let Some(step) = open.get(probe) {
+        match fails_alike(tester, &step.input, original) {
+            Some(confirmed) => {
+                best = Some(confirmed);
+                open = &open[probe + 1..];
+            }
+            None => open = &open[..probe],
+        }
+        probe = open.len() / 2;
+    }
+    best
 }
 
 /// An input on which the reference or the checker fails shows nothing about the solution.

@@ -66,12 +66,12 @@ impl SizeSchedule {
     }
 
     pub fn step(&self, iteration: u64, rng: &mut Rng) -> Step {
-        let step = iteration / LARGEST_EVERY;
-        let ceiling = ceiling(step);
+        let round = iteration / LARGEST_EVERY;
+        let ceiling = ceiling(round);
         let climbing = ceiling < TOP;
         let size = match iteration % LARGEST_EVERY {
-            0 if climbing || step.is_multiple_of(16) => ceiling,
-            0 if step.is_multiple_of(8) => spread(ceiling, rng),
+            0 if climbing || round.is_multiple_of(16) => ceiling,
+            0 if round.is_multiple_of(8) => spread(ceiling, rng),
             1 => spread(ceiling.min(MEDIUM), rng),
             _ => spread(ceiling.min(SMALL), rng).max(spread(ceiling.min(SMALL), rng)),
         };
@@ -127,9 +127,10 @@ impl SizeSchedule {
     }
 }
 
-fn ceiling(step: u64) -> u64 {
-    let leaps = step.saturating_sub(SINGLE_STEPS).min(64);
-    (0..leaps).fold(step.min(SINGLE_STEPS), |size, _| (size * 3 / 2).min(TOP))
+/// The largest size allowed in a round: one more each time at first, then half as much again.
+fn ceiling(round: u64) -> u64 {
+    let leaps = round.saturating_sub(SINGLE_STEPS).min(64);
+    (0..leaps).fold(round.min(SINGLE_STEPS), |size, _| (size * 3 / 2).min(TOP))
 }
 
 /// A size up to `most`, with each order of magnitude as likely as the next.

@@ -1,0 +1,17 @@
+//! What a caller may ask of one judgement.
+
+use serde::{Deserialize, Serialize};
+
+use crate::base::model::TestResult;
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Options {
+    /// Runs every test, even those that can no longer change the score.
+    pub all: bool,
+    pub sanitize: bool,
+    /// If not empty, the names of the only tests to run.
+    pub only: Vec<String>,
+}
+
+/// Sees each test's result as it comes.
+pub type OnTest<'a> = &'a (dyn Fn(&TestResult) + Sync);

@@ -1,0 +1,82 @@
+//! Judges a contestant's solution: saved cases first, a failure shrunk, the attempt remembered.
+
+use std::path::Path;
+use std::time::Duration;
+
+use super::history;
+use crate::base::diagnostic::Result;
+use crate::base::model::{Judgement, Verdict};
+use crate::judge::{Context, Options};
+use crate::language::Source;
+use crate::problem::{Origin, Problem};
+use crate::search::stress::{self, Counterexample, saved_cases};
+use crate::testset::prepare::{self, Overrides};
+
+const SHRINK_TIME: Duration = Duration::from_secs(2);
+
+pub struct JudgeRequest<'a> {
+    pub locator: &'a str,
+    pub overrides: Overrides,
+    pub source_path: &'a Path,
+    pub source: &'a Source,
+    pub options: Options,
+    /// Whether to look for a smaller input than the test that failed.
+    pub shrink: bool,
+}
+
+pub struct JudgedSolution {
+    pub judgement: Judgement,
+    pub shrunk: Option<Counterexample>,
+    pub problem_has_spec: bool,
+}
+
+impl JudgeRequest<'_> {
+    /// The problem, with its tests and the limits that this source runs under.
+    pub fn problem(&self, cx: &Context) -> Result<Problem> {
+        // A missing compiler should be known before any test is generated.
+        cx.toolchain.version(self.source.language())?;
+        let mut problem = prepare::problem(cx, self.locator, &self.overrides)?;
+        if self.options.sanitize {
+            prepare::allow_for_sanitizers(&mut problem.limits);
+        }
+        Ok(problem)
+    }
+
+    pub fn run(&self, cx: &Context) -> Result<JudgedSolution> {
+        let problem = self.problem(cx)?;
+        let judgement = saved_cases::judge_with_cases(
+            cx,
+            &problem,
+            self.source_path,
+            self.source,
+            &self.options,
+        )?;
+        let ran_all_tests = self.options.only.is_empty();
+        let mut shrunk = None;
+        if self.shrink && ran_all_tests {
+            // The verdict stands whatever becomes of this extra.
+            match stress::shrink_failure(cx, &problem, self.source, &judgement, SHRINK_TIME) {
+                Ok(found) => shrunk = found,
+                Err(error) => cx.warn(&format!(
+                    "the failing input could not be shrunk: {}",
+                    error.brief()
+                )),
+            }
+        }
+        // A library problem is solved only on its own terms.
+        let on_its_terms =
+            problem.origin != Origin::Library || self.overrides == Overrides::default();
+        if on_its_terms
+            && ran_all_tests
+            && judgement.verdict != Verdict::JudgeError
+            && let Err(error) = history::record(self.locator, &problem, &judgement)
+        {
+            cx.warn(&error.brief());
+        }
+        Ok(JudgedSolution {
+            judgement,
+            shrunk,
+            problem_has_spec: problem.spec.is_some(),
+        })
+    }
+}
