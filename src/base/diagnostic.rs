@@ -7,14 +7,12 @@ use std::fmt;
 use std::io;
 use std::path::Path;
 
-use serde::{Deserialize, Serialize};
-
 use super::terminal_text::{escape_line, width};
 
 pub type Result<T, E = Diagnostic> = std::result::Result<T, E>;
 
 /// Who has to act.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Fault {
     /// A wrong call, or a problem or file that can't be used.
     Input,
@@ -23,7 +21,7 @@ pub enum Fault {
 }
 
 /// A spot in a file. Lines and columns count from 1.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Place {
     pub file: String,
     pub line: Option<usize>,
@@ -32,7 +30,7 @@ pub struct Place {
     pub excerpt: Option<String>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Details {
     pub fault: Fault,
     pub message: String,
@@ -42,7 +40,7 @@ pub struct Details {
 }
 
 /// Boxed, so that results stay small on the path that succeeds.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Diagnostic(Box<Details>);
 
 impl Diagnostic {

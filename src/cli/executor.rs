@@ -7,16 +7,16 @@ use std::time::Duration;
 use crate::base::diagnostic::Result;
 use crate::judge::{Context, Executor, LocalExecutor};
 
-/// `folder` is where the results go. A job fails after `patience` with no worker.
+/// `folder` is where the results go. A job fails after `max_wait` with no worker.
 pub fn choose(
     cx: &Context,
     queue: Option<&str>,
     folder: &Path,
-    patience: Option<Duration>,
+    max_wait: Option<Duration>,
 ) -> Result<Arc<dyn Executor>> {
     match queue {
         None => Ok(Arc::new(LocalExecutor::new(cx))),
-        Some(url) => remote(cx, url, folder, patience),
+        Some(url) => remote(cx, url, folder, max_wait),
     }
 }
 
@@ -25,7 +25,7 @@ fn remote(
     cx: &Context,
     url: &str,
     folder: &Path,
-    patience: Option<Duration>,
+    max_wait: Option<Duration>,
 ) -> Result<Arc<dyn Executor>> {
     use crate::base::diagnostic::IoContext;
     use crate::queue::{Address, QueueExecutor};
@@ -36,14 +36,16 @@ fn remote(
         cx,
         &Address::parse(url)?,
         owner,
-        patience,
+        max_wait,
     )?))
 }
 
 #[cfg(not(feature = "queue"))]
 fn remote(_: &Context, _: &str, _: &Path, _: Option<Duration>) -> Result<Arc<dyn Executor>> {
-    Err(crate::base::diagnostic::Diagnostic::input(
-        "this cairn was built without the `queue` feature",
+    use crate::base::diagnostic::Diagnostic;
+
+    Err(
+        Diagnostic::input("this cairn was built without the `queue` feature")
+            .fix("leave out --queue, or install cairn with its default features"),
     )
-    .fix("leave out --queue, or install cairn with its default features"))
 }

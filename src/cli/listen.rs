@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use serde_json::json;
+use serde::Serialize;
 
 use super::app::{App, Exit};
 use crate::base::diagnostic::Result;
@@ -37,6 +37,18 @@ pub struct Args {
     lang: Option<String>,
 }
 
+#[derive(Serialize)]
+struct ListeningJson<'a> {
+    url: &'a str,
+}
+
+#[derive(Serialize)]
+struct ReceivedJson<'a> {
+    name: &'a str,
+    path: &'a str,
+    samples: usize,
+}
+
 pub fn run(args: Args, app: &App) -> Result<Exit> {
     let toolchain = app.context_without_warning()?.toolchain;
     // Chosen afresh for each problem, so that an edit of the template counts.
@@ -44,30 +56,36 @@ pub fn run(args: Args, app: &App) -> Result<Exit> {
     starter()?;
     let (port, tasks) = companion::listen(args.port)?;
     let url = format!("http://127.0.0.1:{port}");
-    app.report(&json!({ "url": url }), || format!("listening on {url}\n"));
-    let file = |task: Task| -> Result<()> {
+    app.report(&ListeningJson { url: &url }, || {
+        format!("listening on {url}\n")
+    });
+    let receive = |task: Task| -> Result<()> {
         let folder = inbox::receive(&toolchain, &args.out, &task, &starter()?)?;
-        task.warnings().iter().for_each(|warning| app.warn(warning));
+        for warning in task.warnings() {
+            app.warn(&warning);
+        }
         let folder = folder
             .strip_prefix(".")
             .unwrap_or(&folder)
             .to_string_lossy();
-        app.report(
-            &json!({ "name": task.name, "path": folder, "samples": task.sample_count() }),
-            || {
-                let next = format!("cd {} && cairn judge --watch", text::shell_quote(&folder));
-                let samples = text::count(task.sample_count(), "sample");
-                format!(
-                    "{}: {samples}\n{}",
-                    style::paint(style::BOLD, style::name(&task.name)),
-                    style::field("next", &style::name(next))
-                )
-            },
-        );
+        let json = ReceivedJson {
+            name: &task.name,
+            path: &folder,
+            samples: task.sample_count(),
+        };
+        app.report(&json, || {
+            let next = format!("cd {} && cairn judge --watch", text::shell_quote(&folder));
+            let samples = text::count(task.sample_count(), "sample");
+            format!(
+                "{}: {samples}\n{}",
+                style::paint(style::BOLD, style::name(&task.name)),
+                style::field("next", &style::name(next))
+            )
+        });
         Ok(())
     };
     for task in tasks {
-        if let Err(error) = task.and_then(file) {
+        if let Err(error) = task.and_then(receive) {
             app.warn(&error.brief());
         }
     }

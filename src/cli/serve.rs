@@ -1,22 +1,17 @@
 //! `cairn serve`: the library for practice, or a contest, in the browser.
 
 use std::net::{IpAddr, Ipv4Addr, SocketAddr};
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::path::PathBuf;
 
-use serde_json::json;
+use serde::Serialize;
 
 use super::app::{App, Exit};
 use super::executor;
-use crate::base::diagnostic::{Diagnostic, Result};
+use crate::base::diagnostic::Result;
 use crate::base::style;
-use crate::base::{text, user_folders};
-use crate::server::contest::clock::{self, Phase};
-use crate::server::contest::service::Overview;
-use crate::server::contest::{self, Contest, ContestRules, ORGANISER};
-use crate::server::http::{self, Site};
+use crate::server::startup::{self, DEFAULT_PORT, StartRequest};
+use crate::server::{contest, http};
 
-pub const DEFAULT_PORT: u16 = 8730;
 const PASSWORD_VARIABLE: &str = "CAIRN_ORGANISER_PASSWORD";
 
 const HELP: &str = "\
@@ -66,143 +61,45 @@ pub struct Args {
     backup: Option<PathBuf>,
 }
 
+#[derive(Serialize)]
+struct BackupJson<'a> {
+    backup: &'a str,
+}
+
 pub fn run(args: Args, app: &App) -> Result<Exit> {
-    let data = match (&args.data, &args.contest) {
-        (Some(data), _) => data.clone(),
-        (None, Some(file)) => file.with_file_name(format!(
-            "{}-data",
-            file.file_stem().unwrap_or_default().display()
-        )),
-        (None, None) => user_folders::data()?.join("server"),
+    let data = match args.data {
+        Some(data) => data,
+        None => startup::default_data_folder(args.contest.as_deref())?,
     };
     if let Some(target) = &args.backup {
         contest::back_up(&data, target)?;
-        app.report(&json!({ "backup": target.to_string_lossy() }), || {
-            format!("wrote {}\n", shown(target))
+        let backup = &*target.to_string_lossy();
+        app.report(&BackupJson { backup }, || {
+            format!("wrote {}\n", style::name(backup))
         });
         return Ok(Exit::Done);
     }
-    let rules = args
-        .contest
-        .as_deref()
-        .map_or_else(|| Ok(ContestRules::practice()), ContestRules::load)?;
-    if rules.practice && !(args.bind.is_loopback() && args.allow_host.is_empty()) {
-        return Err(Diagnostic::input("practice is for this machine only")
-            .cause("it has no accounts, so anyone who reached it could run programs here")
-            .fix("write a contest file; `cairn serve --help` shows one"));
-    }
+    let local_only = args.bind.is_loopback() && args.allow_host.is_empty();
+    let rules = startup::load_rules(args.contest.as_deref(), local_only)?;
     let cx = app.context()?;
     app.require_isolation(args.trusted)?;
     // Bound first, so that a port in use is reported before the slow part.
     let listener = http::bind(SocketAddr::new(args.bind, args.port))?;
-    let address = listener
-        .local_addr()
-        .map_err(|error| Diagnostic::judge("the port was lost").cause(error))?;
-    let executor = executor::choose(&cx.quiet(), args.queue.as_deref(), &data, None)?;
-    let (practice, source_bytes) = (rules.practice, rules.limits.source_kib << 10);
-    let contest = Arc::new(Contest::open(
+    let request = StartRequest {
         rules,
-        &data,
-        &cx,
-        executor,
-        args.queue.is_some(),
-    )?);
-
-    let (mut join_code, mut password) = (None, None);
-    if !practice {
-        password = contest.set_up_organiser(
-            std::env::var(PASSWORD_VARIABLE).ok().as_deref(),
-            args.reset_password,
-        )?;
-        join_code = contest.join_code()?;
-    }
-    let waiting = contest.start_judging()?;
-    let reachable = if address.ip().is_unspecified() {
-        (Ipv4Addr::LOCALHOST, address.port()).into()
-    } else {
-        address
+        data: &data,
+        executor: executor::choose(&cx.quiet(), args.queue.as_deref(), &data, None)?,
+        remote: args.queue.is_some(),
+        host_names: args.allow_host,
+        organiser_password: std::env::var(PASSWORD_VARIABLE).ok(),
+        reset_password: args.reset_password,
     };
-    let url = format!("http://{reachable}");
-    let facts = json!({ "url": url, "join_code": join_code, "organiser_password": password });
-    app.report(&facts, || format!("{url}\n"));
-
-    let mut notes = vec![("data", shown(&data))];
-    if !practice {
-        notes.push((
-            "join",
-            join_code.map_or("closed".into(), |code| {
-                format!("with the code {}", style::name(code))
-            }),
-        ));
-        let how = match password {
-            Some(password) => {
-                format!(
-                    "with the password {}\n(shown only this once)",
-                    style::paint(style::BOLD, password)
-                )
-            }
-            None => "(--reset-password makes a new password)".into(),
-        };
-        notes.push(("log in", format!("as {ORGANISER} {how}")));
-        notes.push(("reach", reach(address)));
-        notes.extend(
-            contest
-                .service(None)?
-                .overview()
-                .ok()
-                .map(|overview| ("clock", clock_state(&overview))),
-        );
-    }
-    notes.extend((waiting > 0).then(|| {
-        (
-            "resumed",
-            format!("{} without a verdict", text::count(waiting, "submission")),
-        )
-    }));
-    let notes: String = notes
-        .iter()
-        .map(|(label, words)| style::field(label, words))
-        .collect();
+    let started = startup::start(&cx, &listener, request)?;
+    app.report(&started.json, || format!("{}\n", started.json.url));
     app.note(&format!(
-        "{notes}Open that address in a browser. Ctrl-C stops the server, and loses nothing."
+        "{}Open that address in a browser. Ctrl-C stops the server, and loses nothing.",
+        started.notes
     ));
-
-    http::serve(
-        listener,
-        Site {
-            contest,
-            host_names: args.allow_host,
-            source_bytes,
-        },
-    )?;
+    http::serve(listener, started.site)?;
     Ok(Exit::Done)
-}
-
-fn clock_state(overview: &Overview) -> String {
-    let left = overview
-        .deadline()
-        .map(|deadline| clock::stopwatch(deadline - overview.now));
-    match (overview.phase, left) {
-        (Phase::Before, Some(left)) => format!("starts in {left}"),
-        (Phase::Before, None) => "waits for Start on the organiser's page".into(),
-        (Phase::Running, Some(left)) => format!("running, with {left} left"),
-        (Phase::Ended, _) => {
-            "ended; a new contest needs a new start and a new --data folder".into()
-        }
-        _ => "each contestant starts their own".into(),
-    }
-}
-
-fn reach(address: SocketAddr) -> String {
-    match address.ip() {
-        ip if ip.is_loopback() => "this machine only; --bind 0.0.0.0 lets contestants in".into(),
-        ip if ip.is_unspecified() => {
-            format!("port {} at any of this machine's addresses", address.port())
-        }
-        _ => format!("anyone who can connect to {address}"),
-    }
-}
-
-fn shown(path: &Path) -> String {
-    style::name(path.to_string_lossy())
 }

@@ -1,6 +1,8 @@
 //! `cairn worker`.
 
-use serde_json::json;
+use std::collections::BTreeMap;
+
+use serde::Serialize;
 
 use super::app::{App, Exit};
 use crate::base::diagnostic::Result;
@@ -35,14 +37,29 @@ pub struct Args {
     trusted: bool,
 }
 
+#[derive(Serialize)]
+struct WorkerJson<'a> {
+    jobs: usize,
+    /// Each language's id, with its compiler.
+    languages: &'a BTreeMap<&'a str, &'a str>,
+    name: &'a str,
+    queue: String,
+}
+
 pub fn run(args: Args, app: &App) -> Result<Exit> {
     let address = Address::parse(&args.queue)?;
     app.require_isolation(args.trusted)?;
     let cx = app.context()?;
     let worker = Worker::connect(&cx, &address, args.name.as_deref(), &args.lang)?;
-    let (name, languages) = (worker.name(), worker.languages());
-    let facts = json!({ "name": name, "queue": address.to_string(), "jobs": cx.jobs, "languages": languages });
-    app.report(&facts, || {
+    let name = worker.name();
+    let languages = worker.languages();
+    let json = WorkerJson {
+        jobs: cx.jobs,
+        languages: &languages,
+        name,
+        queue: address.to_string(),
+    };
+    app.report(&json, || {
         let fields: String = languages
             .iter()
             .map(|(id, compiler)| style::field(id, compiler))

@@ -1,10 +1,8 @@
 //! What a caller may ask of one judgement.
 
-use serde::{Deserialize, Serialize};
-
 use crate::base::model::TestResult;
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
 pub struct Options {
     /// Runs every test, even those that can no longer change the score.
     pub all: bool,

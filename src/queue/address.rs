@@ -1,9 +1,10 @@
 //! Where the queue is, and how to log in: its URL, and the variables that NATS's own tools read.
 
-use std::fmt;
+use std::error::Error;
 use std::path::PathBuf;
+use std::{fmt, io};
 
-use async_nats::{Client, ConnectErrorKind, ConnectOptions, ServerAddr};
+use async_nats::{Client, ConnectError, ConnectErrorKind, ConnectOptions, ServerAddr};
 use percent_encoding::percent_decode_str;
 
 use super::messages::LEASE;
@@ -37,18 +38,14 @@ impl Address {
     }
 
     pub(super) async fn connect(&self) -> Result<Client> {
-        let options =
-            with_tls(self.with_login(ConnectOptions::new().name("cairn").ping_interval(LEASE))?)?;
+        let options = ConnectOptions::new().name("cairn").ping_interval(LEASE);
+        let options = with_tls(self.with_login(options)?)?;
         options.connect(&self.0[..]).await.map_err(|error| {
             let fix = match error.kind() {
                 ConnectErrorKind::Authentication | ConnectErrorKind::AuthorizationViolation => {
                     "check NATS_USER and NATS_PASSWORD, NATS_TOKEN, NATS_NKEY or NATS_CREDS"
                 }
-                _ if error.kind() == ConnectErrorKind::Tls
-                    || error.to_string().contains("certificate") =>
-                {
-                    "check NATS_CA, and NATS_CERT with NATS_KEY"
-                }
+                _ if is_tls_failure(&error) => "check NATS_CA, and NATS_CERT with NATS_KEY",
                 _ => "check the address, and start `nats-server --jetstream` there",
             };
             Diagnostic::input(format!("can't connect to the queue at {self}"))
@@ -96,6 +93,13 @@ impl fmt::Display for Address {
             .map(|it| format!("{}://{}:{}", it.scheme(), it.host(), it.port()));
         out.write_str(&servers.collect::<Vec<_>>().join(","))
     }
+}
+
+/// A refused certificate, ours or the server's, comes as an I/O error of invalid data.
+fn is_tls_failure(error: &ConnectError) -> bool {
+    let cause = error.source().and_then(|it| it.downcast_ref::<io::Error>());
+    error.kind() == ConnectErrorKind::Tls
+        || cause.is_some_and(|it| it.kind() == io::ErrorKind::InvalidData)
 }
 
 fn with_tls(mut options: ConnectOptions) -> Result<ConnectOptions> {

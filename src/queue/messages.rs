@@ -3,14 +3,14 @@
 //! The `1` in each name is the version of all this, so two versions can share a server.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fmt::Write;
+
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
 use crate::base::diagnostic::Diagnostic;
 use crate::base::model::{Judgement, WorkerInfo};
-use crate::judge::Options;
+use crate::judge::{Options, stored};
 
 pub const ORDERS_STREAM: &str = "CAIRN1_ORDERS";
 pub const REPLIES_STREAM: &str = "CAIRN1_REPLIES";
@@ -26,15 +26,15 @@ pub const REPLY: &str = "cairn1.reply";
 pub const TEST: &str = "cairn1.test";
 /// Tells idle workers of the lane that has just got an order.
 pub const WAKE: &str = "cairn1.wake";
-/// Carries each worker's [`Presence`], every [`BEAT`] and in answer to [`ROLL_CALL`].
+/// Carries each worker's [`Presence`], every [`HEARTBEAT`] and in answer to [`ROLL_CALL`].
 pub const PRESENT: &str = "cairn1.present";
 pub const ROLL_CALL: &str = "cairn1.roll-call";
 
-pub const BEAT: Duration = Duration::from_secs(2);
+pub const HEARTBEAT: Duration = Duration::from_secs(2);
 /// An order whose worker is silent for this long goes to another.
 pub const LEASE: Duration = Duration::from_secs(10);
 /// What nobody clears, because its sender was killed, goes after this long.
-pub const KEEP: Duration = Duration::from_secs(24 * 3600);
+pub const MAX_AGE: Duration = Duration::from_secs(24 * 3600);
 
 /// The orders that need one set of languages: the source's, and those of the problem's programs.
 ///
@@ -44,13 +44,8 @@ pub struct Lane(pub String);
 
 impl Lane {
     pub fn of(languages: &BTreeSet<String>) -> Self {
-        Self(
-            languages
-                .iter()
-                .map(|id| token(id))
-                .collect::<Vec<_>>()
-                .join("-"),
-        )
+        let tokens: Vec<String> = languages.iter().map(|id| token(id)).collect();
+        Self(tokens.join("-"))
     }
 
     pub fn is_served_by(&self, worker: &Presence) -> bool {
@@ -61,21 +56,56 @@ impl Lane {
 }
 
 fn token(id: &str) -> String {
-    id.bytes().fold(String::new(), |mut token, byte| {
+    let mut token = String::new();
+    for byte in id.bytes() {
         match byte {
             b'a'..=b'z' | b'0'..=b'9' => token.push(byte.into()),
-            _ => _ = write!(token, "_{byte:02x}"),
+            _ => token += &format!("_{byte:02x}"),
         }
-        token
-    })
+    }
+    token
+}
+
+/// Names one order among those of all senders, as the `SENDER.ORDER` that ends its subjects.
+pub struct Route(String);
+
+impl Route {
+    /// `*` as the id stands for all of a sender's orders.
+    pub fn new(sender: &str, order_id: &str) -> Self {
+        Self(format!("{sender}.{order_id}"))
+    }
+
+    pub fn of_order(subject: &str) -> Self {
+        Self(subject.splitn(4, '.').last().unwrap_or_default().into())
+    }
+
+    pub fn order_subject(&self, lane: &str) -> String {
+        format!("{ORDER}.{lane}.{}", self.0)
+    }
+
+    pub fn reply_subject(&self) -> String {
+        format!("{REPLY}.{}", self.0)
+    }
+
+    pub fn test_subject(&self) -> String {
+        format!("{TEST}.{}", self.0)
+    }
+}
+
+/// JSON with its keys sorted, so that its hash does not depend on the order of a type's fields.
+pub fn canonical_json(value: &impl Serialize) -> Result<Vec<u8>, Diagnostic> {
+    let sorted = serde_json::to_value(value)
+        .map_err(|error| Diagnostic::judge("can't write a message for the queue").cause(error))?;
+    Ok(sorted.to_string().into_bytes())
 }
 
 #[derive(Serialize, Deserialize)]
 pub struct Order {
-    /// The hash of the problem's parcel, which names it in the object store.
+    /// The hash of the problem's zip, which names it in the object store.
     pub problem: String,
     /// The same for the source, as JSON.
     pub source: String,
+    #[serde(with = "stored")]
     pub options: Options,
     /// Whether each test's result is wanted as it comes.
     pub watched: bool,
@@ -84,8 +114,8 @@ pub struct Order {
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Reply {
-    Judged(#[serde(with = "crate::judge::stored")] Box<Judgement>),
-    Failed(Diagnostic),
+    Judged(#[serde(with = "stored")] Box<Judgement>),
+    Failed(#[serde(with = "stored")] Diagnostic),
     /// This object is not in the store, or not whole.
     Missing(String),
     /// The reply was too large for a message, and is this object.
@@ -104,13 +134,24 @@ pub struct Presence {
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Offer {
     pub compiler: String,
-    #[serde(with = "crate::judge::stored")]
+    #[serde(with = "stored")]
     pub worker: WorkerInfo,
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn orders_and_failures_keep_their_bytes() {
+        let order = r#"{"problem":"p","source":"s","options":{"all":true,"sanitize":false,"only":["1"]},"watched":true}"#;
+        let read: Order = serde_json::from_str(order).unwrap();
+        assert_eq!(serde_json::to_string(&read).unwrap(), order);
+
+        let reply = r#"{"failed":{"fault":"Judge","message":"m","place":{"file":"f","line":2,"column":null,"excerpt":null},"cause":"c","fix":"x"}}"#;
+        let read: Reply = serde_json::from_str(reply).unwrap();
+        assert_eq!(serde_json::to_string(&read).unwrap(), reply);
+    }
 
     #[test]
     fn a_lane_is_served_only_by_a_worker_with_all_its_languages() {

@@ -12,29 +12,22 @@ mod address;
 mod connection;
 mod consumer;
 mod dispatcher;
+mod error;
 mod messages;
 mod object_store;
 mod problem_download;
 mod problem_upload;
 mod sender;
 mod speed;
+mod wire;
 mod worker;
 mod worker_registry;
-
-use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub use self::address::Address;
 pub use self::sender::QueueExecutor;
 pub use self::worker::Worker;
 
-/// A failure of the connection or the server, which may pass.
-type Trouble = async_nats::Error;
-
 /// The time of day. Equal warnings are shown once, so this sets one outage apart from the next.
-fn clock() -> String {
+fn time_of_day() -> String {
     jiff::ZonedDateTime::now().strftime("%T").to_string()
-}
-
-fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

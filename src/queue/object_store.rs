@@ -7,9 +7,9 @@ use async_nats::jetstream::object_store::{
 use async_nats::jetstream::stream::Stream;
 use tokio::io::AsyncRead;
 
-use super::Trouble;
-use super::connection::found;
-use super::messages::{BUCKET, KEEP};
+use super::error::QueueError;
+use super::error::optional_message;
+use super::messages::{BUCKET, MAX_AGE};
 
 const CHUNK_BYTES: usize = 128 << 10;
 
@@ -25,14 +25,14 @@ pub struct Objects {
 }
 
 impl Objects {
-    /// `room` is the size of the largest message.
-    pub async fn open(jetstream: &Context, room: usize) -> Result<Self, Trouble> {
+    /// Makes the bucket if it is missing.
+    pub async fn open(jetstream: &Context, max_message_bytes: usize) -> Result<Self, QueueError> {
         let store = match jetstream.get_object_store(BUCKET).await {
             Ok(store) => store,
             Err(_) => {
                 let config = object_store::Config {
                     bucket: BUCKET.into(),
-                    max_age: KEEP,
+                    max_age: MAX_AGE,
                     ..Default::default()
                 };
                 jetstream.create_object_store(config).await?
@@ -44,22 +44,26 @@ impl Objects {
         Ok(Self {
             store,
             chunks,
-            chunk_bytes: CHUNK_BYTES.min(room),
+            chunk_bytes: CHUNK_BYTES.min(max_message_bytes),
         })
     }
 
-    async fn info(&self, name: &str) -> Result<Option<ObjectInfo>, Trouble> {
+    async fn info(&self, name: &str) -> Result<Option<ObjectInfo>, QueueError> {
         match self.store.info(name).await {
             Err(error) if error.kind() == InfoErrorKind::NotFound => Ok(None),
             info => Ok(Some(info?).filter(|info| !info.deleted)),
         }
     }
 
-    pub async fn has(&self, name: &str) -> Result<bool, Trouble> {
+    pub async fn has(&self, name: &str) -> Result<bool, QueueError> {
         Ok(self.info(name).await?.is_some())
     }
 
-    pub async fn put(&self, name: &str, mut bytes: impl AsyncRead + Unpin) -> Result<(), Trouble> {
+    pub async fn put(
+        &self,
+        name: &str,
+        mut bytes: impl AsyncRead + Unpin,
+    ) -> Result<(), QueueError> {
         let metadata = ObjectMetadata {
             chunk_size: Some(self.chunk_bytes),
             ..name.into()
@@ -72,19 +76,19 @@ impl Objects {
     ///
     /// The chunks are asked for one by one. The client's own reader makes a consumer on the
     /// server for each object, and waits without end for a chunk that has expired.
-    pub async fn get(&self, name: &str, mut out: impl FnMut(&[u8])) -> Result<bool, Trouble> {
+    pub async fn get(&self, name: &str, mut out: impl FnMut(&[u8])) -> Result<bool, QueueError> {
         let Some(info) = self.info(name).await? else {
             return Ok(false);
         };
         let subject = format!("$O.{BUCKET}.C.{}", info.nuid);
-        let (mut hasher, mut next) = (blake3::Hasher::new(), None);
+        let mut hasher = blake3::Hasher::new();
+        let mut next = None;
         for _ in 0..info.chunks {
-            let Some(chunk) = found(
-                self.chunks
-                    .direct_get_next_for_subject(&subject, next)
-                    .await,
-            )?
-            else {
+            let chunk = self
+                .chunks
+                .direct_get_next_for_subject(&subject, next)
+                .await;
+            let Some(chunk) = optional_message(chunk)? else {
                 return Ok(false);
             };
             hasher.update(&chunk.payload);

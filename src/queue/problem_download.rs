@@ -6,7 +6,7 @@ use std::path::Path;
 
 use serde::de::DeserializeOwned;
 
-use super::Trouble;
+use super::error::QueueError;
 use super::messages::MANIFEST;
 use super::object_store::Objects;
 use crate::base::archive;
@@ -19,32 +19,30 @@ use crate::problem::Problem;
 use crate::problem::stored::StoredProblem;
 
 /// Why an order can't be judged.
-pub enum Lack {
-    Object(String),
-    Error(Diagnostic),
+pub enum OrderError {
+    MissingObject(String),
+    Failed(Diagnostic),
 }
 
-impl From<Diagnostic> for Lack {
+impl From<Diagnostic> for OrderError {
     fn from(error: Diagnostic) -> Self {
-        Self::Error(error)
+        Self::Failed(error)
     }
 }
 
 /// Copies the named object to a file.
-type Download<'a> = &'a dyn Fn(&str, &Path) -> Result<(), Lack>;
+type Download<'a> = &'a dyn Fn(&str, &Path) -> Result<(), OrderError>;
 
 /// The outer error is the queue's, which is worth another try.
 pub async fn download(
     objects: &Objects,
     name: &str,
     path: &Path,
-) -> Result<Result<(), Lack>, Trouble> {
+) -> Result<Result<(), OrderError>, QueueError> {
     let mut file = File::create(path);
     let write = |bytes: &[u8]| {
-        if let Some(error) = file
-            .as_mut()
-            .ok()
-            .and_then(|file| file.write_all(bytes).err())
+        if let Ok(open) = &mut file
+            && let Err(error) = open.write_all(bytes)
         {
             file = Err(error);
         }
@@ -52,12 +50,12 @@ pub async fn download(
     let whole = objects.get(name, write).await?;
     Ok(match file.or_judge("write", path) {
         Ok(_) if whole => Ok(()),
-        Ok(_) => Err(Lack::Object(name.into())),
+        Ok(_) => Err(OrderError::MissingObject(name.into())),
         Err(error) => Err(error.into()),
     })
 }
 
-pub fn problem(cache: &Cache, name: &str, download: Download) -> Result<Problem, Lack> {
+pub fn problem(cache: &Cache, name: &str, download: Download) -> Result<Problem, OrderError> {
     let folder = cache.get_or_fill("parcel", &Key::new().with(name), |folder| {
         let scratch = cache.temp_dir()?;
         let zip = scratch.path().join("problem.zip");
@@ -71,16 +69,14 @@ pub fn problem(cache: &Cache, name: &str, download: Download) -> Result<Problem,
         };
         let unpacked = archive::unpack(&zip, folder, &limits);
         unpacked.map_err(|error| {
-            Lack::from(Diagnostic::judge("can't unpack the problem").cause(error.brief()))
+            OrderError::from(Diagnostic::judge("can't unpack the problem").cause(error.brief()))
         })
     })?;
-    Ok(problem_bundle::locate_in(
-        read::<StoredProblem>(&folder.join(MANIFEST))?.into(),
-        &folder,
-    )?)
+    let manifest: StoredProblem = read(&folder.join(MANIFEST))?;
+    Ok(problem_bundle::locate_in(manifest.into(), &folder)?)
 }
 
-pub fn source(cache: &Cache, name: &str, download: Download) -> Result<Source, Lack> {
+pub fn source(cache: &Cache, name: &str, download: Download) -> Result<Source, OrderError> {
     const FILE: &str = "source.json";
     let folder = cache.get_or_fill("source", &Key::new().with(name), |it| {
         download(name, &it.join(FILE))

@@ -6,39 +6,35 @@ use std::time::Instant;
 
 use tempfile::TempDir;
 
-use super::Trouble;
-use super::messages::MANIFEST;
+use super::error::QueueError;
+use super::messages::{MANIFEST, canonical_json};
 use super::object_store::Objects;
 use crate::base::archive::Packer;
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::hash::hash_file;
 use crate::judge::{Context, problem_bundle};
 use crate::problem::Problem;
+use crate::problem::stored::StoredProblem;
 
-pub struct Shipment {
+pub struct ProblemUpload {
     pub hash: String,
     /// The languages of its checkers, interactor and grader.
     pub languages: BTreeSet<String>,
     zip: PathBuf,
     _folder: TempDir,
     /// When the store was last known to have it.
-    stocked: tokio::sync::Mutex<Option<Instant>>,
+    stored_at: tokio::sync::Mutex<Option<Instant>>,
 }
 
-impl Shipment {
+impl ProblemUpload {
     pub fn pack(cx: &Context, problem: &Problem) -> Result<Self> {
         let folder = cx.cache.temp_dir()?;
         let zip = folder.path().join("problem.zip");
         let pack = || {
             let mut packer = Packer::create(&zip)?;
             let packed = problem_bundle::pack(cx, problem, &mut packer, "")?;
-            packer.add(
-                MANIFEST,
-                false,
-                serde_json::json!(crate::problem::stored::StoredProblem::from(&packed))
-                    .to_string()
-                    .as_bytes(),
-            )?;
+            let manifest = canonical_json(&StoredProblem::from(&packed))?;
+            packer.add(MANIFEST, false, &manifest[..])?;
             packer.finish()
         };
         // No fault in this is the submission's.
@@ -53,14 +49,18 @@ impl Shipment {
             languages: languages.collect(),
             zip,
             _folder: folder,
-            stocked: tokio::sync::Mutex::default(),
+            stored_at: tokio::sync::Mutex::default(),
         })
     }
 
     /// Sees that the store has it. `missed` is when an order was sent whose worker did not find it.
-    pub async fn stock(&self, objects: &Objects, missed: Option<Instant>) -> Result<(), Trouble> {
-        let mut stocked = self.stocked.lock().await;
-        if stocked.is_some() && *stocked > missed {
+    pub async fn ensure_stored(
+        &self,
+        objects: &Objects,
+        missed: Option<Instant>,
+    ) -> Result<(), QueueError> {
+        let mut stored_at = self.stored_at.lock().await;
+        if stored_at.is_some_and(|stored| missed.is_none_or(|missed| stored > missed)) {
             return Ok(());
         }
         if missed.is_some() || !objects.has(&self.hash).await? {
@@ -68,7 +68,7 @@ impl Shipment {
                 .put(&self.hash, tokio::fs::File::open(&self.zip).await?)
                 .await?;
         }
-        *stocked = Some(Instant::now());
+        *stored_at = Some(Instant::now());
         Ok(())
     }
 }

@@ -1,6 +1,6 @@
 //! The executor that hands jobs to workers and waits for their replies.
 //!
-//! Replies are overheard as they are stored. In case one is not, a waiting job
+//! A sender gets each reply as it is stored. In case it misses one, a waiting job
 //! now and then looks in the streams, and sends its order again if both lack it.
 
 use std::collections::{HashMap, HashSet};
@@ -11,15 +11,18 @@ use std::time::{Duration, Instant};
 use tokio::runtime::Runtime;
 use tokio::time::{sleep, timeout};
 
-use super::connection::Link;
-use super::dispatcher::{Errand, LOOK_EVERY, Mailbox, Missed, Office};
-use super::messages::{Lane, Order, REPLY, Reply};
-use super::problem_upload::Shipment;
-use super::{Address, clock, locked, object_store};
+use super::address::hide_secrets;
+use super::connection::Connection;
+use super::dispatcher::{Dispatcher, Mailbox, MissedObject, OutgoingJob, POLL_EVERY};
+use super::error::QueueError;
+use super::messages::{Lane, Order, REPLY, Reply, canonical_json};
+use super::problem_upload::ProblemUpload;
+use super::{Address, object_store, time_of_day};
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::hash::Key;
 use crate::base::model::{Judgement, TestResult};
 use crate::base::text;
+use crate::base::threads::lock;
 use crate::judge::stored::StoredTestResult;
 use crate::judge::{Context, Executor, Job, OnTest};
 use crate::problem::Problem;
@@ -28,95 +31,103 @@ const TICK: Duration = Duration::from_secs(1);
 const REMIND_EVERY: Duration = Duration::from_secs(60);
 const CLEARING_TIME: Duration = Duration::from_secs(10);
 /// Each job in flight has a thread here.
-const MOST_IN_FLIGHT: usize = 2048;
+const MAX_IN_FLIGHT: usize = 2048;
 /// How often an order is sent anew because a worker missed one of its objects.
-const MOST_SENDINGS: usize = 5;
+const MAX_SENDINGS: usize = 5;
 
 /// Holds a problem once it is packed. Only jobs of that problem wait for the packing.
-type Berth = Arc<Mutex<Option<Arc<Shipment>>>>;
+type UploadSlot = Arc<Mutex<Option<Arc<ProblemUpload>>>>;
+
+#[derive(PartialEq, Eq, Hash)]
+enum StallCause {
+    QueueDown,
+    NoWorker(Lane),
+}
+
+/// A time during which jobs can't be judged.
+#[derive(Clone)]
+struct Stall {
+    start: Instant,
+    time_of_day: String,
+}
 
 pub struct QueueExecutor {
-    office: Arc<Office>,
+    dispatcher: Arc<Dispatcher>,
     runtime: Runtime,
-    patience: Option<Duration>,
-    shipments: Mutex<Vec<(Weak<Problem>, Berth)>>,
-    /// Since when each lane has had no worker, or (`None`) the queue has been out of order.
-    stalls: Mutex<HashMap<Option<Lane>, (Instant, String)>>,
+    max_wait: Option<Duration>,
+    uploads: Mutex<Vec<(Weak<Problem>, UploadSlot)>>,
+    stalls: Mutex<HashMap<StallCause, Stall>>,
     /// Jobs that wait for a worker to appear, and so keep none busy.
     stranded: AtomicUsize,
 }
 
 impl QueueExecutor {
     /// A later run by the same `owner` finds the replies that this one left. A job fails once it
-    /// has had no worker, or no queue, for `patience`.
+    /// has had no worker, or no queue, for `max_wait`.
     pub fn connect(
         cx: &Context,
         address: &Address,
         owner: &[u8],
-        patience: Option<Duration>,
+        max_wait: Option<Duration>,
     ) -> Result<Self> {
-        super::address::hide_secrets(&cx.sandbox);
-        let (runtime, link) = Link::open(address)?;
-        let office = runtime.block_on(Office::open(cx, link, owner))?;
-        let (shipments, stalls, stranded) = Default::default();
+        hide_secrets(&cx.sandbox);
+        let (runtime, connection) = Connection::open(address)?;
+        let dispatcher = runtime.block_on(Dispatcher::open(cx, connection, owner))?;
         Ok(Self {
-            office,
+            dispatcher,
             runtime,
-            patience,
-            shipments,
-            stalls,
-            stranded,
+            max_wait,
+            uploads: Mutex::default(),
+            stalls: Mutex::default(),
+            stranded: AtomicUsize::new(0),
         })
     }
 
-    fn shipment(&self, problem: &Arc<Problem>) -> Result<Arc<Shipment>> {
-        let berth = self.berth(problem);
-        let mut berth = locked(&berth);
-        if let Some(shipment) = &*berth {
-            return Ok(shipment.clone());
+    fn upload(&self, problem: &Arc<Problem>) -> Result<Arc<ProblemUpload>> {
+        let slot = self.slot(problem);
+        let mut slot = lock(&slot);
+        if let Some(upload) = &*slot {
+            return Ok(upload.clone());
         }
-        Ok(berth
-            .insert(Shipment::pack(&self.office.cx, problem)?.into())
-            .clone())
+        let upload = Arc::new(ProblemUpload::pack(&self.dispatcher.cx, problem)?);
+        *slot = Some(upload.clone());
+        Ok(upload)
     }
 
-    fn berth(&self, problem: &Arc<Problem>) -> Berth {
-        let (mut shipments, problem) = (locked(&self.shipments), Arc::downgrade(problem));
-        if let Some((_, berth)) = shipments.iter().find(|(known, _)| known.ptr_eq(&problem)) {
-            return berth.clone();
+    fn slot(&self, problem: &Arc<Problem>) -> UploadSlot {
+        let mut uploads = lock(&self.uploads);
+        let problem = Arc::downgrade(problem);
+        if let Some((_, slot)) = uploads.iter().find(|(known, _)| known.ptr_eq(&problem)) {
+            return slot.clone();
         }
         // A server loads a problem anew to rejudge it.
-        shipments
-            .extract_if(.., |(known, _)| known.strong_count() == 0)
-            .for_each(|(_, old)| self.discard(&old));
-        let berth = Berth::default();
-        shipments.push((problem, berth.clone()));
-        berth
+        for (_, old) in uploads.extract_if(.., |(known, _)| known.strong_count() == 0) {
+            self.discard(&old);
+        }
+        let slot = UploadSlot::default();
+        uploads.push((problem, slot.clone()));
+        slot
     }
 
-    fn discard(&self, berth: &Berth) {
-        if let Some(shipment) = &*locked(berth) {
-            self.office.discard(shipment.hash.clone());
+    fn discard(&self, slot: &UploadSlot) {
+        if let Some(upload) = &*lock(slot) {
+            self.dispatcher.discard(upload.hash.clone());
         }
     }
 
-    async fn run(&self, errand: &Errand<'_>, ticket: &str) -> Result<Judgement> {
-        let asked = Key::new()
-            .with(serde_json::json!(errand.order).to_string())
-            .with(ticket);
+    async fn run(&self, job: &OutgoingJob<'_>, ticket: &str) -> Result<Judgement> {
+        let asked = Key::new().with(canonical_json(&job.order)?).with(ticket);
         let mut missed = None;
-        for sending in 0..MOST_SENDINGS {
-            let (id, sent) = (
-                asked.clone().with(sending.to_string()).to_string(),
-                Instant::now(),
-            );
-            let reply = self
-                .await_reply(errand, self.office.mailbox(id), missed)
-                .await;
-            match reply? {
+        for sending in 0..MAX_SENDINGS {
+            let id = asked.clone().with(sending.to_string()).to_string();
+            let sent = Instant::now();
+            let mailbox = self.dispatcher.mailbox(id);
+            match self.await_reply(job, mailbox, missed).await? {
                 Reply::Judged(judgement) => return Ok(*judgement),
                 Reply::Failed(error) => return Err(error),
-                Reply::Missing(name) | Reply::Stored(name) => missed = Some(Missed { name, sent }),
+                Reply::Missing(name) | Reply::Stored(name) => {
+                    missed = Some(MissedObject { name, sent })
+                }
             }
         }
         Err(
@@ -127,68 +138,88 @@ impl QueueExecutor {
 
     async fn await_reply(
         &self,
-        errand: &Errand<'_>,
+        job: &OutgoingJob<'_>,
         mut mailbox: Mailbox<'_>,
-        missed: Option<Missed>,
+        missed: Option<MissedObject>,
     ) -> Result<Reply> {
-        let (mut next_look, mut shown, mut stranded) = (Instant::now(), HashSet::new(), None);
-        let mut overheard = None;
+        let dispatcher = &self.dispatcher;
+        let mut next_poll = Instant::now();
+        let mut shown_tests = HashSet::new();
+        let mut stranded = None;
         loop {
-            if overheard.is_some() || Instant::now() >= next_look {
-                match self
-                    .office
-                    .look(errand, &mailbox.id, missed.as_ref(), overheard.take())
-                    .await
-                {
+            if Instant::now() >= next_poll {
+                let polled = dispatcher.poll_or_send(job, &mailbox.id, missed.as_ref());
+                match polled.await {
                     Ok(reply) => {
-                        locked(&self.stalls).remove(&None);
-                        next_look = Instant::now() + LOOK_EVERY;
+                        self.end_stall(&StallCause::QueueDown);
                         if let Some(reply) = reply {
                             return Ok(reply);
                         }
+                        next_poll = Instant::now() + POLL_EVERY;
                     }
-                    Err(trouble) => {
-                        self.stall(None, self.office.link.failure(&trouble))?;
-                        sleep(TICK).await;
-                        _ = self.office.link.mend().await;
-                        next_look = Instant::now();
+                    Err(error) => {
+                        self.wait_for_queue(&error).await?;
                         continue;
                     }
                 }
             }
-            if self.office.roll.lacks(&errand.lane) {
-                stranded.get_or_insert_with(|| Counted::new(&self.stranded));
+            let no_worker = StallCause::NoWorker(job.lane.clone());
+            if dispatcher.workers.has_no_worker_for(&job.lane) {
+                if stranded.is_none() {
+                    stranded = Some(Counted::new(&self.stranded));
+                }
                 self.stall(
-                    Some(errand.lane.clone()),
-                    no_worker(&self.office.link.address, errand),
+                    no_worker,
+                    no_worker_error(&dispatcher.connection.address, job),
                 )?;
             } else {
                 stranded = None;
-                locked(&self.stalls).remove(&Some(errand.lane.clone()));
+                self.end_stall(&no_worker);
             }
-            let Ok(Some(message)) = timeout(TICK, mailbox.post.recv()).await else {
+            let Ok(Some(message)) = timeout(TICK, mailbox.messages.recv()).await else {
                 continue;
             };
-            if message.subject.starts_with(REPLY) {
-                overheard = Some(message.payload.into());
-            } else if let Some(on_test) = errand.on_test
-                && let Ok(test) = serde_json::from_slice::<StoredTestResult>(&message.payload).map(TestResult::from)
-                // A second worker starts the tests again.
-                && shown.insert(test.name.clone())
-            {
-                on_test(&test);
+            if !message.subject.starts_with(REPLY) {
+                show_test(job, &message.payload, &mut shown_tests);
+                continue;
+            }
+            match dispatcher.read_reply(&message.payload).await {
+                Ok(reply) => {
+                    self.end_stall(&StallCause::QueueDown);
+                    return Ok(reply);
+                }
+                Err(error) => {
+                    self.wait_for_queue(&error).await?;
+                    next_poll = Instant::now();
+                }
             }
         }
     }
 
-    /// Tells the user why jobs wait, and fails once patience has run out.
-    fn stall(&self, lane: Option<Lane>, why: Diagnostic) -> Result<()> {
-        let (start, since) = locked(&self.stalls)
-            .entry(lane)
-            .or_insert_with(|| (Instant::now(), clock()))
+    async fn wait_for_queue(&self, error: &QueueError) -> Result<()> {
+        let connection = &self.dispatcher.connection;
+        self.stall(StallCause::QueueDown, connection.failure(error))?;
+        sleep(TICK).await;
+        _ = connection.recreate_streams().await;
+        Ok(())
+    }
+
+    fn end_stall(&self, cause: &StallCause) {
+        lock(&self.stalls).remove(cause);
+    }
+
+    /// Tells the user why jobs wait, and fails once `max_wait` has run out.
+    fn stall(&self, cause: StallCause, why: Diagnostic) -> Result<()> {
+        let new_stall = || Stall {
+            start: Instant::now(),
+            time_of_day: time_of_day(),
+        };
+        let stall = lock(&self.stalls)
+            .entry(cause)
+            .or_insert_with(new_stall)
             .clone();
-        let waited = start.elapsed();
-        if self.patience.is_some_and(|patience| waited >= patience) {
+        let waited = stall.start.elapsed();
+        if self.max_wait.is_some_and(|max_wait| waited >= max_wait) {
             return Err(why);
         }
         let fix = why
@@ -198,17 +229,16 @@ impl QueueExecutor {
             .map(|fix| format!("; {fix}"))
             .unwrap_or_default();
         // Equal warnings are shown once, so this comes once a minute.
-        let waiting = match (waited.as_secs() / REMIND_EVERY.as_secs(), self.patience) {
-            (0, Some(patience)) => format!("waiting for up to {} s", patience.as_secs()),
+        let waiting = match (waited.as_secs() / REMIND_EVERY.as_secs(), self.max_wait) {
+            (0, Some(max_wait)) => format!("waiting for up to {} s", max_wait.as_secs()),
             (0, None) => "waiting".into(),
             (minutes, _) => format!(
                 "still waiting after {}",
                 text::count(minutes as usize, "minute")
             ),
         };
-        self.office
-            .cx
-            .warn(&format!("{since} {}{fix} ({waiting})", why.brief()));
+        let warning = format!("{} {}{fix} ({waiting})", stall.time_of_day, why.brief());
+        self.dispatcher.cx.warn(&warning);
         Ok(())
     }
 }
@@ -216,43 +246,41 @@ impl QueueExecutor {
 impl Executor for QueueExecutor {
     /// Two jobs for each slot, so that a worker never waits for its next one.
     fn capacity(&self) -> usize {
-        let (slots, stranded) = (
-            self.office.roll.slots(),
-            self.stranded.load(Ordering::Relaxed),
-        );
+        let slots = self.dispatcher.workers.slots();
+        let stranded = self.stranded.load(Ordering::Relaxed);
         if slots == 0 {
             2
         } else {
-            (2 * slots + stranded).min(MOST_IN_FLIGHT)
+            (2 * slots + stranded).min(MAX_IN_FLIGHT)
         }
     }
 
     fn offers(&self, language: &str) -> bool {
-        self.office.roll.offers(language)
+        self.dispatcher.workers.offers(language)
     }
 
     fn execute(&self, job: &Job, on_test: Option<OnTest>) -> Result<Judgement> {
-        let shipment = self.shipment(&job.problem)?;
-        let source = serde_json::json!(job.source).to_string().into_bytes();
-        let mut languages = shipment.languages.clone();
+        let upload = self.upload(&job.problem)?;
+        let source = canonical_json(&job.source)?;
+        let mut languages = upload.languages.clone();
         languages.insert(job.source.language().into());
         let order = Order {
-            problem: shipment.hash.clone(),
+            problem: upload.hash.clone(),
             source: object_store::name_of(&source),
             options: job.options.clone(),
             watched: on_test.is_some(),
         };
-        let errand = Errand {
-            shipment: &shipment,
+        let outgoing = OutgoingJob {
+            upload: &upload,
             lane: Lane::of(&languages),
             languages,
             source,
             order,
             on_test,
         };
-        self.office.hold(&errand.order.source);
-        let outcome = self.runtime.block_on(self.run(&errand, &job.ticket));
-        self.office.release(errand.order.source);
+        self.dispatcher.hold(&outgoing.order.source);
+        let outcome = self.runtime.block_on(self.run(&outgoing, &job.ticket));
+        self.dispatcher.release(outgoing.order.source);
         let mut judgement = outcome?;
         for result in &mut judgement.tests {
             if let Some(failure) = &mut result.failure {
@@ -271,19 +299,33 @@ impl Executor for QueueExecutor {
 /// Leaves nothing in the queue. A sender that is killed leaves its orders and replies for its next run.
 impl Drop for QueueExecutor {
     fn drop(&mut self) {
-        let shipments = locked(&self.shipments);
-        if shipments.is_empty() {
+        let uploads = lock(&self.uploads);
+        if uploads.is_empty() {
             return;
         }
-        shipments.iter().for_each(|(_, berth)| self.discard(berth));
+        for (_, slot) in uploads.iter() {
+            self.discard(slot);
+        }
         _ = self
             .runtime
-            .block_on(async { timeout(CLEARING_TIME, self.office.close()).await });
+            .block_on(async { timeout(CLEARING_TIME, self.dispatcher.close()).await });
     }
 }
 
-fn no_worker(address: &Address, errand: &Errand) -> Diagnostic {
-    let languages = Vec::from_iter(errand.languages.iter().map(String::as_str)).join(" and ");
+/// Shows each test once, though a second worker starts the tests again.
+fn show_test(job: &OutgoingJob, payload: &[u8], shown: &mut HashSet<String>) {
+    let Some(on_test) = job.on_test else { return };
+    let Ok(test) = serde_json::from_slice::<StoredTestResult>(payload) else {
+        return;
+    };
+    let test = TestResult::from(test);
+    if shown.insert(test.name.clone()) {
+        on_test(&test);
+    }
+}
+
+fn no_worker_error(address: &Address, job: &OutgoingJob) -> Diagnostic {
+    let languages = Vec::from_iter(job.languages.iter().map(String::as_str)).join(" and ");
     Diagnostic::judge(format!("no worker has {languages}")).fix(format!(
         "start `cairn worker --queue {address}` on a machine that does"
     ))

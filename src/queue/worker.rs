@@ -1,6 +1,7 @@
 //! Judges the orders in a queue, with the same code as a local run.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -10,11 +11,16 @@ use tokio::runtime::Runtime;
 use tokio::sync::Semaphore;
 use tokio::time::{sleep, timeout};
 
-use super::connection::{Link, found};
-use super::consumer::Pickup;
-use super::messages::{BEAT, Offer, Order, PRESENT, Presence, REPLY, ROLL_CALL, Reply, TEST};
-use super::problem_download::{self, Lack};
-use super::{Address, Trouble, clock, object_store, speed};
+use super::address::hide_secrets;
+use super::connection::Connection;
+use super::consumer::OrderConsumer;
+use super::error::QueueError;
+use super::error::optional_message;
+use super::messages::{
+    HEARTBEAT, Offer, Order, PRESENT, Presence, ROLL_CALL, Reply, Route, canonical_json,
+};
+use super::problem_download::{self, OrderError};
+use super::{Address, object_store, speed, time_of_day};
 use crate::base::diagnostic::{Diagnostic, Fault, Result};
 use crate::base::model::{Judgement, TestResult, Verdict, WorkerInfo};
 use crate::base::text;
@@ -22,22 +28,22 @@ use crate::judge::stored::StoredTestResult;
 use crate::judge::{Context, Executor, Job, LocalExecutor, WorkerConsistency};
 
 /// An order that was taken this often, and never answered, ends as a judge error.
-const MOST_TRIES: i64 = 5;
+const MAX_TRIES: i64 = 5;
 /// After this many tries an order runs alone, and a failure is its answer.
-const EASY_TRIES: i64 = 2;
+const SHARED_TRIES: i64 = 2;
 /// A worker with a full disk fails at once, and would otherwise take every order.
 const REST_AFTER_FAILURE: Duration = Duration::from_secs(3);
 const RETRY_EVERY: Duration = Duration::from_secs(1);
 
 pub struct Worker {
     runtime: Runtime,
-    shop: Arc<Shop>,
+    state: Arc<WorkerState>,
 }
 
 /// What the jobs of one worker share.
-struct Shop {
+struct WorkerState {
     cx: Context,
-    link: Link,
+    connection: Connection,
     name: String,
     presence: Presence,
     executor: LocalExecutor,
@@ -51,8 +57,8 @@ impl Worker {
         name: Option<&str>,
         languages: &[String],
     ) -> Result<Self> {
-        super::address::hide_secrets(&cx.sandbox);
-        let (runtime, link) = Link::open(address)?;
+        hide_secrets(&cx.sandbox);
+        let (runtime, connection) = Connection::open(address)?;
         let id = format!(
             "{}-{}",
             rustix::system::uname().nodename().to_string_lossy(),
@@ -60,28 +66,28 @@ impl Worker {
         );
         let name = text::escape_line(name.unwrap_or(&id).as_bytes());
         let presence = Presence {
-            id: format!("{id}-{}", link.client.new_inbox()),
+            id: format!("{id}-{}", connection.client.new_inbox()),
             slots: cx.jobs,
             languages: offers(cx, &name, languages)?,
         };
         let executor = LocalExecutor::new(cx);
-        let shop = Arc::new(Shop {
+        let state = Arc::new(WorkerState {
             cx: cx.quiet(),
-            link,
+            connection,
             name,
             presence,
             executor,
         });
-        Ok(Self { runtime, shop })
+        Ok(Self { runtime, state })
     }
 
     pub fn name(&self) -> &str {
-        &self.shop.name
+        &self.state.name
     }
 
     /// Each language's id, with its compiler.
     pub fn languages(&self) -> BTreeMap<&str, &str> {
-        self.shop
+        self.state
             .presence
             .languages
             .iter()
@@ -91,37 +97,38 @@ impl Worker {
 
     /// Works until the process is ended, and shows `on_done` each outcome.
     pub fn run(&self, on_done: &(dyn Fn(Result<&Judgement, &Diagnostic>) + Sync)) -> Result<()> {
-        let (shop, runtime) = (&*self.shop, &self.runtime);
-        runtime.block_on(self.shop.clone().announce())?;
-        let mut pickup = runtime.block_on(Pickup::new(&shop.link, &shop.presence))?;
-        let slots = Semaphore::new(shop.presence.slots);
+        let Self { state, runtime } = self;
+        runtime.block_on(self.state.clone().announce())?;
+        let mut consumer =
+            runtime.block_on(OrderConsumer::new(&state.connection, &state.presence))?;
+        let slots = Semaphore::new(state.presence.slots);
         std::thread::scope(|scope| {
             loop {
                 let slot = runtime.block_on(slots.acquire());
-                let message = runtime.block_on(shop.persist(async || pickup.next().await));
+                let message = runtime.block_on(state.retry(async || consumer.next().await));
                 let lease = Lease(runtime.spawn(keep_lease(message.clone())));
                 let tries = message.info().map_or(1, |info| info.delivered);
-                if tries > 1 && runtime.block_on(shop.is_answered(&message)) {
+                if tries > 1 && runtime.block_on(state.is_answered(&message)) {
                     _ = runtime.block_on(message.ack());
                     continue;
                 }
                 // An order that may have killed workers runs alone, so that it takes no other with it.
-                let others = if tries > EASY_TRIES {
-                    shop.presence.slots as u32 - 1
+                let others = if tries > SHARED_TRIES {
+                    state.presence.slots as u32 - 1
                 } else {
                     0
                 };
                 let others = runtime.block_on(slots.acquire_many(others));
                 scope.spawn(move || {
                     let _held = (slot, others);
-                    let reply = shop.serve(runtime, &message, tries);
+                    let reply = state.serve(runtime, &message, tries);
                     drop(lease);
                     match &reply {
                         Reply::Judged(judgement) => on_done(Ok(judgement)),
                         Reply::Failed(error) => on_done(Err(error)),
                         _ => {}
                     }
-                    if may_be_ours(&reply) {
+                    if may_be_local_fault(&reply) {
                         std::thread::sleep(REST_AFTER_FAILURE);
                     }
                 });
@@ -131,17 +138,18 @@ impl Worker {
 }
 
 fn offers(cx: &Context, name: &str, wanted: &[String]) -> Result<BTreeMap<String, Offer>> {
-    let (toolchain, probe_ms) = (&cx.toolchain, speed::probe_ms());
-    let chosen = wanted
-        .iter()
-        .map(|name| toolchain.language(name))
-        .collect::<Result<Vec<_>>>()?;
-    let mut offers = BTreeMap::new();
-    for language in if wanted.is_empty() {
+    let toolchain = &cx.toolchain;
+    let probe_ms = speed::probe_ms();
+    let languages: Vec<_> = if wanted.is_empty() {
         toolchain.languages().iter().collect()
     } else {
-        chosen
-    } {
+        wanted
+            .iter()
+            .map(|name| toolchain.language(name))
+            .collect::<Result<_>>()?
+    };
+    let mut offers = BTreeMap::new();
+    for language in languages {
         let compiler = match toolchain.version(&language.id) {
             Err(_) if wanted.is_empty() => continue,
             compiler => compiler?,
@@ -163,14 +171,14 @@ fn offers(cx: &Context, name: &str, wanted: &[String]) -> Result<BTreeMap<String
     Ok(offers)
 }
 
-impl Shop {
+impl WorkerState {
     async fn announce(self: Arc<Self>) -> Result<()> {
-        let mut calls = self.link.listen(ROLL_CALL).await?;
-        let presence = serde_json::json!(self.presence).to_string();
+        let mut calls = self.connection.subscribe(ROLL_CALL).await?;
+        let presence = canonical_json(&self.presence)?;
         tokio::spawn(async move {
             loop {
-                self.link.say(PRESENT, presence.clone().into()).await;
-                if let Ok(None) = timeout(BEAT, calls.next()).await {
+                self.connection.publish(PRESENT, presence.clone()).await;
+                if let Ok(None) = timeout(HEARTBEAT, calls.next()).await {
                     return;
                 }
             }
@@ -179,56 +187,50 @@ impl Shop {
     }
 
     /// Tries until the queue is back in order.
-    async fn persist<T>(&self, mut attempt: impl AsyncFnMut() -> Result<T, Trouble>) -> T {
+    async fn retry<T>(&self, mut attempt: impl AsyncFnMut() -> Result<T, QueueError>) -> T {
         let mut since = None;
         loop {
-            let outcome = match self.link.check() {
+            let outcome = match self.connection.check_connected() {
                 Ok(()) => attempt().await,
                 Err(lost) => Err(lost),
             };
             let failure = match outcome {
                 Ok(done) => return done,
-                Err(trouble) => self.link.failure(&trouble),
+                Err(error) => self.connection.failure(&error),
             };
-            self.cx.warn(&format!(
-                "{} {} (waiting)",
-                since.get_or_insert_with(clock),
-                failure.brief()
-            ));
+            let since = since.get_or_insert_with(time_of_day);
+            self.cx
+                .warn(&format!("{since} {} (waiting)", failure.brief()));
             sleep(RETRY_EVERY).await;
-            _ = self.link.mend().await;
+            _ = self.connection.recreate_streams().await;
         }
     }
 
     async fn is_answered(&self, order: &Message) -> bool {
-        let subject = format!("{REPLY}.{}", route(order));
-        let look = async || {
-            found(
-                self.link
-                    .replies
-                    .direct_get_last_for_subject(&subject)
-                    .await,
-            )
-        };
-        self.persist(look).await.is_some()
+        let subject = Route::of_order(&order.subject).reply_subject();
+        let replies = &self.connection.replies;
+        let find_reply =
+            async || optional_message(replies.direct_get_last_for_subject(&subject).await);
+        self.retry(find_reply).await.is_some()
     }
 
     /// Answers an order, or gives it back if another worker might do better.
     fn serve(&self, runtime: &Runtime, order: &Message, tries: i64) -> Reply {
-        let reply = match self.judge(runtime, &order.payload, route(order), tries) {
+        let route = Route::of_order(&order.subject);
+        let reply = match self.judge(runtime, &order.payload, &route, tries) {
             Ok(judgement) => Reply::Judged(Box::new(judgement)),
-            Err(Lack::Object(name)) => Reply::Missing(name),
-            Err(Lack::Error(error)) => {
+            Err(OrderError::MissingObject(name)) => Reply::Missing(name),
+            Err(OrderError::Failed(error)) => {
                 Reply::Failed(error.on_behalf_of(&format!("worker {}", self.name)))
             }
         };
         self.cx.cache.halt_if_closing();
         runtime.block_on(async {
-            if tries <= EASY_TRIES && may_be_ours(&reply) {
+            if tries <= SHARED_TRIES && may_be_local_fault(&reply) {
                 _ = order.ack_with(AckKind::Nak(None)).await;
             } else {
-                let subject = format!("{REPLY}.{}", route(order));
-                self.persist(async || self.store(&subject, &reply).await)
+                let subject = route.reply_subject();
+                self.retry(async || self.store(&subject, &reply).await)
                     .await;
                 // If this is lost, the order comes again and is found to be answered.
                 _ = order.ack().await;
@@ -241,42 +243,41 @@ impl Shop {
         &self,
         runtime: &Runtime,
         order: &[u8],
-        route: &str,
+        route: &Route,
         tries: i64,
-    ) -> Result<Judgement, Lack> {
-        if tries > MOST_TRIES {
+    ) -> Result<Judgement, OrderError> {
+        if tries > MAX_TRIES {
             let given_up = Diagnostic::judge(format!(
-                "{MOST_TRIES} workers took this job and never finished it"
+                "{MAX_TRIES} workers took this job and never finished it"
             ));
             return Err(given_up.fix("look at why they died").into());
         }
         let order: Order = problem_download::parse(order)?;
-        let download =
-            |name: &str, path: &std::path::Path| {
-                runtime.block_on(self.persist(async || {
-                    problem_download::download(&self.link.objects, name, path).await
-                }))
-            };
+        let download = |name: &str, path: &Path| {
+            runtime.block_on(self.retry(async || {
+                problem_download::download(&self.connection.objects, name, path).await
+            }))
+        };
         let job = Job {
             problem: problem_download::problem(&self.cx.cache, &order.problem, &download)?.into(),
             source: problem_download::source(&self.cx.cache, &order.source, &download)?,
             options: order.options,
             ticket: String::new(),
         };
-        let subject = format!("{TEST}.{route}");
-        let tell = |test: &TestResult| {
-            let brief = serde_json::json!(StoredTestResult::from(&TestResult {
+        let subject = route.test_subject();
+        let send_test = |test: &TestResult| {
+            let brief = TestResult {
                 failure: None,
                 ..test.clone()
-            }))
-            .to_string();
-            runtime.block_on(async {
-                _ = timeout(RETRY_EVERY, self.link.say(&subject, brief.into())).await
-            });
+            };
+            if let Ok(payload) = canonical_json(&StoredTestResult::from(&brief)) {
+                let publish = self.connection.publish(&subject, payload);
+                _ = runtime.block_on(async { timeout(RETRY_EVERY, publish).await });
+            }
         };
         let mut judgement = self
             .executor
-            .execute(&job, order.watched.then_some(&tell))?;
+            .execute(&job, order.watched.then_some(&send_test))?;
         judgement.worker = self
             .presence
             .languages
@@ -285,24 +286,19 @@ impl Shop {
         Ok(judgement)
     }
 
-    async fn store(&self, subject: &str, reply: &Reply) -> Result<(), Trouble> {
+    async fn store(&self, subject: &str, reply: &Reply) -> Result<(), QueueError> {
         let mut bytes = serde_json::to_vec(reply)?;
-        if bytes.len() > self.link.room() {
+        if bytes.len() > self.connection.max_message_bytes() {
             let name = object_store::name_of(&bytes);
-            self.link.objects.put(&name, &bytes[..]).await?;
+            self.connection.objects.put(&name, &bytes[..]).await?;
             bytes = serde_json::to_vec(&Reply::Stored(name))?;
         }
-        self.link.store(subject, bytes).await
+        self.connection.store(subject, bytes).await
     }
 }
 
-/// The end of an order's subject: its sender and its id.
-fn route(order: &Message) -> &str {
-    order.subject.splitn(4, '.').last().unwrap_or_default()
-}
-
 /// Whether this is a failure that could lie with this machine.
-fn may_be_ours(reply: &Reply) -> bool {
+fn may_be_local_fault(reply: &Reply) -> bool {
     match reply {
         Reply::Failed(error) => error.fault() == Fault::Judge,
         Reply::Judged(judgement) => {
@@ -323,7 +319,7 @@ impl Drop for Lease {
 
 async fn keep_lease(message: Message) {
     loop {
-        sleep(BEAT).await;
+        sleep(HEARTBEAT).await;
         _ = message.ack_with(AckKind::Progress).await;
     }
 }

@@ -59,7 +59,10 @@ fn a_personal_clock_starts_when_its_owner_says_and_shows_rivals_at_the_same_mome
         .says("Start your clock");
     otter.post("/api/start", json!({})).ok();
     otter.post("/api/start", json!({})).is(409);
-    std::thread::sleep(std::time::Duration::from_secs(1));
+    // A solve at 0 ms would show at once on any clock.
+    otter.wait("/api/scoreboard", |board| {
+        board["elapsed_ms"].as_i64() > Some(1000)
+    });
     let solved_at = otter.solve("A", RIGHT)["contest_ms"].as_i64().unwrap();
     heron.get("/api/problems/A").is(403);
     assert_eq!(heron.standings(), ["1 Heron 0", "1 Otter 0"]);

@@ -8,8 +8,8 @@ use std::collections::HashSet;
 
 use serde::Serialize;
 
-use super::clock::{Phase, Schedule};
 use super::rules::{Clock, ContestRules};
+use super::schedule::{Phase, Schedule};
 use super::scoreboard::ScoreboardFilter;
 use super::store::{Clarification, Submission, User};
 use super::{RequestError, RequestResult};
@@ -43,7 +43,7 @@ pub struct TestDetails {
     pub failure: Option<ShownFailure>,
 }
 
-/// A [`crate::base::model::Failure`] without the server's own paths.
+/// A failure without the server's own paths.
 #[derive(Debug, Serialize)]
 pub struct ShownFailure {
     pub input: ExcerptJson,
@@ -62,13 +62,11 @@ impl TestDetails {
             stderr: it.stderr,
             transcript: it.transcript,
         });
-        let TestResult {
-            cpu_ms, memory_kib, ..
-        } = *test;
+
         Self {
             name: test.name.clone(),
-            cpu_ms,
-            memory_kib,
+            cpu_ms: test.cpu_ms,
+            memory_kib: test.memory_kib,
             message: test.message.clone(),
             failure,
         }
@@ -233,7 +231,7 @@ impl Access<'_> {
 
     /// What the scoreboard may use. The organiser gets everyone's view unless they ask for
     /// the `unfrozen` one, since theirs is the screen that is projected.
-    pub fn filter(
+    pub fn scoreboard_filter(
         &self,
         unfrozen: bool,
         revealed: HashSet<(i64, usize)>,
@@ -242,7 +240,8 @@ impl Access<'_> {
             return Err(RequestError::NotFound("Practice has no scoreboard.".into()));
         }
         if unfrozen {
-            return self.organiser().map(|()| ScoreboardFilter::default());
+            self.organiser()?;
+            return Ok(ScoreboardFilter::default());
         }
         if !self.rules.public_scoreboard {
             self.member()?;

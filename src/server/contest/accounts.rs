@@ -5,14 +5,11 @@
 
 use std::net::IpAddr;
 
-use argon2::Argon2;
-use argon2::password_hash::phc::PasswordHash;
-use argon2::password_hash::{PasswordHasher, PasswordVerifier};
 use serde::{Deserialize, Serialize};
 use unicode_normalization::UnicodeNormalization;
 
 use super::clock::{self, MINUTE};
-use super::rate_limit::RateLimit;
+use super::secrets::{digest, hash_password, is_password, random_bytes, readable_secret};
 use super::store::User;
 use super::{Contest, RequestError, RequestResult};
 use crate::base::diagnostic::{Diagnostic, Result};
@@ -25,7 +22,7 @@ const MAX_ACCOUNTS: usize = 5000;
 const MAX_NAME: usize = 40;
 const PASSWORD_LENGTHS: std::ops::RangeInclusive<usize> = 8..=200;
 
-#[derive(Deserialize)]
+#[derive(Serialize, Deserialize)]
 pub struct Credentials {
     pub name: String,
     pub password: String,
@@ -40,57 +37,12 @@ pub struct Session {
     pub expires_in_ms: i64,
 }
 
-/// The limits on guessing.
-pub struct LoginLimiter {
-    /// By address and name together, so that nobody can lock a rival out.
-    per_name: RateLimit,
-    per_address: RateLimit,
-}
-
-impl Default for LoginLimiter {
-    fn default() -> Self {
-        Self {
-            per_name: RateLimit::new(10),
-            per_address: RateLimit::new(100),
-        }
-    }
-}
-
-impl LoginLimiter {
-    /// Runs `attempt` within the limits. Only a wrong secret uses them up.
-    fn admit<T>(
-        &self,
-        from: IpAddr,
-        name: &str,
-        attempt: impl FnOnce() -> RequestResult<T>,
-    ) -> RequestResult<T> {
-        let (address, both) = (
-            from.to_string(),
-            format!("{from} {}", text::shorten(name, MAX_NAME)),
-        );
-        let too_fast = |wait| RequestError::too_fast("Too many failed attempts.", wait);
-        self.per_name
-            .charge(&both, clock::now())
-            .map_err(too_fast)?;
-        self.per_address
-            .charge(&address, clock::now())
-            .map_err(too_fast)
-            .inspect_err(|_| self.per_name.refund(&both))?;
-        let result = attempt();
-        if !matches!(result, Err(RequestError::SignIn(_))) {
-            self.per_name.refund(&both);
-            self.per_address.refund(&address);
-        }
-        result
-    }
-}
-
 impl Contest {
     pub fn join(&self, from: IpAddr, credentials: &Credentials) -> RequestResult<Session> {
         self.needs_accounts()?;
         let name = clean_name(&credentials.name)?;
         check_password(&credentials.password).map_err(RequestError::Invalid)?;
-        self.login_limiter.admit(from, &fold(&name), || {
+        self.login_limiter.admit(from, &fold_name(&name), || {
             let closed = || {
                 RequestError::Forbidden(
                     "The organiser has closed this contest to new accounts.".into(),
@@ -98,7 +50,8 @@ impl Contest {
             };
             let code = self.join_code()?.ok_or_else(closed)?;
             // Hashes compare in constant time.
-            let plain = |code: &str| blake3::hash(fold(code).replace([' ', '-'], "").as_bytes());
+            let plain =
+                |code: &str| blake3::hash(fold_name(code).replace([' ', '-'], "").as_bytes());
             if plain(&code) != plain(&credentials.code) {
                 return Err(RequestError::SignIn(
                     "That is not the join code. Ask the organiser for it.".into(),
@@ -107,7 +60,7 @@ impl Contest {
             let taken = || {
                 RequestError::Conflict("That name is taken. If it is yours, log in instead.".into())
             };
-            if self.store.credentials(&fold(&name))?.is_some() {
+            if self.store.credentials(&fold_name(&name))?.is_some() {
                 return Err(taken());
             }
             if self.store.users()?.len() > MAX_ACCOUNTS {
@@ -116,17 +69,16 @@ impl Contest {
                 )));
             }
             let hash = hash_password(&credentials.password)?;
-            self.open_session(
-                self.store
-                    .add_user(&name, &fold(&name), &hash, false)?
-                    .ok_or_else(taken)?,
-            )
+            let user = self
+                .store
+                .add_user(&name, &fold_name(&name), &hash, false)?;
+            self.open_session(user.ok_or_else(taken)?)
         })
     }
 
     pub fn log_in(&self, from: IpAddr, credentials: &Credentials) -> RequestResult<Session> {
         self.needs_accounts()?;
-        let name = fold(&credentials.name);
+        let name = fold_name(&credentials.name);
         self.login_limiter
             .admit(from, &name, || match self.store.credentials(&name)? {
                 Some((user, hash)) if is_password(&credentials.password, &hash) => {
@@ -173,27 +125,33 @@ impl Contest {
 
     /// `None` while joining is closed.
     pub fn join_code(&self) -> Result<Option<String>> {
-        if self.store.setting("joining closed")? == Some(true) {
+        if self.store.is_joining_closed()? {
             return Ok(None);
         }
-        let made = || self.store.setting_or("join code", || readable_secret(2));
-        self.rules.join_code.clone().map_or_else(made, Ok).map(Some)
+        Ok(Some(match &self.rules.join_code {
+            Some(code) => code.clone(),
+            None => self.store.join_code_or(|| readable_secret(2))?,
+        }))
     }
 
     /// Makes sure that the organiser has an account, with the `chosen` password if there is one.
     /// Returns a password that had to be made, which can't be shown again.
     pub fn set_up_organiser(&self, chosen: Option<&str>, reset: bool) -> Result<Option<String>> {
-        chosen.map_or(Ok(()), check_password).map_err(|cause| {
-            Diagnostic::input("can't use that password for the organiser")
-                .cause(cause)
-                .fix("choose another")
-        })?;
+        if let Some(password) = chosen
+            && let Err(cause) = check_password(password)
+        {
+            let error = Diagnostic::input("can't use that password for the organiser");
+            return Err(error.cause(cause).fix("choose another"));
+        }
         let known = self.store.credentials(ORGANISER)?;
         let fits = |hash: &str| chosen.map_or(!reset, |password| is_password(password, hash));
         if known.as_ref().is_some_and(|(_, hash)| fits(hash)) {
             return Ok(None);
         }
-        let password = chosen.map_or_else(|| readable_secret(4), |password| Ok(password.into()))?;
+        let password = match chosen {
+            Some(password) => password.into(),
+            None => readable_secret(4)?,
+        };
         let hash = hash_password(&password)?;
         match known {
             Some((user, _)) => self.store.set_password(user, &hash)?,
@@ -207,20 +165,6 @@ impl Contest {
         self.store.set_password(user, &hash_password(&password)?)?;
         Ok(password)
     }
-}
-
-fn hash_password(password: &str) -> Result<String> {
-    let hash = Argon2::default().hash_password(password.as_bytes());
-    hash.map(|hash| hash.to_string())
-        .map_err(|error| Diagnostic::judge("can't hash a password").cause(error))
-}
-
-fn is_password(password: &str, hash: &str) -> bool {
-    PasswordHash::new(hash).is_ok_and(|hash| {
-        Argon2::default()
-            .verify_password(password.as_bytes(), &hash)
-            .is_ok()
-    })
 }
 
 fn check_password(password: &str) -> Result<(), String> {
@@ -260,37 +204,11 @@ fn clean_name(name: &str) -> RequestResult<String> {
 }
 
 /// The form in which two names that differ only in case, spacing or encoding are equal.
-fn fold(name: &str) -> String {
+fn fold_name(name: &str) -> String {
     name.split_whitespace()
         .collect::<Vec<_>>()
         .join(" ")
         .nfkc()
         .collect::<String>()
         .to_lowercase()
-}
-
-fn digest(token: &str) -> String {
-    blake3::hash(token.as_bytes()).to_hex().to_string()
-}
-
-pub(super) fn random_bytes<const N: usize>() -> Result<[u8; N]> {
-    let mut bytes = [0; N];
-    getrandom::fill(&mut bytes)
-        .map_err(|error| Diagnostic::judge("the system gave no random bytes").cause(error))?;
-    Ok(bytes)
-}
-
-/// Groups of four characters, 20 bits a group, that can be read off a whiteboard.
-fn readable_secret(groups: usize) -> Result<String> {
-    const ALPHABET: &[u8; 32] = b"abcdefghijkmnpqrstuvwxyz23456789";
-    let group = |_| {
-        Ok(random_bytes::<4>()?
-            .iter()
-            .map(|&byte| char::from(ALPHABET[usize::from(byte % 32)]))
-            .collect())
-    };
-    Ok((0..groups)
-        .map(group)
-        .collect::<Result<Vec<String>>>()?
-        .join("-"))
 }

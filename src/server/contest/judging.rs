@@ -8,12 +8,13 @@ use std::sync::Arc;
 use std::thread;
 use std::time::Duration;
 
-use super::pending_jobs::PendingJob;
+use super::Contest;
+use super::pending_jobs::{PendingJob, Progress};
 use super::store::{SourceFile, StoredReport, StoredShrunk, Submission};
-use super::{Contest, lock};
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::model::{Judgement, TestResult, Verdict};
 use crate::base::text;
+use crate::base::threads::lock;
 use crate::judge::{self, Job, Options};
 use crate::language::{Source, SourceOptions};
 use crate::practice::history;
@@ -23,100 +24,83 @@ const SHRINK_TIME: Duration = Duration::from_secs(5);
 const SHRUNK_CHARACTERS: usize = 20_000;
 const STORE_RETRY: Duration = Duration::from_secs(5);
 
-/// How far a submission that is being judged has come.
-#[derive(Clone, Debug, Default)]
-pub struct Progress {
-    /// `None` while its problem is being prepared.
-    pub total_tests: Option<usize>,
-    pub tests: Vec<TestResult>,
-    /// Whether a failure will be followed by a search for a smaller input.
-    pub will_shrink: bool,
-}
-
 impl Contest {
     /// Queues whatever has no verdict, judge errors included, and starts judging.
     /// Returns how many submissions were waiting.
     pub fn start_judging(self: &Arc<Self>) -> Result<usize> {
-        let mut strays = 0;
+        let mut unlisted = 0;
         for submission in self.store.log()?.values() {
             match &submission.outcome {
-                _ if self.index_of_key(&submission.problem).is_none() => strays += 1,
+                _ if self.index_of_key(&submission.problem).is_none() => unlisted += 1,
                 Some(outcome) if outcome.verdict != Verdict::JudgeError => {}
                 outcome => {
                     if outcome.is_some() {
                         self.store.clear_outcome(submission.id)?;
                     }
-                    self.queue
+                    self.pending
                         .push(PendingJob::first(submission.user, submission.id));
                 }
             }
         }
-        if strays > 0 {
+        if unlisted > 0 {
             self.cx.warn(&format!(
                 "{} to problems that are no longer listed will not count; if you moved a problem, give it its old path as `id:`",
-                text::count(strays, "submission")
+                text::count(unlisted, "submission")
             ));
         }
-        let (waiting, _) = self.queue.load();
-        for rejudge in self
-            .store
-            .rejudges()?
-            .iter()
-            .filter(|rejudge| rejudge.state == "open")
-        {
-            let items = self
-                .store
-                .rejudged(rejudge.id)?
-                .into_iter()
-                .filter(|item| item.new.is_none());
-            items.for_each(|item| {
-                self.queue
-                    .push(PendingJob::again(rejudge.id, item.submission))
-            });
+        let waiting = self.pending.waiting();
+        for rejudge in self.store.rejudges()?.iter().filter(|it| it.is_open()) {
+            for item in self.store.rejudged(rejudge.id)? {
+                if item.new.is_none() {
+                    self.pending
+                        .push(PendingJob::rejudge(rejudge.id, item.submission));
+                }
+            }
         }
         let contest = self.clone();
         thread::spawn(move || judge::keep_busy(&*contest.executor, || contest.work()));
         let contest = self.clone();
         // Finding them starts compilers, which the first visitor should not wait for.
-        thread::spawn(move || _ = contest.languages());
+        thread::spawn(move || contest.languages().count());
         Ok(waiting)
     }
 
     fn work(&self) {
         loop {
-            let task = self.queue.take();
-            let stored = self.judge_and_store(task);
-            if task.rejudge.is_none() {
-                lock(&self.progress).remove(&task.submission);
+            let pending = self.pending.take();
+            let stored = self.judge_and_store(pending);
+            if pending.rejudge.is_none() {
+                lock(&self.progress).remove(&pending.submission);
             }
-            self.queue.finish(task);
+            self.pending.finish(pending);
             // Most likely the disk is full. The submission is safe, so it can wait.
             if let Err(error) = stored {
                 self.log(&error);
                 thread::sleep(STORE_RETRY);
-                self.queue.push(task);
+                self.pending.push(pending);
             }
         }
     }
 
     /// Fails only if the database does. Any other fault is the submission's JE.
-    fn judge_and_store(&self, task: PendingJob) -> Result<()> {
-        let Some(submission) = self.store.log()?.get(&task.submission).cloned() else {
+    fn judge_and_store(&self, pending: PendingJob) -> Result<()> {
+        let Some(submission) = self.store.log()?.get(&pending.submission).cloned() else {
             return Ok(());
         };
         let files = self.store.files(submission.id)?;
-        let tell = |change: &dyn Fn(&mut Progress)| {
-            if task.rejudge.is_none() {
+        let update_progress = |change: &dyn Fn(&mut Progress)| {
+            if pending.rejudge.is_none() {
                 change(lock(&self.progress).entry(submission.id).or_default());
             }
         };
         let will_shrink =
             self.rules.practice || (self.rules.open_tests && submission.contest_ms.is_none());
-        tell(&|progress| progress.will_shrink = will_shrink);
+        update_progress(&|progress| progress.will_shrink = will_shrink);
         let judged = catch_panic(|| {
-            let job = self.job(task, &submission, files)?;
-            tell(&|progress| progress.total_tests = Some(job.problem.tests.len()));
-            let on_test = |test: &TestResult| tell(&|progress| progress.tests.push(test.clone()));
+            let job = self.job(pending, &submission, files)?;
+            update_progress(&|progress| progress.total_tests = Some(job.problem.tests.len()));
+            let on_test =
+                |test: &TestResult| update_progress(&|progress| progress.tests.push(test.clone()));
             let judgement = self.executor.execute(&job, Some(&on_test))?;
             Ok((job, judgement))
         });
@@ -129,35 +113,39 @@ impl Contest {
             Err(error) => StoredReport::Failed(error.to_string()),
         };
         if report.outcome().verdict == Verdict::JudgeError {
-            let cause = judged
-                .as_ref()
-                .map_or_else(Diagnostic::to_string, |(_, it)| it.message.clone());
+            let cause = match &judged {
+                Ok((_, judgement)) => judgement.message.clone(),
+                Err(error) => error.to_string(),
+            };
             self.cx.warn(&format!(
                 "submission {} met a judge error: {cause}",
                 submission.id
             ));
         }
-        if let Some(rejudge) = task.rejudge {
+        if let Some(rejudge) = pending.rejudge {
             return self.store.set_rejudged(rejudge, submission.id, &report);
         }
         self.store.set_report(submission.id, &report)?;
         let Ok((job, judgement)) = &judged else {
             return Ok(());
         };
-        if self.rules.practice && judgement.verdict != Verdict::JudgeError {
-            history::record(&submission.problem, &job.problem, judgement)
-                .unwrap_or_else(|error| self.log(&error));
+        if self.rules.practice
+            && judgement.verdict != Verdict::JudgeError
+            && let Err(error) = history::record(&submission.problem, &job.problem, judgement)
+        {
+            self.log(&error);
         }
-        if will_shrink {
-            catch_panic(|| self.shrink(submission.id, job, judgement))
-                .unwrap_or_else(|error| self.log(&error));
+        if will_shrink
+            && let Err(error) = catch_panic(|| self.shrink(submission.id, job, judgement))
+        {
+            self.log(&error);
         }
         Ok(())
     }
 
     fn job(
         &self,
-        task: PendingJob,
+        pending: PendingJob,
         submission: &Submission,
         files: Vec<SourceFile>,
     ) -> Result<Job> {
@@ -172,7 +160,7 @@ impl Contest {
             problem: self.prepared.ready(&self.cx, &self.store, index)?,
             source: self.source(&submission.language, files)?,
             options: Options::default(),
-            ticket: format!("{} {:?}", task.submission, task.rejudge),
+            ticket: format!("{} {:?}", pending.submission, pending.rejudge),
         })
     }
 

@@ -1,12 +1,13 @@
 //! Decides what is judged next, so that one contestant's flood delays only that contestant.
 //!
-//! Each contestant has a lane, and all rejudging shares one more. The next task
+//! Each contestant has a lane, and all rejudging shares one more. The next job
 //! comes from the lane with the fewest running, then from the one served longest ago.
 
 use std::collections::{HashMap, VecDeque};
 use std::sync::{Condvar, Mutex, PoisonError};
 
-use super::lock;
+use crate::base::model::TestResult;
+use crate::base::threads::lock;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Lane {
@@ -30,7 +31,7 @@ impl PendingJob {
         }
     }
 
-    pub fn again(rejudge: i64, submission: i64) -> Self {
+    pub fn rejudge(rejudge: i64, submission: i64) -> Self {
         Self {
             lane: Lane::Rejudging,
             submission,
@@ -40,82 +41,97 @@ impl PendingJob {
 }
 
 #[derive(Default)]
-struct Line {
+struct LaneState {
     waiting: VecDeque<PendingJob>,
     running: usize,
     last_turn: u64,
 }
 
 #[derive(Default)]
-struct Lines {
-    by_lane: HashMap<Lane, Line>,
+struct Lanes {
+    by_lane: HashMap<Lane, LaneState>,
     turns: u64,
 }
 
 #[derive(Default)]
 pub struct PendingJobs {
-    lines: Mutex<Lines>,
+    lanes: Mutex<Lanes>,
     arrived: Condvar,
 }
 
 impl PendingJobs {
-    pub fn push(&self, task: PendingJob) {
-        lock(&self.lines)
+    pub fn push(&self, job: PendingJob) {
+        lock(&self.lanes)
             .by_lane
-            .entry(task.lane)
+            .entry(job.lane)
             .or_default()
             .waiting
-            .push_back(task);
+            .push_back(job);
         self.arrived.notify_one();
     }
 
-    /// Waits for a task. Call [`Self::finish`] when it is done.
+    /// Waits for a job. Call [`Self::finish`] when it is done.
     pub fn take(&self) -> PendingJob {
-        let mut lines = lock(&self.lines);
+        let mut lanes = lock(&self.lanes);
         loop {
-            lines.turns += 1;
-            let turn = lines.turns;
-            let busy = lines
+            lanes.turns += 1;
+            let turn = lanes.turns;
+            let busy = lanes
                 .by_lane
                 .values_mut()
-                .filter(|line| !line.waiting.is_empty());
-            if let Some(line) =
-                busy.min_by_key(|line| (line.running, line.last_turn, line.waiting[0].submission))
-                && let Some(task) = line.waiting.pop_front()
+                .filter(|state| !state.waiting.is_empty());
+            if let Some(state) = busy
+                .min_by_key(|state| (state.running, state.last_turn, state.waiting[0].submission))
+                && let Some(job) = state.waiting.pop_front()
             {
-                line.running += 1;
-                line.last_turn = turn;
-                return task;
+                state.running += 1;
+                state.last_turn = turn;
+                return job;
             }
-            lines = self
+            lanes = self
                 .arrived
-                .wait(lines)
+                .wait(lanes)
                 .unwrap_or_else(PoisonError::into_inner);
         }
     }
 
-    pub fn finish(&self, task: PendingJob) {
-        lock(&self.lines)
+    pub fn finish(&self, job: PendingJob) {
+        if let Some(state) = lock(&self.lanes).by_lane.get_mut(&job.lane) {
+            state.running -= 1;
+        }
+    }
+
+    pub fn waiting(&self) -> usize {
+        lock(&self.lanes)
             .by_lane
-            .entry(task.lane)
-            .and_modify(|line| line.running -= 1);
+            .values()
+            .map(|state| state.waiting.len())
+            .sum()
+    }
+
+    pub fn running(&self) -> usize {
+        lock(&self.lanes)
+            .by_lane
+            .values()
+            .map(|state| state.running)
+            .sum()
     }
 
     pub fn forget_rejudge(&self, rejudge: i64) {
-        let forget = |line: &mut Line| line.waiting.retain(|task| task.rejudge != Some(rejudge));
-        lock(&self.lines)
-            .by_lane
-            .entry(Lane::Rejudging)
-            .and_modify(forget);
+        if let Some(state) = lock(&self.lanes).by_lane.get_mut(&Lane::Rejudging) {
+            state.waiting.retain(|job| job.rejudge != Some(rejudge));
+        }
     }
+}
 
-    /// How many tasks wait, and how many run.
-    pub fn load(&self) -> (usize, usize) {
-        let lines = lock(&self.lines);
-        lines.by_lane.values().fold((0, 0), |sum, line| {
-            (sum.0 + line.waiting.len(), sum.1 + line.running)
-        })
-    }
+/// How far a submission that is being judged has come.
+#[derive(Clone, Debug, Default)]
+pub struct Progress {
+    /// `None` while its problem is being prepared.
+    pub total_tests: Option<usize>,
+    pub tests: Vec<TestResult>,
+    /// Whether a failure will be followed by a search for a smaller input.
+    pub will_shrink: bool,
 }
 
 #[cfg(test)]
@@ -125,12 +141,16 @@ mod tests {
     #[test]
     fn a_flood_or_a_rejudge_does_not_keep_others_waiting() {
         let queue = PendingJobs::default();
-        (1..=50).for_each(|submission| queue.push(PendingJob::again(1, submission)));
-        (51..=100).for_each(|submission| queue.push(PendingJob::first(1, submission)));
+        for submission in 1..=50 {
+            queue.push(PendingJob::rejudge(1, submission));
+        }
+        for submission in 51..=100 {
+            queue.push(PendingJob::first(1, submission));
+        }
         let next = || {
-            let task = queue.take();
-            queue.finish(task);
-            task.submission
+            let job = queue.take();
+            queue.finish(job);
+            job.submission
         };
         assert_eq!([next(), next(), next()], [1, 51, 2]);
         queue.push(PendingJob::first(2, 101));

@@ -5,10 +5,11 @@
 
 use std::sync::{Arc, Mutex};
 
-use super::lock;
 use super::rules::{ContestProblem, ContestRules, Scoring};
+use super::secrets::random_bytes;
 use super::store::Store;
 use crate::base::diagnostic::{Diagnostic, Result};
+use crate::base::threads::lock;
 use crate::judge::Context;
 use crate::problem::{self, Problem};
 use crate::setter::verify;
@@ -30,16 +31,18 @@ struct Slot {
 
 impl PreparedProblems {
     pub fn new(rules: &ContestRules, store: &Store) -> Result<Self> {
-        let fresh = || super::accounts::random_bytes().map(u64::from_le_bytes);
+        let seed = if rules.practice {
+            None
+        } else {
+            Some(store.seed_or(|| random_bytes().map(u64::from_le_bytes))?)
+        };
         let slot = |listing: &ContestProblem| Slot {
             listing: listing.clone(),
             ready: Mutex::default(),
             preparing: Mutex::default(),
         };
         Ok(Self {
-            seed: (!rules.practice)
-                .then(|| store.setting_or("seed", fresh))
-                .transpose()?,
+            seed,
             scoring: rules.scoring,
             slots: rules.problems.iter().map(slot).collect(),
         })
@@ -51,33 +54,24 @@ impl PreparedProblems {
 
     /// Enough of the problem to show it. Runs no program.
     pub fn outline(&self, cx: &Context, index: usize) -> Result<Arc<Problem>> {
-        let open = || {
-            Ok(Arc::new(
-                problem::open(&cx.cache, &self.slots[index].listing.locator)?.problem,
-            ))
-        };
-        self.if_ready(index)
-            .filter(|problem| problem.root.exists())
-            .map_or_else(open, Ok)
+        if let Some(problem) = self.if_ready(index).filter(|it| it.root.exists()) {
+            return Ok(problem);
+        }
+        let package = problem::open(&cx.cache, &self.slots[index].listing.locator)?;
+        Ok(Arc::new(package.problem))
     }
 
     /// The problem with all its tests, made again if the cache has lost them.
     pub fn ready(&self, cx: &Context, store: &Store, index: usize) -> Result<Arc<Problem>> {
-        let whole = |problem: &Arc<Problem>| {
-            let mut files = problem
-                .tests
-                .last()
-                .into_iter()
-                .flat_map(|test| test.answer.iter().chain([&test.input]));
-            problem.root.exists() && files.all(|file| file.exists())
-        };
-        if let Some(problem) = self.if_ready(index).filter(whole) {
+        let usable = || self.if_ready(index).filter(|it| has_its_files(it));
+        if let Some(problem) = usable() {
             return Ok(problem);
         }
-        let _turn = lock(&self.slots[index].preparing);
-        self.if_ready(index)
-            .filter(whole)
-            .map_or_else(|| self.prepare(cx, store, index), Ok)
+        let _guard = lock(&self.slots[index].preparing);
+        match usable() {
+            Some(problem) => Ok(problem),
+            None => self.prepare(cx, store, index),
+        }
     }
 
     /// Reads the problem afresh. If that fails, the earlier version stays in use.
@@ -98,10 +92,17 @@ impl PreparedProblems {
         }
         if package.problem.open_time_limit {
             let derive = || verify::derive_time_limit(cx, &package);
-            package.problem.limits.cpu_ms =
-                store.setting_or(&format!("time limit of {}", listing.key), derive)?;
+            package.problem.limits.cpu_ms = store.time_limit_or(&listing.key, derive)?;
             package.problem.open_time_limit = false;
         }
         Ok(lock(ready).insert(Arc::new(package.problem)).clone())
     }
+}
+
+/// Looks only at the folder and the last test, since the cache drops a problem's tests together.
+fn has_its_files(problem: &Problem) -> bool {
+    let has_last_test = problem.tests.last().is_none_or(|test| {
+        test.input.exists() && test.answer.as_ref().is_none_or(|path| path.exists())
+    });
+    problem.root.exists() && has_last_test
 }

@@ -9,10 +9,10 @@ use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
 use axum::{Json, Router};
 use serde::{Deserialize, Serialize};
-use serde_json::json;
 
-use super::caller::{Caller, status_and_words};
-use super::{Endpoints, Server};
+use super::caller::{Caller, status_and_message};
+use super::reply::{self, Field};
+use super::state::{Endpoints, Server};
 use crate::base::model::MIB;
 use crate::base::text;
 use crate::problem::statement::html::{self, Rendered};
@@ -22,7 +22,6 @@ use crate::server::contest::service::{
 };
 use crate::server::contest::{Credentials, RequestError, RequestResult, Service};
 
-const SCHEMA: u32 = 1;
 const SMALL_BODY: usize = 64 << 10;
 /// JSON may spend six bytes on one of the source's.
 const WORST_ESCAPING: usize = 6;
@@ -57,217 +56,150 @@ struct Suspension {
 }
 
 pub fn routes(source_bytes: usize) -> Router<Arc<Server>> {
-    let submit = |caller, Json(request): Json<SubmissionRequest>| {
-        facts(caller, |service| {
-            service.submission(service.submit(request)?)
+    let contest = |caller| query(caller, |service| service.overview());
+    let join = |caller, endpoints, body| log_in(caller, endpoints, body, true);
+    let login = |caller, endpoints, body| log_in(caller, endpoints, body, false);
+    let start = |caller| act(caller, |service| service.start_clock());
+    let languages = |caller| {
+        respond(caller, |_, service| {
+            Ok(reply::json(&Field::Languages(service.languages()?)))
         })
     };
+    let scoreboard = |caller, Query(it): Query<BoardQuery>| {
+        query(caller, move |service| service.scoreboard(it.unfrozen))
+    };
+    let clarifications = |caller| {
+        query(caller, |service| {
+            service.clarifications().map(Field::Clarifications)
+        })
+    };
+    let ask = |caller, Json(it): Json<ClarificationRequest>| {
+        query(caller, move |service| {
+            service.post_clarification(&it).map(Field::Id)
+        })
+    };
+    let answer = |caller, Path(id): Id, Json(it): Json<AnswerRequest>| {
+        act(caller, move |service| service.answer(id, &it))
+    };
     Router::new()
-        .route("/health", get(async || reply(&json!({ "ok": true }))))
-        .route(
-            "/contest",
-            get(|caller| facts(caller, |service| service.overview())),
-        )
-        .route(
-            "/join",
-            post(|caller, ends, body| enter(caller, ends, body, true)),
-        )
-        .route(
-            "/login",
-            post(|caller, ends, body| enter(caller, ends, body, false)),
-        )
+        .route("/health", get(async || reply::ok()))
+        .route("/contest", get(contest))
+        .route("/join", post(join))
+        .route("/login", post(login))
         .route("/logout", post(log_out))
-        .route(
-            "/start",
-            post(|caller| act(caller, |service| service.start_clock())),
-        )
-        .route(
-            "/languages",
-            get(|caller| {
-                facts(caller, |service| {
-                    Ok(json!({ "languages": service.languages()? }))
-                })
-            }),
-        )
+        .route("/start", post(start))
+        .route("/languages", get(languages))
+        .route("/scoreboard", get(scoreboard))
+        .route("/clarifications", get(clarifications).post(ask))
+        .route("/clarifications/{id}/answer", post(answer))
         .merge(problem_routes())
-        .route(
-            "/submissions",
-            post(submit)
-                .layer(DefaultBodyLimit::max(
-                    source_bytes * WORST_ESCAPING + SMALL_BODY,
-                ))
-                .get(|caller, Query(filter): Query<SubmissionFilter>| {
-                    facts(caller, move |service| service.submissions(&filter))
-                }),
-        )
-        .route(
-            "/submissions/{id}",
-            get(|caller, Path(id): Id| facts(caller, move |service| service.submission(id))),
-        )
-        .route(
-            "/submissions/{id}/source",
-            get(|caller, Path(id): Id| {
-                facts(caller, move |service| {
-                    Ok(json!({ "files": service.files(id)? }))
-                })
-            }),
-        )
-        .route(
-            "/scoreboard",
-            get(|caller, Query(query): Query<BoardQuery>| {
-                facts(caller, move |service| service.scoreboard(query.unfrozen))
-            }),
-        )
-        .route(
-            "/clarifications",
-            get(|caller| {
-                facts(caller, |service| {
-                    Ok(json!({ "clarifications": service.clarifications()? }))
-                })
-            })
-            .post(|caller, Json(note): Json<ClarificationRequest>| {
-                facts(caller, move |service| {
-                    Ok(json!({ "id": service.post_clarification(&note)? }))
-                })
-            }),
-        )
-        .route(
-            "/clarifications/{id}/answer",
-            post(|caller, Path(id): Id, Json(it): Json<AnswerRequest>| {
-                act(caller, move |service| service.answer(id, &it))
-            }),
-        )
+        .merge(submission_routes(source_bytes))
         .nest("/organiser", organiser_routes())
-        .fallback(async || error(StatusCode::NOT_FOUND, "The API has no such route."))
+        .fallback(async || reply::error(StatusCode::NOT_FOUND, "The API has no such route."))
         .layer(DefaultBodyLimit::max(SMALL_BODY))
 }
 
+fn submission_routes(source_bytes: usize) -> Router<Arc<Server>> {
+    let submit = |caller, Json(it): Json<SubmissionRequest>| {
+        query(caller, |service| service.submission(service.submit(it)?))
+    };
+    let list = |caller, Query(it): Query<SubmissionFilter>| {
+        query(caller, move |service| service.submissions(&it))
+    };
+    let show = |caller, Path(id): Id| query(caller, move |service| service.submission(id));
+    let source =
+        |caller, Path(id): Id| query(caller, move |service| service.files(id).map(Field::Files));
+    let large_body = DefaultBodyLimit::max(source_bytes * WORST_ESCAPING + SMALL_BODY);
+    Router::new()
+        .route("/submissions", post(submit).layer(large_body).get(list))
+        .route("/submissions/{id}", get(show))
+        .route("/submissions/{id}/source", get(source))
+}
+
 fn problem_routes() -> Router<Arc<Server>> {
-    let starter = |caller, Path(label): Path<String>, Query(query): Query<LanguageQuery>| {
-        facts(caller, move |service| {
-            Ok(json!({ "source": service.starter(&label, &query.language)? }))
+    let list = |caller| query(caller, |service| service.problems().map(Field::Problems));
+    let show = |caller, Path(label): Path<String>| {
+        query(caller, move |service| FullProblem::of(service, &label))
+    };
+    let starter = |caller, Path(label): Path<String>, Query(it): Query<LanguageQuery>| {
+        query(caller, move |service| {
+            service.starter(&label, &it.language).map(Field::Source)
         })
     };
     let attachment = |caller, Path((label, name)): Path<(String, String)>| {
         respond(caller, move |_, service| {
-            Ok(download(
-                &name,
-                "application/octet-stream",
-                service.attachment(&label, &name)?,
-            ))
+            let bytes = service.attachment(&label, &name)?;
+            Ok(reply::download(&name, "application/octet-stream", bytes))
         })
     };
+    let statement = |caller, path| picture(caller, path, false);
+    let editorial = |caller, path| picture(caller, path, true);
     Router::new()
-        .route(
-            "/problems",
-            get(|caller| {
-                facts(caller, |service| {
-                    Ok(json!({ "problems": service.problems()? }))
-                })
-            }),
-        )
-        .route(
-            "/problems/{label}",
-            get(|caller, Path(label): Path<String>| {
-                facts(caller, move |service| FullProblem::of(service, &label))
-            }),
-        )
+        .route("/problems", get(list))
+        .route("/problems/{label}", get(show))
         .route("/problems/{label}/starter", get(starter))
         .route("/problems/{label}/attachments/{name}", get(attachment))
-        .route(
-            "/problems/{label}/statement/{index}",
-            get(|caller, path| picture(caller, path, false)),
-        )
-        .route(
-            "/problems/{label}/editorial/{index}",
-            get(|caller, path| picture(caller, path, true)),
-        )
+        .route("/problems/{label}/statement/{index}", get(statement))
+        .route("/problems/{label}/editorial/{index}", get(editorial))
 }
 
 fn organiser_routes() -> Router<Arc<Server>> {
+    let dashboard = |caller| query(caller, |service| service.dashboard());
+    let clock =
+        |caller, Json(it): Json<ClockChange>| act(caller, move |service| service.change_clock(it));
+    let reveal =
+        |caller, Json(it): Json<Reveal>| act(caller, move |service| service.reveal(it.all));
+    let joining =
+        |caller, Json(it): Json<Joining>| act(caller, move |service| service.set_joining(it.open));
+    let suspension = |caller, Path(id): Id, Json(it): Json<Suspension>| {
+        act(caller, move |service| service.suspend(id, it.suspended))
+    };
+    let password = |caller, Path(id): Id| {
+        query(caller, move |service| {
+            service.reset_password(id).map(Field::Password)
+        })
+    };
+    let rejudge = |caller, Json(it): Json<RejudgeScope>| {
+        query(caller, move |service| {
+            service.preview(service.start_rejudge(&it)?)
+        })
+    };
+    let preview = |caller, Path(id): Id| query(caller, move |service| service.preview(id));
+    let apply = |caller, Path(id): Id| act(caller, move |it| it.close_rejudge(id, true));
+    let discard = |caller, Path(id): Id| act(caller, move |it| it.close_rejudge(id, false));
     let results = |caller| {
         respond(caller, |_, service| {
-            Ok(download(
+            let csv = service.results_csv()?;
+            Ok(reply::download(
                 "results.csv",
                 "text/csv; charset=utf-8",
-                service.results_csv()?,
+                csv,
+            ))
+        })
+    };
+    let backup = |caller| {
+        respond(caller, |_, service| {
+            let copy = service.backup()?;
+            Ok(reply::download(
+                "backup.sqlite",
+                "application/vnd.sqlite3",
+                copy,
             ))
         })
     };
     Router::new()
-        .route(
-            "/",
-            get(|caller| facts(caller, |service| service.dashboard())),
-        )
-        .route(
-            "/clock",
-            post(|caller, Json(it): Json<ClockChange>| {
-                act(caller, move |service| service.change_clock(it))
-            }),
-        )
-        .route(
-            "/reveal",
-            post(|caller, Json(it): Json<Reveal>| {
-                act(caller, move |service| service.reveal(it.all))
-            }),
-        )
-        .route(
-            "/joining",
-            post(|caller, Json(it): Json<Joining>| {
-                act(caller, move |service| service.set_joining(it.open))
-            }),
-        )
-        .route(
-            "/contestants/{id}/suspension",
-            post(|caller, Path(id): Id, Json(it): Json<Suspension>| {
-                act(caller, move |service| service.suspend(id, it.suspended))
-            }),
-        )
-        .route(
-            "/contestants/{id}/password",
-            post(|caller, Path(id): Id| {
-                facts(caller, move |service| {
-                    Ok(json!({ "password": service.reset_password(id)? }))
-                })
-            }),
-        )
-        .route(
-            "/rejudges",
-            post(|caller, Json(it): Json<RejudgeScope>| {
-                facts(caller, move |service| {
-                    service.preview(service.start_rejudge(&it)?)
-                })
-            }),
-        )
-        .route(
-            "/rejudges/{id}",
-            get(|caller, Path(id): Id| facts(caller, move |service| service.preview(id))),
-        )
-        .route(
-            "/rejudges/{id}/apply",
-            post(|caller, Path(id): Id| {
-                act(caller, move |service| service.close_rejudge(id, true))
-            }),
-        )
-        .route(
-            "/rejudges/{id}/discard",
-            post(|caller, Path(id): Id| {
-                act(caller, move |service| service.close_rejudge(id, false))
-            }),
-        )
+        .route("/", get(dashboard))
+        .route("/clock", post(clock))
+        .route("/reveal", post(reveal))
+        .route("/joining", post(joining))
+        .route("/contestants/{id}/suspension", post(suspension))
+        .route("/contestants/{id}/password", post(password))
+        .route("/rejudges", post(rejudge))
+        .route("/rejudges/{id}", get(preview))
+        .route("/rejudges/{id}/apply", post(apply))
+        .route("/rejudges/{id}/discard", post(discard))
         .route("/results.csv", get(results))
-        .route(
-            "/backup",
-            get(|caller| {
-                respond(caller, |_, service| {
-                    Ok(download(
-                        "backup.sqlite",
-                        "application/vnd.sqlite3",
-                        service.backup()?,
-                    ))
-                })
-            }),
-        )
+        .route("/backup", get(backup))
 }
 
 /// A problem with its texts as HTML.
@@ -331,37 +263,33 @@ async fn picture(
     .await
 }
 
-async fn enter(
+async fn log_in(
     caller: Caller,
-    ConnectInfo(ends): ConnectInfo<Endpoints>,
-    Json(who): Json<Credentials>,
-    new: bool,
+    ConnectInfo(endpoints): ConnectInfo<Endpoints>,
+    Json(credentials): Json<Credentials>,
+    new_account: bool,
 ) -> Response {
-    let turn = caller.server.hashing.clone().acquire_owned().await;
+    let permit = caller.server.hashing.clone().acquire_owned().await;
     respond(caller, move |caller, _| {
-        let (contest, _turn) = (&caller.server.site.contest, turn);
-        let session = if new {
-            contest.join(ends.remote, &who)?
+        let _permit = permit;
+        let contest = &caller.server.site.contest;
+        let session = if new_account {
+            contest.join(endpoints.remote, &credentials)?
         } else {
-            contest.log_in(ends.remote, &who)?
+            contest.log_in(endpoints.remote, &credentials)?
         };
         let cookie = caller.cookie(&session.token, session.expires_in_ms / 1000);
-        Ok(([(header::SET_COOKIE, cookie)], reply(&session)).into_response())
+        Ok(([(header::SET_COOKIE, cookie)], reply::json(&session)).into_response())
     })
     .await
 }
 
 async fn log_out(caller: Caller) -> Response {
     respond(caller, |caller, _| {
-        caller
-            .token
-            .as_deref()
-            .map_or(Ok(()), |token| caller.server.site.contest.log_out(token))?;
-        Ok((
-            [(header::SET_COOKIE, caller.cookie("", 0))],
-            reply(&json!({ "ok": true })),
-        )
-            .into_response())
+        if let Some(token) = &caller.token {
+            caller.server.site.contest.log_out(token)?;
+        }
+        Ok(([(header::SET_COOKIE, caller.cookie("", 0))], reply::ok()).into_response())
     })
     .await
 }
@@ -370,76 +298,34 @@ async fn respond(
     caller: Caller,
     work: impl FnOnce(&Caller, &Service) -> RequestResult<Response> + Send + 'static,
 ) -> Response {
-    let refuse = |service: &Service, refusal| {
-        let wait = if let RequestError::TooFast { seconds, .. } = refusal {
-            Some(seconds)
-        } else {
-            None
-        };
-        let (status, words) = status_and_words(service, refusal);
-        (
-            wait.map(|seconds| [(header::RETRY_AFTER, seconds.to_string())]),
-            error(status, &words),
-        )
-            .into_response()
-    };
     caller
-        .service(move |caller, service| {
-            work(caller, service).unwrap_or_else(|refusal| refuse(service, refusal))
+        .with_service(move |caller, service| {
+            work(caller, service).unwrap_or_else(|error| error_reply(service, error))
         })
         .await
 }
 
-async fn facts<T: Serialize>(
+fn error_reply(service: &Service, error: RequestError) -> Response {
+    let retry_after = match error {
+        RequestError::TooFast { seconds, .. } => Some([(header::RETRY_AFTER, seconds.to_string())]),
+        _ => None,
+    };
+    let (status, message) = status_and_message(service, error);
+    (retry_after, reply::error(status, &message)).into_response()
+}
+
+/// Replies with what `work` returns, as JSON.
+async fn query<T: Serialize>(
     caller: Caller,
     work: impl FnOnce(&Service) -> RequestResult<T> + Send + 'static,
 ) -> Response {
-    respond(caller, |_, service| {
-        work(service).map(|facts| reply(&facts))
-    })
-    .await
+    respond(caller, |_, service| Ok(reply::json(&work(service)?))).await
 }
 
+/// Replies with `ok` once `work` is done.
 async fn act(
     caller: Caller,
     work: impl FnOnce(&Service) -> RequestResult<()> + Send + 'static,
 ) -> Response {
-    facts(caller, |service| {
-        work(service).map(|()| json!({ "ok": true }))
-    })
-    .await
-}
-
-fn reply(facts: &impl Serialize) -> Response {
-    #[derive(Serialize)]
-    struct Versioned<'a, T> {
-        schema: u32,
-        #[serde(flatten)]
-        facts: &'a T,
-    }
-    Json(Versioned {
-        schema: SCHEMA,
-        facts,
-    })
-    .into_response()
-}
-
-pub fn error(status: StatusCode, words: &str) -> Response {
-    (status, reply(&json!({ "error": words }))).into_response()
-}
-
-fn download(name: &str, media: &str, bytes: Vec<u8>) -> Response {
-    let name = name.replace(
-        |it: char| !it.is_ascii_alphanumeric() && !".-_".contains(it),
-        "_",
-    );
-    let disposition = format!("attachment; filename=\"{name}\"");
-    (
-        [
-            (header::CONTENT_TYPE, media),
-            (header::CONTENT_DISPOSITION, &disposition),
-        ],
-        bytes,
-    )
-        .into_response()
+    respond(caller, |_, service| work(service).map(|()| reply::ok())).await
 }

@@ -6,9 +6,10 @@ use std::sync::Arc;
 use axum::extract::FromRequestParts;
 use axum::http::request::Parts;
 use axum::http::{HeaderMap, Method, StatusCode};
-use axum::response::{IntoResponse, Response};
+use axum::response::Response;
 
-use super::Server;
+use super::reply;
+use super::state::Server;
 use crate::server::contest::{RequestError, Service};
 
 pub struct Caller {
@@ -57,34 +58,35 @@ impl FromRequestParts<Arc<Server>> for Caller {
 
 impl Caller {
     /// Runs `work` on a thread where it may block.
-    pub async fn service(
+    pub async fn with_service(
         self,
         work: impl FnOnce(&Caller, &Service) -> Response + Send + 'static,
     ) -> Response {
-        let turn = if self.writes {
+        let permit = if self.writes {
             self.server.writing.clone().acquire_owned().await.ok()
         } else {
             None
         };
         let done = tokio::task::spawn_blocking(move || {
-            let _turn = turn;
+            let _permit = permit;
             let contest = &self.server.site.contest;
-            contest
-                .service(self.token.as_deref())
-                .map(|service| work(&self, &service))
-                .map_err(|error| contest.log(&error))
+            match contest.service(self.token.as_deref()) {
+                Ok(service) => Some(work(&self, &service)),
+                Err(error) => {
+                    contest.log(&error);
+                    None
+                }
+            }
         });
         match done.await {
-            Ok(Ok(response)) => response,
-            _ => super::api::error(StatusCode::INTERNAL_SERVER_ERROR, SERVER_FAULT).into_response(),
+            Ok(Some(response)) => response,
+            _ => reply::error(StatusCode::INTERNAL_SERVER_ERROR, SERVER_FAULT),
         }
     }
 
     pub fn cookie(&self, token: &str, seconds: i64) -> String {
-        let (name, secure) = (
-            &self.server.cookie_name,
-            if self.secure { "; Secure" } else { "" },
-        );
+        let name = &self.server.cookie_name;
+        let secure = if self.secure { "; Secure" } else { "" };
         format!("{name}={token}; Path=/; Max-Age={seconds}; HttpOnly; SameSite=Lax{secure}")
     }
 }
@@ -92,9 +94,9 @@ impl Caller {
 const SERVER_FAULT: &str =
     "Something went wrong on the server. The organiser's terminal has the cause.";
 
-/// The status and the words that a refusal is sent with.
-pub fn status_and_words(service: &Service, refusal: RequestError) -> (StatusCode, String) {
-    match refusal {
+/// The status and the words that an error is sent with.
+pub fn status_and_message(service: &Service, error: RequestError) -> (StatusCode, String) {
+    match error {
         RequestError::SignIn(words) => (StatusCode::UNAUTHORIZED, words),
         RequestError::Forbidden(words) => (StatusCode::FORBIDDEN, words),
         RequestError::NotFound(words) => (StatusCode::NOT_FOUND, words),

@@ -33,7 +33,7 @@ impl Chart {
         let scoring = board.rows.iter().filter(|row| row.score > 0.0).enumerate();
         let mut rows: Vec<_> = scoring
             .filter(|(place, row)| *place < LINES || Some(row.user) == viewer)
-            .map(|it| it.1)
+            .map(|(_, row)| row)
             .collect();
         if rows.len() > LINES {
             rows.remove(LINES - 1);

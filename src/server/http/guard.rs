@@ -14,19 +14,20 @@ use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 
 use super::caller::header_text;
-use super::{Endpoints, Server, api};
+use super::reply;
+use super::state::{Endpoints, Server};
 
 const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; \
                       frame-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'";
 
 pub async fn check(
     State(server): State<Arc<Server>>,
-    ConnectInfo(ends): ConnectInfo<Endpoints>,
+    ConnectInfo(endpoints): ConnectInfo<Endpoints>,
     request: Request,
     next: Next,
 ) -> Response {
     let is_api = request.uri().path().starts_with("/api/");
-    let mut response = match reason_to_refuse(&server, ends, &request, is_api) {
+    let mut response = match reason_to_refuse(&server, endpoints, &request, is_api) {
         Some(reason_to_refuse) => reason_to_refuse.into_response(),
         None => next.run(request).await,
     };
@@ -50,13 +51,13 @@ pub async fn check(
 
 fn reason_to_refuse(
     server: &Server,
-    ends: Endpoints,
+    endpoints: Endpoints,
     request: &Request,
     is_api: bool,
 ) -> Option<(StatusCode, &'static str)> {
     let headers = request.headers();
     let host = header_text(headers, "host").unwrap_or_default();
-    if !is_own_host(host, ends.local, &server.site.host_names) {
+    if !is_own_host(host, endpoints.local, &server.site.host_names) {
         let words = "This server does not answer to that host name. The organiser can add it with --allow-host.";
         return Some((StatusCode::FORBIDDEN, words));
     }
@@ -117,9 +118,9 @@ async fn as_json_if_error(response: Response) -> Response {
         .await
         .unwrap_or_default();
     match status {
-        StatusCode::PAYLOAD_TOO_LARGE => api::error(status, "The request is too large."),
-        _ if body.is_empty() => api::error(status, status.canonical_reason().unwrap_or_default()),
-        _ => api::error(status, &String::from_utf8_lossy(&body)),
+        StatusCode::PAYLOAD_TOO_LARGE => reply::error(status, "The request is too large."),
+        _ if body.is_empty() => reply::error(status, status.canonical_reason().unwrap_or_default()),
+        _ => reply::error(status, &String::from_utf8_lossy(&body)),
     }
 }
 

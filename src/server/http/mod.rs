@@ -1,4 +1,4 @@
-//! The contest server's HTTP face: a JSON API under `/api`, and pages.
+//! The contest server over HTTP: a JSON API under `/api`, and pages.
 //!
 //! Pages only read. Every change goes through the API, from their script or from
 //! `cairn submit`. Both get their facts from a `contest::Service` and nowhere else.
@@ -6,22 +6,23 @@
 mod api;
 mod caller;
 mod chart;
-pub mod client;
+
 pub mod companion;
 mod guard;
 mod pages;
+mod reply;
+mod state;
 mod wording;
 
-use std::net::{IpAddr, SocketAddr, TcpListener};
+use std::net::{SocketAddr, TcpListener};
 use std::sync::Arc;
 
-use axum::extract::connect_info::Connected;
-use axum::serve::IncomingStream;
 use axum::{Router, middleware};
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 use tokio::sync::Semaphore;
 
-use super::contest::Contest;
+pub use self::state::Site;
+use self::state::{Endpoints, Server};
 use crate::base::diagnostic::{Diagnostic, Result};
 
 /// Requests that may use the database at once. Others wait their turn.
@@ -29,45 +30,6 @@ const REQUEST_THREADS: usize = 48;
 const OPEN_FILES: u64 = 16_384;
 /// Converting a formula recurses.
 const STACK_BYTES: usize = 16 << 20;
-
-pub struct Site {
-    pub contest: Arc<Contest>,
-    /// Host names that lead here, besides `localhost` and the machine's own addresses.
-    pub host_names: Vec<String>,
-    pub source_bytes: usize,
-}
-
-struct Server {
-    site: Site,
-    /// Cookies ignore ports, so two servers on one machine need two names.
-    cookie_name: String,
-    /// Hashing a password takes a core and 19 MiB. One at a time leaves the rest for pages.
-    hashing: Arc<Semaphore>,
-    /// Writes may take only half of the threads, so that a slow disk never stops pages.
-    writing: Arc<Semaphore>,
-}
-
-/// The two ends of a connection.
-#[derive(Clone, Copy)]
-struct Endpoints {
-    local: Option<IpAddr>,
-    remote: IpAddr,
-}
-
-impl Connected<IncomingStream<'_, tokio::net::TcpListener>> for Endpoints {
-    fn connect_info(stream: IncomingStream<'_, tokio::net::TcpListener>) -> Self {
-        _ = stream.io().set_nodelay(true);
-        let local = stream
-            .io()
-            .local_addr()
-            .ok()
-            .map(|address| address.ip().to_canonical());
-        Self {
-            local,
-            remote: stream.remote_addr().ip().to_canonical(),
-        }
-    }
-}
 
 pub fn bind(address: SocketAddr) -> Result<TcpListener> {
     TcpListener::bind(address).map_err(|error| {
@@ -83,26 +45,14 @@ pub fn bind(address: SocketAddr) -> Result<TcpListener> {
 
 /// Answers requests until the process ends.
 pub fn serve(listener: TcpListener, site: Site) -> Result<()> {
-    // A class's browsers hold more connections than the usual soft limit allows.
-    let Rlimit { current, maximum } = getrlimit(Resource::Nofile);
-    let wanted = current.map(|current| current.max(OPEN_FILES.min(maximum.unwrap_or(u64::MAX))));
-    _ = setrlimit(
-        Resource::Nofile,
-        Rlimit {
-            current: wanted,
-            maximum,
-        },
-    );
-
+    raise_open_file_limit();
     let run = || {
         let cookie_name = format!("cairn-{}", listener.local_addr()?.port());
-        let [hashing, writing] =
-            [1, REQUEST_THREADS / 2].map(|turns| Arc::new(Semaphore::new(turns)));
         let server = Arc::new(Server {
             site,
             cookie_name,
-            hashing,
-            writing,
+            hashing: Arc::new(Semaphore::new(1)),
+            writing: Arc::new(Semaphore::new(REQUEST_THREADS / 2)),
         });
         let routes = Router::new()
             .nest("/api", api::routes(server.site.source_bytes))
@@ -125,4 +75,17 @@ pub fn serve(listener: TcpListener, site: Site) -> Result<()> {
         })
     };
     run().map_err(|error| Diagnostic::judge("the server stopped").cause(error))
+}
+
+/// A class's browsers hold more connections than the usual soft limit allows.
+fn raise_open_file_limit() {
+    let Rlimit { current, maximum } = getrlimit(Resource::Nofile);
+    let wanted = current.map(|current| current.max(OPEN_FILES.min(maximum.unwrap_or(u64::MAX))));
+    _ = setrlimit(
+        Resource::Nofile,
+        Rlimit {
+            current: wanted,
+            maximum,
+        },
+    );
 }

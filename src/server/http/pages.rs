@@ -10,20 +10,20 @@ use axum::response::{Html, IntoResponse, Redirect, Response};
 use axum::routing::{MethodRouter, get};
 use serde::Deserialize;
 
-use super::Server;
 use super::api::{BoardQuery, FullProblem};
-use super::caller::{Caller, status_and_words};
+use super::caller::{Caller, status_and_message};
 use super::chart::Chart;
+use super::state::Server;
 use super::wording::{Amount, Counted, Fraction, Milliseconds, Toned};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::model::Verdict;
-use crate::server::contest::clock::Phase;
+use crate::server::contest::schedule::Phase;
 use crate::server::contest::service::{
     Dashboard, ListedProblem, ListedSubmission, Overview, RejudgePreview, Scoreboard,
     ShownClarification, ShownSubmission, SubmissionFilter, SubmissionList, SubmissionStatus,
 };
 use crate::server::contest::{
-    Cell, Clock, Language, RequestError, RequestResult, Row, Scoring, Service, SourceFile,
+    Cell, Clock, OfferedLanguage, RequestError, RequestResult, Row, Scoring, Service, SourceFile,
 };
 
 const VERDICTS: [Verdict; 8] = {
@@ -40,6 +40,15 @@ const VERDICTS: [Verdict; 8] = {
     ]
 };
 
+macro_rules! asset {
+    ($media:literal, $name:literal) => {
+        asset(
+            $media,
+            include_str!(concat!("../../../templates/web/", $name)),
+        )
+    };
+}
+
 pub fn routes() -> Router<Arc<Server>> {
     Router::new()
         .route("/", get(|caller| page(caller, home)))
@@ -53,45 +62,12 @@ pub fn routes() -> Router<Arc<Server>> {
         )
         .route("/organiser", get(|caller| page(caller, organiser)))
         .route("/organiser/rejudges/{id}", get(rejudge))
-        .route(
-            "/static/style.css",
-            asset("text/css", include_str!("../../../templates/web/style.css")),
-        )
-        .route(
-            "/static/statement.css",
-            asset(
-                "text/css",
-                include_str!("../../../templates/web/statement.css"),
-            ),
-        )
-        .route(
-            "/static/live.js",
-            asset(
-                "text/javascript",
-                include_str!("../../../templates/web/live.js"),
-            ),
-        )
-        .route(
-            "/static/forms.js",
-            asset(
-                "text/javascript",
-                include_str!("../../../templates/web/forms.js"),
-            ),
-        )
-        .route(
-            "/static/editor.js",
-            asset(
-                "text/javascript",
-                include_str!("../../../templates/web/editor.js"),
-            ),
-        )
-        .route(
-            "/static/icon.svg",
-            asset(
-                "image/svg+xml",
-                include_str!("../../../templates/web/icon.svg"),
-            ),
-        )
+        .route("/static/style.css", asset!("text/css", "style.css"))
+        .route("/static/statement.css", asset!("text/css", "statement.css"))
+        .route("/static/live.js", asset!("text/javascript", "live.js"))
+        .route("/static/forms.js", asset!("text/javascript", "forms.js"))
+        .route("/static/editor.js", asset!("text/javascript", "editor.js"))
+        .route("/static/icon.svg", asset!("image/svg+xml", "icon.svg"))
         .fallback(|caller| {
             page(caller, |_, _| {
                 Err(RequestError::NotFound(
@@ -122,8 +98,8 @@ async fn page(
             .overview()
             .and_then(|site| match draw(service, &site) {
                 Err(RequestError::SignIn(_)) => Ok(Redirect::to("/").into_response()),
-                Err(refusal) => {
-                    let (status, words) = status_and_words(service, refusal);
+                Err(error) => {
+                    let (status, words) = status_and_message(service, error);
                     Ok((
                         status,
                         html(&ErrorPage {
@@ -136,9 +112,9 @@ async fn page(
                 }
                 drawn => drawn,
             });
-        drawn.unwrap_or_else(|refusal| status_and_words(service, refusal).into_response())
+        drawn.unwrap_or_else(|error| status_and_message(service, error).into_response())
     };
-    caller.service(answer).await
+    caller.with_service(answer).await
 }
 
 fn html(page: &impl Template) -> RequestResult<Response> {
@@ -194,7 +170,7 @@ fn home(service: &Service, site: &Overview) -> RequestResult<Response> {
 struct ProblemPage<'a> {
     site: &'a Overview,
     problem: FullProblem,
-    languages: Vec<Language>,
+    languages: Vec<&'a OfferedLanguage>,
     recent: Vec<ListedSubmission>,
     /// An earlier submission to start from.
     earlier: Option<(String, SourceFile)>,
@@ -223,11 +199,12 @@ async fn problem(
             .into_iter()
             .take(5)
             .collect();
-        let earlier = match query.from {
-            Some(id) => Some(service.submission(id)?.summary.language)
-                .zip(service.files(id)?.into_iter().next()),
-            None => None,
-        };
+        let mut earlier = None;
+        if let Some(id) = query.from {
+            let language = service.submission(id)?.summary.language;
+            let main_file = service.files(id)?.into_iter().next();
+            earlier = main_file.map(|file| (language, file));
+        }
         html(&ProblemPage {
             site,
             problem,
@@ -304,10 +281,8 @@ impl ScoreboardPage<'_> {
 
 async fn scoreboard(caller: Caller, Query(BoardQuery { unfrozen }): Query<BoardQuery>) -> Response {
     page(caller, move |service, site| {
-        let (board, viewer) = (
-            service.scoreboard(unfrozen)?,
-            site.user.as_ref().map(|user| user.id),
-        );
+        let board = service.scoreboard(unfrozen)?;
+        let viewer = site.user.as_ref().map(|user| user.id);
         html(&ScoreboardPage {
             site,
             chart: Chart::of(&board, viewer),

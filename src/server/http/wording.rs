@@ -33,7 +33,7 @@ impl Milliseconds for i64 {
         ];
         let parts: Vec<_> = parts
             .iter()
-            .filter(|it| it.0 > 0)
+            .filter(|(amount, _)| *amount > 0)
             .map(|(amount, unit)| format!("{amount} {unit}"))
             .collect();
         if parts.is_empty() {

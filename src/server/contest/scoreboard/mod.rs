@@ -9,14 +9,14 @@ mod tests;
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use super::clock::MINUTE;
 use super::rules::Scoring;
 use crate::base::model::{Judgement, Verdict};
 
 /// The part of a judgement that standings are made from.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct SubmissionOutcome {
     pub verdict: Verdict,
     pub score: f64,
@@ -25,7 +25,7 @@ pub struct SubmissionOutcome {
     pub subtasks: Vec<SubtaskScore>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct SubtaskScore {
     pub name: String,
     pub score: f64,
@@ -177,8 +177,11 @@ pub fn standings<'a>(
         cell.tries += 1;
         match format.scoring {
             Scoring::Icpc if outcome.verdict.is_accepted() => {
-                (cell.solved, cell.minute, cell.score) = (true, Some(at / MINUTE), 1.0);
-                cell.first = std::mem::take(&mut first_is_open[problem]);
+                cell.solved = true;
+                cell.minute = Some(at / MINUTE);
+                cell.score = 1.0;
+                cell.first = first_is_open[problem];
+                first_is_open[problem] = false;
                 row.penalty += at / MINUTE + format.penalty_minutes * i64::from(cell.tries - 1);
             }
             Scoring::Icpc => {}
@@ -207,9 +210,8 @@ fn add_points<'a>(
     outcome: &'a SubmissionOutcome,
 ) {
     for SubtaskScore { name, score } in &outcome.subtasks {
-        best.entry(name)
-            .and_modify(|best| *best = best.max(*score))
-            .or_insert(*score);
+        let best_score = best.entry(name).or_insert(*score);
+        *best_score = best_score.max(*score);
     }
     cell.score = cell
         .score
@@ -226,7 +228,7 @@ fn hundredths(score: f64) -> f64 {
 }
 
 fn rank(rows: &mut [Row]) {
-    let merit = |row: &Row| {
+    let sort_key = |row: &Row| {
         let last_solve = row.cells.iter().filter_map(|cell| cell.minute).max();
         (
             Reverse((row.score * 100.0).round() as i64),
@@ -234,10 +236,10 @@ fn rank(rows: &mut [Row]) {
             last_solve,
         )
     };
-    rows.sort_by_cached_key(|row| (merit(row), row.name.to_lowercase()));
+    rows.sort_by_cached_key(|row| (sort_key(row), row.name.to_lowercase()));
     for index in 0..rows.len() {
-        let level = index > 0 && merit(&rows[index - 1]) == merit(&rows[index]);
-        rows[index].rank = if level {
+        let is_tied = index > 0 && sort_key(&rows[index - 1]) == sort_key(&rows[index]);
+        rows[index].rank = if is_tied {
             rows[index - 1].rank
         } else {
             index + 1

@@ -3,9 +3,11 @@
 use serde::{Deserialize, Serialize};
 
 use super::Service;
+use crate::base::text;
+use crate::base::threads::lock;
 use crate::server::contest::clock::MINUTE;
 use crate::server::contest::store::Clarification;
-use crate::server::contest::{RequestError, RequestResult, lock};
+use crate::server::contest::{RequestError, RequestResult};
 
 const MAX_CHARACTERS: usize = 2000;
 const QUESTIONS_PER_MINUTE: usize = 3;
@@ -28,14 +30,14 @@ pub struct AnswerRequest {
 
 #[derive(Debug, Serialize)]
 pub struct ShownClarification {
-    pub id: i64,
-    pub problem: Option<String>,
+    pub answer: Option<String>,
     /// Given only to the organiser and to whoever asked.
     pub asker: Option<String>,
-    pub question: Option<String>,
-    pub answer: Option<String>,
-    pub public: bool,
     pub at: i64,
+    pub id: i64,
+    pub problem: Option<String>,
+    pub public: bool,
+    pub question: Option<String>,
 }
 
 impl Service<'_> {
@@ -59,10 +61,12 @@ impl Service<'_> {
         Ok(shown.collect())
     }
 
-    pub fn post_clarification(&self, note: &ClarificationRequest) -> RequestResult<i64> {
-        let (user, now, store) = (self.access.member()?, self.access.now, &self.contest.store);
-        let text = Some(checked(&note.text)?);
-        let problem = note.problem.as_deref().filter(|label| !label.is_empty());
+    pub fn post_clarification(&self, request: &ClarificationRequest) -> RequestResult<i64> {
+        let user = self.access.member()?;
+        let now = self.access.now;
+        let store = &self.contest.store;
+        let text = Some(clean_text(&request.text)?);
+        let problem = request.problem.as_deref().filter(|label| !label.is_empty());
         let problem = problem.map(|label| self.find_problem(label)).transpose()?;
         let problem = problem.map(|index| self.contest.rules.problems[index].key.clone());
         let new = Clarification {
@@ -78,7 +82,7 @@ impl Service<'_> {
                 ..new
             })?);
         }
-        let _turn = lock(&self.contest.turn);
+        let _guard = lock(&self.contest.write_lock);
         let mut mine = store.clarifications()?;
         mine.retain(|it| it.asker == Some(user.id));
         let recent: Vec<i64> = mine
@@ -105,12 +109,14 @@ impl Service<'_> {
         })?)
     }
 
-    pub fn answer(&self, id: i64, reply: &AnswerRequest) -> RequestResult<()> {
+    pub fn answer(&self, id: i64, request: &AnswerRequest) -> RequestResult<()> {
         self.access.organiser()?;
-        let found =
-            self.contest
-                .store
-                .answer(id, &checked(&reply.text)?, reply.public, self.access.now)?;
+        let found = self.contest.store.answer(
+            id,
+            &clean_text(&request.text)?,
+            request.public,
+            self.access.now,
+        )?;
         if found {
             Ok(())
         } else {
@@ -121,12 +127,12 @@ impl Service<'_> {
     }
 }
 
-fn checked(text: &str) -> RequestResult<String> {
+fn clean_text(text: &str) -> RequestResult<String> {
     let text = text.trim().replace("\r\n", "\n");
     if !(1..=MAX_CHARACTERS).contains(&text.chars().count()) {
         return Err(RequestError::Invalid(format!(
             "Write from 1 to {MAX_CHARACTERS} characters."
         )));
     }
-    Ok(crate::base::text::escape(text.as_bytes()))
+    Ok(text::escape(text.as_bytes()))
 }

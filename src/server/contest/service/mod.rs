@@ -1,4 +1,4 @@
-//! One request's dealings with the contest.
+//! What one viewer can ask of the contest.
 //!
 //! Each method first asks `access`, and returns a value that is safe to hand to
 //! the viewer whole: the API sends it as JSON, and a page fills a template with it.
@@ -24,10 +24,12 @@ pub use self::submissions::{
 use super::access::Access;
 pub use super::access::ShownTest;
 use super::access::TestDetails;
-use super::clock::{self, Phase, Schedule, ScheduleChanges};
+use super::clock;
 use super::rules::{Clock, Scoring, SubmissionLimits};
+use super::schedule::{Phase, Schedule};
 use super::{Contest, RequestError, RequestResult};
 use crate::base::diagnostic::{Diagnostic, Result};
+use crate::base::text;
 
 pub struct Service<'a> {
     contest: &'a Contest,
@@ -67,10 +69,10 @@ pub struct Member {
 impl Contest {
     pub fn service(&self, token: Option<&str>) -> Result<Service<'_>> {
         let now = clock::now();
-        let mut schedule = Schedule::new(&self.rules, &self.changes()?);
+        let mut schedule = Schedule::new(&self.rules, &self.store.schedule_changes()?);
         // Personal clocks wait for nobody, unless the file gives an opening time.
-        if self.rules.clock == Clock::Personal {
-            schedule.start.get_or_insert(0);
+        if self.rules.clock == Clock::Personal && schedule.start.is_none() {
+            schedule.start = Some(0);
         }
         let access = Access {
             rules: &self.rules,
@@ -82,10 +84,6 @@ impl Contest {
             contest: self,
             access,
         })
-    }
-
-    fn changes(&self) -> Result<ScheduleChanges> {
-        Ok(self.store.setting("clock")?.unwrap_or_default())
     }
 }
 
@@ -148,7 +146,7 @@ impl Service<'_> {
                 .iter()
                 .map(|listing| listing.label.as_str());
             let hint = if self.contest.rules.practice {
-                crate::base::text::closest(label, labels)
+                text::closest(label, labels)
                     .map(|near| format!(" Did you mean {near}?"))
                     .unwrap_or_default()
             } else {
@@ -156,7 +154,7 @@ impl Service<'_> {
             };
             RequestError::NotFound(format!(
                 "There is no problem {}.{hint}",
-                crate::base::text::shorten(label, 40)
+                text::shorten(label, 40)
             ))
         })
     }

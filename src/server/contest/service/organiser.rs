@@ -1,13 +1,15 @@
-//! The organiser's controls: the clock, the door and the accounts.
+//! The organiser's controls: the clock, joining and the accounts.
 
 use serde::{Deserialize, Serialize};
 
 use super::Service;
 use crate::base::diagnostic::IoContext;
 use crate::base::model::Verdict;
-use crate::server::contest::clock::{MINUTE, Phase, Schedule};
+use crate::base::threads::lock;
+use crate::server::contest::clock::MINUTE;
+use crate::server::contest::schedule::{Phase, Schedule};
 use crate::server::contest::store::Rejudge;
-use crate::server::contest::{Clock, RequestError, RequestResult, back_up, lock};
+use crate::server::contest::{Clock, RequestError, RequestResult, back_up};
 
 #[derive(Debug, Serialize)]
 pub struct Dashboard {
@@ -43,8 +45,8 @@ pub enum ClockChange {
 impl Service<'_> {
     pub fn dashboard(&self) -> RequestResult<Dashboard> {
         self.access.organiser()?;
-        let (contest, log) = (self.contest, self.contest.store.log()?);
-        let (waiting, judging) = contest.queue.load();
+        let contest = self.contest;
+        let log = contest.store.log()?;
         let outcomes = log.values().filter_map(|it| it.outcome.as_ref());
         let people = contest
             .store
@@ -54,8 +56,8 @@ impl Service<'_> {
         Ok(Dashboard {
             join_code: contest.join_code()?,
             seed: contest.prepared.seed.unwrap_or_default().to_string(),
-            waiting,
-            judging,
+            waiting: contest.pending.waiting(),
+            judging: contest.pending.running(),
             submissions: log.len(),
             judge_errors: outcomes
                 .filter(|outcome| outcome.verdict == Verdict::JudgeError)
@@ -74,8 +76,9 @@ impl Service<'_> {
 
     pub fn change_clock(&self, change: ClockChange) -> RequestResult<()> {
         self.access.organiser()?;
-        let (contest, _turn) = (self.contest, lock(&self.contest.turn));
-        let mut changes = contest.changes()?;
+        let contest = self.contest;
+        let _guard = lock(&contest.write_lock);
+        let mut changes = contest.store.schedule_changes()?;
         let schedule = Schedule::new(&contest.rules, &changes);
         let elapsed = self.access.elapsed().unwrap_or(0);
         let refuse = |words: &str| Err(RequestError::Conflict(words.into()));
@@ -98,7 +101,7 @@ impl Service<'_> {
             }
             (ClockChange::End, _) => changes.end(&schedule, elapsed),
         }
-        Ok(contest.store.set("clock", &changes)?)
+        Ok(contest.store.set_schedule_changes(&changes)?)
     }
 
     /// A copy of the whole database.
@@ -112,7 +115,7 @@ impl Service<'_> {
 
     pub fn set_joining(&self, open: bool) -> RequestResult<()> {
         self.access.organiser()?;
-        Ok(self.contest.store.set("joining closed", &!open)?)
+        Ok(self.contest.store.set_joining_closed(!open)?)
     }
 
     /// A suspended contestant can do nothing and leaves the scoreboard. Nothing is deleted.

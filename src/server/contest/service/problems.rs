@@ -15,8 +15,8 @@ use crate::base::text;
 use crate::judge;
 use crate::language::function_style::{self, Signature};
 use crate::problem::{self, Origin, Problem, Statement};
-use crate::server::contest::clock::Phase;
-use crate::server::contest::{Language, RequestError, RequestResult};
+use crate::server::contest::schedule::Phase;
+use crate::server::contest::{OfferedLanguage, RequestError, RequestResult};
 
 const SAMPLE_BYTES: u64 = 64 << 10;
 const MAX_SAMPLES: usize = 20;
@@ -24,17 +24,17 @@ const MAX_ATTACHMENT: u64 = 64 * MIB;
 
 #[derive(Debug, Serialize)]
 pub struct ListedProblem {
-    pub label: String,
-    pub name: String,
+    pub best_score: f64,
     /// Given in practice only: in a contest they would be hints.
     pub difficulty: Option<String>,
+    pub label: String,
+    pub name: String,
+    pub solved: bool,
+    /// By the scoreboard that the viewer sees.
+    pub solved_by: Option<usize>,
     pub tags: Vec<String>,
     /// The viewer's own submissions, upsolving included.
     pub tries: usize,
-    pub solved: bool,
-    pub best_score: f64,
-    /// By the scoreboard that the viewer sees.
-    pub solved_by: Option<usize>,
 }
 
 #[derive(Debug, Serialize)]
@@ -73,7 +73,8 @@ pub struct Text {
 impl Service<'_> {
     pub fn problems(&self) -> RequestResult<Vec<ListedProblem>> {
         self.access.problems()?;
-        let (contest, me) = (self.contest, self.access.member()?.id);
+        let contest = self.contest;
+        let me = self.access.member()?.id;
         let log = contest.store.log()?;
         let mine: Vec<_> = log.values().filter(|it| it.user == me).collect();
         let library = if contest.rules.practice {
@@ -168,9 +169,9 @@ impl Service<'_> {
         Ok(text::read_bytes(&path, MAX_ATTACHMENT)?)
     }
 
-    pub fn languages(&self) -> RequestResult<Vec<Language>> {
+    pub fn languages(&self) -> RequestResult<Vec<&OfferedLanguage>> {
         self.access.member()?;
-        Ok(self.contest.languages())
+        Ok(self.contest.languages().collect())
     }
 
     pub fn starter(&self, label: &str, language: &str) -> RequestResult<String> {

@@ -1,15 +1,16 @@
 //! Judging submissions again, and seeing what would change before anything does.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use serde::{Deserialize, Serialize};
 
 use super::{ListedSubmission, Service};
 use crate::base::model::Verdict;
+use crate::base::threads::lock;
 use crate::server::contest::pending_jobs::PendingJob;
-use crate::server::contest::scoreboard::{ScoreboardFilter, SubmissionOutcome};
+use crate::server::contest::scoreboard::{Row, ScoreboardFilter, SubmissionOutcome};
 use crate::server::contest::store::{Rejudge, Rejudged, StoredReport};
-use crate::server::contest::{RequestError, RequestResult, lock};
+use crate::server::contest::{RequestError, RequestResult};
 
 /// Which judged submissions to rejudge. The conditions all apply; with none, it is every one.
 #[derive(Debug, Deserialize)]
@@ -66,44 +67,20 @@ impl Service<'_> {
             .as_deref()
             .map(|label| self.find_problem(label))
             .transpose()?;
-        let choose = || -> RequestResult<Vec<(i64, usize)>> {
-            if let Some(open) = contest
-                .store
-                .rejudges()?
-                .iter()
-                .find(|it| it.state == "open")
-            {
-                return Err(RequestError::Conflict(format!(
-                    "Apply or discard rejudge {} first.",
-                    open.id
-                )));
-            }
-            let log = contest.store.log()?;
-            let chosen = log.values().filter_map(|it| {
-                let (index, verdict) = (
-                    contest.index_of_key(&it.problem)?,
-                    it.outcome.as_ref()?.verdict,
-                );
-                let fits = problem.is_none_or(|wanted| wanted == index)
-                    && scope.verdict.is_none_or(|wanted| wanted == verdict)
-                    && scope.submission.is_none_or(|wanted| wanted == it.id);
-                fits.then_some((it.id, index))
-            });
-            Ok(chosen.collect())
-        };
-        for index in choose()?
-            .into_iter()
-            .map(|(_, index)| index)
-            .chain(problem)
-            .collect::<BTreeSet<_>>()
-        {
+        let chosen = self.choose_for_rejudge(scope, problem)?;
+        let mut problems: BTreeSet<usize> = chosen.into_values().collect();
+        problems.extend(problem);
+        for index in problems {
             contest
                 .prepared
                 .prepare(&contest.cx, &contest.store, index)?;
         }
         // Chosen again, since preparing takes time and verdicts keep coming.
-        let _turn = lock(&contest.turn);
-        let ids: Vec<i64> = choose()?.into_iter().map(|(id, _)| id).collect();
+        let _guard = lock(&contest.write_lock);
+        let ids: Vec<i64> = self
+            .choose_for_rejudge(scope, problem)?
+            .into_keys()
+            .collect();
         if ids.is_empty() {
             return Err(RequestError::Conflict(
                 "No judged submission fits that choice.".into(),
@@ -121,9 +98,35 @@ impl Service<'_> {
             &words
         };
         let rejudge = contest.store.add_rejudge(words, self.access.now, &ids)?;
-        ids.into_iter()
-            .for_each(|id| contest.queue.push(PendingJob::again(rejudge, id)));
+        for id in ids {
+            contest.pending.push(PendingJob::rejudge(rejudge, id));
+        }
         Ok(rejudge)
+    }
+
+    /// The id of each submission in `scope`, with its problem's index.
+    fn choose_for_rejudge(
+        &self,
+        scope: &RejudgeScope,
+        problem: Option<usize>,
+    ) -> RequestResult<BTreeMap<i64, usize>> {
+        let store = &self.contest.store;
+        if let Some(open) = store.rejudges()?.iter().find(|it| it.is_open()) {
+            let words = format!("Apply or discard rejudge {} first.", open.id);
+            return Err(RequestError::Conflict(words));
+        }
+        let mut chosen = BTreeMap::new();
+        for submission in store.log()?.values() {
+            if let Some(index) = self.contest.index_of_key(&submission.problem)
+                && let Some(outcome) = &submission.outcome
+                && problem.is_none_or(|wanted| wanted == index)
+                && scope.verdict.is_none_or(|it| it == outcome.verdict)
+                && scope.submission.is_none_or(|it| it == submission.id)
+            {
+                chosen.insert(submission.id, index);
+            }
+        }
+        Ok(chosen)
     }
 
     fn find_rejudge(&self, id: i64) -> RequestResult<(Rejudge, Vec<Rejudged>)> {
@@ -141,12 +144,13 @@ impl Service<'_> {
 
     pub fn preview(&self, id: i64) -> RequestResult<RejudgePreview> {
         let (rejudge, items) = self.find_rejudge(id)?;
-        let (log, names) = (self.contest.store.log()?, self.names()?);
-        let (mut changes, mut errors, mut instead) = (Vec::new(), Vec::new(), HashMap::new());
-        for (item, new) in items
-            .iter()
-            .filter_map(|item| Some((item, item.new.as_ref()?)))
-        {
+        let log = self.contest.store.log()?;
+        let names = self.names()?;
+        let mut changes = Vec::new();
+        let mut errors = Vec::new();
+        let mut instead = HashMap::new();
+        for item in &items {
+            let Some(new) = &item.new else { continue };
             let failed = new.verdict == Verdict::JudgeError;
             let submission = log
                 .get(&item.submission)
@@ -176,7 +180,7 @@ impl Service<'_> {
                 instead.insert(item.submission, new);
             }
         }
-        let moves = if rejudge.state == "open" {
+        let moves = if rejudge.is_open() {
             self.moves(&instead)?
         } else {
             Vec::new()
@@ -193,7 +197,7 @@ impl Service<'_> {
     }
 
     fn moves(&self, instead: &HashMap<i64, &SubmissionOutcome>) -> RequestResult<Vec<RankChange>> {
-        let standing = |row: &crate::server::contest::Row| Standing {
+        let standing = |row: &Row| Standing {
             rank: row.rank,
             score: row.score,
             penalty: row.penalty,
@@ -216,14 +220,14 @@ impl Service<'_> {
 
     pub fn close_rejudge(&self, id: i64, apply: bool) -> RequestResult<()> {
         let (rejudge, items) = self.find_rejudge(id)?;
-        if rejudge.state != "open" {
+        if !rejudge.is_open() {
             return Err(RequestError::Conflict(format!(
                 "Rejudge {id} was already {}.",
                 rejudge.state
             )));
         }
         if !apply {
-            self.contest.queue.forget_rejudge(id);
+            self.contest.pending.forget_rejudge(id);
             return Ok(self.contest.store.discard_rejudge(id)?);
         }
         if items.iter().any(|item| item.new.is_none()) {

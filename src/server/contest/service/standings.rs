@@ -7,11 +7,12 @@ use serde::Serialize;
 use super::Service;
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::text;
-use crate::server::contest::clock::Phase;
+use crate::base::threads::lock;
+use crate::server::contest::schedule::Phase;
 use crate::server::contest::scoreboard::{
     self, Attempt, Row, ScoreboardFilter, ScoreboardFormat, SubmissionOutcome,
 };
-use crate::server::contest::{RequestError, RequestResult, Scoring, lock};
+use crate::server::contest::{RequestError, RequestResult, Scoring};
 
 #[derive(Debug, Serialize)]
 pub struct Scoreboard {
@@ -45,15 +46,16 @@ impl Service<'_> {
             .collect();
         let filter = self
             .access
-            .filter(unfrozen, revealed.iter().copied().collect())?;
+            .scoreboard_filter(unfrozen, revealed.iter().copied().collect())?;
         let mut rows = self.rows(&filter, &HashMap::new())?;
         let listings = if self.access.sees_columns() {
             &self.contest.rules.problems[..]
         } else {
             &[]
         };
-        rows.iter_mut()
-            .for_each(|row| row.cells.truncate(listings.len()));
+        for row in &mut rows {
+            row.cells.truncate(listings.len());
+        }
         let column = |(index, label): (usize, &String)| Column {
             label: label.clone(),
             solved_by: rows.iter().filter(|row| row.cells[index].solved).count(),
@@ -87,8 +89,9 @@ impl Service<'_> {
         filter: &ScoreboardFilter,
         instead: &HashMap<i64, &SubmissionOutcome>,
     ) -> Result<Vec<Row>> {
-        let (rules, store) = (&self.contest.rules, &self.contest.store);
-        let (log, users) = (store.log()?, store.users()?);
+        let rules = &self.contest.rules;
+        let log = self.contest.store.log()?;
+        let users = self.contest.store.users()?;
         let attempts = log.values().filter_map(|it| {
             let outcome = instead.get(&it.id).copied().or(it.outcome.as_ref());
             Some(Attempt {
@@ -118,7 +121,8 @@ impl Service<'_> {
     /// Opens the next frozen cell, or `all`. With the last one the freeze is over.
     pub fn reveal(&self, all: bool) -> RequestResult<()> {
         self.access.organiser()?;
-        let (contest, _turn) = (self.contest, lock(&self.contest.turn));
+        let contest = self.contest;
+        let _guard = lock(&contest.write_lock);
         if self.access.phase() != Phase::Ended || !self.access.frozen() {
             return Err(RequestError::Conflict(
                 "Only a frozen contest that has ended can be revealed.".into(),
@@ -134,9 +138,9 @@ impl Service<'_> {
                 .reveal(user, &contest.rules.problems[index].key)?;
         }
         if all || next()?.is_none() {
-            let mut changes = contest.changes()?;
+            let mut changes = contest.store.schedule_changes()?;
             changes.thawed = true;
-            contest.store.set("clock", &changes)?;
+            contest.store.set_schedule_changes(&changes)?;
         }
         Ok(())
     }
@@ -144,69 +148,55 @@ impl Service<'_> {
     /// The unfrozen standings, for a spreadsheet.
     pub fn results_csv(&self) -> RequestResult<Vec<u8>> {
         let board = self.scoreboard(true)?;
-        let icpc = board.scoring == Scoring::Icpc;
-        let (totals, columns): (&[&str], &[&str]) = match board.scoring {
-            Scoring::Icpc => (&["rank", "name", "solved", "penalty"], &["minute", "tries"]),
-            Scoring::Ioi => (&["rank", "name", "score"], &["score", "tries"]),
-        };
-        let per_problem = board
-            .problems
-            .iter()
-            .flat_map(|it| columns.iter().map(|name| format!("{} {name}", it.label)));
-        let head = totals
-            .iter()
-            .map(|name| name.to_string())
-            .chain(per_problem)
-            .chain(["pending".into()]);
-        let mut records: Vec<Vec<String>> = vec![head.collect()];
-        for row in &board.rows {
-            let mut record = vec![
-                row.rank.to_string(),
-                inert(&row.name),
-                text::number(row.score, 2),
-            ];
-            record.extend(icpc.then(|| row.penalty.to_string()));
-            for cell in &row.cells {
-                let minute = cell
-                    .minute
-                    .map(|minute| minute.to_string())
-                    .unwrap_or_default();
-                record.extend([
-                    if icpc {
-                        minute
-                    } else {
-                        text::number(cell.score, 2)
-                    },
-                    cell.tries.to_string(),
-                ]);
-            }
-            record.push(
-                row.cells
-                    .iter()
-                    .map(|cell| cell.pending)
-                    .sum::<u32>()
-                    .to_string(),
-            );
-            records.push(record);
-        }
+        let failed = |cause: String| Diagnostic::judge("can't write the results").cause(cause);
         // The mark makes Excel read names as UTF-8.
         let mut writer = csv::Writer::from_writer(text::UTF8_BOM.to_vec());
-        let failed = |cause: String| Diagnostic::judge("can't write the results").cause(cause);
-        records
-            .iter()
-            .try_for_each(|record| writer.write_record(record))
-            .map_err(|error| failed(error.to_string()))?;
+        let rows = board.rows.iter().map(|row| csv_record(row, board.scoring));
+        for record in [csv_header(&board)].into_iter().chain(rows) {
+            writer
+                .write_record(record)
+                .map_err(|error| failed(error.to_string()))?;
+        }
         Ok(writer
             .into_inner()
             .map_err(|error| failed(error.to_string()))?)
     }
 }
 
-/// Keeps a spreadsheet from running a name as a formula.
-fn inert(name: &str) -> String {
-    if name.starts_with(['=', '+', '-', '@']) {
-        format!("'{name}")
-    } else {
-        name.into()
+fn csv_header(board: &Scoreboard) -> Vec<String> {
+    let mut header = vec!["rank".into(), "name".into()];
+    match board.scoring {
+        Scoring::Icpc => header.extend(["solved".into(), "penalty".into()]),
+        Scoring::Ioi => header.push("score".into()),
     }
+    for Column { label, .. } in &board.problems {
+        header.push(match board.scoring {
+            Scoring::Icpc => format!("{label} minute"),
+            Scoring::Ioi => format!("{label} score"),
+        });
+        header.push(format!("{label} tries"));
+    }
+    header.push("pending".into());
+    header
+}
+
+fn csv_record(row: &Row, scoring: Scoring) -> Vec<String> {
+    let mut record = vec![
+        row.rank.to_string(),
+        text::escape_csv_cell(&row.name),
+        text::number(row.score, 2),
+    ];
+    if scoring == Scoring::Icpc {
+        record.push(row.penalty.to_string());
+    }
+    for cell in &row.cells {
+        record.push(match scoring {
+            Scoring::Icpc => cell.minute.map(|it| it.to_string()).unwrap_or_default(),
+            Scoring::Ioi => text::number(cell.score, 2),
+        });
+        record.push(cell.tries.to_string());
+    }
+    let pending: u32 = row.cells.iter().map(|cell| cell.pending).sum();
+    record.push(pending.to_string());
+    record
 }

@@ -7,17 +7,18 @@ use serde::{Deserialize, Serialize};
 use super::{Service, ShownTest, TestDetails};
 use crate::base::model::Verdict;
 use crate::base::text;
+use crate::base::threads::lock;
 use crate::server::contest::clock::MINUTE;
-use crate::server::contest::judging::Progress;
+
 use crate::server::contest::pending_jobs::PendingJob;
 use crate::server::contest::store::{NewSubmission, SourceFile, StoredReport, Submission};
-use crate::server::contest::{Language, RequestError, RequestResult, lock};
+use crate::server::contest::{OfferedLanguage, RequestError, RequestResult};
 
 const PAGE_SIZE: usize = 100;
 const MAX_FILES: usize = 50;
 const MAX_NAME_BYTES: usize = 200;
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Serialize, Deserialize)]
 pub struct SubmissionRequest {
     pub problem: String,
     pub source: String,
@@ -122,7 +123,8 @@ pub struct ShownShrunk {
 impl Service<'_> {
     /// Stores a submission and returns its id. Once this returns, it will be judged.
     pub fn submit(&self, request: SubmissionRequest) -> RequestResult<i64> {
-        let (contest, user) = (self.contest, self.access.member()?.id);
+        let contest = self.contest;
+        let user = self.access.member()?.id;
         let listing = &contest.rules.problems[self.find_problem(&request.problem)?];
         if request.key.as_ref().is_some_and(|key| key.len() > 100) {
             return Err(RequestError::Invalid("A key has at most 100 bytes.".into()));
@@ -136,7 +138,7 @@ impl Service<'_> {
             )
         });
         let files = self.check_files(
-            &language,
+            language,
             SourceFile {
                 name,
                 text: request.source,
@@ -144,7 +146,7 @@ impl Service<'_> {
             request.extra_files,
         )?;
 
-        let _turn = lock(&contest.turn);
+        let _guard = lock(&contest.write_lock);
         // Before the other checks: a retry of what was taken in time is never too late or too many.
         if let Some(key) = &request.key
             && let Some(id) = contest.store.submission_with_key(user, key)?
@@ -164,7 +166,7 @@ impl Service<'_> {
             };
         }
         let contest_ms = self.access.submit()?;
-        self.check_pace(user)?;
+        self.check_rate(user)?;
         let id = contest.store.add_submission(&NewSubmission {
             user,
             problem: &listing.key,
@@ -174,47 +176,34 @@ impl Service<'_> {
             retry_key: request.key.as_deref(),
             files: &files,
         })?;
-        contest.queue.push(PendingJob::first(user, id));
+        contest.pending.push(PendingJob::first(user, id));
         Ok(id)
     }
 
-    fn choose_language(&self, request: &SubmissionRequest) -> RequestResult<Language> {
-        let offered = self.contest.languages();
-        let by_name = || {
-            Some(
-                self.contest
-                    .cx
-                    .toolchain
-                    .language_of(request.file_name.as_deref()?)?
-                    .id
-                    .as_str(),
-            )
+    fn choose_language(&self, request: &SubmissionRequest) -> RequestResult<&OfferedLanguage> {
+        let contest = self.contest;
+        let wanted = match (&request.language, &request.file_name) {
+            (Some(id), _) if !id.is_empty() => Some(id),
+            (_, Some(name)) => contest.cx.toolchain.language_of(name).map(|it| &it.id),
+            _ => None,
         };
-        let wanted = request
-            .language
-            .as_deref()
-            .filter(|id| !id.is_empty())
-            .or_else(by_name);
-        offered
-            .iter()
-            .find(|language| Some(language.id.as_str()) == wanted)
-            .cloned()
-            .ok_or_else(|| {
-                let ids: Vec<_> = offered
-                    .iter()
-                    .map(|language| language.id.as_str())
-                    .collect();
-                let start = match wanted {
-                    Some(id) => format!("This server does not take {}.", text::shorten(id, 20)),
-                    None => "The language is not clear.".into(),
-                };
-                RequestError::Invalid(format!("{start} Choose one of: {}.", ids.join(", ")))
-            })
+        if let Some(language) = contest.languages().find(|it| Some(&it.id) == wanted) {
+            return Ok(language);
+        }
+        let cause = match wanted {
+            Some(id) => format!("This server does not take {}.", text::shorten(id, 20)),
+            None => "The language is not clear.".into(),
+        };
+        let ids: Vec<_> = contest.languages().map(|it| it.id.as_str()).collect();
+        Err(RequestError::Invalid(format!(
+            "{cause} Choose one of: {}.",
+            ids.join(", ")
+        )))
     }
 
     fn check_files(
         &self,
-        language: &Language,
+        language: &OfferedLanguage,
         main: SourceFile,
         extra: Vec<SourceFile>,
     ) -> RequestResult<Vec<SourceFile>> {
@@ -243,11 +232,12 @@ impl Service<'_> {
         Ok(files)
     }
 
-    fn check_pace(&self, user: i64) -> RequestResult<()> {
+    fn check_rate(&self, user: i64) -> RequestResult<()> {
         if self.access.is_organiser() {
             return Ok(());
         }
-        let (limits, now) = (self.contest.rules.limits, self.access.now);
+        let limits = self.contest.rules.limits;
+        let now = self.access.now;
         let log = self.contest.store.log()?;
         let mine = log.values().rev().filter(|it| it.user == user);
         if let Some(oldest) = mine.clone().nth(limits.submissions_per_minute - 1)
@@ -336,7 +326,8 @@ impl Service<'_> {
 
     /// Another's submission gets the same answer as one that does not exist.
     fn find_submission(&self, id: i64) -> RequestResult<ListedSubmission> {
-        let (names, log) = (self.names()?, self.contest.store.log()?);
+        let names = self.names()?;
+        let log = self.contest.store.log()?;
         let found = log.get(&id).filter(|it| self.access.sees_submission(it));
         let missing =
             || RequestError::NotFound(format!("There is no submission {id} that you may see."));
@@ -355,12 +346,7 @@ impl Service<'_> {
         let summary = self.find_submission(id)?;
         let status = match (summary.verdict, &progress) {
             (None, None) => SubmissionStatus::Waiting,
-            (
-                None,
-                Some(Progress {
-                    total_tests: None, ..
-                }),
-            ) => SubmissionStatus::Preparing,
+            (None, Some(it)) if it.total_tests.is_none() => SubmissionStatus::Preparing,
             (None, Some(_)) => SubmissionStatus::Judging,
             (Some(verdict), Some(it)) if it.will_shrink && !verdict.is_accepted() => {
                 SubmissionStatus::Shrinking

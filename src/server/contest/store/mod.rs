@@ -4,12 +4,15 @@
 //! own, so that a page never waits for another request's write.
 
 mod clarifications;
+mod log;
 mod people;
 mod rejudges;
+mod settings;
+mod stored;
 mod submissions;
 
 use std::fs::{self, File};
-use std::os::unix::fs::DirBuilderExt;
+use std::os::unix::fs::{DirBuilderExt, OpenOptionsExt};
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 use std::time::Duration;
@@ -20,13 +23,18 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 pub use self::clarifications::Clarification;
+use self::log::CachedLog;
+pub use self::log::Submission;
 pub use self::people::User;
 pub use self::rejudges::{Rejudge, Rejudged};
-pub use self::submissions::{
-    Log, NewSubmission, SourceFile, StoredReport, StoredShrunk, Submission,
-};
-use super::lock;
+use self::stored::StoredOutcome;
+pub use self::stored::{StoredReport, StoredShrunk};
+pub use self::submissions::{NewSubmission, SourceFile};
+use super::scoreboard::SubmissionOutcome;
+use crate::base::atomic_write::AtomicFile;
 use crate::base::diagnostic::{Diagnostic, IoContext, Result};
+use crate::base::format_version;
+use crate::base::threads::lock;
 
 const FILE_NAME: &str = "cairn.sqlite";
 /// Step N takes a database from version N to N + 1. A released step never changes.
@@ -36,7 +44,7 @@ pub struct Store {
     path: PathBuf,
     writer: Mutex<Connection>,
     readers: Mutex<Vec<Connection>>,
-    log: Mutex<(i64, Log)>,
+    log: Mutex<CachedLog>,
     /// Two servers on one folder would each judge what is waiting.
     _claim: File,
 }
@@ -58,9 +66,12 @@ impl Store {
         }
         let path = folder.join(FILE_NAME);
         // SQLite gives its journals the mode of the database, which holds everyone's code.
-        let mut options = fs::OpenOptions::new();
-        std::os::unix::fs::OpenOptionsExt::mode(options.create(true).append(true), 0o600);
-        options.open(&path).or_input("open", &path)?;
+        fs::OpenOptions::new()
+            .create(true)
+            .append(true)
+            .mode(0o600)
+            .open(&path)
+            .or_input("open", &path)?;
         let unusable = |error: rusqlite::Error| {
             Diagnostic::input(format!("can't use the database `{}`", path.display()))
                 .cause(error)
@@ -128,34 +139,6 @@ impl Store {
         self.write(|db| db.execute(sql, params))
             .map(|rows| rows > 0)
     }
-
-    pub fn setting<T: DeserializeOwned>(&self, name: &str) -> Result<Option<T>> {
-        self.row("SELECT value FROM settings WHERE name = ?", [name], |row| {
-            Ok(row.get::<_, Json<T>>(0)?.0)
-        })
-    }
-
-    pub fn set(&self, name: &str, value: &impl Serialize) -> Result<()> {
-        self.change(
-            "INSERT OR REPLACE INTO settings VALUES (?, ?)",
-            (name, Json(value)),
-        )
-        .map(drop)
-    }
-
-    /// The setting, which `make` gives the first time.
-    pub fn setting_or<T: Serialize + DeserializeOwned>(
-        &self,
-        name: &str,
-        make: impl FnOnce() -> Result<T>,
-    ) -> Result<T> {
-        if let Some(value) = self.setting(name)? {
-            return Ok(value);
-        }
-        let value = make()?;
-        self.set(name, &value)?;
-        Ok(value)
-    }
 }
 
 /// Writes a whole and consistent copy of the database in `folder`, whether or not a server is using it.
@@ -168,19 +151,11 @@ pub fn back_up(folder: &Path, target: &Path) -> Result<()> {
             ),
         );
     }
-    let beside = target
-        .parent()
-        .filter(|parent| !parent.as_os_str().is_empty())
-        .unwrap_or(Path::new("."));
-    let copy =
-        tempfile::NamedTempFile::with_prefix_in(".cairn-", beside).or_input("write", target)?;
+    let copy = AtomicFile::create_private(target)?;
     connect(&path)
         .and_then(|db| db.execute("VACUUM INTO ?", [copy.path().to_string_lossy()]))
         .map_err(failed)?;
-    copy.as_file().sync_all().or_input("write", target)?;
-    let kept = copy.persist_noclobber(target).map_err(|error| error.error);
-    kept.map(drop)
-        .or_input("write", target)
+    copy.commit_new()
         .map_err(|error| error.fix("name a file that does not exist yet"))
 }
 
@@ -197,17 +172,10 @@ fn migrate(db: &mut Connection, steps: &[&str]) -> Result<()> {
     let version: u32 = transaction
         .pragma_query_value(None, "user_version", |row| row.get(0))
         .map_err(failed)?;
-    let Some(missing) = steps.get(version as usize..) else {
-        return Err(
-            Diagnostic::input(format!("this database has version {version}"))
-                .cause(format!("this cairn knows versions up to {}", steps.len()))
-                .fix("use the newer cairn that wrote it"),
-        );
-    };
-    missing
-        .iter()
-        .try_for_each(|step| transaction.execute_batch(step))
-        .map_err(failed)?;
+    format_version::check("this database", version.into(), steps.len() as u32)?;
+    for step in &steps[version as usize..] {
+        transaction.execute_batch(step).map_err(failed)?;
+    }
     transaction
         .pragma_update(None, "user_version", steps.len() as u32)
         .map_err(failed)?;
@@ -237,6 +205,18 @@ impl<T: DeserializeOwned> FromSql for Json<T> {
     }
 }
 
+impl ToSql for SubmissionOutcome {
+    fn to_sql(&self, assign: Assign) -> rusqlite::Result<()> {
+        Json(StoredOutcome::from(self.clone())).to_sql(assign)
+    }
+}
+
+impl FromSql for SubmissionOutcome {
+    fn column_result(value: ValueRef<'_>) -> FromSqlResult<Self> {
+        let Json(stored) = Json::<StoredOutcome>::column_result(value)?;
+        Ok(stored.into())
+    }
+}
 #[cfg(test)]
 mod tests {
     use super::*;

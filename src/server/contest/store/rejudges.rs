@@ -18,6 +18,12 @@ pub struct Rejudge {
     pub state: String,
 }
 
+impl Rejudge {
+    pub fn is_open(&self) -> bool {
+        self.state == "open"
+    }
+}
+
 #[derive(Debug)]
 pub struct Rejudged {
     pub submission: i64,
@@ -44,9 +50,9 @@ impl Store {
             let id = db.last_insert_rowid();
             let sql = "INSERT INTO rejudged (rejudge, submission, old_outcome)
                        SELECT ?, id, outcome FROM submissions WHERE id = ?";
-            submissions
-                .iter()
-                .try_for_each(|submission| db.execute(sql, (id, submission)).map(drop))?;
+            for submission in submissions {
+                db.execute(sql, (id, submission))?;
+            }
             Ok(id)
         })
     }
@@ -63,11 +69,10 @@ impl Store {
     pub fn rejudged(&self, rejudge: i64) -> Result<Vec<Rejudged>> {
         let sql = "SELECT submission, old_outcome, outcome FROM rejudged WHERE rejudge = ? ORDER BY submission";
         self.rows(sql, [rejudge], |row| {
-            let new = row.get::<_, Option<Json<_>>>(2)?.map(|json| json.0);
             Ok(Rejudged {
                 submission: row.get(0)?,
-                old: row.get::<_, Json<_>>(1)?.0,
-                new,
+                old: row.get(1)?,
+                new: row.get(2)?,
             })
         })
     }
@@ -82,19 +87,15 @@ impl Store {
     pub fn set_rejudged(&self, rejudge: i64, submission: i64, report: &StoredReport) -> Result<()> {
         let sql =
             "UPDATE rejudged SET outcome = ?, report = ? WHERE rejudge = ? AND submission = ?";
-        self.change(
-            sql,
-            (Json(report.outcome()), Json(report), rejudge, submission),
-        )
-        .map(drop)
+        self.change(sql, (report.outcome(), Json(report), rejudge, submission))
+            .map(drop)
     }
 
     /// Makes the new results the real ones, all at once. Where the judge failed, the old one stays.
     pub fn apply_rejudge(&self, rejudge: i64) -> Result<()> {
         self.write(|db| {
-            if db
-                .execute("UPDATE rejudges SET state = 'applied' WHERE id = ? AND state = 'open'", [rejudge])?
-                == 0
+            let sql = "UPDATE rejudges SET state = 'applied' WHERE id = ? AND state = 'open'";
+if db.execute(sql, [rejudge])? == 0
             {
                 return Ok(());
             }

@@ -1,36 +1,17 @@
 //! Submissions, their sources and their results.
-//!
-//! Nearly every page needs the whole log, so a copy stays in memory, and each
-//! read fetches only the rows written since the last.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use rusqlite::Connection;
 use serde::{Deserialize, Serialize};
 
+use super::log::{Submission, SubmissionLog};
+use super::stored::{StoredFile, StoredReport, StoredShrunk};
 use super::{Json, Store};
 use crate::base::diagnostic::Result;
-use crate::base::model::{Judgement, TestResult};
-use crate::server::contest::lock;
-use crate::server::contest::scoreboard::SubmissionOutcome;
+use crate::base::threads::lock;
 
 const NEXT_REVISION: &str = "(SELECT coalesce(max(revision), 0) + 1 FROM submissions)";
-
-/// Every submission, by id, which is the order that they came in.
-pub type Log = Arc<BTreeMap<i64, Arc<Submission>>>;
-
-#[derive(Debug)]
-pub struct Submission {
-    pub id: i64,
-    pub user: i64,
-    pub problem: String,
-    pub language: String,
-    pub at: i64,
-    /// Its contest time, if it counts.
-    pub contest_ms: Option<i64>,
-    pub outcome: Option<SubmissionOutcome>,
-}
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct SourceFile {
@@ -48,36 +29,6 @@ pub struct NewSubmission<'a> {
     pub files: &'a [SourceFile],
 }
 
-/// All that judging found, hidden data included.
-#[derive(Debug, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum StoredReport {
-    Judged {
-        #[serde(with = "crate::judge::stored")]
-        judgement: Box<Judgement>,
-        shrunk: Option<StoredShrunk>,
-    },
-    /// Judging could not start, for this reason.
-    Failed(String),
-}
-
-/// A small input that the submission also fails on.
-#[derive(Debug, Serialize, Deserialize)]
-pub struct StoredShrunk {
-    pub input: String,
-    #[serde(with = "crate::judge::stored")]
-    pub result: TestResult,
-}
-
-impl StoredReport {
-    pub fn outcome(&self) -> SubmissionOutcome {
-        match self {
-            Self::Judged { judgement, .. } => SubmissionOutcome::of(judgement),
-            Self::Failed(_) => SubmissionOutcome::judge_error(),
-        }
-    }
-}
-
 pub(super) fn put_report(
     db: &Connection,
     submission: i64,
@@ -85,7 +36,7 @@ pub(super) fn put_report(
 ) -> rusqlite::Result<()> {
     let sql =
         format!("UPDATE submissions SET outcome = ?, revision = {NEXT_REVISION} WHERE id = ?");
-    db.execute(&sql, (Json(report.outcome()), submission))?;
+    db.execute(&sql, (report.outcome(), submission))?;
     db.execute(
         "INSERT OR REPLACE INTO reports VALUES (?, ?)",
         (submission, Json(report)),
@@ -94,13 +45,12 @@ pub(super) fn put_report(
 }
 
 impl Store {
-    pub fn log(&self) -> Result<Log> {
-        let mut guard = lock(&self.log);
-        let (seen, log) = &mut *guard;
+    pub fn log(&self) -> Result<SubmissionLog> {
+        let mut log = lock(&self.log);
         let sql =
             "SELECT id, user, problem, language, at, contest_ms, outcome, revision FROM submissions
                    WHERE revision > ? ORDER BY revision";
-        let fresh = self.rows(sql, [*seen], |row| {
+        let fresh = self.rows(sql, [log.revision], |row| {
             let submission = Submission {
                 id: row.get(0)?,
                 user: row.get(1)?,
@@ -108,17 +58,15 @@ impl Store {
                 language: row.get(3)?,
                 at: row.get(4)?,
                 contest_ms: row.get(5)?,
-                outcome: row
-                    .get::<_, Option<Json<SubmissionOutcome>>>(6)?
-                    .map(|json| json.0),
+                outcome: row.get(6)?,
             };
             Ok((submission, row.get(7)?))
         })?;
         for (submission, revision) in fresh {
-            Arc::make_mut(log).insert(submission.id, Arc::new(submission));
-            *seen = revision;
+            Arc::make_mut(&mut log.submissions).insert(submission.id, Arc::new(submission));
+            log.revision = revision;
         }
-        Ok(log.clone())
+        Ok(log.submissions.clone())
     }
 
     pub fn add_submission(&self, new: &NewSubmission) -> Result<i64> {
@@ -126,6 +74,10 @@ impl Store {
             "INSERT INTO submissions (user, problem, language, at, contest_ms, retry_key, revision)
              VALUES (?, ?, ?, ?, ?, ?, {NEXT_REVISION})"
         );
+        let files = new.files.iter().cloned();
+        let files: Vec<_> = files
+            .map(|SourceFile { name, text }| StoredFile { name, text })
+            .collect();
         self.write(|db| {
             db.execute(
                 &sql,
@@ -139,7 +91,7 @@ impl Store {
                 ),
             )?;
             let id = db.last_insert_rowid();
-            db.execute("INSERT INTO sources VALUES (?, ?)", (id, Json(new.files)))?;
+            db.execute("INSERT INTO sources VALUES (?, ?)", (id, Json(files)))?;
             Ok(id)
         })
     }
@@ -154,9 +106,12 @@ impl Store {
 
     pub fn files(&self, submission: i64) -> Result<Vec<SourceFile>> {
         let sql = "SELECT files FROM sources WHERE submission = ?";
-        Ok(self
-            .row(sql, [submission], |row| Ok(row.get::<_, Json<_>>(0)?.0))?
-            .unwrap_or_default())
+        let files: Option<Vec<StoredFile>> =
+            self.row(sql, [submission], |row| Ok(row.get::<_, Json<_>>(0)?.0))?;
+        let files = files.into_iter().flatten();
+        Ok(files
+            .map(|StoredFile { name, text }| SourceFile { name, text })
+            .collect())
     }
 
     pub fn report(&self, submission: i64) -> Result<Option<StoredReport>> {

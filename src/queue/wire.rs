@@ -1,0 +1,102 @@
+//! Judging options and errors as version 1 of the queue's messages holds them.
+
+use serde::{Deserialize, Serialize};
+
+use crate::base::diagnostic::{Diagnostic, Fault, Place};
+use crate::judge::Options;
+use crate::judge::stored::Stored;
+
+#[derive(Serialize, Deserialize)]
+pub struct WireOptions {
+    all: bool,
+    sanitize: bool,
+    only: Vec<String>,
+}
+
+impl Stored for Options {
+    type Form = WireOptions;
+
+    fn to_stored(&self) -> WireOptions {
+        WireOptions {
+            all: self.all,
+            sanitize: self.sanitize,
+            only: self.only.clone(),
+        }
+    }
+
+    fn from_stored(wire: WireOptions) -> Self {
+        Self {
+            all: wire.all,
+            sanitize: wire.sanitize,
+            only: wire.only,
+        }
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct WireError {
+    fault: WireFault,
+    message: String,
+    place: Option<WirePlace>,
+    cause: Option<String>,
+    fix: Option<String>,
+}
+
+#[derive(Serialize, Deserialize)]
+enum WireFault {
+    Input,
+    Judge,
+}
+
+#[derive(Serialize, Deserialize)]
+struct WirePlace {
+    file: String,
+    line: Option<usize>,
+    column: Option<usize>,
+    excerpt: Option<String>,
+}
+
+impl Stored for Diagnostic {
+    type Form = WireError;
+
+    fn to_stored(&self) -> WireError {
+        let details = self.details().clone();
+        WireError {
+            fault: match details.fault {
+                Fault::Input => WireFault::Input,
+                Fault::Judge => WireFault::Judge,
+            },
+            message: details.message,
+            place: details.place.map(|place| WirePlace {
+                file: place.file,
+                line: place.line,
+                column: place.column,
+                excerpt: place.excerpt,
+            }),
+            cause: details.cause,
+            fix: details.fix,
+        }
+    }
+
+    fn from_stored(wire: WireError) -> Self {
+        let mut error = match wire.fault {
+            WireFault::Input => Self::input(wire.message),
+            WireFault::Judge => Self::judge(wire.message),
+        };
+        if let Some(place) = wire.place {
+            error = error.at(Place {
+                file: place.file,
+                line: place.line,
+                column: place.column,
+                excerpt: place.excerpt,
+            });
+        }
+        if let Some(cause) = wire.cause {
+            error = error.cause(cause);
+        }
+        if let Some(fix) = wire.fix {
+            error = error.fix(fix);
+        }
+        error
+    }
+}

@@ -1,0 +1,149 @@
+//! All that a running contest holds, and how it is opened.
+
+use std::collections::HashMap;
+use std::path::Path;
+use std::sync::{Arc, Mutex};
+
+use serde::Serialize;
+
+use super::pending_jobs::{PendingJobs, Progress};
+use super::prepared_problems::PreparedProblems;
+use super::rate_limit::LoginLimiter;
+use super::rules::ContestRules;
+use super::store::Store;
+use crate::base::diagnostic::{Diagnostic, Result};
+use crate::base::text;
+use crate::judge::{Context, Executor};
+
+pub struct Contest {
+    pub(super) rules: ContestRules,
+    pub(super) cx: Context,
+    pub(super) executor: Arc<dyn Executor>,
+    pub(super) store: Store,
+    pub(super) prepared: PreparedProblems,
+    pub(super) login_limiter: LoginLimiter,
+    pub(super) pending: PendingJobs,
+    /// By submission.
+    pub(super) progress: Mutex<HashMap<i64, Progress>>,
+    /// Held from checking a limit or a state to storing what was checked.
+    pub(super) write_lock: Mutex<()>,
+    known_languages: Vec<OfferedLanguage>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct OfferedLanguage {
+    pub extensions: Vec<String>,
+    pub id: String,
+    pub name: String,
+}
+
+impl Contest {
+    /// Opens the database in `data`. A contest's problems are all prepared now, so that a
+    /// broken one is found before anyone joins; practice prepares each when first needed.
+    pub fn open(
+        rules: ContestRules,
+        data: &Path,
+        cx: &Context,
+        executor: Arc<dyn Executor>,
+        remote: bool,
+    ) -> Result<Self> {
+        check_languages(&rules, cx, remote)?;
+        let store = Store::open(data)?;
+        cx.sandbox.hide(data);
+        if store.is_practice_or(rules.practice)? != rules.practice {
+            let holds = if rules.practice {
+                "a contest"
+            } else {
+                "practice submissions"
+            };
+            return Err(
+                Diagnostic::input(format!("`{}` holds {holds}", data.display()))
+                    .fix("name another folder with --data"),
+            );
+        }
+        let languages = cx.toolchain.languages().iter();
+        let languages = languages.map(|it| OfferedLanguage {
+            extensions: it.extensions.clone(),
+            id: it.id.clone(),
+            name: it.name.clone(),
+        });
+        let contest = Self {
+            known_languages: languages.collect(),
+            prepared: PreparedProblems::new(&rules, &store)?,
+            login_limiter: LoginLimiter::default(),
+            pending: PendingJobs::default(),
+            progress: Mutex::default(),
+            write_lock: Mutex::default(),
+            cx: cx.quiet(),
+            rules,
+            executor,
+            store,
+        };
+        if contest.rules.practice {
+            contest.store.add_user("you", "you", "", false)?;
+        } else {
+            for index in 0..contest.rules.problems.len() {
+                contest.prepared.prepare(cx, &contest.store, index)?;
+            }
+        }
+        Ok(contest)
+    }
+
+    /// The problem with this label, in any letter case, as its index.
+    pub(super) fn index_of_label(&self, label: &str) -> Option<usize> {
+        self.rules
+            .problems
+            .iter()
+            .position(|listing| listing.label.eq_ignore_ascii_case(label))
+    }
+
+    /// The problem that stored rows call `key`, unless it has left the contest file.
+    pub(super) fn index_of_key(&self, key: &str) -> Option<usize> {
+        self.rules
+            .problems
+            .iter()
+            .position(|listing| listing.key == key)
+    }
+
+    /// The languages that may be used: those that the contest lists, or else all that can be judged.
+    pub(super) fn languages(&self) -> impl Iterator<Item = &OfferedLanguage> {
+        let chosen = &self.rules.languages;
+        self.known_languages.iter().filter(move |language| {
+            if chosen.is_empty() {
+                self.executor.offers(&language.id)
+            } else {
+                chosen.contains(&language.id)
+            }
+        })
+    }
+
+    /// Tells the organiser's terminal of a fault that a viewer may not read.
+    pub fn log(&self, error: &Diagnostic) {
+        self.cx.warn(&error.to_string());
+    }
+}
+
+fn check_languages(rules: &ContestRules, cx: &Context, remote: bool) -> Result<()> {
+    let known: Vec<&str> = cx
+        .toolchain
+        .languages()
+        .iter()
+        .map(|language| language.id.as_str())
+        .collect();
+    for id in &rules.languages {
+        if !known.contains(&id.as_str()) {
+            let fix = match text::closest(id, known.iter().copied()) {
+                Some(near) => format!("did you mean `{near}`?"),
+                None => format!("use any of: {}", known.join(", ")),
+            };
+            return Err(Diagnostic::input(format!(
+                "the contest file names an unknown language, `{id}`"
+            ))
+            .fix(fix));
+        }
+        if !remote {
+            cx.toolchain.version(id)?;
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,80 @@
+//! Single values that the database keeps by name. Each `_or` stores its value the first time.
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use super::stored::StoredScheduleChanges;
+use super::{Json, Store};
+use crate::base::diagnostic::Result;
+use crate::server::contest::schedule::ScheduleChanges;
+
+const SCHEDULE_CHANGES: &str = "clock";
+const JOINING_CLOSED: &str = "joining closed";
+
+impl Store {
+    pub fn schedule_changes(&self) -> Result<ScheduleChanges> {
+        let stored: StoredScheduleChanges = self.setting(SCHEDULE_CHANGES)?.unwrap_or_default();
+        Ok(stored.into())
+    }
+
+    pub fn set_schedule_changes(&self, changes: &ScheduleChanges) -> Result<()> {
+        self.set(SCHEDULE_CHANGES, &StoredScheduleChanges::from(changes))
+    }
+
+    pub fn is_joining_closed(&self) -> Result<bool> {
+        Ok(self.setting(JOINING_CLOSED)?.unwrap_or(false))
+    }
+
+    pub fn set_joining_closed(&self, closed: bool) -> Result<()> {
+        self.set(JOINING_CLOSED, &closed)
+    }
+
+    pub fn is_practice_or(&self, practice: bool) -> Result<bool> {
+        self.setting_or("practice", || Ok(practice))
+    }
+
+    pub fn join_code_or(&self, make: impl FnOnce() -> Result<String>) -> Result<String> {
+        self.setting_or("join code", make)
+    }
+
+    pub fn seed_or(&self, make: impl FnOnce() -> Result<u64>) -> Result<u64> {
+        self.setting_or("seed", make)
+    }
+
+    /// In milliseconds.
+    pub fn time_limit_or(
+        &self,
+        problem_key: &str,
+        derive: impl FnOnce() -> Result<u64>,
+    ) -> Result<u64> {
+        self.setting_or(&format!("time limit of {problem_key}"), derive)
+    }
+
+    fn setting<T: DeserializeOwned>(&self, name: &str) -> Result<Option<T>> {
+        self.row("SELECT value FROM settings WHERE name = ?", [name], |row| {
+            Ok(row.get::<_, Json<T>>(0)?.0)
+        })
+    }
+
+    fn set(&self, name: &str, value: &impl Serialize) -> Result<()> {
+        self.change(
+            "INSERT OR REPLACE INTO settings VALUES (?, ?)",
+            (name, Json(value)),
+        )
+        .map(drop)
+    }
+
+    /// The setting, which `make` gives the first time.
+    fn setting_or<T: Serialize + DeserializeOwned>(
+        &self,
+        name: &str,
+        make: impl FnOnce() -> Result<T>,
+    ) -> Result<T> {
+        if let Some(value) = self.setting(name)? {
+            return Ok(value);
+        }
+        let value = make()?;
+        self.set(name, &value)?;
+        Ok(value)
+    }
+}

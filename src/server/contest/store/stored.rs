@@ -1,0 +1,120 @@
+//! The JSON in the database's columns. A field may be added if it has a default; none may be
+//! renamed or removed.
+
+use serde::{Deserialize, Serialize};
+
+use crate::base::model::{Judgement, TestResult, Verdict};
+use crate::judge::stored;
+use crate::server::contest::schedule::ScheduleChanges;
+use crate::server::contest::scoreboard::{SubmissionOutcome, SubtaskScore};
+
+/// All that judging found, hidden data included.
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum StoredReport {
+    Judged {
+        #[serde(with = "stored")]
+        judgement: Box<Judgement>,
+        shrunk: Option<StoredShrunk>,
+    },
+    /// Judging could not start, for this reason.
+    Failed(String),
+}
+
+impl StoredReport {
+    pub fn outcome(&self) -> SubmissionOutcome {
+        match self {
+            Self::Judged { judgement, .. } => SubmissionOutcome::of(judgement),
+            Self::Failed(_) => SubmissionOutcome::judge_error(),
+        }
+    }
+}
+
+/// A small input that the submission also fails on.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct StoredShrunk {
+    pub input: String,
+    #[serde(with = "stored")]
+    pub result: TestResult,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct StoredOutcome {
+    verdict: Verdict,
+    score: f64,
+    max_score: f64,
+    subtasks: Vec<StoredSubtask>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct StoredSubtask {
+    name: String,
+    score: f64,
+}
+
+impl From<SubmissionOutcome> for StoredOutcome {
+    fn from(outcome: SubmissionOutcome) -> Self {
+        let subtasks = outcome.subtasks.into_iter().map(|it| StoredSubtask {
+            name: it.name,
+            score: it.score,
+        });
+        Self {
+            verdict: outcome.verdict,
+            score: outcome.score,
+            max_score: outcome.max_score,
+            subtasks: subtasks.collect(),
+        }
+    }
+}
+
+impl From<StoredOutcome> for SubmissionOutcome {
+    fn from(stored: StoredOutcome) -> Self {
+        let subtasks = stored.subtasks.into_iter().map(|it| SubtaskScore {
+            name: it.name,
+            score: it.score,
+        });
+        Self {
+            verdict: stored.verdict,
+            score: stored.score,
+            max_score: stored.max_score,
+            subtasks: subtasks.collect(),
+        }
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct StoredFile {
+    pub name: String,
+    pub text: String,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct StoredScheduleChanges {
+    start: Option<i64>,
+    length: Option<i64>,
+    freeze_at: Option<i64>,
+    thawed: bool,
+}
+
+impl From<&ScheduleChanges> for StoredScheduleChanges {
+    fn from(changes: &ScheduleChanges) -> Self {
+        Self {
+            start: changes.start,
+            length: changes.length,
+            freeze_at: changes.freeze_at,
+            thawed: changes.thawed,
+        }
+    }
+}
+
+impl From<StoredScheduleChanges> for ScheduleChanges {
+    fn from(stored: StoredScheduleChanges) -> Self {
+        Self {
+            start: stored.start,
+            length: stored.length,
+            freeze_at: stored.freeze_at,
+            thawed: stored.thawed,
+        }
+    }
+}
