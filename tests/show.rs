@@ -108,6 +108,38 @@ fn a_legacy_package_shows_its_latex_and_its_groups() {
 }
 
 #[test]
+fn markup_nested_past_the_limit_is_refused() {
+    let nestings = [
+        ("md", "> "),
+        ("md", "<div>"),
+        ("html", "<div>"),
+        ("tex", "{"),
+        ("tex", "\\begin{quote}"),
+    ];
+    for (extension, opening) in nestings {
+        let desk = Desk::new();
+        let file = format!("p/statement.{extension}");
+        desk.write(&file, opening.repeat(90) + "words");
+        desk.cairn(&["show", "p"]).exits(0).says("words");
+        desk.write(&file, opening.repeat(20_000) + "words");
+        desk.cairn(&["show", "p"])
+            .exits(2)
+            .says("more than 100 levels")
+            .says(&file);
+    }
+}
+
+#[test]
+fn a_memory_limit_is_shown_unrounded() {
+    let desk = Desk::new();
+    desk.write("p/problem.yaml", "limits: {memory: 1.5}\n");
+    desk.cairn(&["show", "p"]).exits(0).says("1.5 MiB");
+    let json = desk.cairn(&["show", "p", "--json"]).json();
+    assert_eq!(json["memory_limit_bytes"], 3 << 19);
+    assert_eq!(json["memory_limit_mib"], 2);
+}
+
+#[test]
 fn a_starter_file_compiles_and_is_judged() {
     let desk = Desk::new();
     let starter = desk.cairn(&["show", "hanging-mobile", "--starter", "python"]);

@@ -1,10 +1,8 @@
 //! `cairn show`: a problem's statement, its editorial, or a file to start from.
 
 use super::app::{App, Exit};
-use crate::base::diagnostic::{Diagnostic, Result};
-use crate::language::function_style::{self, Signature};
-use crate::problem::statement::terminal::{self, Sheet};
-use crate::problem::{self, Problem};
+use crate::base::diagnostic::Result;
+use crate::problem::{self, ShowReport, StarterReport};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -13,7 +11,7 @@ Examples:
   cairn show stone-row --starter cpp > sol.cpp";
 
 /// Prose is hard to read in longer lines.
-const WIDEST: usize = 88;
+const MAX_WIDTH: usize = 88;
 
 /// Show a problem's statement, limits and samples
 #[derive(clap::Args)]
@@ -33,33 +31,16 @@ pub fn run(args: Args, app: &App) -> Result<Exit> {
     let cx = app.context()?;
     let problem = problem::open(&cx.cache, &args.problem)?.problem;
     if let Some(language) = &args.starter {
-        return starter(&problem, &cx.toolchain.language(language)?.id, app);
+        let starter = StarterReport::new(&problem, &cx.toolchain.language(language)?.id)?;
+        app.report(&starter, || starter.source.clone());
+        return Ok(Exit::Done);
     }
-    let sheet = Sheet::read(&problem, args.editorial)?;
-    if args.editorial && sheet.editorial.is_none() {
-        return Err(
-            Diagnostic::input(format!("`{}` has no editorial", problem.id))
-                .fix("a package keeps it in `solution/solution.en.md` or `.tex`"),
-        );
-    }
-    app.report(&sheet, || match &sheet.editorial {
-        Some(editorial) => terminal::render_editorial(&sheet, editorial, width()),
-        None => terminal::render(&sheet, width()),
-    });
-    Ok(Exit::Done)
-}
-
-fn starter(problem: &Problem, language: &str, app: &App) -> Result<Exit> {
-    let signature = problem
-        .signature
-        .as_deref()
-        .map(Signature::parse)
-        .transpose()?;
-    let starter = function_style::starter(language, signature.as_ref())?;
-    app.report(
-        &serde_json::json!({ "problem": problem.id, "language": language, "source": starter }),
-        || starter.clone(),
-    );
+    let report = if args.editorial {
+        ShowReport::with_editorial(&problem)?
+    } else {
+        ShowReport::new(&problem)?
+    };
+    app.report(&report, || report.render(width()));
     Ok(Exit::Done)
 }
 
@@ -71,5 +52,5 @@ fn width() -> usize {
     terminal
         .filter(|&columns| columns > 0)
         .unwrap_or(80)
-        .min(WIDEST)
+        .min(MAX_WIDTH)
 }

@@ -1,4 +1,4 @@
-//! Gives tests saved as UTF-16, with a BOM or with CRLF a clean twin in the cache.
+//! Gives tests saved as UTF-16, with a BOM or with CRLF a clean copy in the cache.
 //!
 //! Files are streamed, and a clean one is read once and never copied. A file
 //! that holds NUL bytes and is not UTF-16 is binary, and stays as it is.
@@ -10,14 +10,13 @@ use std::path::{Path, PathBuf};
 use super::Test;
 use crate::base::cache::Cache;
 use crate::base::diagnostic::{IoContext, Result};
-use crate::base::hash::Key;
-use crate::base::hash::hash_file;
+use crate::base::hash::{Key, hash_file};
 use crate::base::text;
 
 const CHUNK: usize = 1 << 16;
 
 /// Points the tests at clean files.
-pub fn tests(cache: &Cache, tests: &mut [Test]) -> Result<()> {
+pub fn replace_unclean(cache: &Cache, tests: &mut [Test]) -> Result<()> {
     let mut key = Key::new();
     let mut unclean: Vec<(String, &mut PathBuf)> = Vec::new();
     let mut chunk = Vec::with_capacity(CHUNK);
@@ -36,13 +35,14 @@ pub fn tests(cache: &Cache, tests: &mut [Test]) -> Result<()> {
         return Ok(());
     }
     let folder = cache.get_or_fill("clean", &key, |folder| {
-        unclean
-            .iter()
-            .try_for_each(|(name, path)| clean(path, &folder.join(name)).or_judge("copy", &**path))
+        for (name, path) in &unclean {
+            clean(path, &folder.join(name)).or_judge("copy", &**path)?;
+        }
+        Ok(())
     })?;
-    unclean
-        .into_iter()
-        .for_each(|(name, path)| *path = folder.join(name));
+    for (name, path) in unclean {
+        *path = folder.join(name);
+    }
     Ok(())
 }
 
@@ -108,7 +108,8 @@ fn clean(from: &Path, to: &Path) -> io::Result<()> {
             };
             out.write_all(&bytes[..end])?;
             out.write_all(b"\n")?;
-            (bytes, after_return) = (&bytes[end + 1..], true);
+            bytes = &bytes[end + 1..];
+            after_return = true;
         }
         more = next_chunk(&mut file, &mut chunk)?;
     }

@@ -8,13 +8,13 @@ use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
+use super::data_folder::{Child, DataFolder};
 use super::findings::Findings;
 use super::metadata::{self, Metadata};
 use super::{Problem, Test, Yaml, scoring};
 use crate::base::diagnostic::{Diagnostic, IoContext, Result};
 use crate::base::files::{self, Entry};
-use crate::base::hash::Key;
-use crate::base::hash::hash_file;
+use crate::base::hash::{Key, hash_file};
 use crate::base::model::MIB;
 use crate::base::text;
 
@@ -82,25 +82,13 @@ pub struct OutputExample {
     pub valid: bool,
 }
 
+/// The inputs and examples that only `cairn verify` and `export` need.
 #[derive(Default)]
-pub struct Data {
+pub struct ValidationData {
     pub cases: Vec<Case>,
     pub secret_validator_args: ValidatorArgs,
     pub invalid_inputs: Vec<Case>,
     pub output_examples: Vec<OutputExample>,
-}
-
-/// A folder under `data/`, before any version's scoring rules are laid on it.
-#[derive(Default)]
-pub struct Folder {
-    pub name: String,
-    pub settings: Yaml,
-    pub children: Vec<Child>,
-}
-
-pub enum Child {
-    Test(usize),
-    Folder(Folder),
 }
 
 /// The arguments that a folder hands down to its tests.
@@ -112,7 +100,7 @@ struct Arguments {
 }
 
 impl Arguments {
-    fn under(&self, settings: &Yaml) -> Result<Self> {
+    fn overridden_by(&self, settings: &Yaml) -> Result<Self> {
         let either = |new, old| settings.get(new).or(settings.get(old));
         let mut arguments = self.clone();
         if let Some(value) = settings.get("args") {
@@ -133,30 +121,34 @@ impl Arguments {
     }
 }
 
-pub fn read(problem: &mut Problem, metadata: &Metadata, notes: &Findings) -> Result<Data> {
+pub fn read(
+    problem: &mut Problem,
+    metadata: &Metadata,
+    findings: &Findings,
+) -> Result<ValidationData> {
     let data = problem.root.join("data");
-    let reader = || Reader::new(problem, metadata, notes);
+    let reader = || Reader::new(problem, metadata, findings);
     let mut tests = reader();
     let settings = tests.settings_of(&data)?;
-    let arguments = Arguments::default().under(&settings)?;
-    let mut root = Folder {
+    let arguments = Arguments::default().overridden_by(&settings)?;
+    let mut root = DataFolder {
         settings,
-        ..Folder::default()
+        ..DataFolder::default()
     };
     let mut secret = arguments.clone();
     for name in ["sample", "secret"] {
         let folder = tests.folder(&data.join(name), name, &arguments)?;
-        secret = arguments.under(&folder.settings)?;
+        secret = arguments.overridden_by(&folder.settings)?;
         root.children.push(Child::Folder(folder));
     }
 
-    let mut found = Data {
+    let mut found = ValidationData {
         secret_validator_args: secret.validators,
-        ..Data::default()
+        ..ValidationData::default()
     };
     for entry in files::list(&data)? {
         let mut examples = Reader {
-            share: false,
+            merges_equal_tests: false,
             ..reader()
         };
         match entry.name.trim_end_matches('s') {
@@ -178,7 +170,7 @@ pub fn read(problem: &mut Problem, metadata: &Metadata, notes: &Findings) -> Res
                             valid: kind == "valid_output",
                         });
                     } else {
-                        notes.remark(format!(
+                        findings.remark(format!(
                             "data/{} needs both an `.ans` and an `.out` file",
                             test.name
                         ));
@@ -187,7 +179,7 @@ pub fn read(problem: &mut Problem, metadata: &Metadata, notes: &Findings) -> Res
             }
             "invalid_answer" | "fuzz" | "testing_tool_test" => {}
             _ if entry.is_folder() || entry.extension() == "in" => {
-                notes.warn(format!(
+                findings.warn(format!(
                     "data/{} is ignored: tests belong in data/sample or data/secret",
                     entry.name
                 ));
@@ -195,39 +187,40 @@ pub fn read(problem: &mut Problem, metadata: &Metadata, notes: &Findings) -> Res
             _ => {}
         }
     }
-    (problem.tests, found.cases) = (tests.tests, tests.cases);
+    problem.tests = tests.tests;
+    found.cases = tests.cases;
     problem.secret_args = [metadata.checker_args.clone(), secret.checker].concat();
-    scoring::lay_out(problem, &root, metadata, notes)?;
+    scoring::build_groups(problem, &root, metadata, findings)?;
     Ok(found)
 }
 
 struct Reader<'a> {
     constants: BTreeMap<String, String>,
     metadata: &'a Metadata,
-    notes: &'a Findings,
+    findings: &'a Findings,
     /// Whether equal tests become one. Only scored groups have a reason to repeat a test.
-    share: bool,
+    merges_equal_tests: bool,
     tests: Vec<Test>,
     cases: Vec<Case>,
     folders: usize,
     by_identity: HashMap<String, usize>,
     /// Tests that agree in size, first bytes and arguments; few need reading whole.
-    by_outline: HashMap<String, Vec<usize>>,
+    by_fingerprint: HashMap<String, Vec<usize>>,
     hashes: HashMap<PathBuf, String>,
 }
 
 impl<'a> Reader<'a> {
-    fn new(problem: &Problem, metadata: &'a Metadata, notes: &'a Findings) -> Self {
+    fn new(problem: &Problem, metadata: &'a Metadata, findings: &'a Findings) -> Self {
         Self {
             constants: problem.constants.clone(),
             metadata,
-            notes,
-            share: problem.scored,
+            findings,
+            merges_equal_tests: problem.scored,
             tests: Vec::new(),
             cases: Vec::new(),
             folders: 0,
             by_identity: HashMap::new(),
-            by_outline: HashMap::new(),
+            by_fingerprint: HashMap::new(),
             hashes: HashMap::new(),
         }
     }
@@ -245,11 +238,11 @@ impl<'a> Reader<'a> {
             &text::fill_in(text::read(path, MIB)?, &self.constants),
             path,
         )?;
-        metadata::check_keys(&settings, KEYS, self.notes)?;
+        metadata::check_keys(&settings, KEYS, self.findings)?;
         Ok(settings)
     }
 
-    fn folder(&mut self, path: &Path, name: &str, inherited: &Arguments) -> Result<Folder> {
+    fn folder(&mut self, path: &Path, name: &str, inherited: &Arguments) -> Result<DataFolder> {
         files::check_depth(name.matches('/').count(), path)?;
         self.folders += 1;
         if self.folders > MAX_FOLDERS {
@@ -259,7 +252,7 @@ impl<'a> Reader<'a> {
             );
         }
         let settings = self.settings_of(path)?;
-        let arguments = inherited.under(&settings)?;
+        let arguments = inherited.overridden_by(&settings)?;
         let entries = files::list(path)?;
         let by_name: HashMap<_, _> = entries
             .iter()
@@ -269,7 +262,7 @@ impl<'a> Reader<'a> {
         for entry in &entries {
             let beside =
                 |extension: &str| by_name.get(&(entry.stem(), extension.to_owned())).copied();
-            let shown = || self.notes.show(&entry.path);
+            let shown = || self.findings.relative_path(&entry.path);
             match entry.extension().as_str() {
                 "files" => {}
                 _ if entry.is_folder() => {
@@ -278,7 +271,7 @@ impl<'a> Reader<'a> {
                     children.push((entry.name.as_str(), Child::Folder(folder)));
                 }
                 "in" | "ans" | "" if !entry.is_file() => {
-                    self.notes
+                    self.findings
                         .fault(format!("{} is a link that leads to no file", shown()));
                 }
                 "in" => {
@@ -287,7 +280,7 @@ impl<'a> Reader<'a> {
                     let settings = settings
                         .map(|entry| self.settings(&entry.path))
                         .transpose()?;
-                    let arguments = arguments.under(&settings.unwrap_or_default())?;
+                    let arguments = arguments.overridden_by(&settings.unwrap_or_default())?;
                     let answer = beside("ans")
                         .or(beside("out"))
                         .filter(|entry| entry.is_file());
@@ -301,14 +294,14 @@ impl<'a> Reader<'a> {
                     children.push((entry.stem(), Child::Test(index)));
                 }
                 "ans" if beside("in").or(beside("interaction")).is_none() => {
-                    self.notes
+                    self.findings
                         .fault(format!("{} has no `.in` file, so it is no test", shown()));
                 }
                 _ => {}
             }
         }
         children.sort_by_key(|&(name, _)| name);
-        Ok(Folder {
+        Ok(DataFolder {
             name: name.into(),
             settings,
             children: children.into_iter().map(|(_, child)| child).collect(),
@@ -345,7 +338,7 @@ impl<'a> Reader<'a> {
             (input.identity(), answer.map(Entry::identity))
         );
         let index = match self.by_identity.get(&identity) {
-            _ if !self.share => self.tests.len(),
+            _ if !self.merges_equal_tests => self.tests.len(),
             Some(&index) => index,
             None => self.find_copy(
                 &test,
@@ -373,7 +366,7 @@ impl<'a> Reader<'a> {
         file.and_then(|file| file.take(4096).read_to_end(&mut head))
             .or_input("read", &test.input)?;
         let alike = self
-            .by_outline
+            .by_fingerprint
             .entry(Key::new().with(sizes).with(head).to_string())
             .or_default();
         let mut content = |test: &Test| -> Result<String> {

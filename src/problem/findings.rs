@@ -36,7 +36,7 @@ impl Findings {
     }
 
     /// A path as the package's setter knows it.
-    pub fn show(&self, path: &Path) -> String {
+    pub fn relative_path(&self, path: &Path) -> String {
         path.strip_prefix(&self.root)
             .unwrap_or(path)
             .display()
@@ -61,7 +61,7 @@ impl Findings {
             .push(Finding { severity, message });
     }
 
-    pub fn into_findings(self) -> Vec<Finding> {
+    pub fn into_sorted(self) -> Vec<Finding> {
         let mut findings = self.findings.into_inner();
         findings.sort_by_key(|finding| finding.severity);
         findings
@@ -69,19 +69,17 @@ impl Findings {
 }
 
 /// The findings that may bear on a verdict, cut to a few lines.
-pub(super) fn for_everybody(findings: &[Finding]) -> Vec<String> {
+pub(super) fn summarise_warnings(findings: &[Finding]) -> Vec<String> {
     const SHOWN: usize = 5;
-    let mut serious = findings
+    let serious: Vec<_> = findings
         .iter()
-        .filter(|finding| finding.severity != Severity::Remark);
-    let mut warnings: Vec<_> = serious
-        .by_ref()
-        .take(SHOWN)
-        .map(|finding| finding.message.clone())
+        .filter(|finding| finding.severity != Severity::Remark)
         .collect();
-    match serious.count() {
-        0 => {}
-        more => warnings.push(format!("and {more} more, which `cairn verify` lists")),
+    let shown = serious.iter().take(SHOWN);
+    let mut warnings: Vec<_> = shown.map(|finding| finding.message.clone()).collect();
+    if serious.len() > SHOWN {
+        let more = serious.len() - SHOWN;
+        warnings.push(format!("and {more} more, which `cairn verify` lists"));
     }
     warnings
 }

@@ -6,15 +6,34 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use serde::Serialize;
-
 use super::{Yaml, metadata};
 use crate::base::cache::Cache;
 use crate::base::diagnostic::{IoContext, Result};
 use crate::base::hash::Key;
-use crate::base::text;
+use crate::base::{files, text};
 
-const DIFFICULTIES: [&str; 3] = ["easy", "medium", "hard"];
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Difficulty {
+    Easy,
+    Medium,
+    Hard,
+}
+
+impl Difficulty {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Easy => "easy",
+            Self::Medium => "medium",
+            Self::Hard => "hard",
+        }
+    }
+
+    fn from_keyword(keyword: &str) -> Option<Self> {
+        [Self::Easy, Self::Medium, Self::Hard]
+            .into_iter()
+            .find(|difficulty| difficulty.name() == keyword)
+    }
+}
 
 struct Embedded {
     id: &'static str,
@@ -23,44 +42,50 @@ struct Embedded {
 
 static PROBLEMS: &[Embedded] = include!(concat!(env!("OUT_DIR"), "/library.rs"));
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug)]
 pub struct LibraryEntry {
     pub id: String,
     pub name: String,
-    /// `easy`, `medium` or `hard`; empty if the problem does not say.
-    pub difficulty: String,
+    pub difficulty: Option<Difficulty>,
     pub tags: Vec<String>,
 }
 
 /// The library's problems, by id.
 pub fn library() -> Vec<LibraryEntry> {
-    let entry = |problem: &Embedded| {
-        let file = problem
-            .files
-            .iter()
-            .find(|(name, _)| *name == "problem.yaml");
-        let yaml =
-            file.and_then(|(name, bytes)| Yaml::parse(&text::decode(bytes), Path::new(name)).ok());
-        let yaml = yaml.unwrap_or_default();
-        let keywords = yaml
+    PROBLEMS.iter().map(Embedded::entry).collect()
+}
+
+pub fn library_easiest_first() -> Vec<LibraryEntry> {
+    let mut entries = library();
+    entries.sort_by_key(|entry| entry.difficulty);
+    entries
+}
+
+impl Embedded {
+    fn entry(&self) -> LibraryEntry {
+        let file = self.files.iter().find(|(name, _)| *name == "problem.yaml");
+        let yaml = file
+            .and_then(|(name, bytes)| Yaml::parse(&text::decode(bytes), Path::new(name)).ok())
+            .unwrap_or_default();
+        let mut keywords = yaml
             .read("keywords", Yaml::words)
             .ok()
             .flatten()
             .unwrap_or_default();
-        let (difficulty, tags): (Vec<_>, _) = keywords
-            .into_iter()
-            .partition(|word| DIFFICULTIES.contains(&word.as_str()));
+        let difficulty = keywords
+            .iter()
+            .find_map(|keyword| Difficulty::from_keyword(keyword));
+        keywords.retain(|keyword| Difficulty::from_keyword(keyword).is_none());
         LibraryEntry {
-            id: problem.id.into(),
+            id: self.id.into(),
             name: metadata::title(&yaml)
                 .ok()
                 .flatten()
-                .unwrap_or(problem.id.into()),
-            difficulty: difficulty.into_iter().next().unwrap_or_default(),
-            tags,
+                .unwrap_or(self.id.into()),
+            difficulty,
+            tags: keywords,
         }
-    };
-    PROBLEMS.iter().map(entry).collect()
+    }
 }
 
 pub fn ids<'a>() -> impl Iterator<Item = &'a str> {
@@ -83,13 +108,12 @@ pub fn unpack(cache: &Cache, id: &str) -> Result<PathBuf> {
             key.with(name).with(bytes)
         });
     let folder = cache.get_or_fill("library", &key, |folder| {
-        files.iter().try_for_each(|(name, bytes)| {
+        for (name, bytes) in files {
             let path = folder.join(id).join(name);
-            path.parent()
-                .map_or(Ok(()), fs::create_dir_all)
-                .and_then(|()| fs::write(&path, bytes))
-                .or_judge("write", &path)
-        })
+            fs::create_dir_all(files::parent(&path)).or_judge("write", &path)?;
+            fs::write(&path, bytes).or_judge("write", &path)?;
+        }
+        Ok(())
     })?;
     Ok(folder.join(id))
 }

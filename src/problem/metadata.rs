@@ -7,7 +7,7 @@ use std::path::Path;
 use serde::Serialize;
 
 use super::findings::Findings;
-use super::{Origin, Problem, TimingRule, Yaml, programs, statement};
+use super::{Origin, Problem, TimingRule, Yaml, statement};
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::files;
 use crate::base::model::MIB;
@@ -24,6 +24,14 @@ const LIMIT_KEYS: &[&str] = &[
     "time_limit", "time_multiplier", "time_safety_margin", "time_multipliers", "time_resolution", "memory",
     "output", "code", "compilation_time", "compilation_memory", "validation_time", "validation_memory",
     "validation_output", "validation_passes",
+];
+/// The keys of `generators/judging.yaml`, which `problem.yaml` may hold as well.
+pub const JUDGING_KEYS: &[&str] = &[
+    "testlib_checker",
+    "testlib_interactor",
+    "testlib_validators",
+    "input_file",
+    "output_file",
 ];
 const LICENSES: &[&str] = &[
     "unknown",
@@ -60,17 +68,19 @@ pub struct Metadata {
 }
 
 impl Metadata {
-    pub fn read(problem: &mut Problem, notes: &Findings) -> Result<Self> {
-        let is_it = |entry: &files::Entry| {
+    pub fn read(problem: &mut Problem, findings: &Findings) -> Result<Self> {
+        let is_problem_yaml = |entry: &files::Entry| {
             matches!(&*entry.name.to_lowercase(), "problem.yaml" | "problem.yml")
         };
-        let found = files::list(&problem.root)?.into_iter().find(is_it);
+        let found = files::list(&problem.root)?
+            .into_iter()
+            .find(is_problem_yaml);
         let yaml =
             Yaml::load(&found.map_or(problem.root.join("problem.yaml"), |entry| entry.path))?;
         let version = yaml
             .read("problem_format_version", version)?
             .unwrap_or(Version::Legacy);
-        check_keys(&yaml, &[KEYS, programs::KEYS].concat(), notes)?;
+        check_keys(&yaml, &[KEYS, JUDGING_KEYS].concat(), findings)?;
         let ini = read_ini(&problem.root.join("domjudge-problem.ini"))?;
 
         let mut metadata = Self {
@@ -84,11 +94,11 @@ impl Metadata {
             yaml,
         };
         metadata.read_kind(problem)?;
-        metadata.read_limits(problem, &ini, notes)?;
+        metadata.read_limits(problem, &ini, findings)?;
         let yaml = &metadata.yaml;
         if let Some(name) = title(yaml)?
             .or(ini.get("name").cloned())
-            .or_else(|| statement::title(problem))
+            .or_else(|| statement::latex_title(problem))
         {
             problem.name = name;
         }
@@ -101,13 +111,13 @@ impl Metadata {
         }
         for key in ["special_run", "special_compare"] {
             if let Some(name) = ini.get(key).filter(|name| !name.is_empty()) {
-                notes.warn(format!(
+                findings.warn(format!(
                     "domjudge-problem.ini: `{key}` is ignored: `{name}` is not in the package"
                 ));
             }
         }
         if problem.origin != Origin::PlainFolder {
-            metadata.remark_on_credits(notes);
+            metadata.remark_on_credits(findings);
         }
         Ok(metadata)
     }
@@ -152,13 +162,14 @@ impl Metadata {
         Ok(())
     }
 
-    fn read_limits(&mut self, problem: &mut Problem, ini: &Ini, notes: &Findings) -> Result<()> {
+    fn read_limits(&mut self, problem: &mut Problem, ini: &Ini, findings: &Findings) -> Result<()> {
         let none = Yaml::default();
         let limits = self.yaml.get("limits").unwrap_or(&none);
-        check_keys(limits, LIMIT_KEYS, notes)?;
+        check_keys(limits, LIMIT_KEYS, findings)?;
         let packaged = problem.origin != Origin::PlainFolder;
         if packaged {
-            (problem.limits.memory_bytes, problem.limits.output_bytes) = (2048 * MIB, 8 * MIB);
+            problem.limits.memory_bytes = 2048 * MIB;
+            problem.limits.output_bytes = 8 * MIB;
         }
         if packaged && self.version == Version::Legacy {
             problem.timing = TimingRule {
@@ -167,45 +178,37 @@ impl Metadata {
                 resolution_ms: 1000,
             };
         }
-        let set = |field: &mut u64, key, read: fn(&Yaml) -> Result<u64>| {
-            limits
-                .read(key, read)
-                .map(|value| *field = value.unwrap_or(*field))
-        };
-        set(&mut problem.limits.memory_bytes, "memory", mebibytes)?;
-        set(&mut problem.limits.output_bytes, "output", mebibytes)?;
-        set(
-            &mut problem.compile_limits.cpu_ms,
-            "compilation_time",
-            milliseconds,
-        )?;
-        set(
-            &mut problem.compile_limits.memory_bytes,
-            "compilation_memory",
-            mebibytes,
-        )?;
-        set(
-            &mut problem.jury_limits.cpu_ms,
-            "validation_time",
-            milliseconds,
-        )?;
-        set(
-            &mut problem.jury_limits.memory_bytes,
-            "validation_memory",
-            mebibytes,
-        )?;
-        set(
-            &mut problem.timing.resolution_ms,
-            "time_resolution",
-            milliseconds,
-        )?;
+        let sizes = [
+            ("memory", &mut problem.limits.memory_bytes),
+            ("output", &mut problem.limits.output_bytes),
+            (
+                "compilation_memory",
+                &mut problem.compile_limits.memory_bytes,
+            ),
+            ("validation_memory", &mut problem.jury_limits.memory_bytes),
+        ];
+        for (key, bytes) in sizes {
+            if let Some(value) = limits.get(key) {
+                *bytes = mebibytes(value)?;
+            }
+        }
+        let times = [
+            ("compilation_time", &mut problem.compile_limits.cpu_ms),
+            ("validation_time", &mut problem.jury_limits.cpu_ms),
+            ("time_resolution", &mut problem.timing.resolution_ms),
+        ];
+        for (key, time_ms) in times {
+            if let Some(value) = limits.get(key) {
+                *time_ms = milliseconds(value)?;
+            }
+        }
         self.output_limit_stated = limits.get("output").is_some();
 
         let multipliers = limits.get("time_multipliers").unwrap_or(&none);
         check_keys(
             multipliers,
             &["ac_to_time_limit", "time_limit_to_tle"],
-            notes,
+            findings,
         )?;
         let factors = [
             (
@@ -230,7 +233,17 @@ impl Metadata {
         {
             problem.passes = within(passes, 2.0..=10_000.0, "a number from 2 to 10000")? as u32;
         }
+        self.read_time_limit(problem, limits, ini, findings)
+    }
 
+    /// Three files may state it, of which the first counts.
+    fn read_time_limit(
+        &self,
+        problem: &mut Problem,
+        limits: &Yaml,
+        ini: &Ini,
+        findings: &Findings,
+    ) -> Result<()> {
         let dot_file = problem.root.join(".timelimit");
         let dot_text = dot_file
             .is_file()
@@ -253,7 +266,7 @@ impl Metadata {
             match (limit.transpose()?, winner) {
                 (Some(limit), None) => winner = Some((file, limit)),
                 (Some(limit), Some((first, chosen))) if limit != chosen => {
-                    notes.warn(format!(
+                    findings.warn(format!(
                         "{first} and {file} give different time limits; {first} counts"
                     ));
                 }
@@ -262,7 +275,7 @@ impl Metadata {
         }
         match winner {
             Some((_, limit)) => problem.limits.cpu_ms = limit,
-            None => problem.open_time_limit = packaged,
+            None => problem.open_time_limit = problem.origin != Origin::PlainFolder,
         }
         let off_grid = limits.get("time_limit").is_some()
             && !problem
@@ -270,15 +283,15 @@ impl Metadata {
                 .cpu_ms
                 .is_multiple_of(problem.timing.resolution_ms);
         if off_grid && self.version == Version::Current {
-            notes.remark("problem.yaml: `time_limit` is not a multiple of `time_resolution`");
+            findings.remark("problem.yaml: `time_limit` is not a multiple of `time_resolution`");
         }
         Ok(())
     }
 
-    fn remark_on_credits(&self, notes: &Findings) {
+    fn remark_on_credits(&self, findings: &Findings) {
         for key in ["name", "uuid"] {
             if self.version == Version::Current && self.yaml.get(key).is_none() {
-                notes.remark(format!("problem.yaml: version 2025-09 requires `{key}`"));
+                findings.remark(format!("problem.yaml: version 2025-09 requires `{key}`"));
             }
         }
         for key in [
@@ -289,7 +302,7 @@ impl Metadata {
             "source_url",
         ] {
             if self.version == Version::Current && self.yaml.get(key).is_some() {
-                notes.remark(format!(
+                findings.remark(format!(
                     "problem.yaml: `{key}` belongs to the legacy version"
                 ));
             }
@@ -297,7 +310,7 @@ impl Metadata {
         if let Some(Ok(license)) = self.yaml.get("license").map(Yaml::text)
             && !LICENSES.contains(&license.to_lowercase().as_str())
         {
-            notes.remark(format!(
+            findings.remark(format!(
                 "problem.yaml: the format knows no license `{license}`"
             ));
         }
@@ -318,7 +331,7 @@ fn version(value: &Yaml) -> Result<Version> {
 }
 
 /// Warns of keys that will be ignored. One that looks like a slip for a known key is a fault.
-pub fn check_keys(map: &Yaml, known: &[&str], notes: &Findings) -> Result<()> {
+pub fn check_keys(map: &Yaml, known: &[&str], findings: &Findings) -> Result<()> {
     for entry in map
         .entries()?
         .iter()
@@ -326,7 +339,7 @@ pub fn check_keys(map: &Yaml, known: &[&str], notes: &Findings) -> Result<()> {
     {
         let (key, place) = (
             entry.key(),
-            format!("{}:{}", notes.show(entry.file()), entry.line()),
+            format!("{}:{}", findings.relative_path(entry.file()), entry.line()),
         );
         let longer = || {
             known
@@ -335,15 +348,15 @@ pub fn check_keys(map: &Yaml, known: &[&str], notes: &Findings) -> Result<()> {
                 .find(|name| key == format!("{name}_limit"))
         };
         match text::closest(key, known.iter().copied()).or_else(longer) {
-            Some(meant) => notes.fault(format!(
+            Some(meant) => findings.fault(format!(
                 "{place}: unknown key `{key}` is ignored; write `{meant}`"
             )),
             None if LIMIT_KEYS.contains(&key) => {
-                notes.fault(format!(
+                findings.fault(format!(
                     "{place}: `{key}` is ignored here; indent it under `limits:` in problem.yaml"
                 ));
             }
-            None => notes.warn(format!("{place}: unknown key `{key}` is ignored")),
+            None => findings.warn(format!("{place}: unknown key `{key}` is ignored")),
         }
     }
     Ok(())

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::path::Path;
 
-use super::data::{Case, Data};
+use super::data::{Case, ValidationData};
 use super::findings::Findings;
 use super::metadata::Metadata;
 use super::{Problem, Test, clean_tests, scoring};
@@ -38,8 +38,8 @@ pub fn read(
     cache: &Cache,
     problem: &mut Problem,
     metadata: &Metadata,
-    notes: &Findings,
-) -> Result<Data> {
+    findings: &Findings,
+) -> Result<ValidationData> {
     let entries = files_of(&problem.root)?;
     let mut inputs: Vec<&Entry> = entries
         .iter()
@@ -60,9 +60,9 @@ pub fn read(
         }
     }
     let mut spellings: HashMap<String, usize> = HashMap::new();
-    inputs
-        .iter()
-        .for_each(|input| *spellings.entry(input.stem().to_lowercase()).or_default() += 1);
+    for input in &inputs {
+        *spellings.entry(input.stem().to_lowercase()).or_default() += 1;
+    }
     for entry in entries
         .iter()
         .filter(|entry| entry.extension() == "ans" || entry.extension() == "out")
@@ -70,7 +70,7 @@ pub fn read(
         if !spellings.contains_key(&entry.stem().to_lowercase())
             && files::name_of(&entry.path) != "a.out"
         {
-            notes.warn(format!(
+            findings.warn(format!(
                 "{} has no `.in` file, so it is no test",
                 entry.name
             ));
@@ -83,11 +83,11 @@ pub fn read(
         .find(|top| inputs.iter().all(|input| input.name.starts_with(top)));
     let mut largest_answer = 0;
     for input in inputs {
-        let folded = input.stem().to_lowercase();
-        let candidates = answers.get(&folded).map_or(&[][..], Vec::as_slice);
+        let lower_case = input.stem().to_lowercase();
+        let candidates = answers.get(&lower_case).map_or(&[][..], Vec::as_slice);
         let answer = candidates
             .iter()
-            .find(|answer| answer.stem() == input.stem() || spellings[&folded] == 1);
+            .find(|answer| answer.stem() == input.stem() || spellings[&lower_case] == 1);
         if let Some(odd) = [Some(&input), answer]
             .into_iter()
             .flatten()
@@ -112,7 +112,7 @@ pub fn read(
             name: name.to_owned(),
             input: input.path.clone(),
             answer: answer.map(|answer| answer.path.clone()),
-            sample: folded.split('/').any(is_sample),
+            sample: lower_case.split('/').any(is_sample),
             checker_args: metadata.checker_args.clone(),
             ..Test::default()
         });
@@ -120,7 +120,7 @@ pub fn read(
     if !metadata.output_limit_stated {
         problem.limits.output_bytes = problem.limits.output_bytes.max(2 * largest_answer);
     }
-    clean_tests::tests(cache, &mut problem.tests)?;
+    clean_tests::replace_unclean(cache, &mut problem.tests)?;
     problem.secret_args = metadata.checker_args.clone();
     problem.tree = scoring::pass_fail(problem.tests.len());
     if problem.scored {
@@ -132,9 +132,9 @@ pub fn read(
         input: test.input.clone(),
         validator_args: Default::default(),
     };
-    Ok(Data {
+    Ok(ValidationData {
         cases: problem.tests.iter().map(case).collect(),
-        ..Data::default()
+        ..ValidationData::default()
     })
 }
 

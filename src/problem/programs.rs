@@ -7,22 +7,17 @@
 use std::path::{Component, Path};
 
 use super::findings::Findings;
-use super::metadata::{self, Metadata};
+use super::metadata::{self, JUDGING_KEYS, Metadata};
 use super::{Checker, Origin, Problem, Protocol, Version, Yaml};
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::files::{self, Entry};
+use crate::base::format_version;
 use crate::base::model::MIB;
 use crate::base::text;
 use crate::language::JuryProgram;
 
-/// The keys of `generators/judging.yaml`, which `problem.yaml` may hold as well.
-pub const KEYS: &[&str] = &[
-    "testlib_checker",
-    "testlib_interactor",
-    "testlib_validators",
-    "input_file",
-    "output_file",
-];
+/// The newest version of `generators/judging.yaml`.
+const JUDGING_VERSION: u32 = 1;
 
 /// A program that says whether an input is valid.
 #[derive(Clone, Debug)]
@@ -47,25 +42,25 @@ pub enum ValidatorKind {
 pub fn read(
     problem: &mut Problem,
     metadata: &Metadata,
-    notes: &Findings,
+    findings: &Findings,
 ) -> Result<Vec<Validator>> {
     let root = &problem.root.clone();
-    let own = Yaml::load(&root.join("generators/judging.yaml"))?;
-    if let Some(version) = own
-        .get("version")
-        .filter(|version| version.text().ok() != Some("1"))
-    {
-        return Err(version
-            .expected("1")
-            .fix("a newer version of this file needs a newer cairn"));
+    let judging = Yaml::load(&root.join("generators/judging.yaml"))?;
+    if let Some(version) = judging.get("version") {
+        let number = version.text().ok().and_then(|text| text.parse().ok());
+        let number = number
+            .filter(|&number| number > 0)
+            .ok_or_else(|| version.expected("1"))?;
+        format_version::check("this file", number, JUDGING_VERSION)
+            .map_err(|error| error.in_file(version.file()).on_line(version.line()))?;
     }
-    metadata::check_keys(&own, &[KEYS, &["version"]].concat(), notes)?;
-    let setting = |key| own.get(key).or(metadata.yaml.get(key));
+    metadata::check_keys(&judging, &[JUDGING_KEYS, &["version"]].concat(), findings)?;
+    let setting = |key| judging.get(key).or(metadata.yaml.get(key));
     problem.input_file = setting("input_file").map(file_name).transpose()?;
     problem.output_file = setting("output_file").map(file_name).transpose()?;
 
     let testlib = |value| {
-        named(root, value).map(|program| Checker {
+        named_program(root, value).map(|program| Checker {
             program,
             protocol: Protocol::Testlib,
         })
@@ -75,12 +70,12 @@ pub fn read(
         .extend(setting("testlib_checker").map(testlib).transpose()?);
     problem.interactor = setting("testlib_interactor").map(testlib).transpose()?;
     if problem.interactor.is_none() && (problem.checkers.is_empty() || metadata.interactive) {
-        read_output_validators(problem, metadata, notes)?;
+        read_output_validators(problem, metadata, findings)?;
     }
 
     let graders = programs_in(&root.join("graders"))?;
     if graders.len() > 1 {
-        notes.warn(format!(
+        findings.warn(format!(
             "graders/ holds several programs; `{}` is used",
             graders[0].name
         ));
@@ -96,9 +91,13 @@ pub fn read(
     let signature = Some(root.join("generators/signature")).filter(|path| path.is_file());
     problem.signature = signature.map(|path| text::read(&path, MIB)).transpose()?;
 
+    input_validators(root, setting("testlib_validators"))
+}
+
+fn input_validators(root: &Path, testlib_paths: Option<&Yaml>) -> Result<Vec<Validator>> {
     let mut validators = Vec::new();
-    for value in setting("testlib_validators").map_or(&[][..], Yaml::items) {
-        let program = named(root, value)?;
+    for value in testlib_paths.map_or(&[][..], Yaml::items) {
+        let program = named_program(root, value)?;
         validators.push(Validator {
             name: files::name_of(&program.path),
             program,
@@ -126,7 +125,7 @@ pub fn read(
 fn read_output_validators(
     problem: &mut Problem,
     metadata: &Metadata,
-    notes: &Findings,
+    findings: &Findings,
 ) -> Result<()> {
     let single = problem.root.join("output_validator");
     let inside = programs_in(&single)?;
@@ -136,7 +135,7 @@ fn read_output_validators(
             .map(|entry| entry.path)
             .collect(),
         [only] if only.is_folder() => {
-            notes.remark(format!(
+            findings.remark(format!(
                 "output_validator/ should itself be the program, not hold `{}/`",
                 only.name
             ));
@@ -148,8 +147,8 @@ fn read_output_validators(
     let implied = metadata.version != Version::Legacy || !inside.is_empty();
     if !metadata.custom_validation.unwrap_or(implied) {
         if let Some(path) = paths.first() {
-            let path = notes.show(path);
-            notes.warn(format!(
+            let path = findings.relative_path(path);
+            findings.warn(format!(
                 "{path} is not used, since problem.yaml does not say `validation: custom`"
             ));
         }
@@ -171,9 +170,9 @@ fn read_output_validators(
             Protocol::Icpc
         };
         if protocol == Protocol::Testlib {
-            notes.remark(format!(
+            findings.remark(format!(
                 "{} speaks testlib's protocol, which other judges won't",
-                notes.show(&path)
+                findings.relative_path(&path)
             ));
         }
         checkers.push(Checker {
@@ -186,8 +185,8 @@ fn read_output_validators(
         return Ok(());
     }
     if checkers.len() > 1 {
-        let first = notes.show(&checkers[0].program.path);
-        notes.warn(format!(
+        let first = findings.relative_path(&checkers[0].program.path);
+        findings.warn(format!(
             "an interactive problem has one output validator; {first} is used"
         ));
     }
@@ -250,7 +249,7 @@ fn uses_stock_testlib(path: &Path) -> Result<bool> {
         && !gives_42(&text::read(&header, 4 * MIB)?))
 }
 
-/// The entries of a folder that could be programs: no headers, notes or empty folders.
+/// The entries of a folder that could be programs: no headers, READMEs or empty folders.
 pub fn programs_in(folder: &Path) -> Result<Vec<Entry>> {
     const OTHER: &[&str] = &[
         "h", "hh", "hpp", "md", "txt", "yaml", "yml", "json", "pdf", "in", "ans", "out", "o",
@@ -277,7 +276,7 @@ fn program(path: &Path) -> JuryProgram {
     }
 }
 
-fn named(root: &Path, value: &Yaml) -> Result<JuryProgram> {
+fn named_program(root: &Path, value: &Yaml) -> Result<JuryProgram> {
     let path = Path::new(value.text()?);
     let inside = path
         .components()

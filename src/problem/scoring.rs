@@ -3,7 +3,7 @@
 //! The keys that a package uses decide which rules apply, since drafts of the
 //! format used both sets under one version.
 
-use super::data::{Child, Folder};
+use super::data_folder::{Child, DataFolder};
 use super::findings::Findings;
 use super::metadata::Metadata;
 use super::{Aggregation, Group, Member, Problem, VerdictRule, Version, Yaml};
@@ -30,25 +30,25 @@ pub fn pass_fail(tests: usize) -> Group {
     }
 }
 
-pub fn lay_out(
+pub fn build_groups(
     problem: &mut Problem,
-    root: &Folder,
+    root: &DataFolder,
     metadata: &Metadata,
-    notes: &Findings,
+    findings: &Findings,
 ) -> Result<()> {
     if !problem.scored {
-        if uses(root, &["max_score", "score_aggregation", "accept_score"]) {
-            notes.warn(
+        if root.sets_any(&["max_score", "score_aggregation", "accept_score"]) {
+            findings.warn(
                 "the groups' scores are ignored, since problem.yaml does not say `type: scoring`",
             );
         }
         problem.tree = pass_fail(problem.tests.len());
         problem.checker_scores = false;
-    } else if uses(root, CURRENT_KEYS)
-        || (metadata.version == Version::Current && !uses(root, LEGACY_KEYS))
+    } else if root.sets_any(CURRENT_KEYS)
+        || (metadata.version == Version::Current && !root.sets_any(LEGACY_KEYS))
     {
         let mut rules = CurrentRules {
-            notes,
+            findings,
             earlier: Vec::new(),
             unbounded: false,
         };
@@ -57,45 +57,19 @@ pub fn lay_out(
     } else {
         // Before `testdata.yaml`, these settings stood in `problem.yaml`.
         let oldest: Vec<&Yaml> = metadata.yaml.get("grading").into_iter().collect();
-        problem.tree = legacy(root, &oldest, problem)?;
+        problem.tree = legacy_group(root, &oldest, problem)?;
     }
     Ok(())
 }
 
-fn uses(folder: &Folder, keys: &[&str]) -> bool {
-    keys.iter().any(|key| folder.settings.get(key).is_some())
-        || subfolders(folder).any(|inner| uses(inner, keys))
-}
-
-fn subfolders(folder: &Folder) -> impl Iterator<Item = &Folder> {
-    folder.children.iter().filter_map(|child| match child {
-        Child::Folder(folder) => Some(folder),
-        Child::Test(_) => None,
-    })
-}
-
-fn tests_under(folder: &Folder) -> Vec<Member> {
-    let tests = folder.children.iter().flat_map(|child| match child {
-        Child::Test(index) => vec![Member::Test(*index)],
-        Child::Folder(inner) => tests_under(inner),
-    });
-    tests.collect()
-}
-
-/// An empty group would pass unearned. `secret` stays, for generated tests to fill.
-fn counts(folder: &Folder) -> bool {
-    folder.name == "secret" || !tests_under(folder).is_empty()
-}
-
-/// `above` holds the settings of the folder's ancestors, nearest first.
-/// DOMjudge never scores the samples, and the first failure decides. Where no checker can give scores, it also takes
-/// `accept_score` for the worth of a whole group, not of each test.
-pub fn as_on_domjudge(problem: &mut Problem) {
+/// DOMjudge never scores the samples, and the first failure decides. Where no checker can
+/// give scores, it also takes `accept_score` for the worth of a whole group, not of each test.
+pub fn apply_domjudge_rules(problem: &mut Problem) {
     fn adapt(group: &mut Group, may_score: bool) {
         group.verdict_rule = VerdictRule::FirstError;
         if !may_score && group.subgroups().next().is_none() {
-            (group.aggregation, group.max_score) =
-                (Aggregation::AllOrNothing, Some(group.accept_score));
+            group.aggregation = Aggregation::AllOrNothing;
+            group.max_score = Some(group.accept_score);
         }
         for member in &mut group.members {
             if let Member::Group(inner) = member {
@@ -110,7 +84,8 @@ pub fn as_on_domjudge(problem: &mut Problem) {
     );
 }
 
-fn legacy(folder: &Folder, above: &[&Yaml], problem: &Problem) -> Result<Group> {
+/// `above` holds the settings of the folder's ancestors, nearest first.
+fn legacy_group(folder: &DataFolder, above: &[&Yaml], problem: &Problem) -> Result<Group> {
     let chain = [&[&folder.settings], above].concat();
     let setting = |key| chain.iter().find_map(|settings| settings.get(key));
     let choice = |key, no, yes| {
@@ -164,9 +139,9 @@ fn legacy(folder: &Folder, above: &[&Yaml], problem: &Problem) -> Result<Group> 
     for child in &folder.children {
         match child {
             Child::Test(index) => group.members.push(Member::Test(*index)),
-            Child::Folder(inner) if counts(inner) => group
+            Child::Folder(inner) if inner.forms_group() => group
                 .members
-                .push(Member::Group(legacy(inner, &chain, problem)?)),
+                .push(Member::Group(legacy_group(inner, &chain, problem)?)),
             Child::Folder(_) => {}
         }
     }
@@ -186,7 +161,7 @@ fn score_range(value: &Yaml) -> Result<(f64, f64)> {
 }
 
 struct CurrentRules<'a> {
-    notes: &'a Findings,
+    findings: &'a Findings,
     /// The groups that a later one may require.
     earlier: Vec<String>,
     /// Whether some test's worth is for the checker to say.
@@ -194,16 +169,16 @@ struct CurrentRules<'a> {
 }
 
 impl CurrentRules<'_> {
-    fn root(&mut self, root: &Folder) -> Result<Group> {
+    fn root(&mut self, root: &DataFolder) -> Result<Group> {
         let mut group = Group {
             continue_on_reject: true,
             ignore_sample: true,
             ..Group::default()
         };
-        for folder in subfolders(root).filter(|folder| counts(folder)) {
+        for folder in root.subfolders().filter(|folder| folder.forms_group()) {
             let member = if folder.name == "sample" {
                 self.earlier.push(folder.name.clone());
-                let members = tests_under(folder);
+                let members = folder.all_tests();
                 Group {
                     name: folder.name.clone(),
                     members,
@@ -219,17 +194,17 @@ impl CurrentRules<'_> {
         Ok(group)
     }
 
-    fn group(&mut self, folder: &Folder) -> Result<Group> {
+    fn group(&mut self, folder: &DataFolder) -> Result<Group> {
         let (name, secret) = (&folder.name, folder.name == "secret");
         let drafted = folder.settings.get("scoring");
         let setting = |key, draft_key| folder.settings.get(key).or_else(|| drafted?.get(draft_key));
-        let folds = [
+        let aggregations = [
             ("pass-fail", Aggregation::AllOrNothing),
             ("sum", Aggregation::Sum),
             ("min", Aggregation::Min),
         ];
-        let fold = match setting("score_aggregation", "aggregation") {
-            Some(word) => word.choice(&folds)?,
+        let aggregation = match setting("score_aggregation", "aggregation") {
+            Some(word) => word.choice(&aggregations)?,
             None if secret => Aggregation::Sum,
             None => Aggregation::AllOrNothing,
         };
@@ -243,25 +218,25 @@ impl CurrentRules<'_> {
         };
         let mut group = Group {
             name: name.clone(),
-            continue_on_reject: fold == Aggregation::Sum,
+            continue_on_reject: aggregation == Aggregation::Sum,
             // These rules give no verdict. Whatever earns a part of a sum counts as accepted.
-            accept_if_any: fold == Aggregation::Sum,
-            aggregation: fold,
+            accept_if_any: aggregation == Aggregation::Sum,
+            aggregation,
             max_score,
             requires: setting("require_pass", "require_pass")
                 .map_or(Ok(Vec::new()), |value| self.required(value))?,
             ..Group::default()
         };
         if folder.settings.get("static_validation_score").is_some() {
-            self.notes.warn(format!(
+            self.findings.warn(format!(
                 "data/{name}: cairn runs no static validator; the tests get its points"
             ));
         }
-        let is_group = |inner: &Folder| !inner.settings.file().as_os_str().is_empty();
-        if subfolders(folder).any(is_group) {
-            self.nest(folder, &mut group)?;
+        let is_group = |inner: &DataFolder| !inner.settings.file().as_os_str().is_empty();
+        if folder.subfolders().any(is_group) {
+            self.add_subgroups(folder, &mut group)?;
         } else {
-            group.members = tests_under(folder);
+            group.members = folder.all_tests();
             let parts = if group.aggregation == Aggregation::Sum {
                 group.members.len().max(1)
             } else {
@@ -270,7 +245,7 @@ impl CurrentRules<'_> {
             group.accept_score = max_score.unwrap_or(0.0) / parts as f64;
             match (max_score, &group.aggregation) {
                 (None, Aggregation::AllOrNothing) => {
-                    self.notes.fault(format!(
+                    self.findings.fault(format!(
                         "data/{name} needs a `max_score`; it is worth nothing"
                     ));
                     group.max_score = Some(0.0);
@@ -283,11 +258,11 @@ impl CurrentRules<'_> {
         Ok(group)
     }
 
-    fn nest(&mut self, folder: &Folder, group: &mut Group) -> Result<()> {
+    fn add_subgroups(&mut self, folder: &DataFolder, group: &mut Group) -> Result<()> {
         let mut total = Some(0.0);
         for child in &folder.children {
             match child {
-                Child::Folder(inner) if counts(inner) => {
+                Child::Folder(inner) if inner.forms_group() => {
                     let inner = self.group(inner)?;
                     total = total
                         .zip(inner.max_score)
@@ -295,7 +270,7 @@ impl CurrentRules<'_> {
                     group.members.push(Member::Group(inner));
                 }
                 Child::Folder(inner) => self
-                    .notes
+                    .findings
                     .fault(format!("data/{} holds no test", inner.name)),
                 Child::Test(index) => group.members.push(Member::Test(*index)),
             }
@@ -306,7 +281,7 @@ impl CurrentRules<'_> {
             .iter()
             .any(|member| matches!(member, Member::Test(_)))
         {
-            self.notes.fault(format!(
+            self.findings.fault(format!(
                 "data/{name} holds both groups and tests; those tests are worth nothing"
             ));
         }
@@ -315,12 +290,12 @@ impl CurrentRules<'_> {
             && (total - stated).abs() > 1e-6
         {
             let [sum, most] = [total, stated].map(|score| text::number(score, 4));
-            let words =
+            let message =
                 format!("the groups of data/{name} add up to {sum}, but its `max_score` is {most}");
             if total > stated {
-                self.notes.fault(words)
+                self.findings.fault(message)
             } else {
-                self.notes.warn(words)
+                self.findings.warn(message)
             }
         }
         Ok(())
@@ -350,6 +325,7 @@ impl CurrentRules<'_> {
 
 /// Makes each test of a [`pass_fail`] group worth an equal part of it.
 pub fn share_equally(group: &mut Group) {
-    (group.aggregation, group.continue_on_reject) = (Aggregation::Sum, true);
+    group.aggregation = Aggregation::Sum;
+    group.continue_on_reject = true;
     group.accept_score = 100.0 / group.members.len().max(1) as f64;
 }

@@ -7,9 +7,10 @@ use std::path::Path;
 
 use super::findings::Findings;
 use super::programs::programs_in;
-use super::{Glob, Problem, Version, Yaml};
+use super::{Problem, Version, Yaml};
 use crate::base::diagnostic::Result;
 use crate::base::files;
+use crate::base::glob::Glob;
 use crate::base::model::MIB;
 use crate::base::model::Verdict::{self, *};
 use crate::base::text;
@@ -93,10 +94,14 @@ impl Rule {
     }
 
     pub fn bound(&self) -> Option<Bound> {
-        match () {
-            () if self.untimed => None,
-            () if !self.permits(TimeLimit) => Some(Bound::Lower),
-            () => (self.required.as_deref() == Some(&[TimeLimit])).then_some(Bound::Upper),
+        if self.untimed {
+            None
+        } else if !self.permits(TimeLimit) {
+            Some(Bound::Lower)
+        } else if self.required.as_deref() == Some(&[TimeLimit]) {
+            Some(Bound::Upper)
+        } else {
+            None
         }
     }
 }
@@ -131,7 +136,7 @@ impl Expectation {
     }
 }
 
-pub fn read(problem: &Problem, version: Version, notes: &Findings) -> Result<Vec<Submission>> {
+pub fn read(problem: &Problem, version: Version, findings: &Findings) -> Result<Vec<Submission>> {
     let root = problem.root.join("submissions");
     let yaml = Yaml::load(&root.join("submissions.yaml"))?;
     let by_test = version == Version::Current || (version == Version::Draft && yaml.is_map());
@@ -143,7 +148,7 @@ pub fn read(problem: &Problem, version: Version, notes: &Findings) -> Result<Vec
             (String::new(), vec![top])
         };
         let own_rule = yaml.get(&folder);
-        let meaning = meaning_of(&folder, own_rule.is_some(), notes);
+        let meaning = standard_folder(&folder, own_rule.is_some(), findings);
         for entry in entries {
             let redefined = own_rule
                 .is_some_and(|rule| rule.get("permitted").or(rule.get("required")).is_some());
@@ -178,13 +183,15 @@ pub fn read(problem: &Problem, version: Version, notes: &Findings) -> Result<Vec
             .filter(|submission| pattern.covers(&submission.name))
             .peekable();
         if matched.peek().is_none() && !FOLDERS.contains(&entry.key()) {
-            notes.remark(format!(
+            findings.remark(format!(
                 "submissions.yaml:{}: `{}` matches no submission",
                 entry.line(),
                 entry.key()
             ));
         }
-        matched.try_for_each(|submission| apply(entry, submission))?;
+        for submission in matched {
+            apply_settings(entry, submission)?;
+        }
     }
     let rank = |submission: &Submission| {
         FOLDERS
@@ -224,7 +231,7 @@ pub fn references(submissions: &[Submission]) -> Vec<JuryProgram> {
 }
 
 /// The standard folder that `folder` stands for, or `""`.
-fn meaning_of(folder: &str, defined: bool, notes: &Findings) -> &'static str {
+fn standard_folder(folder: &str, defined: bool, findings: &Findings) -> &'static str {
     let spelling = folder.to_lowercase().replace(['-', ' '], "_");
     let meaning = match spelling.as_str() {
         _ if defined && !FOLDERS.contains(&folder) => None,
@@ -234,13 +241,13 @@ fn meaning_of(folder: &str, defined: bool, notes: &Findings) -> &'static str {
         "rte" | "re" | "run_error" => Some("run_time_error"),
         "mle" => Some("memory_limit_exceeded"),
         "partial" => Some("partially_accepted"),
-        // Two slips at most, and not in the first letter: `unaccepted` is no slip.
+        // Two typos at most, and not in the first letter: `unaccepted` is no typo.
         _ => text::closest(&spelling, FOLDERS.iter().copied()).filter(|name| {
             strsim::osa_distance(name, &spelling) <= 2 && spelling.starts_with(&name[..1])
         }),
     };
     if let Some(meaning) = meaning.filter(|meaning| *meaning != folder) {
-        notes.remark(format!("submissions/{folder} is taken to mean `{meaning}`"));
+        findings.remark(format!("submissions/{folder} is taken to mean `{meaning}`"));
     }
     meaning.unwrap_or_default()
 }
@@ -291,13 +298,13 @@ fn default_expectation(folder: &str, by_test: bool) -> Expectation {
 
 /// DOMjudge's `@EXPECTED_RESULTS@` and `@EXPECTED_SCORE@` comments.
 fn read_tags(program: &Path, expectation: &mut Expectation) -> Result<()> {
-    let paths = match program.is_dir() {
-        true => files::walk(program, &|_| true)?
+    let paths = if program.is_dir() {
+        files::files_under(program)?
             .into_iter()
-            .filter(files::Entry::is_file)
-            .map(|entry| entry.path)
-            .collect(),
-        false => vec![program.to_owned()],
+            .map(|(_, path)| path)
+            .collect()
+    } else {
+        vec![program.to_owned()]
     };
     let source: String = paths
         .iter()
@@ -351,21 +358,23 @@ fn glob(entry: &Yaml) -> Result<Glob> {
         .ok_or_else(|| entry.error("this pattern's braces give too many alternatives"))
 }
 
-fn apply(entry: &Yaml, submission: &mut Submission) -> Result<()> {
-    let (program, rules) = (&mut submission.program, &mut submission.expectation.rules);
-    program.language = entry
-        .read("language", Yaml::text)?
-        .map(str::to_owned)
-        .or(program.language.take());
-    program.entry = entry
-        .read("entrypoint", Yaml::text)?
-        .map(str::to_owned)
-        .or(program.entry.take());
+fn apply_settings(entry: &Yaml, submission: &mut Submission) -> Result<()> {
+    if let Some(language) = entry.read("language", Yaml::text)? {
+        submission.program.language = Some(language.to_owned());
+    }
+    if let Some(entry_point) = entry.read("entrypoint", Yaml::text)? {
+        submission.program.entry = Some(entry_point.to_owned());
+    }
+    let rules = &mut submission.expectation.rules;
     submission.model_solution |= entry.read("model_solution", Yaml::flag)?.unwrap_or(false);
     if RULE_KEYS.iter().any(|key| entry.get(key).is_some()) {
-        let default =
-            (FOLDERS.contains(&entry.key()) && !rules.is_empty()).then(|| rules.remove(0));
-        add_rule(entry, default.unwrap_or_default(), rules)?;
+        let changes_folder_rule = FOLDERS.contains(&entry.key()) && !rules.is_empty();
+        let rule = if changes_folder_rule {
+            rules.remove(0)
+        } else {
+            Rule::default()
+        };
+        add_rule(entry, rule, rules)?;
     }
     for inner in entry.entries()? {
         if RULE_KEYS.contains(&inner.key()) || PROGRAM_KEYS.contains(&inner.key()) {

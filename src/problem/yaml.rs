@@ -58,7 +58,7 @@ impl Yaml {
         let options = serde_saphyr::options! {
             non_finite_float_policy: serde_saphyr::options::NonFiniteFloatPolicy::PassThrough,
         };
-        let raw = serde_saphyr::from_str_with_options(text, options).map_err(|error| {
+        let parsed = serde_saphyr::from_str_with_options(text, options).map_err(|error| {
             let line = error.location().map(|at| at.line() as usize).filter(|&line| line > 0);
             let column = error.location().map(|at| at.column() as usize).filter(|_| line.is_some());
             let excerpt = line.and_then(|line| text.lines().nth(line - 1)).map(str::to_owned);
@@ -68,17 +68,22 @@ impl Yaml {
                 .cause(cause.split(" at line ").next().unwrap_or_default())
                 .fix("write each key once, as `key: value`; indent with spaces; quote text that holds `:`")
         })?;
-        let yaml = Self::from_raw(raw, String::new(), text, &file);
+        let yaml = Self::from_parsed(parsed, String::new(), text, &file);
         yaml.entries()?;
         Ok(yaml)
     }
 
-    fn from_raw(raw: Spanned<Raw>, key: String, source: &str, file: &Arc<str>) -> Self {
-        let value = match raw.value {
-            Raw::Null => Value::Null,
-            Raw::Text(text) => Value::Text(text),
-            Raw::Typed(text) => {
-                let span = raw.defined.span();
+    fn from_parsed(
+        parsed: Spanned<ParsedValue>,
+        key: String,
+        source: &str,
+        file: &Arc<str>,
+    ) -> Self {
+        let value = match parsed.value {
+            ParsedValue::Null => Value::Null,
+            ParsedValue::Text(text) => Value::Text(text),
+            ParsedValue::Typed(text) => {
+                let span = parsed.defined.span();
                 let range = span.byte_offset().zip(span.byte_len());
                 let spelling = range
                     .and_then(|(start, len)| source.get(start as usize..(start + len) as usize));
@@ -88,25 +93,25 @@ impl Yaml {
                         .map_or(text, str::to_owned),
                 )
             }
-            Raw::List(items) => Value::List(
+            ParsedValue::List(items) => Value::List(
                 items
                     .into_iter()
-                    .map(|item| Self::from_raw(item, key.clone(), source, file))
+                    .map(|item| Self::from_parsed(item, key.clone(), source, file))
                     .collect(),
             ),
-            Raw::Map(pairs) => Value::Map(
+            ParsedValue::Map(pairs) => Value::Map(
                 pairs
                     .into_iter()
                     .map(|(key, item)| Self {
                         line: key.referenced.line() as usize,
-                        ..Self::from_raw(item, key.value, source, file)
+                        ..Self::from_parsed(item, key.value, source, file)
                     })
                     .collect(),
             ),
         };
         Self {
             file: file.clone(),
-            line: raw.referenced.line() as usize,
+            line: parsed.referenced.line() as usize,
             key,
             value,
         }
@@ -241,68 +246,68 @@ impl Yaml {
     }
 }
 
-enum Raw {
+enum ParsedValue {
     Null,
     Text(String),
     /// A number or a truth value, whose spelling the parser has dropped.
     Typed(String),
-    List(Vec<Spanned<Raw>>),
-    Map(Vec<(Spanned<String>, Spanned<Raw>)>),
+    List(Vec<Spanned<ParsedValue>>),
+    Map(Vec<(Spanned<String>, Spanned<ParsedValue>)>),
 }
 
-impl<'de> Deserialize<'de> for Raw {
+impl<'de> Deserialize<'de> for ParsedValue {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_any(RawVisitor)
+        deserializer.deserialize_any(ValueVisitor)
     }
 }
 
-struct RawVisitor;
+struct ValueVisitor;
 
-impl<'de> Visitor<'de> for RawVisitor {
-    type Value = Raw;
+impl<'de> Visitor<'de> for ValueVisitor {
+    type Value = ParsedValue;
 
     fn expecting(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         out.write_str("any value")
     }
 
-    fn visit_unit<E>(self) -> Result<Raw, E> {
-        Ok(Raw::Null)
+    fn visit_unit<E>(self) -> Result<ParsedValue, E> {
+        Ok(ParsedValue::Null)
     }
 
-    fn visit_none<E>(self) -> Result<Raw, E> {
-        Ok(Raw::Null)
+    fn visit_none<E>(self) -> Result<ParsedValue, E> {
+        Ok(ParsedValue::Null)
     }
 
-    fn visit_bool<E>(self, value: bool) -> Result<Raw, E> {
-        Ok(Raw::Typed(value.to_string()))
+    fn visit_bool<E>(self, value: bool) -> Result<ParsedValue, E> {
+        Ok(ParsedValue::Typed(value.to_string()))
     }
 
-    fn visit_i64<E>(self, value: i64) -> Result<Raw, E> {
-        Ok(Raw::Typed(value.to_string()))
+    fn visit_i64<E>(self, value: i64) -> Result<ParsedValue, E> {
+        Ok(ParsedValue::Typed(value.to_string()))
     }
 
-    fn visit_u64<E>(self, value: u64) -> Result<Raw, E> {
-        Ok(Raw::Typed(value.to_string()))
+    fn visit_u64<E>(self, value: u64) -> Result<ParsedValue, E> {
+        Ok(ParsedValue::Typed(value.to_string()))
     }
 
-    fn visit_f64<E>(self, value: f64) -> Result<Raw, E> {
-        Ok(Raw::Typed(value.to_string()))
+    fn visit_f64<E>(self, value: f64) -> Result<ParsedValue, E> {
+        Ok(ParsedValue::Typed(value.to_string()))
     }
 
-    fn visit_str<E>(self, value: &str) -> Result<Raw, E> {
-        Ok(Raw::Text(value.to_owned()))
+    fn visit_str<E>(self, value: &str) -> Result<ParsedValue, E> {
+        Ok(ParsedValue::Text(value.to_owned()))
     }
 
-    fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<Raw, A::Error> {
+    fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<ParsedValue, A::Error> {
         std::iter::from_fn(|| list.next_element().transpose())
             .collect::<Result<_, _>>()
-            .map(Raw::List)
+            .map(ParsedValue::List)
     }
 
-    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Raw, A::Error> {
+    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<ParsedValue, A::Error> {
         std::iter::from_fn(|| map.next_entry().transpose())
             .collect::<Result<_, _>>()
-            .map(Raw::Map)
+            .map(ParsedValue::Map)
     }
 }
 

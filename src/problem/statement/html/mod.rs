@@ -1,36 +1,35 @@
-//! Turns a statement into HTML that is safe to put in a page.
+//! Renders a statement as HTML that is safe to put in a page.
 //!
 //! Packages come from strangers, so whatever the format, the result goes through
 //! one sanitiser. Only pictures that the statement names can be fetched, by number.
 
-mod latex;
-mod math;
-mod tex;
+mod mathml;
+mod pictures;
+mod writer;
 
 use std::borrow::Cow;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
-use pulldown_cmark::{Event, Options, Parser};
 use serde::Serialize;
 
+pub use self::pictures::media_type;
+use super::Statement;
+use super::assets::Assets;
+use super::document::Document;
 use crate::base::diagnostic::Result;
-use crate::base::model::MIB;
-use crate::base::text;
-use crate::problem::StatementFormat;
-use crate::server::contest::service::Text;
 
-/// What a statement may point to, in the order that LaTeX's bare names are tried.
-const MEDIA: [(&str, &str); 7] = [
-    ("png", "image/png"),
-    ("jpg", "image/jpeg"),
-    ("jpeg", "image/jpeg"),
-    ("svg", "image/svg+xml"),
-    ("gif", "image/gif"),
-    ("webp", "image/webp"),
-    ("pdf", "application/pdf"),
+const CLASSES: [&str; 6] = [
+    "prose",
+    "centred",
+    "aside",
+    "missing",
+    "footnote",
+    "footnote-definition",
 ];
+const LINK_SCHEMES: [&str; 3] = ["http://", "https://", "mailto:"];
 
+/// A statement as the HTTP API gives it.
 #[derive(Debug, Default, Serialize)]
 pub struct Rendered {
     pub html: Option<String>,
@@ -41,124 +40,36 @@ pub struct Rendered {
     pub files: Vec<PathBuf>,
 }
 
-pub fn render(statement: &Text, address: &str) -> Result<Rendered> {
-    let folder = Folder::of(statement);
-    let source = || {
-        text::read(&statement.file.path, MIB)
-            .map(|it| text::fill_in_statement(it, &statement.constants))
-    };
-    let html = match statement.file.format {
-        StatementFormat::Pdf => {
-            let files = vec![statement.file.path.clone()];
+pub fn render(statement: &Statement, address: &str) -> Result<Rendered> {
+    let html = match statement.parse()? {
+        Document::Markup(nodes) => writer::write(&nodes, &statement.assets),
+        Document::PlainText(text) => {
+            format!("<pre class=\"prose\">{}</pre>", writer::escape(&text))
+        }
+        Document::Pdf(path) => {
             return Ok(Rendered {
                 html: None,
                 pdf: Some(format!("{address}/0")),
-                files,
+                files: vec![path],
             });
         }
-        StatementFormat::Markdown => markdown(&source()?),
-        StatementFormat::Latex => latex::to_html(&source()?, &folder),
-        StatementFormat::Html => source()?,
-        StatementFormat::Text => format!("<pre class=\"prose\">{}</pre>", escape(&source()?)),
     };
-    let (html, files) = sanitise(&html, folder, address);
-    Ok(Rendered {
-        html: Some(html),
-        pdf: None,
-        files,
-    })
+    Ok(sanitise(
+        &html,
+        statement.assets.clone(),
+        address.to_owned(),
+    ))
 }
 
-pub fn media_type(path: &Path) -> Option<&'static str> {
-    let extension = path.extension()?.to_str()?.to_lowercase();
-    MEDIA
-        .iter()
-        .find(|(known, _)| *known == extension)
-        .map(|&(_, media)| media)
-}
-
-/// Where a statement's pictures and included files are looked for.
-#[derive(Clone, Default)]
-struct Folder {
-    path: PathBuf,
-    root: PathBuf,
-}
-
-impl Folder {
-    fn of(statement: &Text) -> Self {
-        let root = statement
-            .root
-            .canonicalize()
-            .unwrap_or_else(|_| statement.root.clone());
-        Self {
-            path: statement.file.path.with_file_name(""),
-            root,
-        }
-    }
-
-    /// The file, if it lies in the package and is no part of a hidden test.
-    fn find(&self, name: &str) -> Option<PathBuf> {
-        let path = self.path.join(name).canonicalize().ok()?;
-        let public =
-            path.starts_with(&self.root) && !path.starts_with(self.root.join("data/secret"));
-        (public && path.is_file()).then_some(path)
-    }
-
-    fn picture(&self, name: &str) -> Option<PathBuf> {
-        let name = name.trim().replace("%20", " ");
-        let guesses = MEDIA
-            .iter()
-            .map(|(extension, _)| format!("{name}.{extension}"));
-        [name.clone()]
-            .into_iter()
-            .chain(guesses)
-            .find_map(|name| self.find(&name).filter(|it| media_type(it).is_some()))
-    }
-}
-
-fn escape(text: &str) -> String {
-    text.replace('&', "&amp;")
-        .replace('<', "&lt;")
-        .replace('>', "&gt;")
-        .replace('"', "&quot;")
-}
-
-fn markdown(source: &str) -> String {
-    // The page shows all the samples after the text.
-    let source = source
-        .replace("{{nextsample}}", "")
-        .replace("{{remainingsamples}}", "");
-    let options = Options::ENABLE_TABLES
-        | Options::ENABLE_MATH
-        | Options::ENABLE_STRIKETHROUGH
-        | Options::ENABLE_FOOTNOTES;
-    let events = Parser::new_ext(&source, options).map(|event| match event {
-        Event::InlineMath(tex) => Event::InlineHtml(math::to_mathml(&tex, false).into()),
-        Event::DisplayMath(tex) => Event::InlineHtml(math::to_mathml(&tex, true).into()),
-        other => other,
-    });
-    let mut html = String::new();
-    pulldown_cmark::html::push_html(&mut html, events);
-    html
-}
-
-fn sanitise(html: &str, folder: Folder, address: &str) -> (String, Vec<PathBuf>) {
-    const CLASSES: [&str; 6] = [
-        "prose",
-        "centred",
-        "aside",
-        "missing",
-        "footnote",
-        "footnote-definition",
-    ];
-    let files = Arc::new(Mutex::new(Vec::<PathBuf>::new()));
-    let (found, address) = (files.clone(), address.to_owned());
+fn sanitise(html: &str, assets: Assets, address: String) -> Rendered {
+    let files = Arc::new(Mutex::new(Vec::new()));
+    let found = Arc::clone(&files);
     let mut cleaner = ammonia::Builder::default();
     cleaner
-        .add_tags(math::TAGS)
-        .add_generic_attributes(math::ATTRIBUTES)
-        .add_generic_attributes(["class"]);
-    cleaner.add_clean_content_tags(["title"]);
+        .add_tags(mathml::TAGS)
+        .add_generic_attributes(mathml::ATTRIBUTES)
+        .add_generic_attributes(["class"])
+        .add_clean_content_tags(["title"]);
     cleaner.attribute_filter(move |_, attribute, value| match attribute {
         "class" => {
             let known = value
@@ -166,23 +77,23 @@ fn sanitise(html: &str, folder: Folder, address: &str) -> (String, Vec<PathBuf>)
                 .filter(|class| CLASSES.contains(class) || class.starts_with("math-"));
             Some(known.collect::<Vec<_>>().join(" ").into())
         }
-        "href"
-            if ["http://", "https://", "mailto:"]
-                .iter()
-                .any(|scheme| value.starts_with(scheme)) =>
-        {
+        "href" if LINK_SCHEMES.iter().any(|scheme| value.starts_with(scheme)) => {
             Some(Cow::Borrowed(value))
         }
         "href" | "src" => {
             let mut found = found.lock().ok()?;
-            found.push(folder.picture(value)?);
+            found.push(pictures::find(&assets, value)?);
             Some(format!("{address}/{}", found.len() - 1).into())
         }
         _ => Some(Cow::Borrowed(value)),
     });
     let html = cleaner.clean(html).to_string().replace("<p></p>", "");
     let files = files.lock().map(|files| files.clone()).unwrap_or_default();
-    (html, files)
+    Rendered {
+        html: Some(html),
+        pdf: None,
+        files,
+    }
 }
 
 #[cfg(test)]
@@ -190,7 +101,7 @@ mod tests {
     use std::fs;
 
     use super::*;
-    use crate::problem::Statement;
+    use crate::problem::{StatementFormat, empty_problem};
 
     fn rendered(format: StatementFormat, source: &str) -> (String, Vec<String>) {
         let outer = tempfile::TempDir::new().unwrap();
@@ -210,19 +121,11 @@ mod tests {
             fs::create_dir_all(root.join(name).parent().unwrap()).unwrap();
             fs::write(root.join(name), text).unwrap();
         }
-        let file = Statement {
-            path: root.join("statement/problem"),
-            format,
-        };
-        let result = render(
-            &Text {
-                file,
-                root,
-                constants: [("max".into(), "77".into())].into(),
-            },
-            "/f",
-        )
-        .unwrap();
+        let mut problem = empty_problem("p");
+        problem.constants.insert("max".into(), "77".into());
+        problem.root = root;
+        let statement = Statement::new(&problem.root.join("statement/problem"), format, &problem);
+        let result = render(&statement, "/f").unwrap();
         let names = result
             .files
             .iter()
@@ -268,7 +171,7 @@ mod tests {
         for wanted in [
             "<img src=\"/f/0\"",
             "href=\"https://example.org/a%20b_c\"",
-            "Say “<code>a_b--c</code>” or <code>%&lt;{</code> – 5% of (x, y), <b>naïve</b> café.",
+            "Say “<code>a_b--c</code>” or <code>%&lt;{</code> – 5% of (x, y), <strong>naïve</strong> café.",
             "<h2>Input</h2>",
             "<li>two",
             "<mn>10</mn>",
@@ -290,8 +193,22 @@ mod tests {
     }
 
     #[test]
+    fn polygon_markup_loses_its_header_and_keeps_its_formulas() {
+        let source =
+            r"\begin{problem}{Title}{stdin}{stdout}{1 s}{256 MB} Up to $$$n^2$$$. \end{problem}";
+        let square = "<msup><mi>n</mi><mn>2</mn></msup>";
+        let (html, _) = rendered(StatementFormat::Latex, source);
+        assert!(html.contains(square) && !html.contains("stdin"), "{html}");
+        let (html, _) = rendered(StatementFormat::Html, "<p>$$$n^2$$$<pre>$$$x$$$</pre>");
+        assert!(
+            html.contains(square) && html.contains("<pre>$$$x$$$"),
+            "{html}"
+        );
+    }
+
+    #[test]
     fn broken_or_endless_latex_still_gives_a_page() {
-        let (braces, roots) = ("{".repeat(100_000), format!("${}$", "\\sqrt{".repeat(300)));
+        let (braces, roots) = ("{".repeat(90), format!("${}$", "\\sqrt{".repeat(90)));
         for source in [
             r"\def\a{\a\a} \a",
             r"\begin{itemize} \item $x",

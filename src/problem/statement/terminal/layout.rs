@@ -1,7 +1,7 @@
 //! Lays out styled text for a terminal: wrapped paragraphs, lists and tables.
 //!
-//! Every markup writes through here, and every character is escaped on the way
-//! in, so no statement can send the terminal a control sequence.
+//! Every character is escaped on the way in, so no statement can send the
+//! terminal a control sequence.
 
 use std::mem::take;
 
@@ -12,20 +12,20 @@ use crate::base::style;
 use crate::base::text;
 
 pub const CODE: Style = AnsiColor::Cyan.on_default();
-pub const ITALIC: Style = Style::new().italic();
 /// Shown as a space, but no line breaks there.
-pub const TIE: char = '\u{A0}';
+const NO_BREAK_SPACE: char = '\u{A0}';
 
-const NARROWEST: usize = 20;
-const DEEPEST_MARGIN: usize = 24;
+const MIN_WIDTH: usize = 20;
+const MAX_MARGIN: usize = 24;
 
-type Letter = (char, Style);
+type StyledChar = (char, Style);
 
-pub struct Page {
+#[derive(Default)]
+pub struct Layout {
     width: usize,
     out: String,
     /// The paragraph or table cell being written.
-    letters: Vec<Letter>,
+    characters: Vec<StyledChar>,
     /// The width of each open list item or quotation.
     margins: Vec<usize>,
     /// The bullet that the next line starts with.
@@ -36,33 +36,27 @@ pub struct Page {
 
 #[derive(Default)]
 struct Table {
-    rows: Vec<Vec<Vec<Letter>>>,
-    row: Vec<Vec<Letter>>,
+    rows: Vec<Vec<Vec<StyledChar>>>,
+    row: Vec<Vec<StyledChar>>,
     /// Tables inside this one, which are run together in their cell.
     nested: usize,
 }
 
-impl Page {
+impl Layout {
     pub fn new(width: usize) -> Self {
-        let (out, letters, margins, marker) = Default::default();
         Self {
             width,
-            out,
-            letters,
-            margins,
-            marker,
-            gap_wanted: false,
-            table: None,
+            ..Self::default()
         }
     }
 
     /// Adds running text, in which any run of white space is one space.
     pub fn text(&mut self, words: &str, style: Style) {
-        for letter in text::escape(words.as_bytes()).chars() {
-            if !letter.is_ascii_whitespace() {
-                self.letters.push((letter, style));
-            } else if self.letters.last().is_some_and(|&(last, _)| last != ' ') {
-                self.letters.push((' ', style));
+        for character in text::escape(words.as_bytes()).chars() {
+            if !character.is_ascii_whitespace() {
+                self.characters.push((character, style));
+            } else if self.characters.last().is_some_and(|&(last, _)| last != ' ') {
+                self.characters.push((' ', style));
             }
         }
     }
@@ -70,7 +64,7 @@ impl Page {
     /// Adds text that stays on one line if it is short, such as a formula.
     pub fn phrase(&mut self, words: &str, style: Style) {
         if text::width(words) <= self.width / 3 {
-            self.text(&words.replace(' ', &TIE.to_string()), style);
+            self.text(&words.replace(' ', &NO_BREAK_SPACE.to_string()), style);
         } else {
             self.text(words, style);
         }
@@ -80,8 +74,8 @@ impl Page {
         if self.table.is_some() {
             return self.text(" ", Style::new());
         }
-        let letters = take(&mut self.letters);
-        for line in wrap(&letters, self.room()) {
+        let characters = take(&mut self.characters);
+        for line in wrap(&characters, self.room()) {
             self.line(&paint(line));
         }
     }
@@ -89,12 +83,6 @@ impl Page {
     pub fn end_paragraph(&mut self) {
         self.end_line();
         self.gap_wanted |= self.marker.is_empty();
-    }
-
-    pub fn heading(&mut self, title: &str) {
-        self.end_paragraph();
-        self.text(title, style::BOLD);
-        self.end_paragraph();
     }
 
     /// Starts a list item, or with a blank marker an indented block.
@@ -147,7 +135,7 @@ impl Page {
 
     pub fn end_cell(&mut self) {
         match &mut self.table {
-            Some(table) if table.nested == 0 => table.row.push(take(&mut self.letters)),
+            Some(table) if table.nested == 0 => table.row.push(take(&mut self.characters)),
             _ => self.text(" ", Style::new()),
         }
     }
@@ -157,8 +145,8 @@ impl Page {
         let Some(table) = self.table.as_mut().filter(|table| table.nested == 0) else {
             return self.end_line();
         };
-        if !self.letters.is_empty() {
-            table.row.push(take(&mut self.letters));
+        if !self.characters.is_empty() {
+            table.row.push(take(&mut self.characters));
         }
         let row = take(&mut table.row);
         if row.iter().any(|cell| !cell.is_empty()) {
@@ -181,7 +169,7 @@ impl Page {
         self.end_paragraph();
     }
 
-    fn write_table(&mut self, rows: &[Vec<Vec<Letter>>]) {
+    fn write_table(&mut self, rows: &[Vec<Vec<StyledChar>>]) {
         let mut widths = vec![0; rows.iter().map(Vec::len).max().unwrap_or(0)];
         for row in rows {
             for (widest, cell) in widths.iter_mut().zip(row) {
@@ -235,13 +223,13 @@ impl Page {
     fn margin(&self) -> usize {
         self.margins
             .iter()
-            .take(DEEPEST_MARGIN)
+            .take(MAX_MARGIN)
             .sum::<usize>()
-            .min(DEEPEST_MARGIN)
+            .min(MAX_MARGIN)
     }
 
     fn room(&self) -> usize {
-        self.width.saturating_sub(self.margin()).max(NARROWEST)
+        self.width.saturating_sub(self.margin()).max(MIN_WIDTH)
     }
 
     fn line(&mut self, line: &str) {
@@ -258,35 +246,31 @@ impl Page {
     }
 }
 
-fn width(letters: &[Letter]) -> usize {
-    letters
+fn width(characters: &[StyledChar]) -> usize {
+    characters
         .iter()
-        .map(|(letter, _)| letter.width().unwrap_or(0))
+        .map(|(character, _)| character.width().unwrap_or(0))
         .sum()
 }
 
-fn trim_end(letters: &[Letter]) -> &[Letter] {
-    if let [start @ .., (' ', _)] = letters {
+fn trim_end(characters: &[StyledChar]) -> &[StyledChar] {
+    if let [start @ .., (' ', _)] = characters {
         start
     } else {
-        letters
+        characters
     }
 }
 
 /// Breaks at spaces, or anywhere in a word that is longer than a line.
-fn wrap(mut rest: &[Letter], room: usize) -> Vec<&[Letter]> {
+fn wrap(mut rest: &[StyledChar], room: usize) -> Vec<&[StyledChar]> {
     let mut lines = Vec::new();
-    while let Some(start) = rest.iter().position(|&(letter, _)| letter != ' ') {
+    while let Some(start) = rest.iter().position(|&(character, _)| character != ' ') {
         rest = &rest[start..];
-        let mut used = 0;
-        let overflow = rest.iter().position(|letter| {
-            used += width(&[*letter]);
-            used > room
-        });
+        let overflow = first_beyond(rest, room);
         let at_space = |end: usize| {
             rest[..=end]
                 .iter()
-                .rposition(|&(letter, _)| letter == ' ')
+                .rposition(|&(character, _)| character == ' ')
                 .unwrap_or(end)
         };
         let (line, later) = rest.split_at(overflow.map_or(rest.len(), at_space));
@@ -296,9 +280,24 @@ fn wrap(mut rest: &[Letter], room: usize) -> Vec<&[Letter]> {
     lines
 }
 
-fn paint(letters: &[Letter]) -> String {
-    let shown = |&(letter, _): &Letter| if letter == TIE { ' ' } else { letter };
-    letters
+/// The index of the first character that does not fit in `room` columns.
+fn first_beyond(characters: &[StyledChar], room: usize) -> Option<usize> {
+    let mut used = 0;
+    for (index, (character, _)) in characters.iter().enumerate() {
+        used += character.width().unwrap_or(0);
+        if used > room {
+            return Some(index);
+        }
+    }
+    None
+}
+
+fn paint(characters: &[StyledChar]) -> String {
+    let shown = |&(character, _): &StyledChar| match character {
+        NO_BREAK_SPACE | '\u{202f}' | '\u{2003}' => ' ',
+        _ => character,
+    };
+    characters
         .chunk_by(|a, b| a.1 == b.1)
         .map(|run| style::paint(run[0].1, run.iter().map(shown).collect::<String>()))
         .collect()

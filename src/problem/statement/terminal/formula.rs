@@ -5,7 +5,9 @@
 
 use unicode_normalization::UnicodeNormalization;
 
-use super::tex::{self, Scanner};
+use crate::problem::statement::document::MAX_NESTING;
+use crate::problem::statement::lasymbols::scanner::Scanner;
+use crate::problem::statement::lasymbols::symbols;
 
 const RAISED: (&str, &str) = (
     "0123456789+-=()abcdefghijklmnoprstuvwxyzT∘′*",
@@ -30,15 +32,15 @@ pub fn to_unicode(formula: &str) -> String {
 }
 
 fn convert(formula: &str, depth: usize) -> String {
-    if depth > tex::DEEPEST {
+    if depth > MAX_NESTING {
         return formula.to_owned();
     }
-    let mut scanner = Scanner { rest: formula };
+    let mut scanner = Scanner::new(formula);
     let mut out = String::new();
-    while let Some(letter) = scanner.letter() {
+    while let Some(letter) = scanner.character() {
         match letter {
             '\\' => command(&mut scanner, &mut out, depth + 1),
-            '{' => out += &convert(scanner.until_bare("}"), depth + 1),
+            '{' => out += &convert(scanner.until("}"), depth + 1),
             '^' | '_' => {
                 let script = convert(scanner.argument(), depth + 1).replace(' ', "");
                 out.truncate(out.trim_end_matches(' ').len());
@@ -57,7 +59,7 @@ fn convert(formula: &str, depth: usize) -> String {
 }
 
 fn command(scanner: &mut Scanner, out: &mut String, depth: usize) {
-    let name = scanner.name();
+    let name = scanner.command_name();
     let argument = |scanner: &mut Scanner| convert(scanner.argument(), depth).trim().to_owned();
     let text = match name {
         "frac" | "dfrac" | "tfrac" => {
@@ -80,7 +82,7 @@ fn command(scanner: &mut Scanner, out: &mut String, depth: usize) {
         "binom" | "dbinom" => format!("C({}, {})", argument(scanner), argument(scanner)),
         "sqrt" => {
             let degree = scanner
-                .option()
+                .optional_argument()
                 .map(|degree| translate(degree, RAISED).unwrap_or(format!("[{degree}]")));
             format!(
                 "{}√{}",
@@ -109,8 +111,8 @@ fn command(scanner: &mut Scanner, out: &mut String, depth: usize) {
         | "bigl" | "bigr" | "Bigl" | "Bigr" | "bigg" | "Bigg" | "rm" | "bf" | "tt" | "it"
         | "operatorname" | "mbox" | "bm" | "boldsymbol" | "underline" | "emph" | "num"
         | "ensuremath" => String::new(),
-        _ => match (tex::symbol(name), tex::accent(name)) {
-            (Some(symbol), _) if tex::stands_apart(name) => format!(" {symbol} "),
+        _ => match (symbols::symbol(name), symbols::accent(name)) {
+            (Some(symbol), _) if symbols::stands_apart(name) => format!(" {symbol} "),
             (Some(symbol), _) => return tight_symbol(symbol, scanner, out),
             (_, Some(mark)) => argument(scanner)
                 .chars()
@@ -171,8 +173,7 @@ fn translate(text: &str, (from, to): (&str, &str)) -> Option<String> {
         .map(|letter| {
             from.chars()
                 .zip(to.chars())
-                .find(|pair| pair.0 == letter)
-                .map(|pair| pair.1)
+                .find_map(|(plain, changed)| (plain == letter).then_some(changed))
         })
         .collect()
 }

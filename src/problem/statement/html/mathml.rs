@@ -4,8 +4,6 @@ use std::sync::LazyLock;
 
 use math_core::{LatexToMathML, MathCoreConfig, MathDisplay};
 
-use super::escape;
-
 pub const TAGS: &[&str] = &[
     "math",
     "menclose",
@@ -75,22 +73,34 @@ static CONVERTER: LazyLock<LatexToMathML> = LazyLock::new(|| {
     LatexToMathML::new(config).unwrap_or_default()
 });
 
-/// A formula that can't be converted is shown as its source, which a contestant can still read.
-pub fn to_mathml(tex: &str, block: bool) -> String {
-    let depths = tex.bytes().scan(0usize, |depth, byte| {
-        *depth = (*depth + usize::from(byte == b'{')).saturating_sub(usize::from(byte == b'}'));
-        Some(*depth)
-    });
-    let modest = tex.len() <= MAX_BYTES && depths.max().unwrap_or(0) <= MAX_DEPTH;
-    let display = if block {
-        MathDisplay::Block
-    } else {
-        MathDisplay::Inline
-    };
-    match modest.then(|| CONVERTER.convert_with_local_state(tex, display)) {
-        Some(Ok(converted)) => styles_to_classes(&converted.mathml),
-        _ => format!("<code class=\"math-source\">{}</code>", escape(tex)),
+pub fn inline(tex: &str) -> Option<String> {
+    convert(tex, MathDisplay::Inline)
+}
+
+pub fn block(tex: &str) -> Option<String> {
+    convert(tex, MathDisplay::Block)
+}
+
+fn convert(tex: &str, display: MathDisplay) -> Option<String> {
+    if tex.len() > MAX_BYTES || brace_depth(tex) > MAX_DEPTH {
+        return None;
     }
+    let converted = CONVERTER.convert_with_local_state(tex, display).ok()?;
+    Some(styles_to_classes(&converted.mathml))
+}
+
+fn brace_depth(tex: &str) -> usize {
+    let mut depth = 0usize;
+    let mut deepest = 0;
+    for byte in tex.bytes() {
+        match byte {
+            b'{' => depth += 1,
+            b'}' => depth = depth.saturating_sub(1),
+            _ => {}
+        }
+        deepest = deepest.max(depth);
+    }
+    deepest
 }
 
 /// The pages forbid inline styles, so those that carry meaning become classes.
@@ -109,7 +119,7 @@ fn styles_to_classes(mathml: &str) -> String {
         let classes: Vec<_> = CLASSES
             .iter()
             .filter(|(words, _)| style.contains(words))
-            .map(|it| it.1)
+            .map(|(_, class)| *class)
             .collect();
         out += &format!(" class=\"{}\"{rest}", classes.join(" "));
     }

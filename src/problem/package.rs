@@ -1,0 +1,77 @@
+//! Reads a problem's folder, part by part, into a [`Package`].
+
+use std::path::Path;
+
+use super::data::{self, Case, OutputExample, ValidatorArgs};
+use super::defaults::empty_problem;
+use super::findings::{self, Finding, Findings};
+use super::metadata::{Metadata, Version};
+use super::programs::{self, Validator};
+use super::submissions::{self, Submission};
+use super::{Origin, Problem, plain_folder, scoring};
+use crate::base::cache::Cache;
+use crate::base::diagnostic::Result;
+
+/// A problem, and what its setter keeps beside it.
+#[derive(Clone, Debug)]
+pub struct Package {
+    pub problem: Problem,
+    /// What anybody who judges with it should hear.
+    pub warnings: Vec<String>,
+    /// Those warnings, and all else that its setter should hear.
+    pub findings: Vec<Finding>,
+    pub version: Version,
+    pub submissions: Vec<Submission>,
+    pub validators: Vec<Validator>,
+    /// Every stored test under each of its names.
+    pub cases: Vec<Case>,
+    /// What the validators are given for a generated test.
+    pub secret_validator_args: ValidatorArgs,
+    pub invalid_inputs: Vec<Case>,
+    pub output_examples: Vec<OutputExample>,
+}
+
+pub fn read(cache: &Cache, root: &Path, id: &str, origin: Origin) -> Result<Package> {
+    let findings = Findings::new(root);
+    let mut problem = Problem {
+        root: root.to_owned(),
+        origin,
+        ..empty_problem(id)
+    };
+    let metadata = Metadata::read(&mut problem, &findings)?;
+    let validators = programs::read(&mut problem, &metadata, &findings)?;
+    let data = match origin {
+        Origin::PlainFolder => plain_folder::read(cache, &mut problem, &metadata, &findings)?,
+        _ => data::read(&mut problem, &metadata, &findings)?,
+    };
+    let submissions = submissions::read(&problem, metadata.version, &findings)?;
+    // Only DOMjudge states scores in a source.
+    if problem.scored
+        && submissions
+            .iter()
+            .any(|submission| submission.has_tagged_score)
+    {
+        scoring::apply_domjudge_rules(&mut problem);
+    }
+    problem.references = submissions::references(&submissions);
+    if problem.open_time_limit && problem.references.is_empty() {
+        problem.open_time_limit = false;
+        findings.warn(format!(
+            "the package has no time limit, nor an accepted solution to derive one from; using {} s",
+            problem.limits.cpu_ms / 1000
+        ));
+    }
+    let findings = findings.into_sorted();
+    Ok(Package {
+        problem,
+        warnings: findings::summarise_warnings(&findings),
+        findings,
+        version: metadata.version,
+        submissions,
+        validators,
+        cases: data.cases,
+        secret_validator_args: data.secret_validator_args,
+        invalid_inputs: data.invalid_inputs,
+        output_examples: data.output_examples,
+    })
+}
