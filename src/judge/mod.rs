@@ -35,7 +35,7 @@ pub use self::options::{OnTest, Options};
 pub use self::output_checker::OutputChecker;
 pub use self::run_file::RunFile;
 pub use self::runner::{Run, Runner};
-pub use self::scoring::{best_score, max_score, score};
+pub use self::scoring::{max_score, score};
 pub use self::submission::judge;
 pub use self::test_runner::{TestRunner, excerpt};
 pub use self::worker_consistency::WorkerConsistency;

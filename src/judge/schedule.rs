@@ -7,7 +7,6 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use super::scoring::is_ignored;
 use super::{Context, OnTest, Options, TestRunner};
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::model::{TestResult, Verdict};
@@ -186,7 +185,7 @@ impl<'a> Plan<'a> {
                 }
             };
             whole &= all_passed;
-            if is_ignored(self.schedule.problem, group, member) {
+            if self.schedule.problem.is_ignored(group, member) {
                 continue;
             }
             any |= accepted;

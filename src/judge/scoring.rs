@@ -12,7 +12,8 @@ use crate::problem::{Aggregation, Group, Member, Problem, VerdictRule};
 const USUAL_WORTH: f64 = 100.0;
 
 pub fn max_score(problem: &Problem) -> f64 {
-    best_score(problem, &problem.tree)
+    problem
+        .best_score(&problem.tree)
         .filter(|_| problem.scored)
         .map_or(USUAL_WORTH, tidy)
 }
@@ -59,50 +60,11 @@ pub fn subtasks(problem: &Problem, root: GroupResult) -> Vec<GroupResult> {
     }
 }
 
-/// Whether a member runs without a say in its group's result.
-pub fn is_ignored(problem: &Problem, group: &Group, member: &Member) -> bool {
-    group.ignore_sample
-        && match member {
-            Member::Group(inner) => inner.name == "sample",
-            &Member::Test(index) => problem.tests[index].sample,
-        }
-}
-
 /// Nine times 100/9 must be 100.
 fn tidy(score: f64) -> f64 {
     let rounded = (score * 1e9).round() / 1e9;
     // Adding zero turns -0 into 0.
     (if score.abs() < 1e6 { rounded } else { score }) + 0.0
-}
-
-fn combine(fold: &Aggregation, scores: &[f64]) -> f64 {
-    let each = scores.iter().copied();
-    match fold {
-        _ if scores.is_empty() => 0.0,
-        Aggregation::Average => each.sum::<f64>() / scores.len() as f64,
-        Aggregation::Min => each.fold(f64::INFINITY, f64::min),
-        Aggregation::Max => each.fold(f64::NEG_INFINITY, f64::max),
-        _ => each.sum(),
-    }
-}
-
-/// The best score that a group can reach, where that can be known.
-pub fn best_score(problem: &Problem, group: &Group) -> Option<f64> {
-    if group.max_score.is_some() || matches!(group.aggregation, Aggregation::Custom(_)) {
-        return group.max_score;
-    }
-    let members = group
-        .members
-        .iter()
-        .filter(|member| !is_ignored(problem, group, member));
-    let bests = members.map(|member| match member {
-        Member::Group(inner) => best_score(problem, inner),
-        Member::Test(_) => (!problem.checker_scores).then_some(group.accept_score),
-    });
-    Some(combine(
-        &group.aggregation,
-        &bests.collect::<Option<Vec<_>>>()?,
-    ))
 }
 
 struct Scorer<'a> {
@@ -126,7 +88,7 @@ impl<'a> Scorer<'a> {
             name: group.name.clone(),
             verdict: None,
             score: 0.0,
-            max_score: best_score(self.problem, group),
+            max_score: self.problem.best_score(group),
             passed: 0,
             total: 0,
             failed_test: None,
@@ -135,7 +97,7 @@ impl<'a> Scorer<'a> {
         let (mut counted, mut open, mut missing) = (Vec::new(), reached, false);
         for member in &group.members {
             let outcome = self.member(group, member, open, &mut result)?;
-            if open && !is_ignored(self.problem, group, member) {
+            if open && !self.problem.is_ignored(group, member) {
                 counted.extend(outcome);
                 missing |= outcome.is_none();
                 open = group.continue_on_reject
@@ -209,8 +171,8 @@ impl<'a> Scorer<'a> {
                 return self.ask_grader(group, arguments, counted);
             }
             Aggregation::AllOrNothing if failure_count > 0 || missing => 0.0,
-            Aggregation::AllOrNothing => best_score(self.problem, group).unwrap_or_default(),
-            fold => combine(fold, &scores),
+            Aggregation::AllOrNothing => self.problem.best_score(group).unwrap_or_default(),
+            fold => fold.combine(&scores),
         };
         let failure = match group.verdict_rule {
             _ if group.accept_if_any && failure_count < counted.len() => None,

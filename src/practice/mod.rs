@@ -5,6 +5,7 @@ pub mod history;
 pub mod inbox;
 pub mod json;
 pub mod judge_solution;
+pub mod list_report;
 pub mod measure_solution;
 pub mod stress_solution;
 pub mod workspace;

@@ -26,10 +26,10 @@ mod submissions;
 mod yaml;
 
 pub use self::clean_tests::is_unclean;
-pub use self::data::{Case, OutputExample, ValidatorArgs};
+pub use self::data::Case;
 pub use self::defaults::empty_problem;
 pub use self::findings::{Finding, Severity};
-pub use self::library::{Difficulty, LibraryEntry, library, library_easiest_first};
+pub use self::library::{Difficulty, library, library_easiest_first};
 pub use self::locate::open;
 pub use self::metadata::Version;
 pub use self::model::{

@@ -89,12 +89,7 @@ pub struct ContestRules {
 
 impl ContestRules {
     pub fn practice() -> Self {
-        let mut library = problem::library();
-        library.sort_by_key(|entry| {
-            ["easy", "medium", "hard"]
-                .iter()
-                .position(|it| *it == entry.difficulty)
-        });
+        let library = problem::library_easiest_first();
         let problems = library.into_iter().map(|entry| ContestProblem {
             key: entry.id.clone(),
             label: entry.id.clone(),

@@ -6,8 +6,8 @@
 use unicode_normalization::UnicodeNormalization;
 
 use crate::problem::statement::document::MAX_NESTING;
-use crate::problem::statement::lasymbols::scanner::Scanner;
-use crate::problem::statement::lasymbols::symbols;
+use crate::problem::statement::latex::scanner::Scanner;
+use crate::problem::statement::latex::symbols;
 
 const RAISED: (&str, &str) = (
     "0123456789+-=()abcdefghijklmnoprstuvwxyzT∘′*",

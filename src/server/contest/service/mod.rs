@@ -14,7 +14,7 @@ use serde::Serialize;
 
 pub use self::clarifications::{AnswerRequest, ClarificationRequest, ShownClarification};
 pub use self::organiser::{ClockChange, Dashboard};
-pub use self::problems::{ListedProblem, ShownProblem, Text};
+pub use self::problems::{ListedProblem, ShownProblem};
 pub use self::rejudging::{RejudgePreview, RejudgeScope};
 pub use self::standings::Scoreboard;
 pub use self::submissions::{

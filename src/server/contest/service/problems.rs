@@ -1,24 +1,23 @@
 //! The problem list, and all that a problem's page is made from.
 
 use std::collections::BTreeMap;
-use std::fs::{self, File};
-use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use serde::Serialize;
 
 use super::Service;
-use crate::base::diagnostic::{IoContext, Result};
+use crate::base::diagnostic::Result;
 use crate::base::model::{MIB, Verdict};
-use crate::base::text;
+use crate::base::{files, text};
 use crate::judge;
 use crate::language::function_style::{self, Signature};
+use crate::problem::samples::{self, Excerpt};
 use crate::problem::{self, Origin, Problem, Statement};
 use crate::server::contest::schedule::Phase;
 use crate::server::contest::{OfferedLanguage, RequestError, RequestResult};
 
-const SAMPLE_BYTES: u64 = 64 << 10;
+const MAX_SAMPLE_BYTES: usize = 64 << 10;
 const MAX_SAMPLES: usize = 20;
 const MAX_ATTACHMENT: u64 = 64 * MIB;
 
@@ -62,14 +61,6 @@ pub struct Sample {
     pub cut: bool,
 }
 
-/// A statement or editorial that the viewer may read, with the pictures that it names.
-pub struct Text {
-    pub file: Statement,
-    /// No picture may come from outside this folder.
-    pub root: PathBuf,
-    pub constants: BTreeMap<String, String>,
-}
-
 impl Service<'_> {
     pub fn problems(&self) -> RequestResult<Vec<ListedProblem>> {
         self.access.problems()?;
@@ -103,9 +94,7 @@ impl Service<'_> {
                 ListedProblem {
                     label: listing.label.clone(),
                     name: name.unwrap_or_default(),
-                    difficulty: entry
-                        .map(|entry| entry.difficulty.clone())
-                        .filter(|it| !it.is_empty()),
+                    difficulty: entry.and_then(|entry| Some(entry.difficulty?.name().to_owned())),
                     tags: entry.map(|entry| entry.tags.clone()).unwrap_or_default(),
                     tries: tries.count(),
                     solved: outcomes.clone().any(|it| it.verdict.is_accepted()),
@@ -144,22 +133,22 @@ impl Service<'_> {
                 .filter(|score| score.is_finite()),
             interactive: problem.interactor.is_some(),
             function_style: problem.signature.is_some(),
-            samples: samples(&problem)?,
+            samples: shown_samples(&problem)?,
             attachments: attachments(&problem).into_keys().collect(),
             open_for_submissions: self.access.submit().is_ok(),
         })
     }
 
-    pub fn statement(&self, label: &str) -> RequestResult<Option<Text>> {
+    pub fn statement(&self, label: &str) -> RequestResult<Option<Statement>> {
         let problem = self.outline(label)?;
-        Ok(problem::statement(&problem).map(|file| Text::of(&problem, file)))
+        Ok(problem::statement(&problem))
     }
 
     /// `None` also while the viewer may not read it.
-    pub fn editorial(&self, label: &str) -> RequestResult<Option<Text>> {
+    pub fn editorial(&self, label: &str) -> RequestResult<Option<Statement>> {
         let problem = self.outline(label)?;
         let file = problem::editorial(&problem).filter(|_| self.access.sees_solutions());
-        Ok(file.map(|file| Text::of(&problem, file)))
+        Ok(file)
     }
 
     pub fn attachment(&self, label: &str, name: &str) -> RequestResult<Vec<u8>> {
@@ -194,67 +183,26 @@ impl Service<'_> {
     }
 }
 
-impl Text {
-    fn of(problem: &Problem, file: Statement) -> Self {
-        Self {
-            file,
-            root: problem.root.clone(),
-            constants: problem.constants.clone(),
-        }
-    }
-}
-
-fn samples(problem: &Problem) -> Result<Vec<Sample>> {
-    // An interactor's input is its secret; the package shows a dialogue instead.
-    if problem.interactor.is_some() {
-        let dialogues = files_in(&problem.root.join("data/sample"));
-        let dialogues = dialogues
-            .iter()
-            .filter(|(name, _)| name.ends_with(".interaction"))
-            .take(MAX_SAMPLES);
-        let sample = |path: &Path| {
-            head(path).map(|(it, cut)| Sample {
-                interaction: Some(it),
-                cut,
-                ..Sample::default()
-            })
-        };
-        return dialogues.map(|(_, path)| sample(path)).collect();
-    }
-    let mut samples = Vec::new();
-    for test in problem
-        .tests
-        .iter()
-        .filter(|test| test.sample)
-        .take(MAX_SAMPLES)
-    {
-        let instead =
-            |extension| Some(test.input.with_extension(extension)).filter(|path| path.is_file());
-        let (input, input_cut) =
-            head(&instead("in.statement").unwrap_or_else(|| test.input.clone()))?;
-        let answer = instead("ans.statement")
-            .or_else(|| instead("out"))
-            .or_else(|| test.answer.clone());
-        let (answer, answer_cut) = answer
-            .map(|path| head(&path))
-            .transpose()?
-            .unwrap_or_default();
-        samples.push(Sample {
-            input,
-            answer,
-            interaction: None,
-            cut: input_cut || answer_cut,
+fn shown_samples(problem: &Problem) -> Result<Vec<Sample>> {
+    let read = |path: Option<PathBuf>| {
+        path.map(|path| Excerpt::read(&path, MAX_SAMPLE_BYTES))
+            .transpose()
+    };
+    let mut shown = Vec::new();
+    for sample in samples::samples(problem)?.into_iter().take(MAX_SAMPLES) {
+        let input = read(sample.input)?.unwrap_or_default();
+        let answer = read(sample.answer)?.unwrap_or_default();
+        let interaction = read(sample.interaction)?;
+        shown.push(Sample {
+            cut: input.is_cut
+                || answer.is_cut
+                || interaction.as_ref().is_some_and(|excerpt| excerpt.is_cut),
+            input: input.text,
+            answer: answer.text,
+            interaction: interaction.map(|excerpt| excerpt.text),
         });
     }
-    Ok(samples)
-}
-
-fn head(path: &Path) -> Result<(String, bool)> {
-    let mut bytes = Vec::new();
-    File::open(path)
-        .and_then(|file| file.take(SAMPLE_BYTES + 1).read_to_end(&mut bytes))
-        .or_input("read", path)?;
-    Ok((text::decode(&bytes), bytes.len() as u64 > SAMPLE_BYTES))
+    Ok(shown)
 }
 
 fn attachments(problem: &Problem) -> BTreeMap<String, PathBuf> {
@@ -271,10 +219,9 @@ fn attachments(problem: &Problem) -> BTreeMap<String, PathBuf> {
 }
 
 fn files_in(folder: &Path) -> BTreeMap<String, PathBuf> {
-    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
-    let named =
-        entries.filter_map(|entry| Some((entry.file_name().into_string().ok()?, entry.path())));
-    named
-        .filter(|(name, path)| !name.starts_with('.') && path.is_file())
+    let entries = files::list(folder).unwrap_or_default().into_iter();
+    entries
+        .filter(files::Entry::is_file)
+        .map(|entry| (entry.name, entry.path))
         .collect()
 }

@@ -3,7 +3,6 @@
 use super::Export;
 use super::data::{list, member_names};
 use crate::base::diagnostic::{Diagnostic, Result};
-use crate::judge::best_score;
 use crate::problem::{Aggregation, Group, Member, VerdictRule, Version};
 use crate::setter::exchange::quoted;
 
@@ -147,7 +146,7 @@ pub fn settings(export: &Export, group: &Group, depth: usize) -> Result<String> 
 }
 
 fn legacy(export: &Export, group: &Group) -> Result<String> {
-    let best = best_score(export.problem, group);
+    let best = export.problem.best_score(group);
     let (fold, accept_score) = match &group.aggregation {
         Aggregation::AllOrNothing if group.subgroups().next().is_some() => {
             return Err(cannot(export, "a pass-fail group of groups"));
@@ -205,10 +204,10 @@ fn legacy(export: &Export, group: &Group) -> Result<String> {
 
 fn current(export: &Export, group: &Group, depth: usize) -> Result<String> {
     let problem = export.problem;
-    let best = best_score(problem, group);
+    let best = problem.best_score(group);
     if depth == 0 || group.name == "sample" {
         let sample_scores =
-            find(group, "sample").is_some_and(|sample| best_score(problem, sample) != Some(0.0));
+            find(group, "sample").is_some_and(|sample| problem.best_score(sample) != Some(0.0));
         if problem.minimise
             || matches!(group.aggregation, Aggregation::Custom(_))
             || (sample_scores && !group.ignore_sample)
