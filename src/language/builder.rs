@@ -7,13 +7,14 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::compile::{self, Job, OUT, Refusal};
+use super::build_files::BuildFiles;
+use super::compile::{self, CompileFailure, CompileJob, DEFAULT_COMPILE_LIMITS, OUT};
 use super::definition::Language;
-use super::layout::Layout;
-use super::program::{Blanks, Facts, Program};
+use super::precompiled;
+use super::program::{Build, Placeholders, Program, ProgramData};
+use super::source::Source;
 use super::syntax::Syntax;
 use super::tool::Tool;
-use super::{Build, BuildOptions, DEFAULT_COMPILE_LIMITS, Source, precompiled};
 use crate::base::atomic_write::write_atomically;
 use crate::base::cache::Cache;
 use crate::base::diagnostic::{Diagnostic, IoContext, Result};
@@ -23,6 +24,13 @@ use crate::sandbox::Host;
 
 /// In a cache entry, the message that stands in place of a program.
 const REJECTION: &str = ".rejected";
+
+#[derive(Clone, Copy, Debug)]
+pub struct BuildOptions {
+    pub limits: Limits,
+    /// Builds with run-time checks, in the languages that have them.
+    pub sanitize: bool,
+}
 
 pub(super) struct Builder<'a> {
     pub cache: &'a Cache,
@@ -48,20 +56,20 @@ impl Builder<'_> {
             .with(source.hash())
             .with([u8::from(sanitize)])
             .with(level);
-        let layout = Layout::new(source, self.language);
-        let fill = |entry: &Path| match self.fill(&layout, sanitize, options.limits, entry) {
-            Err(Refusal::Rejected(message)) => Ok(compile::store(
+        let build_files = BuildFiles::new(source, self.language);
+        let fill = |entry: &Path| match self.fill(&build_files, sanitize, options.limits, entry) {
+            Err(CompileFailure::Rejected(message)) => Ok(compile::store(
                 entry,
                 REJECTION,
-                layout.reword(&message).as_bytes(),
+                build_files.reword(&message).as_bytes(),
             )?),
             other => other,
         };
         let folder = match self.cache.get_or_fill("build", &key, fill) {
             Ok(folder) => folder,
-            Err(Refusal::Error(error)) => return Err(error),
-            Err(Refusal::Stopped(message) | Refusal::Rejected(message)) => {
-                return Ok(Build::Failed(layout.reword(&message)));
+            Err(CompileFailure::Error(error)) => return Err(error),
+            Err(CompileFailure::Stopped(message) | CompileFailure::Rejected(message)) => {
+                return Ok(Build::Failed(build_files.reword(&message)));
             }
         };
         let rejection = folder.join(REJECTION);
@@ -70,24 +78,24 @@ impl Builder<'_> {
                 .or_judge("read", &rejection)
                 .map(Build::Failed);
         }
-        let mut blanks = Blanks::new(self.language, self.tool).with("out", &folder);
-        blanks = blanks
-            .with("entry", folder.join(layout.name_of(&source.entry)))
-            .with("class", layout.class());
-        blanks = blanks.with("main", folder.join(layout.name_of(&source.main)));
-        blanks.flags = [&self.language.flags[..], &self.language.extra_flags].concat();
-        let needs_tool = self
+        let mut placeholders = Placeholders::new(self.language, self.tool)
+            .with("out", &folder)
+            .with("entry", folder.join(build_files.name_of(&source.entry)))
+            .with("class", build_files.class())
+            .with("main", folder.join(build_files.name_of(&source.main)));
+        placeholders.flags = [&self.language.flags[..], &self.language.extra_flags].concat();
+        let runs_own_output = self
             .language
             .run
             .first()
-            .is_none_or(|program| !program.starts_with("{out}"));
+            .is_some_and(|program| program.starts_with("{out}"));
         // A dynamically linked program finds its libraries in the compiler's installation.
-        let needs_tool = needs_tool
-            || matches!(
-                self.language.syntax,
-                Syntax::C | Syntax::Cpp | Syntax::Other
-            );
-        Ok(Build::Built(Program::new(Facts {
+        let may_link_dynamically = matches!(
+            self.language.syntax,
+            Syntax::C | Syntax::Cpp | Syntax::Other
+        );
+        let needs_tool = !runs_own_output || may_link_dynamically;
+        Ok(Build::Built(Program::new(ProgramData {
             language: self.language.id.clone(),
             folder,
             readable: if needs_tool {
@@ -96,20 +104,20 @@ impl Builder<'_> {
                 Vec::new()
             },
             run: self.language.run.clone(),
-            blanks,
+            placeholders,
             sanitized: sanitize,
             out_of_memory: self.language.out_of_memory.clone(),
-            files: layout.users_files(),
+            files: build_files.users_files(),
         })))
     }
 
     fn fill(
         &self,
-        layout: &Layout,
+        build_files: &BuildFiles,
         sanitize: bool,
         limits: Limits,
         entry: &Path,
-    ) -> Result<(), Refusal> {
+    ) -> Result<(), CompileFailure> {
         if !self.language.compile.is_empty() {
             let mut flags = self.flags(self.chosen_flags()?);
             if sanitize {
@@ -117,11 +125,15 @@ impl Builder<'_> {
                 flags.retain(|flag| flag != "-static" && flag != "-s");
                 flags.extend(self.language.sanitize.iter().cloned());
             }
-            self.compile_or_blame(layout, &flags, limits, entry)?;
+            self.compile_with_retries(build_files, &flags, limits, entry)?;
         }
         if self.language.is_interpreted() {
             // A renamed file is kept under its own name too, by which the others know it.
-            let files: BTreeMap<_, _> = layout.source.files().chain(layout.files()).collect();
+            let files: BTreeMap<_, _> = build_files
+                .source
+                .files()
+                .chain(build_files.files())
+                .collect();
             for (name, bytes) in files
                 .into_iter()
                 .filter(|&(name, _)| !name.starts_with(REJECTION))
@@ -129,8 +141,8 @@ impl Builder<'_> {
                 compile::store(entry, name, bytes)?;
             }
         }
-        if self.language.syntax == Syntax::Java && layout.main_class().is_none() {
-            return Err(Refusal::Rejected(
+        if self.language.syntax == Syntax::Java && build_files.main_class().is_none() {
+            return Err(CompileFailure::Rejected(
                 "no class has a `public static void main(String[] args)`".into(),
             ));
         }
@@ -147,108 +159,127 @@ impl Builder<'_> {
         .concat()
     }
 
-    fn compile_or_blame(
+    fn compile_with_retries(
         &self,
-        layout: &Layout,
+        build_files: &BuildFiles,
         flags: &[String],
         limits: Limits,
         into: &Path,
-    ) -> Result<(), Refusal> {
-        let header = precompiled::header_for(self, layout.source, flags);
-        let mut refusal = match self.compile(layout, flags, header.as_deref(), limits, into) {
+    ) -> Result<(), CompileFailure> {
+        let header = self.precompiled_header(build_files.source, flags);
+        let mut failure = match self.compile(build_files, flags, header.as_deref(), limits, into) {
             Ok(()) => return Ok(()),
-            Err(refusal) => refusal,
+            Err(failure) => failure,
         };
         // A damaged precompiled header is no fault of the source.
         if header.is_some()
-            && matches!(&refusal, Refusal::Rejected(message) if precompiled::is_blamed(message))
+            && matches!(&failure, CompileFailure::Rejected(message) if precompiled::is_blamed(message))
         {
-            let Err(again) = self.compile(layout, flags, None, limits, into) else {
+            let Err(again) = self.compile(build_files, flags, None, limits, into) else {
                 return Ok(());
             };
-            refusal = again;
+            failure = again;
         }
-        match &refusal {
-            Refusal::Rejected(message) => {
+        match &failure {
+            CompileFailure::Rejected(message) => {
                 for flags in self.retries(message, flags) {
-                    match self.compile(layout, &flags, None, limits, into) {
-                        Err(Refusal::Rejected(_)) => {}
+                    match self.compile(build_files, &flags, None, limits, into) {
+                        Err(CompileFailure::Rejected(_)) => {}
                         other => return other,
                     }
                 }
-                if !compile::blames_source(message, &layout.users_files()) {
-                    self.control(flags)?;
+                if !compile::blames_source(message, &build_files.users_files()) {
+                    self.check_compiler_works(flags)?;
                 }
             }
-            Refusal::Stopped(_) => self.control(flags)?,
-            Refusal::Error(_) => {}
+            CompileFailure::Stopped(_) => self.check_compiler_works(flags)?,
+            CompileFailure::Error(_) => {}
         }
-        Err(refusal)
+        Err(failure)
     }
 
     /// The other sets of flags that the language suggests for this message.
     fn retries(&self, message: &str, flags: &[String]) -> Vec<Vec<String>> {
-        let retries = self
-            .language
-            .retries
-            .iter()
-            .filter(|retry| retry.when.iter().any(|mark| message.contains(mark)));
-        let changed = retries.filter_map(|retry| {
-            let is_dropped = |flag: &&String| {
+        let mut sets = Vec::new();
+        for retry in &self.language.retries {
+            let is_dropped = |flag: &String| {
                 retry
                     .drop
                     .as_ref()
                     .is_some_and(|start| flag.starts_with(start))
             };
-            let users_choice = self
-                .language
-                .extra_flags
-                .iter()
-                .any(|flag| is_dropped(&flag));
-            (!users_choice).then(|| {
-                flags
-                    .iter()
-                    .filter(|flag| !is_dropped(flag))
-                    .chain(&retry.add)
-                    .cloned()
-                    .collect()
-            })
-        });
-        changed.collect()
+            let applies = retry.when.iter().any(|words| message.contains(words));
+            let overrides_user = self.language.extra_flags.iter().any(is_dropped);
+            if applies && !overrides_user {
+                let kept = flags.iter().filter(|flag| !is_dropped(flag));
+                sets.push(kept.chain(&retry.add).cloned().collect());
+            }
+        }
+        sets
     }
 
     fn compile(
         &self,
-        layout: &Layout,
+        build_files: &BuildFiles,
         flags: &[String],
         header: Option<&Path>,
         limits: Limits,
         into: &Path,
-    ) -> Result<(), Refusal> {
-        Job {
-            primed: self.primed(flags),
-            ..self.job(layout, flags, header, limits)
+    ) -> Result<(), CompileFailure> {
+        CompileJob {
+            primed_cache: self.primed_cache(flags),
+            ..self.job(build_files, flags, header, limits)
         }
         .run(into)
     }
 
+    /// The header to name with `-include`. A failure costs only time: the source is compiled without it.
+    fn precompiled_header(&self, source: &Source, flags: &[String]) -> Option<PathBuf> {
+        let is_supported =
+            !self.language.precompile.is_empty() && !self.tool.version.contains("clang");
+        if !is_supported || !precompiled::is_safe_for(source, flags) {
+            return None;
+        }
+        let fill = |entry: &Path| -> Result<(), CompileFailure> {
+            let text = precompiled::header_text();
+            let mut placeholders = Placeholders::new(self.language, self.tool)
+                .with("out", OUT)
+                .with("entry", precompiled::HEADER);
+            placeholders.flags = flags.to_vec();
+            let job = CompileJob {
+                cache: self.cache,
+                sandbox: self.sandbox,
+                readable: self.tool.readable.clone(),
+                files: vec![(precompiled::HEADER, text.as_bytes())],
+                primed_cache: None,
+                command: placeholders.command(&self.language.precompile, DEFAULT_COMPILE_LIMITS),
+                keep: OUT,
+            };
+            job.run(entry)?;
+            // The compiler falls back on this if it finds the precompiled form unfit.
+            Ok(compile::store(entry, precompiled::HEADER, text.as_bytes())?)
+        };
+        let key = flags.iter().fold(self.key(), |key, flag| key.with(flag));
+        let folder = self.cache.get_or_fill("header", &key, fill).ok()?;
+        Some(folder.join(precompiled::HEADER))
+    }
+
     /// What the compiler left in its own cache after building the language's primer.
-    fn primed(&self, flags: &[String]) -> Option<PathBuf> {
+    fn primed_cache(&self, flags: &[String]) -> Option<PathBuf> {
         if self.language.primer.is_empty() {
             return None;
         }
         let fill = |entry: &Path| {
-            let source = self
-                .self_test_source()
-                .with_main_text(self.language.primer.clone());
-            let layout = Layout::new(&source, self.language);
+            let source =
+                Source::self_test(self.language).with_main_text(self.language.primer.clone());
+            let build_files = BuildFiles::new(&source, self.language);
             let limits = Limits {
                 cpu_ms: 5 * DEFAULT_COMPILE_LIMITS.cpu_ms,
                 ..DEFAULT_COMPILE_LIMITS
             };
-            Job {
+            CompileJob {
                 keep: compile::OWN_CACHE,
-                ..self.job(&layout, flags, None, limits)
+                ..self.job(&build_files, flags, None, limits)
             }
             .run(entry)
         };
@@ -257,68 +288,70 @@ impl Builder<'_> {
 
     fn job<'j>(
         &'j self,
-        layout: &'j Layout,
+        build_files: &'j BuildFiles,
         flags: &[String],
         header: Option<&Path>,
         limits: Limits,
-    ) -> Job<'j> {
-        let mut blanks = Blanks::new(self.language, self.tool).with("out", OUT);
-        blanks = blanks
-            .with("entry", as_argument(layout.name_of(&layout.source.entry)))
-            .with("class", layout.class());
-        blanks = blanks.with("main", as_argument(layout.name_of(&layout.source.main)));
-        blanks.sources = layout
+    ) -> CompileJob<'j> {
+        let mut placeholders = Placeholders::new(self.language, self.tool)
+            .with("out", OUT)
+            .with(
+                "entry",
+                as_argument(build_files.name_of(&build_files.source.entry)),
+            )
+            .with("class", build_files.class())
+            .with(
+                "main",
+                as_argument(build_files.name_of(&build_files.source.main)),
+            );
+        placeholders.sources = build_files
             .source
             .units
             .iter()
-            .map(|unit| as_argument(layout.name_of(unit)))
+            .map(|unit| as_argument(build_files.name_of(unit)))
             .collect();
-        blanks.flags = flags.to_vec();
+        placeholders.flags = flags.to_vec();
         let mut readable = self.tool.readable.clone();
         if let Some(header) = header {
-            blanks
+            placeholders
                 .flags
                 .extend(["-include".into(), header.to_string_lossy().into_owned()]);
             readable.extend(header.parent().map(PathBuf::from));
         }
-        let command = blanks.command(&self.language.compile, limits);
-        Job {
+        let command = placeholders.command(&self.language.compile, limits);
+        CompileJob {
             cache: self.cache,
             sandbox: self.sandbox,
             readable,
-            files: layout.files(),
-            primed: None,
+            files: build_files.files(),
+            primed_cache: None,
             command,
             keep: OUT,
         }
     }
 
-    pub fn self_test_source(&self) -> Source {
-        let extension = self
-            .language
-            .extensions
-            .first()
-            .map_or("txt", String::as_str);
-        Source::single(
-            self.language,
-            &format!("main.{extension}"),
-            self.language.self_test.clone(),
-        )
-    }
-
     /// Compiles the self-test. `Some` holds the compiler's complaint.
     fn try_flags(&self, flags: &[String]) -> Result<Option<String>> {
-        let (source, folder) = (self.self_test_source(), self.cache.temp_dir()?);
-        let layout = Layout::new(&source, self.language);
-        match self.compile(&layout, flags, None, DEFAULT_COMPILE_LIMITS, folder.path()) {
+        let source = Source::self_test(self.language);
+        let folder = self.cache.temp_dir()?;
+        let build_files = BuildFiles::new(&source, self.language);
+        match self.compile(
+            &build_files,
+            flags,
+            None,
+            DEFAULT_COMPILE_LIMITS,
+            folder.path(),
+        ) {
             Ok(()) => Ok(None),
-            Err(Refusal::Rejected(message) | Refusal::Stopped(message)) => Ok(Some(message)),
-            Err(Refusal::Error(error)) => Err(error),
+            Err(CompileFailure::Rejected(message) | CompileFailure::Stopped(message)) => {
+                Ok(Some(message))
+            }
+            Err(CompileFailure::Error(error)) => Err(error),
         }
     }
 
     /// Fails if the compiler can't even build a program that is known to be right.
-    fn control(&self, flags: &[String]) -> Result<()> {
+    fn check_compiler_works(&self, flags: &[String]) -> Result<()> {
         if self.language.self_test.is_empty() {
             return Ok(());
         }
@@ -326,7 +359,7 @@ impl Builder<'_> {
             return Ok(());
         };
         // What was chosen may have been uninstalled since.
-        _ = fs::remove_file(self.choices_memo());
+        _ = fs::remove_file(self.choices_file());
         Err(Diagnostic::input(format!(
             "{} is not fully installed, or its flags are wrong",
             self.language.name
@@ -342,7 +375,7 @@ impl Builder<'_> {
         )))
     }
 
-    fn choices_memo(&self) -> PathBuf {
+    fn choices_file(&self) -> PathBuf {
         self.cache
             .root()
             .join("tools")
@@ -355,8 +388,8 @@ impl Builder<'_> {
         if choices.is_empty() || self.language.self_test.is_empty() {
             return Ok(Vec::new());
         }
-        let memo = self.choices_memo();
-        if let Some(chosen) = fs::read(&memo)
+        let cache_file = self.choices_file();
+        if let Some(chosen) = fs::read(&cache_file)
             .ok()
             .and_then(|bytes| serde_json::from_slice(&bytes).ok())
         {
@@ -367,7 +400,7 @@ impl Builder<'_> {
             .filter_map(|group| group.first().cloned())
             .collect();
         if self.try_flags(&self.flags(chosen.clone()))?.is_some() {
-            self.control(&self.flags(Vec::new()))?;
+            self.check_compiler_works(&self.flags(Vec::new()))?;
             chosen.clear();
             for group in choices {
                 for flag in group {
@@ -379,7 +412,9 @@ impl Builder<'_> {
                 }
             }
         }
-        _ = serde_json::to_vec(&chosen).map(|bytes| write_atomically(&memo, &bytes));
+        if let Ok(bytes) = serde_json::to_vec(&chosen) {
+            _ = write_atomically(&cache_file, &bytes);
+        }
         Ok(chosen)
     }
 }

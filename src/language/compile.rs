@@ -17,6 +17,11 @@ use crate::base::text;
 use crate::sandbox::Host;
 use crate::sandbox::{Command, Ending, Outcome, Sandbox, View};
 
+pub const DEFAULT_COMPILE_LIMITS: Limits = Limits {
+    cpu_ms: 60_000,
+    memory_bytes: 2048 * MIB,
+    output_bytes: 256 * MIB,
+};
 /// The folder in which a compiler leaves what it made.
 pub(super) const OUT: &str = ".out";
 /// Where a compiler keeps a cache of its own, the scratch folder being its home.
@@ -44,7 +49,7 @@ const MACHINE_TROUBLE: [&str; 8] = [
 ];
 
 /// Why nothing was built.
-pub(super) enum Refusal {
+pub(super) enum CompileFailure {
     /// The compiler rejected the source, and would again.
     Rejected(String),
     /// The compile passed a limit. That depends on the limits and the machine, so it is not kept.
@@ -52,28 +57,28 @@ pub(super) enum Refusal {
     Error(Diagnostic),
 }
 
-impl From<Diagnostic> for Refusal {
+impl From<Diagnostic> for CompileFailure {
     fn from(error: Diagnostic) -> Self {
         Self::Error(error)
     }
 }
 
 /// One run of a compiler.
-pub(super) struct Job<'a> {
+pub(super) struct CompileJob<'a> {
     pub cache: &'a Cache,
     pub sandbox: &'a Host,
     pub readable: Vec<PathBuf>,
     pub files: Vec<(&'a str, &'a [u8])>,
     /// A folder that the compiler finds as its own cache, under [`OWN_CACHE`].
-    pub primed: Option<PathBuf>,
+    pub primed_cache: Option<PathBuf>,
     pub command: Command,
     /// The folder of the scratch space to keep.
     pub keep: &'a str,
 }
 
-impl Job<'_> {
+impl CompileJob<'_> {
     /// Runs it, and on success copies what it made to `into`.
-    pub fn run(mut self, into: &Path) -> Result<(), Refusal> {
+    pub fn run(mut self, into: &Path) -> Result<(), CompileFailure> {
         self.command.limits.output_bytes = MAX_FILE_BYTES;
         let (mut outcome, mut message) = self.attempt(into)?;
         if outcome.ending == Ending::WallLimit && !was_idle(&outcome) {
@@ -100,7 +105,7 @@ impl Job<'_> {
         let reason = match outcome.ending {
             Ending::Exited(0) => return Ok(()),
             Ending::Exited(_) | Ending::Signalled(_) if !message.trim().is_empty() => {
-                return Err(Refusal::Rejected(message));
+                return Err(CompileFailure::Rejected(message));
             }
             Ending::Exited(code) => format!("the compiler failed with exit code {code}"),
             Ending::Signalled(signal) => format!("the compiler crashed with signal {signal}"),
@@ -115,7 +120,7 @@ impl Job<'_> {
                 text::size(MAX_FILE_BYTES)
             ),
         };
-        Err(Refusal::Stopped(format!("{reason}\n{message}")))
+        Err(CompileFailure::Stopped(format!("{reason}\n{message}")))
     }
 
     fn attempt(&self, into: &Path) -> Result<(Outcome, String)> {
@@ -125,7 +130,7 @@ impl Job<'_> {
         };
         let mut sandbox = Sandbox::new(self.sandbox, &view)?;
         sandbox.make_dir(OUT)?;
-        if let Some(folder) = &self.primed {
+        if let Some(folder) = &self.primed_cache {
             sandbox.put_tree(OWN_CACHE, folder)?;
         }
         for (name, mut bytes) in self.files.iter().copied() {

@@ -1,5 +1,6 @@
 //! Boils a runtime's report of a crash down to what happened and on which of the user's lines.
 
+use super::lexer::is_word_character;
 use crate::base::text;
 
 /// `files` pairs each file's name in the build with the name to show.
@@ -38,13 +39,11 @@ fn finding(lines: &[&str]) -> Option<String> {
     let (line, next) = (lines[0], lines.get(1).copied().unwrap_or_default());
     let after = |mark: &str| line.split_once(mark).map(|(_, rest)| rest);
     if let Some(rest) = after("ERROR: AddressSanitizer: ") {
+        let fault = rest.split_once(" on ").map_or(rest, |(fault, _)| fault);
         return Some(
-            rest.split(" on ")
-                .next()
-                .unwrap_or(rest)
-                .split(" (")
-                .next()
-                .unwrap_or(rest)
+            fault
+                .split_once(" (")
+                .map_or(fault, |(fault, _)| fault)
                 .into(),
         );
     }
@@ -91,7 +90,7 @@ pub(super) fn place_on(line: &str, files: &[(String, String)]) -> Option<String>
             let number = &rest[..rest
                 .find(|each: char| !each.is_ascii_digit())
                 .unwrap_or(rest.len())];
-            let is_whole_name = !before.ends_with(super::lexer::is_word_character);
+            let is_whole_name = !before.ends_with(is_word_character);
             (is_whole_name && !number.is_empty()).then(|| format!("{shown}:{number}"))
         })
     })

@@ -1,22 +1,12 @@
-//! Languages as data: the built-in definitions, and a user's changes to them.
-//!
-//! Both are written in one versioned format, so whatever cairn can say of a
-//! language, a user can say too. A change replaces only the keys that it names.
+//! One language as data: its tools and the commands that build and run it.
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
 
-use serde::{Deserialize, Serialize};
-use toml::Table;
+use serde::Deserialize;
 
 use super::syntax::Syntax;
-use crate::base::diagnostic::{Diagnostic, Place, Result};
-use crate::base::model::MIB;
-use crate::base::text;
-use crate::base::user_folders;
+use crate::base::diagnostic::{Diagnostic, Result};
 
-const BUILT_IN: &str = include_str!("languages.toml");
-const FORMAT_VERSION: i64 = 1;
 const PLACEHOLDERS: [&str; 12] = [
     "tool",
     "bin",
@@ -33,7 +23,7 @@ const PLACEHOLDERS: [&str; 12] = [
 ];
 
 /// How to build and run one language. `docs/languages.md` explains each key.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Language {
     #[serde(skip)]
@@ -44,9 +34,9 @@ pub struct Language {
     /// A program that prints `ok`.
     pub self_test: String,
     pub syntax: Syntax,
-    extends: Option<String>,
-    aliases: Vec<String>,
-    package_code: Option<String>,
+    pub(super) extends: Option<String>,
+    pub(super) aliases: Vec<String>,
+    pub(super) package_code: Option<String>,
     pub(super) tools: Vec<String>,
     pub(super) helpers: Vec<String>,
     pub(super) locate: Option<Locate>,
@@ -68,7 +58,7 @@ pub struct Language {
 }
 
 /// Asks a tool that may be a shim where the real one is.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(super) struct Locate {
     pub args: Vec<String>,
@@ -77,7 +67,7 @@ pub(super) struct Locate {
 }
 
 /// Other flags to try when a compiler's refusal holds one of the words in `when`.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(super) struct Retry {
     pub when: Vec<String>,
@@ -96,12 +86,7 @@ impl Language {
         self.run.iter().any(|word| word.contains("{entry}"))
     }
 
-    /// Everything in the definition, for a cache key.
-    pub fn fingerprint(&self) -> String {
-        serde_json::to_string(self).unwrap_or_default()
-    }
-
-    fn check(&self) -> Result<()> {
+    pub(super) fn check(&self) -> Result<()> {
         let fault = |words: String| Diagnostic::input(format!("language `{}` {words}", self.id));
         for (key, example, words) in [
             ("tools", "ruby", &self.tools),
@@ -142,253 +127,4 @@ fn placeholders(word: &str) -> impl Iterator<Item = &str> {
                     .bytes()
                     .all(|byte| byte.is_ascii_lowercase() || byte == b'_')
         })
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default, deny_unknown_fields, bound = "L: Deserialize<'de> + Default")]
-struct Config<L> {
-    version: i64,
-    languages: BTreeMap<String, L>,
-    extensions: BTreeMap<String, String>,
-}
-
-/// Every language, and which extension means which.
-pub(super) struct Catalogue {
-    pub languages: Vec<Language>,
-    /// Extensions and language ids; the first match wins.
-    extensions: Vec<(String, String)>,
-}
-
-impl Catalogue {
-    pub fn load() -> Result<Self> {
-        let Some(path) = config_path().filter(|path| path.exists()) else {
-            return Self::with_changes("");
-        };
-        Self::with_changes(&text::read(&path, MIB)?).map_err(|error| error.in_file(&path))
-    }
-
-    pub fn with_changes(changes: &str) -> Result<Self> {
-        let mut tables = parse::<Config<Table>>(BUILT_IN)?.languages;
-        let changes = parse_changes(changes)?;
-        let changed: Vec<String> = changes.languages.keys().cloned().collect();
-        for (id, table) in changes.languages {
-            tables.entry(id).or_default().extend(table);
-        }
-        let mut languages = tables
-            .keys()
-            .map(|id| define(id, &tables))
-            .collect::<Result<Vec<_>>>()?;
-        languages.sort_by_key(|language| {
-            BUILT_IN
-                .find(&format!("[languages.{}]", language.id))
-                .unwrap_or(usize::MAX)
-        });
-
-        let (users, others): (Vec<_>, Vec<_>) = languages
-            .iter()
-            .partition(|each| changed.contains(&each.id));
-        let listed = users.into_iter().rev().chain(others).flat_map(|language| {
-            language
-                .extensions
-                .iter()
-                .map(|extension| (extension.clone(), language.id.clone()))
-        });
-        let mut catalogue = Self {
-            extensions: listed.collect(),
-            languages,
-        };
-        for (extension, name) in changes.extensions {
-            let id = catalogue.named(&name)?.id.clone();
-            catalogue
-                .extensions
-                .insert(0, (extension.trim_start_matches('.').into(), id));
-        }
-        Ok(catalogue)
-    }
-
-    /// The language with this id, name, alias or extension.
-    pub fn named(&self, name: &str) -> Result<&Language> {
-        let answers = |language: &&Language| {
-            [&language.name]
-                .into_iter()
-                .chain(&language.aliases)
-                .any(|own| own.eq_ignore_ascii_case(name))
-        };
-        let all = || self.languages.iter();
-        let found = all().find(|language| language.id.eq_ignore_ascii_case(name));
-        found
-            .or_else(|| all().find(answers))
-            .or_else(|| self.of_extension(name))
-            .ok_or_else(|| {
-                let ids = || all().map(|language| language.id.as_str());
-                let fix = match text::closest(name, ids()) {
-                    Some(id) => format!("did you mean `{id}`?"),
-                    None => format!(
-                        "use one of {}; or define it in config.toml",
-                        ids().collect::<Vec<_>>().join(", ")
-                    ),
-                };
-                Diagnostic::input(format!(
-                    "there is no language `{}`",
-                    text::escape_line(name.as_bytes())
-                ))
-                .fix(fix)
-            })
-    }
-
-    pub fn of_file(&self, name: &str) -> Option<&Language> {
-        self.of_extension(Path::new(name).extension()?.to_str()?)
-    }
-
-    /// An exact match comes first, which keeps `.C` apart from `.c`.
-    fn of_extension(&self, extension: &str) -> Option<&Language> {
-        let exact = self.extensions.iter().find(|(own, _)| own == extension);
-        let (_, id) = exact.or_else(|| {
-            self.extensions
-                .iter()
-                .find(|(own, _)| own.eq_ignore_ascii_case(extension))
-        })?;
-        self.languages.iter().find(|language| language.id == *id)
-    }
-}
-
-fn config_path() -> Option<PathBuf> {
-    user_folders::config()
-        .ok()
-        .map(|folder| folder.join("config.toml"))
-}
-
-fn parse_changes(text: &str) -> Result<Config<Table>> {
-    // The version is read alone first: a newer file may hold keys that are unknown here.
-    let whole: Table = parse(text)?;
-    match whole.get("version").map(toml::Value::as_integer) {
-        _ if whole.is_empty() => return Ok(Config::default()),
-        Some(Some(FORMAT_VERSION)) => {}
-        Some(Some(newer)) if newer > FORMAT_VERSION => {
-            return Err(
-                Diagnostic::input(format!("this config file has version {newer}"))
-                    .cause(format!("this cairn reads version {FORMAT_VERSION}"))
-                    .fix("update cairn"),
-            );
-        }
-        _ => {
-            return Err(
-                Diagnostic::input("the config file does not state a known version")
-                    .fix(format!("make its first line `version = {FORMAT_VERSION}`")),
-            );
-        }
-    }
-    // Read with types too, while mistakes still have their line numbers.
-    parse::<Config<Language>>(text)?;
-    parse(text)
-}
-
-fn parse<T: serde::de::DeserializeOwned>(text: &str) -> Result<T> {
-    toml::from_str(text).map_err(|error| {
-        let before = text
-            .get(..error.span().map_or(0, |span| span.start))
-            .unwrap_or_default();
-        let line = before.matches('\n').count();
-        let place = Place {
-            file: "config.toml".into(),
-            line: Some(line + 1),
-            column: before
-                .rsplit('\n')
-                .next()
-                .map(|start| start.chars().count() + 1),
-            excerpt: text.lines().nth(line).map(str::to_owned),
-        };
-        Diagnostic::input("the config file can't be read")
-            .at(place)
-            .cause(text::escape(error.message().as_bytes()))
-    })
-}
-
-/// One language, with what it `extends` filled in.
-fn define(id: &str, tables: &BTreeMap<String, Table>) -> Result<Language> {
-    let mut table = tables[id].clone();
-    let mut lineage = vec![id];
-    while let Some(parent) = tables[lineage[lineage.len() - 1]]
-        .get("extends")
-        .and_then(toml::Value::as_str)
-    {
-        let Some(inherited) = tables.get(parent).filter(|_| !lineage.contains(&parent)) else {
-            return Err(
-                Diagnostic::input(format!("language `{id}` can't extend `{parent}`"))
-                    .fix("name the id of another language, which does not extend this one"),
-            );
-        };
-        for (key, value) in inherited {
-            if !["name", "extensions", "aliases"].contains(&key.as_str()) {
-                table.entry(key).or_insert_with(|| value.clone());
-            }
-        }
-        lineage.push(parent);
-    }
-    let mut language: Language = table.try_into().map_err(|error| {
-        Diagnostic::input(format!("language `{id}` can't be read")).cause(error)
-    })?;
-    language.id = id.into();
-    language.package_code = language
-        .package_code
-        .or_else(|| lineage.last().map(|&root| root.into()));
-    language
-        .extensions
-        .iter_mut()
-        .for_each(|each| *each = each.trim_start_matches('.').into());
-    if language.name.is_empty() {
-        language.name = id.into();
-    }
-    language.check()?;
-    if language.install_hint.is_empty() {
-        language.install_hint = format!("install `{}`", language.tools[0]);
-    }
-    Ok(language)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn refusal(changes: &str) -> String {
-        Catalogue::with_changes(changes).err().unwrap().to_string()
-    }
-
-    #[test]
-    fn extensions_match_in_any_case_but_capital_c_is_cpp() {
-        let catalogue = Catalogue::with_changes("").unwrap();
-        for (file, id) in [
-            ("a.c", "c"),
-            ("a.C", "cpp"),
-            ("SOL.CPP", "cpp"),
-            ("a.Py", "python"),
-            ("a.c++", "cpp"),
-        ] {
-            assert_eq!(catalogue.of_file(file).unwrap().id, id);
-        }
-        assert!(catalogue.of_file("cpp").is_none());
-    }
-
-    #[test]
-    fn a_change_replaces_only_the_keys_it_names() {
-        let changes = "version = 1\n[extensions]\npy = 'pypy'\n[languages.cpp]\ntools = ['g++-14']";
-        let catalogue = Catalogue::with_changes(changes).unwrap();
-        let cpp = catalogue.named("C++").unwrap();
-        assert!(cpp.tools == ["g++-14"] && cpp.flags.contains(&"-O2".into()));
-        let pypy = catalogue.of_file("a.py").unwrap();
-        assert_eq!((pypy.id.as_str(), pypy.package_code()), ("pypy", "python3"));
-    }
-
-    #[test]
-    fn mistakes_are_refused_with_their_cause() {
-        assert!(refusal("version = 2\nnovelty = 1").contains("update cairn"));
-        assert!(refusal("[languages.c]").contains("version = 1"));
-        assert!(refusal("version = 1\n[languages.c]\nflgs = []").contains("config.toml:3:1"));
-        assert!(refusal("version = 1\n[languages.x]\ntools = ['x']").contains("no `run`"));
-        assert!(refusal("version = 1\n[languages.c]\nrun = ['{exe}']").contains("`{exe}`"));
-        assert!(
-            refusal("version = 1\n[languages.python]\nextends = 'pypy'").contains("can't extend")
-        );
-        assert!(refusal("version = 1\n[extensions]\npy = 'pipy'").contains("did you mean `pypy`"));
-    }
 }

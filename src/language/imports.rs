@@ -1,5 +1,7 @@
 //! Finds the headers and modules that a source includes or imports.
 
+use std::path::{Component, Path, PathBuf};
+
 use super::lexer;
 use super::syntax::Syntax;
 use crate::base::files::split_extension;
@@ -134,4 +136,17 @@ pub fn mentions(text: &str, family: &str, file: &str) -> bool {
                 && names_module(line)
         }),
     }
+}
+
+/// Resolves `.` and `..` without asking the disk.
+pub(super) fn normalise(path: &Path) -> PathBuf {
+    let mut plain = PathBuf::new();
+    for part in path.components() {
+        match part {
+            Component::ParentDir => _ = plain.pop(),
+            Component::CurDir => {}
+            _ => plain.push(part),
+        }
+    }
+    plain
 }

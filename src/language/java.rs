@@ -25,19 +25,19 @@ pub fn outline(text: &str) -> Outline {
             .collect(),
         _ => String::new(),
     };
-    let (mut public_class, mut mains) = (None, Vec::new());
-    let (mut enclosing, mut public): (Vec<&str>, bool) = (Vec::new(), false);
+    let mut public_class = None;
+    let mut mains = Vec::new();
+    let mut enclosing: Vec<&str> = Vec::new();
+    let mut public = false;
     for (at, token) in tokens.iter().enumerate() {
         let word = |offset: isize| {
             at.checked_add_signed(offset)
                 .and_then(|at| tokens.get(at))
                 .map_or("", |t| t.text)
         };
-        enclosing.truncate(if token.text == "}" {
-            token.depth
-        } else {
-            usize::MAX
-        });
+        if token.text == "}" {
+            enclosing.truncate(token.depth);
+        }
         match token.text {
             "public" if token.depth == 0 => public = true,
             "class" | "interface" | "enum" | "record"

@@ -5,15 +5,11 @@
 //! macro, a pragma or any other code there could change what the header means,
 //! so such a source is compiled the slow way.
 
-use std::path::{Path, PathBuf};
-
-use super::builder::Builder;
-use super::compile::{self, Job, OUT, Refusal};
-use super::program::Blanks;
-use super::{DEFAULT_COMPILE_LIMITS, Source, imports};
+use super::imports;
+use super::source::Source;
 
 const EVERYTHING: &str = "bits/stdc++.h";
-const HEADER: &str = "cairn-stdc++.h";
+pub(super) const HEADER: &str = "cairn-stdc++.h";
 /// Headers that [`EVERYTHING`] includes in every standard since C++11.
 const CONTAINED: &str = "algorithm array assert.h atomic bitset cassert cctype cfloat chrono climits cmath complex \
     cstddef cstdint cstdio cstdlib cstring ctime ctype.h deque float.h forward_list fstream functional iomanip ios \
@@ -21,8 +17,8 @@ const CONTAINED: &str = "algorithm array assert.h atomic bitset cassert cctype c
     stdexcept stdint.h stdio.h string string.h time.h tuple type_traits unordered_map unordered_set utility \
     valarray vector";
 
-/// The header to name with `-include`, where that can't change what `source` means.
-pub(super) fn header_for(builder: &Builder, source: &Source, flags: &[String]) -> Option<PathBuf> {
+/// Whether putting the header first can't change what `source` means.
+pub(super) fn is_safe_for(source: &Source, flags: &[String]) -> bool {
     let shadowed = source
         .files
         .keys()
@@ -34,46 +30,11 @@ pub(super) fn header_for(builder: &Builder, source: &Source, flags: &[String]) -
         .units
         .iter()
         .all(|unit| starts_with_everything(source.text_of(unit)));
-    if builder.language.precompile.is_empty()
-        || builder.tool.version.contains("clang")
-        || shadowed
-        || forced
-        || !fits
-    {
-        return None;
-    }
-    let key = flags.iter().fold(builder.key(), |key, flag| key.with(flag));
-    // A failure costs only time: the source is then compiled without it.
-    let folder = builder
-        .cache
-        .get_or_fill("header", &key, |entry| precompile(builder, flags, entry))
-        .ok()?;
-    Some(folder.join(HEADER))
+    fits && !shadowed && !forced
 }
 
-fn precompile(builder: &Builder, flags: &[String], entry: &Path) -> Result<(), Refusal> {
-    let text = format!("#include <{EVERYTHING}>\n");
-    let mut blanks = Blanks::new(builder.language, builder.tool)
-        .with("out", OUT)
-        .with("entry", HEADER);
-    blanks.flags = flags.to_vec();
-    let command = blanks.command(&builder.language.precompile, DEFAULT_COMPILE_LIMITS);
-    let (readable, files) = (
-        builder.tool.readable.clone(),
-        vec![(HEADER, text.as_bytes())],
-    );
-    Job {
-        cache: builder.cache,
-        sandbox: builder.sandbox,
-        readable,
-        files,
-        primed: None,
-        command,
-        keep: OUT,
-    }
-    .run(entry)?;
-    // The compiler falls back on this if it finds the precompiled form unfit.
-    Ok(compile::store(entry, HEADER, text.as_bytes())?)
+pub(super) fn header_text() -> String {
+    format!("#include <{EVERYTHING}>\n")
 }
 
 /// Whether a compiler's message is about the precompiled header itself.

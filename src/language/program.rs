@@ -1,4 +1,4 @@
-//! A built program: how to start it, and how to read its last words.
+//! A built program: how to start it, and how to explain its crash.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -21,7 +21,7 @@ const SANITIZER_OPTIONS: [(&str, &str); 2] = [
 
 /// The values for the `{names}` in a language's commands.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Blanks {
+pub(super) struct Placeholders {
     pub words: Vec<(String, String)>,
     pub flags: Vec<String>,
     pub sources: Vec<String>,
@@ -29,22 +29,24 @@ pub(super) struct Blanks {
     pub overhead_mib: u64,
 }
 
-impl Blanks {
+impl Placeholders {
     pub fn new(language: &Language, tool: &Tool) -> Self {
         let mut env = tool::environment(tool.folders());
         env.retain(|(name, _)| !language.env.contains_key(name));
         env.extend(language.env.clone());
-        let blanks = Self {
+        let placeholders = Self {
             env,
             overhead_mib: language.overhead_mib,
             ..Self::default()
         };
-        let blanks = blanks
+        let placeholders = placeholders
             .with("tool", &tool.path)
             .with("bin", tool.path.parent().unwrap_or(&tool.path));
         tool.helpers
             .iter()
-            .fold(blanks, |blanks, (name, path)| blanks.with(name, path))
+            .fold(placeholders, |placeholders, (name, path)| {
+                placeholders.with(name, path)
+            })
     }
 
     pub fn with(mut self, name: &str, value: impl AsRef<Path>) -> Self {
@@ -116,15 +118,22 @@ fn fill(word: &str, value: impl Fn(&str) -> Option<String>) -> String {
 }
 
 #[derive(Clone, Debug)]
-pub struct Program(Arc<Facts>);
+pub enum Build {
+    Built(Program),
+    /// The compiler's message, escaped and cut short.
+    Failed(String),
+}
+
+#[derive(Clone, Debug)]
+pub struct Program(Arc<ProgramData>);
 
 #[derive(Debug)]
-pub(super) struct Facts {
+pub(super) struct ProgramData {
     pub language: String,
     pub folder: PathBuf,
     pub readable: Vec<PathBuf>,
     pub run: Vec<String>,
-    pub blanks: Blanks,
+    pub placeholders: Placeholders,
     pub sanitized: bool,
     pub out_of_memory: Vec<String>,
     /// The user's files: each one's name in the build, and the name that the user gave it.
@@ -132,8 +141,8 @@ pub(super) struct Facts {
 }
 
 impl Program {
-    pub(super) fn new(facts: Facts) -> Self {
-        Self(Arc::new(facts))
+    pub(super) fn new(data: ProgramData) -> Self {
+        Self(Arc::new(data))
     }
 
     pub fn language(&self) -> &str {
@@ -150,7 +159,7 @@ impl Program {
     }
 
     pub fn command(&self, limits: Limits, args: &[String]) -> Command {
-        let mut command = self.0.blanks.command(&self.0.run, limits);
+        let mut command = self.0.placeholders.command(&self.0.run, limits);
         command.args.extend(args.iter().map(Into::into));
         if self.0.sanitized {
             command

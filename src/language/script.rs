@@ -8,51 +8,78 @@ use std::fs;
 use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 
-use super::compile::{self, Job, Refusal};
-use super::gather::{self, Author};
-use super::program::{Blanks, Facts, Program};
-use super::source::{self, Content};
+use super::compile::{self, CompileFailure, CompileJob};
+use super::definition::Language;
+use super::program::{Build, Placeholders, Program, ProgramData};
+use super::source::Content;
 use super::syntax::Syntax;
-use super::{Build, Language, Toolchain, tool};
+use super::toolchain::Toolchain;
+use super::{read, tool};
 use crate::base::diagnostic::{IoContext, Result};
 use crate::base::hash::Key;
 use crate::base::model::Limits;
 
+const SCRIPTS: [&str; 2] = ["build", "run"];
 /// Executable bits are often lost in a zip, so every file gets one. A link would not be kept.
 const STEPS: &str = "chmod -R u+x . && { [ ! -f build ] || ./build; } && \
     { [ ! -h run ] || { cp -L run .run && mv -f .run run; }; } && \
     { [ -f run ] || { echo 'the build script left no file named run' >&2; exit 1; }; }";
 
 pub(super) fn has_scripts(path: &Path) -> bool {
-    ["build", "run"]
-        .iter()
-        .any(|script| path.join(script).is_file())
+    SCRIPTS.iter().any(|script| path.join(script).is_file())
+}
+
+/// A program's folder, with the package's constants filled in.
+struct ScriptFolder(BTreeMap<String, Content>);
+
+impl ScriptFolder {
+    fn read(folder: &Path, constants: &BTreeMap<String, String>) -> Result<Self> {
+        let mut files = BTreeMap::new();
+        for (name, bytes) in read::jury_folder(folder)? {
+            let is_script = bytes.starts_with(b"#!");
+            let mut content = Content::new(bytes, is_script, Syntax::Other);
+            content.substitute(constants);
+            files.insert(name, content);
+        }
+        Ok(Self(files))
+    }
+
+    /// Whether `build` or `run` names one of the language's tools.
+    fn calls(&self, language: &Language) -> bool {
+        let is_tool = |word: &str| {
+            language.tools.iter().any(|tool| tool == word)
+                || (word == "java" && language.id == word)
+        };
+        let is_separator = |each: char| each.is_whitespace() || "/;\"'".contains(each);
+        let mut scripts = SCRIPTS.iter().filter_map(|name| self.0.get(*name));
+        scripts.any(|script| {
+            String::from_utf8_lossy(script.bytes())
+                .split(is_separator)
+                .any(is_tool)
+        })
+    }
 }
 
 /// The languages whose tools the scripts call. Of several that share a tool, the first will do.
 #[cfg(feature = "queue")]
-pub(super) fn named_languages(toolchain: &Toolchain, folder: &Path) -> Vec<String> {
-    let scripts = ["build", "run"]
-        .iter()
-        .filter_map(|name| fs::read(folder.join(name)).ok());
-    let scripts = String::from_utf8_lossy(&scripts.collect::<Vec<_>>().join(&b'\n')).into_owned();
+pub(super) fn named_languages(
+    toolchain: &Toolchain,
+    folder: &Path,
+    constants: &BTreeMap<String, String>,
+) -> Vec<String> {
+    // Building reports a folder that can't be read.
+    let Ok(scripts) = ScriptFolder::read(folder, constants) else {
+        return Vec::new();
+    };
     let mut named: Vec<&Language> = Vec::new();
-    for language in toolchain
-        .languages()
-        .iter()
-        .filter(|language| is_named(language, &scripts))
-    {
-        if !named
-            .iter()
-            .any(|other| other.tools.iter().any(|tool| language.tools.contains(tool)))
-        {
+    for language in toolchain.languages() {
+        let shares_tool =
+            |other: &&Language| other.tools.iter().any(|tool| language.tools.contains(tool));
+        if scripts.calls(language) && !named.iter().any(shares_tool) {
             named.push(language);
         }
     }
-    named
-        .into_iter()
-        .map(|language| language.id.clone())
-        .collect()
+    named.iter().map(|language| language.id.clone()).collect()
 }
 
 pub(super) fn build(
@@ -61,37 +88,24 @@ pub(super) fn build(
     constants: &BTreeMap<String, String>,
     limits: Limits,
 ) -> Result<Build> {
-    let mut files = BTreeMap::new();
-    for (name, bytes) in gather::read_all(
-        &folder.display().to_string(),
-        gather::list(folder, Author::Jury)?,
-    )? {
-        let is_script = bytes.starts_with(b"#!");
-        let mut content = Content::new(bytes, is_script, Syntax::Other);
-        source::substitute(&mut content, constants);
-        files.insert(name, content);
-    }
-    let scripts: String = ["build", "run"]
-        .iter()
-        .filter_map(|name| files.get(*name))
-        .map(Content::text)
-        .collect();
-    let (mut tools, mut missing) = (Vec::new(), None);
+    let scripts = ScriptFolder::read(folder, constants)?;
+    let mut tools = Vec::new();
+    let mut missing = None;
     for language in toolchain.languages() {
-        let is_named = is_named(language, &scripts);
-        if is_named
-            || files.keys().any(|name| {
-                toolchain
-                    .language_of(name)
-                    .is_some_and(|own| own.id == language.id)
-            })
-        {
+        let is_called = scripts.calls(language);
+        let mut held = scripts
+            .0
+            .keys()
+            .filter_map(|name| toolchain.language_of(name));
+        if is_called || held.any(|own| own.id == language.id) {
             match toolchain.tool(language) {
                 Ok(tool) => tools.push(tool),
-                Err(error) => missing = missing.or(is_named.then_some(error)),
+                Err(error) if is_called && missing.is_none() => missing = Some(error),
+                Err(_) => {}
             }
         }
     }
+    let ScriptFolder(files) = scripts;
     let key = Key::new()
         .with(STEPS)
         .with(toolchain.sandbox.level().name());
@@ -103,23 +117,23 @@ pub(super) fn build(
         .iter()
         .flat_map(|tool| tool.readable.clone())
         .collect();
-    let blanks = Blanks {
+    let placeholders = Placeholders {
         env: tool::environment(tools.iter().flat_map(|tool| tool.folders())),
-        ..Blanks::default()
+        ..Placeholders::default()
     };
 
     let fill = |entry: &Path| {
-        let command = blanks.command(&["/bin/sh", "-c", STEPS].map(String::from), limits);
+        let command = placeholders.command(&["/bin/sh", "-c", STEPS].map(String::from), limits);
         let files = files
             .iter()
             .map(|(name, content)| (name.as_str(), content.bytes()))
             .collect();
-        Job {
+        CompileJob {
             cache: &toolchain.cache,
             sandbox: &toolchain.sandbox,
             readable: readable.clone(),
             files,
-            primed: None,
+            primed_cache: None,
             command,
             keep: "",
         }
@@ -130,29 +144,22 @@ pub(super) fn build(
     };
     let folder = match (toolchain.cache.get_or_fill("build", &key, fill), missing) {
         (Ok(folder), _) => folder,
-        (Err(Refusal::Error(error)), _) | (Err(_), Some(error)) => return Err(error),
-        (Err(Refusal::Rejected(message) | Refusal::Stopped(message)), None) => {
+        (Err(CompileFailure::Error(error)), _) | (Err(_), Some(error)) => return Err(error),
+        (Err(CompileFailure::Rejected(message) | CompileFailure::Stopped(message)), None) => {
             return Ok(Build::Failed(compile::cut_short(&message)));
         }
     };
-    Ok(Build::Built(Program::new(Facts {
+    Ok(Build::Built(Program::new(ProgramData {
         language: "script".into(),
         readable,
         // A shell also starts a script that has no `#!` line.
         run: ["/bin/sh", "-c", "exec \"$0\" \"$@\"", "{out}/run"]
             .map(String::from)
             .into(),
-        blanks: blanks.with("out", &folder),
+        placeholders: placeholders.with("out", &folder),
         folder,
         sanitized: false,
         out_of_memory: Vec::new(),
         files: files.into_keys().map(|name| (name.clone(), name)).collect(),
     })))
-}
-
-fn is_named(language: &Language, scripts: &str) -> bool {
-    let mut words = scripts.split(|each: char| each.is_whitespace() || "/;\"'".contains(each));
-    words.any(|word| {
-        language.tools.iter().any(|tool| tool == word) || (word == "java" && language.id == word)
-    })
 }

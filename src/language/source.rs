@@ -4,26 +4,32 @@
 //! to a worker, and shown to a compiler without showing the folder it came from.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::{Component, Path};
+use std::path::{Component, Path, PathBuf};
 
-use serde::{Deserialize, Serialize};
-
-use super::definition::{Catalogue, Language};
-use super::imports;
-use super::lexer;
-use super::syntax::Syntax;
-use super::syntax::is_header;
-use super::{SourceOptions, gather, java, python};
+use super::catalogue::Catalogue;
+use super::definition::Language;
+use super::syntax::{Syntax, is_header};
+use super::{imports, java, lexer, python};
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::hash::Key;
 use crate::base::model::MIB;
 use crate::base::text;
 
+/// Files that cairn adds to a source start with this, and crashes are not traced to them.
+pub const DRIVER_PREFIX: &str = "cairn_";
 pub(super) const MAX_BYTES: u64 = 32 * MIB;
 pub(super) const MAX_FILES: usize = 2000;
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(untagged)]
+#[derive(Clone, Debug, Default)]
+pub struct SourceOptions {
+    pub language: Option<String>,
+    /// The file, or Java class, that starts a program of several files.
+    pub entry: Option<String>,
+    /// The user's own libraries of headers or modules.
+    pub include_dirs: Vec<PathBuf>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) enum Content {
     Text(String),
     Data(Vec<u8>),
@@ -44,6 +50,12 @@ impl Content {
         }
     }
 
+    pub fn substitute(&mut self, constants: &BTreeMap<String, String>) {
+        if let Self::Text(text) = self {
+            *text = text::fill_in(std::mem::take(text), constants);
+        }
+    }
+
     /// Code is decoded; any other file keeps its bytes.
     pub fn new(bytes: Vec<u8>, is_code: bool, syntax: Syntax) -> Self {
         match (is_code, syntax) {
@@ -55,7 +67,7 @@ impl Content {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Source {
     /// As shown to the user.
     pub name: String,
@@ -79,14 +91,10 @@ impl Source {
         files: Vec<(String, Vec<u8>)>,
         options: &SourceOptions,
     ) -> Result<Self> {
-        check_files(
-            name,
-            &Vec::from_iter(
-                files
-                    .iter()
-                    .map(|(file, bytes)| (file.as_str(), &bytes[..])),
-            ),
-        )?;
+        let borrowed = files
+            .iter()
+            .map(|(file, bytes)| (file.as_str(), &bytes[..]));
+        check_files(name, &Vec::from_iter(borrowed))?;
         let mut language = choose_language(
             catalogue,
             name,
@@ -94,14 +102,17 @@ impl Source {
             options,
         )?;
         let only_file = files.len() == 1;
-        let (mut contents, mut units) = (BTreeMap::new(), BTreeSet::new());
+        let mut contents = BTreeMap::new();
+        let mut units = BTreeSet::new();
         for (file, bytes) in files {
             let is_unit = only_file
                 || options.entry.as_ref() == Some(&file)
                 || owns(catalogue, language, &file);
             let is_code = is_unit || is_header(&file);
             contents.insert(file.clone(), Content::new(bytes, is_code, language.syntax));
-            units.extend(is_unit.then_some(file));
+            if is_unit {
+                units.insert(file);
+            }
         }
         let (main, class) =
             choose_entry(name, language, &contents, &units, options.entry.as_deref())?;
@@ -111,30 +122,32 @@ impl Source {
         {
             language = catalogue.named("python2")?;
         }
-        let (syntax, language, entry) = (language.syntax, language.id.clone(), main.clone());
         let mut source = Self {
             name: name.into(),
-            language,
-            syntax,
+            language: language.id.clone(),
+            syntax: language.syntax,
             files: contents,
             units,
+            entry: main.clone(),
             main,
-            entry,
             class,
         };
         source.drop_included_units();
         Ok(source)
     }
 
-    pub(super) fn single(language: &Language, file: &str, text: String) -> Self {
+    /// The language's own program that prints `ok`.
+    pub(super) fn self_test(language: &Language) -> Self {
+        let extension = language.extensions.first().map_or("txt", String::as_str);
+        let file = format!("main.{extension}");
         Self {
-            name: file.into(),
+            name: file.clone(),
             language: language.id.clone(),
             syntax: language.syntax,
-            files: [(file.into(), Content::Text(text))].into(),
-            units: [file.into()].into(),
-            main: file.into(),
-            entry: file.into(),
+            files: [(file.clone(), Content::Text(language.self_test.clone()))].into(),
+            units: [file.clone()].into(),
+            main: file.clone(),
+            entry: file,
             class: None,
         }
     }
@@ -145,7 +158,7 @@ impl Source {
             for (file, content) in &self.files {
                 for target in imports::includes(content.text()) {
                     let included =
-                        gather::normalise(&Path::new(file).with_file_name("").join(target));
+                        imports::normalise(&Path::new(file).with_file_name("").join(target));
                     self.units
                         .retain(|unit| Path::new(unit) != included || unit == file);
                 }
@@ -227,7 +240,8 @@ impl Source {
     pub fn add_driver(&mut self, name: &str, text: String) {
         self.add_file(name, text);
         self.units.insert(name.into());
-        (self.entry, self.class) = (name.into(), None);
+        self.entry = name.into();
+        self.class = None;
         self.drop_included_units();
     }
 
@@ -247,15 +261,9 @@ impl Source {
 
     /// Replaces each `{{name}}` by its value.
     pub fn substitute(&mut self, constants: &BTreeMap<String, String>) {
-        self.files
-            .values_mut()
-            .for_each(|content| substitute(content, constants));
-    }
-}
-
-pub(super) fn substitute(content: &mut Content, constants: &BTreeMap<String, String>) {
-    if let Content::Text(text) = content {
-        *text = text::fill_in(std::mem::take(text), constants);
+        for content in self.files.values_mut() {
+            content.substitute(constants);
+        }
     }
 }
 
@@ -269,13 +277,8 @@ pub(super) fn owns(catalogue: &Catalogue, language: &Language, file: &str) -> bo
 }
 
 fn check_files(name: &str, files: &[(&str, &[u8])]) -> Result<()> {
-    if files.len() > MAX_FILES
-        || files
-            .iter()
-            .map(|(_, bytes)| bytes.len() as u64)
-            .sum::<u64>()
-            > MAX_BYTES
-    {
+    let total: u64 = files.iter().map(|(_, bytes)| bytes.len() as u64).sum();
+    if files.len() > MAX_FILES || total > MAX_BYTES {
         return Err(too_large(name));
     }
     let names: BTreeSet<&Path> = files.iter().map(|(file, _)| Path::new(file)).collect();
@@ -405,15 +408,12 @@ fn choose_entry(
             .fix(format!("name one of its files, such as `{first}`")));
         }
     }
+    // A file that starts a program comes first, then one named `main`, then the least nested.
     let rank = |unit: &&String| {
-        let program = lexer::is_program(files[*unit].text(), language.syntax);
-        let scripted = matches!(language.syntax, Syntax::Python | Syntax::JavaScript);
-        let named = is_main_name(unit);
-        (
-            !(program || scripted && named),
-            !named,
-            unit.matches('/').count(),
-        )
+        let is_named_main = is_main_name(unit);
+        let starts = lexer::is_program(files[*unit].text(), language.syntax)
+            || language.syntax.is_scripted() && is_named_main;
+        (!starts, !is_named_main, unit.matches('/').count())
     };
     let best = if units.len() == 1 {
         None

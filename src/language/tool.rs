@@ -22,7 +22,7 @@ use crate::base::diagnostic::{Diagnostic, IoContext, Result};
 use crate::base::hash::Key;
 use crate::base::text;
 
-const PATIENCE: Duration = Duration::from_secs(120);
+const VERSION_TIMEOUT: Duration = Duration::from_secs(120);
 const SYSTEM_PATH: [&str; 3] = ["/usr/bin", "/bin", "/usr/local/bin"];
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -38,21 +38,21 @@ pub(super) struct Tool {
 
 impl Tool {
     pub fn resolve(cache: &Cache, language: &Language) -> Result<Self> {
-        let mut refusal = None;
+        let mut first_error = None;
         for name in &language.tools {
             let Some(found) = search(name) else { continue };
-            match Self::recall_or_ask(cache, language, &found) {
+            match Self::cached_or_queried(cache, language, &found) {
                 Ok(tool) => return Ok(tool),
-                Err(error) => refusal = refusal.or(Some(error)),
+                Err(error) => first_error = first_error.or(Some(error)),
             }
         }
         let names = language.tools.join("` or `");
-        Err(refusal.unwrap_or_else(|| {
+        Err(first_error.unwrap_or_else(|| {
             not_installed(language, format!("there is no `{names}` on the PATH"))
         }))
     }
 
-    fn recall_or_ask(cache: &Cache, language: &Language, found: &Path) -> Result<Self> {
+    fn cached_or_queried(cache: &Cache, language: &Language, found: &Path) -> Result<Self> {
         let mut helpers = BTreeMap::new();
         for name in &language.helpers {
             let missing = || {
@@ -79,13 +79,15 @@ impl Tool {
         if let Some(tool) = remembered.filter(|tool| tool.stamp == tool.current_stamp()) {
             return Ok(tool);
         }
-        let tool = Self::ask(cache, language, found, helpers)?;
+        let tool = Self::query(cache, language, found, helpers)?;
         // Failing to remember only means asking again.
-        _ = serde_json::to_vec(&tool).map(|bytes| write_atomically(&memo, &bytes));
+        if let Ok(bytes) = serde_json::to_vec(&tool) {
+            _ = write_atomically(&memo, &bytes);
+        }
         Ok(tool)
     }
 
-    fn ask(
+    fn query(
         cache: &Cache,
         language: &Language,
         found: &Path,
@@ -119,7 +121,7 @@ impl Tool {
 
         let helpers: BTreeMap<_, _> = helpers
             .into_iter()
-            .map(|(name, path)| (name, reachable(&path)))
+            .map(|(name, path)| (name, helper_path(&path)))
             .collect();
         let programs = [&path].into_iter().chain(helpers.values());
         let programs = programs.flat_map(|path| {
@@ -134,7 +136,7 @@ impl Tool {
                 .readable
                 .iter()
                 .filter_map(|pattern| expand(pattern))
-                .flat_map(matching),
+                .flat_map(existing_paths),
         );
         readable.retain(|path| path != Path::new("/usr"));
         readable.sort();
@@ -192,7 +194,7 @@ fn not_installed(language: &Language, cause: String) -> Diagnostic {
 fn search(name: &str) -> Option<PathBuf> {
     let usable = |path: &PathBuf| {
         // A compiler cache poses as the compiler, and could not reach its files from a sandbox.
-        let poses = || {
+        let is_compiler_cache = || {
             path.read_link().is_ok_and(|to| {
                 ["ccache", "sccache", "distcc"]
                     .iter()
@@ -203,7 +205,7 @@ fn search(name: &str) -> Option<PathBuf> {
             && path
                 .metadata()
                 .is_ok_and(|file| file.is_file() && file.mode() & 0o111 != 0)
-            && !poses()
+            && !is_compiler_cache()
     };
     if name.contains('/') {
         return expand(name).filter(usable);
@@ -224,8 +226,8 @@ fn without_links(path: &Path) -> PathBuf {
         .ancestors()
         .nth(2)
         .is_some_and(|prefix| prefix.join("pyvenv.cfg").exists());
-    let many_in_one = real.file_name().is_some_and(|name| name == "busybox");
-    if in_venv || many_in_one || (is_cpp(path) && !is_cpp(&real)) {
+    let is_multi_call_binary = real.file_name().is_some_and(|name| name == "busybox");
+    if in_venv || is_multi_call_binary || (is_cpp(path) && !is_cpp(&real)) {
         path.to_owned()
     } else {
         real
@@ -233,7 +235,7 @@ fn without_links(path: &Path) -> PathBuf {
 }
 
 /// A helper is started by its name, so links are followed only if they keep it.
-fn reachable(path: &Path) -> PathBuf {
+fn helper_path(path: &Path) -> PathBuf {
     Some(without_links(path))
         .filter(|real| real.file_name() == path.file_name())
         .unwrap_or_else(|| path.to_owned())
@@ -272,7 +274,7 @@ fn expand(pattern: &str) -> Option<PathBuf> {
 }
 
 /// The paths that exist for a pattern, which may end in `*`.
-fn matching(pattern: PathBuf) -> Vec<PathBuf> {
+fn existing_paths(pattern: PathBuf) -> Vec<PathBuf> {
     let Some(start) = pattern.to_str().and_then(|text| text.strip_suffix('*')) else {
         return Vec::from_iter(pattern.exists().then_some(pattern));
     };
@@ -290,7 +292,7 @@ fn matching(pattern: PathBuf) -> Vec<PathBuf> {
 
 fn stamp<'a>(paths: impl IntoIterator<Item = &'a Path>) -> String {
     let of = |path: &Path| {
-        let facts = path.metadata().map(|file| {
+        let identity = path.metadata().map(|file| {
             (
                 file.ino(),
                 file.len(),
@@ -299,7 +301,7 @@ fn stamp<'a>(paths: impl IntoIterator<Item = &'a Path>) -> String {
                 file.ctime(),
             )
         });
-        format!("{} {:?};", path.display(), facts.ok())
+        format!("{} {:?};", path.display(), identity.ok())
     };
     paths.into_iter().map(of).collect()
 }
@@ -323,8 +325,12 @@ fn output_of(
         .stdout(sink()?)
         .stderr(sink()?);
     let mut child = command.spawn().or_judge("start", program)?;
-    let Some(status) = child.wait_timeout(PATIENCE).or_judge("wait for", program)? else {
-        _ = (child.kill(), child.wait());
+    let Some(status) = child
+        .wait_timeout(VERSION_TIMEOUT)
+        .or_judge("wait for", program)?
+    else {
+        _ = child.kill();
+        _ = child.wait();
         return Err(Diagnostic::judge(format!(
             "`{}` did not say its version in time",
             program.display()

@@ -15,8 +15,8 @@ use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Duration;
 
 use super::helper::HELPER_FLAG;
+use super::protocol::{Channel, Reply};
 use super::system;
-use super::wire::{Channel, Reply};
 use crate::base::cache::Cache;
 use crate::base::model::Isolation;
 use crate::base::threads::lock;
@@ -29,14 +29,14 @@ pub struct Probe {
 }
 
 /// Helpers that were told to go. Nobody waits while the kernel takes their namespaces down.
-type Leaving = Arc<Mutex<Vec<Child>>>;
+type ExitingHelpers = Arc<Mutex<Vec<Child>>>;
 
 pub struct Host {
     pub(super) cache: Cache,
     strongest: Isolation,
     probe: OnceLock<Probe>,
     spare: Mutex<Option<Connection>>,
-    leaving: Leaving,
+    exiting: ExitingHelpers,
     hidden: Mutex<BTreeSet<PathBuf>>,
 }
 
@@ -48,7 +48,7 @@ impl Host {
             strongest,
             probe: OnceLock::new(),
             spare: Mutex::default(),
-            leaving: Leaving::default(),
+            exiting: ExitingHelpers::default(),
             hidden: Mutex::default(),
         }
     }
@@ -69,7 +69,7 @@ impl Host {
             if candidate > self.strongest {
                 continue;
             }
-            match Connection::start(candidate, &self.leaving) {
+            match Connection::start(candidate, &self.exiting) {
                 Ok(helper) => {
                     *lock(&self.spare) = Some(helper);
                     level = candidate;
@@ -99,7 +99,7 @@ impl Host {
     pub(super) fn connect(&self) -> io::Result<Connection> {
         let level = self.level();
         let spare = lock(&self.spare).take();
-        spare.map_or_else(|| Connection::start(level, &self.leaving), Ok)
+        spare.map_or_else(|| Connection::start(level, &self.exiting), Ok)
     }
 }
 
@@ -108,11 +108,11 @@ pub struct Connection {
     pub channel: Channel,
     level: Isolation,
     process: Option<Child>,
-    leaving: Leaving,
+    exiting: ExitingHelpers,
 }
 
 impl Connection {
-    fn start(level: Isolation, leaving: &Leaving) -> io::Result<Self> {
+    fn start(level: Isolation, exiting: &ExitingHelpers) -> io::Result<Self> {
         let (ours, theirs) = UnixStream::pair()?;
         let process = Command::new(system::own_binary()?)
             .arg0("cairn")
@@ -126,9 +126,9 @@ impl Connection {
             channel: Channel::new(ours),
             level,
             process: Some(process),
-            leaving: leaving.clone(),
+            exiting: exiting.clone(),
         };
-        helper.channel.set_patience(Duration::ZERO)?;
+        helper.channel.set_timeout(Duration::ZERO)?;
         helper.ready()?;
         Ok(helper)
     }
@@ -154,8 +154,8 @@ impl Drop for Connection {
         {
             _ = process.wait();
         }
-        let mut leaving = lock(&self.leaving);
-        leaving.extend(self.process.take());
-        leaving.retain_mut(|process| matches!(process.try_wait(), Ok(None)));
+        let mut exiting = lock(&self.exiting);
+        exiting.extend(self.process.take());
+        exiting.retain_mut(|process| matches!(process.try_wait(), Ok(None)));
     }
 }

@@ -9,7 +9,7 @@ use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::FileExt;
 use std::path::Path;
 
-use super::helper::child::MACHINE_BYTES;
+use super::child::MACHINE_BYTES;
 use super::outcome::{Captured, Ending, Outcome};
 use crate::base::model::Usage;
 
@@ -23,7 +23,11 @@ const SIZE_IN_MEMORY: u64 = 40;
 const NOT_EXECUTABLE: i32 = 126;
 
 /// The outcome of a built program that `execve` refused with `errno`, if it has itself to blame.
-pub fn own_fault(program: &Path, cache_root: &Path, errno: i32) -> Option<Outcome> {
+pub fn outcome_if_program_is_at_fault(
+    program: &Path,
+    cache_root: &Path,
+    errno: i32,
+) -> Option<Outcome> {
     let file = open_built(program, cache_root)?;
     let odd_loader = || interpreter(&file).is_some_and(|path| !is_loader(&path));
     (errno == libc::ENOEXEC || odd_loader()).then(|| {
@@ -71,10 +75,8 @@ fn open_built(program: &Path, cache_root: &Path) -> Option<File> {
 
 fn interpreter(file: &File) -> Option<Vec<u8>> {
     let header = segments(file, PT_INTERP).next()?;
-    let (offset, size) = (
-        number(file, header + OFFSET, 8)?,
-        number(file, header + SIZE_IN_FILE, 8)?,
-    );
+    let offset = number(file, header + OFFSET, 8)?;
+    let size = number(file, header + SIZE_IN_FILE, 8)?;
     Some(read(file, offset, size.min(4096) as usize).unwrap_or_default())
 }
 

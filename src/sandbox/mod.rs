@@ -1,7 +1,7 @@
 //! Runs one command under limits, kept from the rest of the machine.
 //!
 //! A [`Sandbox`] is the judge's end of one helper process: this binary, started
-//! again. The helper raises its walls once, then starts each run inside them,
+//! again. The helper confines itself once, then starts each run inside,
 //! watches it, and ends whatever it leaves behind. It lives as long as its
 //! socket, so nothing outlasts a judge that is killed. It also keeps the
 //! judge's memory out of `ru_maxrss`: a child starts from its parent's peak.
@@ -11,17 +11,21 @@
 
 #![allow(unsafe_code)]
 
+mod child;
 mod helper;
 mod host;
+#[cfg(target_os = "linux")]
+mod linux;
 mod loader;
 mod outcome;
+#[cfg(not(target_os = "linux"))]
+mod portable;
+mod protocol;
+mod remedy;
 mod scratch;
-mod view;
-mod wire;
-
-#[cfg_attr(target_os = "linux", path = "linux/mod.rs")]
-#[cfg_attr(not(target_os = "linux"), path = "portable.rs")]
+mod step;
 mod system;
+mod view;
 
 use std::ffi::{CString, OsString};
 use std::fs::File;
@@ -37,9 +41,10 @@ pub use self::helper::become_helper_if_asked;
 use self::host::Connection;
 pub use self::host::Host;
 pub use self::outcome::{Captured, Ending, Outcome};
+use self::protocol::{Launch, Reply, Request, Setup};
+pub use self::remedy::remedy;
 use self::scratch::Scratch;
 pub use self::view::View;
-use self::wire::{Launch, Reply, Request, Setup};
 use crate::base::diagnostic::{Diagnostic, IoContext, Result};
 use crate::base::model::{Isolation, Limits, MIB};
 
@@ -92,9 +97,9 @@ impl Sandbox {
         let scratch_bytes = view.scratch_bytes.clamp(MIB, 1 << 50);
         let set_up = || -> io::Result<_> {
             let helper = host.connect()?;
-            let layout = view.layout(cache.root(), host.hidden());
+            let resolved = view.resolve(cache.root(), host.hidden());
             let setup = Setup {
-                layout,
+                resolved,
                 scratch: home.clone().into(),
                 scratch_bytes,
             };
@@ -190,14 +195,14 @@ impl Sandbox {
             launch = Some(self.launch(command).or_judge("start", &command.program)?);
             self.helper
                 .channel
-                .set_patience(helper::wall_ceiling(command.wall))
-                .map_err(lost)?;
+                .set_timeout(helper::wall_ceiling(command.wall))
+                .map_err(helper_lost)?;
             self.last = Some(command.clone());
         }
         self.helper
             .channel
             .send(&Request::Start(launch), &[], streams)
-            .map_err(lost)?;
+            .map_err(helper_lost)?;
         self.running = true;
         Ok(())
     }
@@ -235,17 +240,22 @@ impl Sandbox {
         self.helper
             .channel
             .send(&Request::Kill, &[], &[])
-            .map_err(lost)
+            .map_err(helper_lost)
     }
 
     /// Waits until the program has ended and all that it started is gone.
     pub fn wait(&mut self) -> Result<Outcome> {
-        let (true, Some(command)) = (std::mem::take(&mut self.running), &self.last) else {
+        let was_running = std::mem::take(&mut self.running);
+        let Some(command) = self.last.as_ref().filter(|_| was_running) else {
             return Err(Diagnostic::judge(
                 "a sandbox was waited for with no program running",
             ));
         };
-        let message = self.helper.channel.receive::<Reply>().map_err(lost)?;
+        let message = self
+            .helper
+            .channel
+            .receive::<Reply>()
+            .map_err(helper_lost)?;
         let touched = !matches!(&message.body, Reply::Ended(report) if report.scratch_pristine);
         self.scratch.expire(touched);
         let failure = |cause: String| {
@@ -267,11 +277,11 @@ impl Sandbox {
                 stderr: Captured::unpack(message.blob, report.stderr_bytes),
             }),
             Reply::NotExecuted(errno) => {
-                loader::own_fault(&command.program, &self.cache_root, errno)
+                loader::outcome_if_program_is_at_fault(&command.program, &self.cache_root, errno)
                     .ok_or_else(|| failure(io::Error::from_raw_os_error(errno).to_string()))
             }
             Reply::Failed(cause) => Err(failure(cause)),
-            Reply::Ready => Err(lost(io::ErrorKind::InvalidData.into())),
+            Reply::Ready => Err(helper_lost(io::ErrorKind::InvalidData.into())),
         }
     }
 
@@ -306,7 +316,7 @@ impl Drop for Sandbox {
     }
 }
 
-fn lost(error: io::Error) -> Diagnostic {
+fn helper_lost(error: io::Error) -> Diagnostic {
     Diagnostic::judge("the sandbox's helper process stopped answering")
         .cause(error)
         .fix("check that the machine is not out of memory, then run the command again")

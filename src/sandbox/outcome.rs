@@ -75,7 +75,9 @@ mod tests {
             let stream: Vec<u8> = (0..length).map(|index| (index % 251) as u8).collect();
             for piece in [1000, TAIL_BYTES + 7, 4 * HEAD_BYTES] {
                 let mut captured = Captured::default();
-                stream.chunks(piece).for_each(|bytes| captured.push(bytes));
+                for bytes in stream.chunks(piece) {
+                    captured.push(bytes);
+                }
                 assert_eq!(captured.head, stream[..length.min(HEAD_BYTES)]);
                 assert_eq!(captured.tail, stream[length.saturating_sub(TAIL_BYTES)..]);
                 assert_eq!(Captured::unpack(captured.pack(), length as u64), captured);

@@ -9,9 +9,8 @@ use std::os::fd::OwnedFd;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use super::helper::child::{self, Image, NotStarted};
-use super::helper::meter::Process;
-use super::wire::Setup;
+use super::child::{self, ExecImage, NotStarted, ProcessSample};
+use super::protocol::Setup;
 use crate::base::model::Isolation;
 
 pub fn own_binary() -> io::Result<PathBuf> {
@@ -25,10 +24,10 @@ pub fn close_inherited_files() {
     }
 }
 
-pub struct Foundation;
+pub struct IsolationSetup;
 
-impl Foundation {
-    pub fn lay(level: Isolation) -> io::Result<Self> {
+impl IsolationSetup {
+    pub fn begin(level: Isolation) -> io::Result<Self> {
         if level == Isolation::Limits {
             Ok(Self)
         } else {
@@ -36,20 +35,20 @@ impl Foundation {
         }
     }
 
-    pub fn build(self, setup: &Setup) -> io::Result<(Walls, OwnedFd)> {
+    pub fn finish(self, setup: &Setup) -> io::Result<(Confinement, OwnedFd)> {
         std::env::set_current_dir(&setup.scratch)?;
-        Ok((Walls, File::open(".")?.into()))
+        Ok((Confinement, File::open(".")?.into()))
     }
 }
 
-pub struct Walls;
+pub struct Confinement;
 
-impl Walls {
+impl Confinement {
     pub fn protect_input(&self, input: OwnedFd) -> io::Result<OwnedFd> {
         Ok(input)
     }
 
-    pub fn spawn(&self, image: &Image) -> Result<i32, NotStarted> {
+    pub fn spawn(&self, image: &ExecImage) -> Result<i32, NotStarted> {
         let (mut reader, writer) = io::pipe()?;
         // SAFETY: the helper has one thread, and the child only execs or exits.
         let pid = unsafe { libc::fork() };
@@ -73,15 +72,15 @@ impl Walls {
         Err(NotStarted::Exec(i32::from_ne_bytes(errno)))
     }
 
-    pub fn processes(&self, first: i32) -> Vec<Process> {
+    pub fn processes(&self, first: i32) -> Vec<ProcessSample> {
         sample(first).into_iter().collect()
     }
 
-    pub fn kill_strays(&self) {}
+    pub fn kill_orphans(&self) {}
 }
 
 #[cfg(target_os = "macos")]
-fn sample(pid: i32) -> Option<Process> {
+fn sample(pid: i32) -> Option<ProcessSample> {
     // `mach_timebase_info`, which the `libc` crate has deprecated.
     unsafe extern "C" {
         fn mach_timebase_info(ratio: *mut [u32; 2]) -> i32;
@@ -96,21 +95,21 @@ fn sample(pid: i32) -> Option<Process> {
     };
     let ticks = info.ri_user_time + info.ri_system_time;
     let cpu = Duration::from_nanos(ticks * u64::from(ratio[0]) / u64::from(ratio[1]));
-    Some(Process {
+    Some(ProcessSample {
         pid,
         cpu,
         resident_kib: info.ri_resident_size / 1024,
-        ..Process::default()
+        ..ProcessSample::default()
     })
 }
 
 /// The wall limit ends the run, and the totals at its end decide.
 #[cfg(not(target_os = "macos"))]
-fn sample(_pid: i32) -> Option<Process> {
+fn sample(_pid: i32) -> Option<ProcessSample> {
     None
 }
 
-pub fn joint_memory_kib(processes: &[Process]) -> u64 {
+pub fn joint_memory_kib(processes: &[ProcessSample]) -> u64 {
     processes.iter().map(|process| process.resident_kib).sum()
 }
 
@@ -122,14 +121,14 @@ pub fn machine_shared_kib() -> u64 {
     0
 }
 
-pub fn memory_with_shared_kib(_processes: &[Process], _growth_kib: u64) -> u64 {
+pub fn memory_with_shared_kib(_processes: &[ProcessSample], _growth_kib: u64) -> u64 {
     0
 }
 
-pub fn run_queue_delays(_process: &Process) -> Vec<(i32, Duration)> {
+pub fn run_queue_delays(_process: &ProcessSample) -> Vec<(i32, Duration)> {
     Vec::new()
 }
 
-pub fn unlinked_bytes(_processes: &[Process]) -> u64 {
+pub fn unlinked_bytes(_processes: &[ProcessSample]) -> u64 {
     0
 }

@@ -78,7 +78,8 @@ impl Scratch {
                     last_modification: PRISTINE,
                 },
             )?;
-            (self.touched, self.used) = (false, 0);
+            self.touched = false;
+            self.used = 0;
         }
         self.expired = false;
         Ok(())
@@ -95,7 +96,7 @@ impl Scratch {
                 }
                 Err(error) => return Err(error.into()),
             }
-            self.hand_over(&folder)?;
+            self.chown(&folder)?;
         }
         Ok(folder)
     }
@@ -117,7 +118,7 @@ impl Scratch {
             &file,
             Mode::from_raw_mode(if executable { 0o755 } else { 0o644 }),
         )?;
-        self.hand_over(&file)?;
+        self.chown(&file)?;
         let room = self.capacity.saturating_sub(self.used);
         self.used += io::copy(&mut bytes.take(room + 1), &mut file)?.next_multiple_of(BLOCK);
         if self.used > self.capacity {
@@ -150,7 +151,7 @@ impl Scratch {
         Ok(())
     }
 
-    fn hand_over(&self, file: impl AsFd) -> io::Result<()> {
+    fn chown(&self, file: impl AsFd) -> io::Result<()> {
         Ok(self.owner.map_or(Ok(()), |(user, group)| {
             fchown(file, Some(user), Some(group))
         })?)
@@ -296,7 +297,7 @@ pub fn empty(root: BorrowedFd) -> io::Result<()> {
 
 /// What the folder holds. Taking it changes nothing, so it is safe while a program runs.
 #[derive(Debug, Default)]
-pub struct Survey {
+pub struct ScratchUsage {
     pub bytes: u64,
     pub entries: u64,
     /// Some folder could not be looked into.
@@ -305,18 +306,21 @@ pub struct Survey {
     pub cut_off: bool,
 }
 
-impl Survey {
+impl ScratchUsage {
     pub fn of(root: BorrowedFd, cut_off_size: u64) -> Self {
-        let mut survey = Self::default();
-        survey.visit(root, cut_off_size, 0);
-        survey
+        let mut usage = Self::default();
+        usage.visit(root, cut_off_size, 0);
+        usage
     }
 
     fn visit(&mut self, folder: BorrowedFd, cut_off_size: u64, depth: usize) {
         let names = match list(folder) {
             Ok(names) if depth <= MAX_DEPTH => names,
             Err(error) if error.kind() == io::ErrorKind::NotFound => return,
-            _ => return self.incomplete = true,
+            _ => {
+                self.incomplete = true;
+                return;
+            }
         };
         self.entries += names.len() as u64;
         for name in names {
@@ -404,7 +408,7 @@ mod tests {
             deepest = inner;
         }
         drop(deepest);
-        assert!(Survey::of(root.as_fd(), 1).incomplete);
+        assert!(ScratchUsage::of(root.as_fd(), 1).incomplete);
         empty(root.as_fd()).unwrap();
         assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 0);
     }

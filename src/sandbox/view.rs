@@ -56,7 +56,7 @@ pub enum Rule {
 
 /// A view, resolved against the file system.
 #[derive(Debug, Default, Serialize, Deserialize)]
-pub struct Layout {
+pub struct ResolvedView {
     /// Real paths, parents first. Each rule reverses the nearest one above it.
     pub rules: Vec<(OsString, Rule)>,
     /// Names that lead through a link, each with the real path that it stands for.
@@ -64,7 +64,7 @@ pub struct Layout {
 }
 
 impl View {
-    pub(super) fn layout(&self, cache_root: &Path, hidden: BTreeSet<PathBuf>) -> Layout {
+    pub(super) fn resolve(&self, cache_root: &Path, hidden: BTreeSet<PathBuf>) -> ResolvedView {
         let etc = fs::read_dir("/etc")
             .into_iter()
             .flatten()
@@ -99,8 +99,8 @@ fn resolve(
     shown: impl Iterator<Item = PathBuf>,
     hidden: BTreeSet<PathBuf>,
     never: impl Iterator<Item = PathBuf>,
-) -> Layout {
-    let mut layout = Layout::default();
+) -> ResolvedView {
+    let mut resolved = ResolvedView::default();
     let mut rules: BTreeMap<PathBuf, Rule> =
         hidden.into_iter().map(|path| (path, Rule::Hide)).collect();
     for name in shown {
@@ -108,7 +108,7 @@ fn resolve(
             continue;
         };
         if name.is_absolute() && name != real {
-            layout.aliases.push((name.into(), real.clone().into()));
+            resolved.aliases.push((name.into(), real.clone().into()));
         }
         rules.insert(real, Rule::Show);
     }
@@ -120,11 +120,11 @@ fn resolve(
             .find_map(|folder| rules.get(folder))
             .unwrap_or(&Rule::Hide);
         if rule != *above && (rule == Rule::Show || path.exists()) {
-            layout.rules.push((path.into(), rule));
+            resolved.rules.push((path.into(), rule));
         }
     }
-    layout.aliases.sort();
-    layout
+    resolved.aliases.sort();
+    resolved
 }
 
 #[cfg(test)]
@@ -146,7 +146,7 @@ mod tests {
             fs::create_dir_all(at(name)).unwrap();
         }
         std::os::unix::fs::symlink("tools", at("link")).unwrap();
-        let layout = resolve(
+        let resolved = resolve(
             [
                 "link",
                 "tools/bin",
@@ -172,9 +172,9 @@ mod tests {
             ("tools/secret/program", Rule::Show),
         ];
         assert_eq!(
-            layout.rules,
+            resolved.rules,
             rules.map(|(name, rule)| (at(name).into(), rule))
         );
-        assert_eq!(layout.aliases, [(at("link").into(), at("tools").into())]);
+        assert_eq!(resolved.aliases, [(at("link").into(), at("tools").into())]);
     }
 }

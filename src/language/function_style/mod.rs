@@ -4,7 +4,13 @@
 //! tracebacks point at the user's own lines. The driver keeps standard output
 //! to itself: what the solution prints goes to stderr. See `docs/function-style.md`.
 
-mod fit;
+mod check_input;
+mod codegen;
+mod cpp;
+mod java;
+mod javascript;
+mod python;
+mod rust;
 mod signature;
 mod starter;
 mod wrap;

@@ -170,10 +170,12 @@ impl<'a> Parser<'a> {
         let mut form = telling.unwrap_or(Form::Plain);
         if self.take("tests") {
             self.expect(":")?;
-            form = match () {
-                () if self.take("json") => Form::Json,
-                () if self.take("plain") => Form::Plain,
-                () => return Err(self.fault("expected `json` or `plain`")),
+            form = if self.take("json") {
+                Form::Json
+            } else if self.take("plain") {
+                Form::Plain
+            } else {
+                return Err(self.fault("expected `json` or `plain`"));
             };
         }
         if !self.rest().is_empty() {
@@ -305,7 +307,9 @@ impl<'a> Parser<'a> {
 
     fn take(&mut self, mark: &str) -> bool {
         let found = self.rest().starts_with(mark);
-        self.at += if found { mark.len() } else { 0 };
+        if found {
+            self.at += mark.len();
+        }
         found
     }
 

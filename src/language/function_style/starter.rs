@@ -1,6 +1,7 @@
 //! Starter files: an empty solution that already compiles.
 
-use super::signature::{Kind, Parameter, Signature, Type};
+use super::signature::{Kind, Signature};
+use super::{cpp, java, javascript, python, rust};
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::text;
 
@@ -72,11 +73,11 @@ pub fn starter(language: &str, signature: Option<&Signature>) -> Result<String> 
         return Ok((*program).into());
     };
     let (comment, function) = match language {
-        "cpp" => ("//", cpp(signature)),
-        "java" => ("//", java(signature)),
-        "javascript" => ("//", javascript(signature)),
-        "python" => ("#", python(signature)),
-        "rust" => ("//", rust(signature)),
+        "cpp" => ("//", cpp::starter(signature)),
+        "java" => ("//", java::starter(signature)),
+        "javascript" => ("//", javascript::starter(signature)),
+        "python" => ("#", python::starter(signature)),
+        "rust" => ("//", rust::starter(signature)),
         _ => return Ok((*program).into()),
     };
     let nodes = [
@@ -91,196 +92,4 @@ pub fn starter(language: &str, signature: Option<&Signature>) -> Result<String> 
         )
     });
     Ok(notes.chain([function]).collect())
-}
-
-/// The entry of `names`, which are in the order of [`Kind`], inside each of the type's arrays.
-fn spell(of: &Type, names: [&str; 8], (open, close): (&str, &str)) -> String {
-    let depth = of.sizes.len();
-    format!(
-        "{}{}{}",
-        open.repeat(depth),
-        names[of.kind as usize],
-        close.repeat(depth)
-    )
-}
-
-fn parameters(signature: &Signature, show: impl Fn(usize, &Parameter) -> String) -> String {
-    signature
-        .passed()
-        .map(|(index, parameter)| show(index, parameter))
-        .collect::<Vec<_>>()
-        .join(", ")
-}
-
-fn returned(signature: &Signature) -> Option<&Type> {
-    signature.in_place.is_none().then_some(&signature.result)
-}
-
-pub(super) fn cpp_type(of: &Type) -> String {
-    spell(
-        of,
-        [
-            "int",
-            "long long",
-            "double",
-            "bool",
-            "char",
-            "string",
-            "ListNode*",
-            "TreeNode*",
-        ],
-        ("vector<", ">"),
-    )
-}
-
-fn cpp(signature: &Signature) -> String {
-    let parameters = parameters(signature, |_, Parameter { name, of, .. }| {
-        format!(
-            "{}{} {name}",
-            cpp_type(of),
-            if of.sizes.is_empty() { "" } else { "&" }
-        )
-    });
-    let (result, body) = returned(signature).map_or(("void".into(), ""), |of| {
-        (cpp_type(of), "        return {};")
-    });
-    format!(
-        "class Solution {{\npublic:\n    {result} {}({parameters}) {{\n{body}\n    }}\n}};\n",
-        signature.name
-    )
-}
-
-fn java(signature: &Signature) -> String {
-    let spelled = |of: &Type| match of.is_list {
-        true => {
-            let names = [
-                "Integer",
-                "Long",
-                "Double",
-                "Boolean",
-                "Character",
-                "String",
-                "ListNode",
-                "TreeNode",
-            ];
-            spell(of, names, ("List<", ">"))
-        }
-        false => spell(
-            of,
-            [
-                "int", "long", "double", "boolean", "char", "String", "ListNode", "TreeNode",
-            ],
-            ("", "[]"),
-        ),
-    };
-    let parameters = parameters(signature, |_, parameter| {
-        format!("{} {}", spelled(&parameter.of), parameter.name)
-    });
-    let result = returned(signature).map_or("void".into(), spelled);
-    let body = match result.as_str() {
-        "void" => "",
-        "int" | "long" | "double" | "char" => "        return 0;",
-        "boolean" => "        return false;",
-        _ => "        return null;",
-    };
-    format!(
-        "class Solution {{\n    public {result} {}({parameters}) {{\n{body}\n    }}\n}}\n",
-        signature.name
-    )
-}
-
-fn javascript(signature: &Signature) -> String {
-    let names = [
-        "number", "number", "number", "boolean", "string", "string", "ListNode", "TreeNode",
-    ];
-    let spelled = |of: &Type| spell(of, names, ("", "[]"));
-    let notes = signature
-        .passed()
-        .map(|(_, each)| format!(" * @param {{{}}} {}\n", spelled(&each.of), each.name));
-    let (notes, result): (String, _) = (
-        notes.collect(),
-        returned(signature).map_or("void".into(), spelled),
-    );
-    let parameters = parameters(signature, |_, parameter| parameter.name.clone());
-    format!(
-        "/**\n{notes} * @return {{{result}}}\n */\nvar {} = function ({parameters}) {{\n\n}};\n",
-        signature.name
-    )
-}
-
-fn python(signature: &Signature) -> String {
-    let names = [
-        "int",
-        "int",
-        "float",
-        "bool",
-        "str",
-        "str",
-        "Optional[ListNode]",
-        "Optional[TreeNode]",
-    ];
-    let spelled = |of: &Type| spell(of, names, ("List[", "]"));
-    let parameters: String = signature
-        .passed()
-        .map(|(_, each)| format!(", {}: {}", each.name, spelled(&each.of)))
-        .collect();
-    let result = returned(signature).map_or("None".into(), spelled);
-    format!(
-        "class Solution:\n    def {}(self{parameters}) -> {result}:\n        pass\n",
-        signature.name
-    )
-}
-
-pub(super) fn rust_type(of: &Type) -> String {
-    let names = [
-        "i32",
-        "i64",
-        "f64",
-        "bool",
-        "char",
-        "String",
-        "Option<Box<ListNode>>",
-        "Option<Rc<RefCell<TreeNode>>>",
-    ];
-    spell(of, names, ("Vec<", ">"))
-}
-
-fn rust(signature: &Signature) -> String {
-    let parameters = parameters(signature, |index, Parameter { name, of, .. }| {
-        format!(
-            "{}: {}{}",
-            snake_case(name),
-            if signature.in_place == Some(index) {
-                "&mut "
-            } else {
-                ""
-            },
-            rust_type(of)
-        )
-    });
-    let result = returned(signature)
-        .map(|of| format!(" -> {}", rust_type(of)))
-        .unwrap_or_default();
-    let imports = if signature.uses(Kind::Tree) {
-        "use std::cell::RefCell;\nuse std::rc::Rc;\n\n"
-    } else {
-        ""
-    };
-    let name = snake_case(&signature.name);
-    format!(
-        "{imports}impl Solution {{\n    pub fn {name}({parameters}){result} {{\n        todo!()\n    }}\n}}\n"
-    )
-}
-
-/// `stoneGameIX` becomes `stone_game_ix`, and `isBSTValid` becomes `is_bst_valid`.
-pub(super) fn snake_case(name: &str) -> String {
-    let (bytes, mut snake) = (name.as_bytes(), String::new());
-    for (at, byte) in bytes.iter().enumerate() {
-        if at > 0 && byte.is_ascii_uppercase() && bytes[at - 1] != b'_' {
-            let starts_word = bytes.get(at + 1).is_some_and(u8::is_ascii_lowercase);
-            snake.extend((starts_word || !bytes[at - 1].is_ascii_uppercase()).then_some('_'));
-        }
-        snake.push(byte.to_ascii_lowercase().into());
-    }
-    snake
 }

@@ -8,7 +8,7 @@ use std::cell::Cell;
 use std::collections::HashMap;
 use std::time::Duration;
 
-use super::child::Reaped;
+use crate::sandbox::child::{ProcessSample, Reaped};
 use crate::sandbox::system;
 
 /// More than rounding can put between a process's clock and its final total.
@@ -16,28 +16,12 @@ const ROUNDING: Duration = Duration::from_millis(2);
 /// The kernel counts resident pages in batches, so two readings can differ by about this much.
 const COUNTER_DRIFT_KIB: u64 = 512;
 
-/// One process at one moment.
-#[derive(Clone, Debug, Default)]
-pub struct Process {
-    pub pid: i32,
-    /// Its start time, which tells it from an earlier process with the same id.
-    pub born: u64,
-    pub threads: Vec<i32>,
-    pub runnable: bool,
-    pub cpu: Duration,
-    /// Of the children that it has waited for.
-    pub children_cpu: Duration,
-    pub resident_kib: u64,
-    /// Page faults, with those of the children that it has waited for.
-    pub faults: u64,
-}
-
 /// The helper's own peak memory. The kernel starts a program's peak from its
 /// parent's, so a figure no higher than this says nothing about the program.
 #[derive(Default)]
-pub struct Floor(Cell<u64>);
+pub struct HelperPeak(Cell<u64>);
 
-impl Floor {
+impl HelperPeak {
     /// Puts the pages that the program touched in place of such a figure.
     pub fn correct(&self, reaped: &mut Reaped) {
         if reaped.peak_kib > self.0.get() {
@@ -65,7 +49,7 @@ pub struct Meter {
     /// How long each live thread has waited for a core.
     delays: HashMap<i32, Duration>,
     /// How long the program was held up by waiting for a core.
-    pub held_up: Duration,
+    pub core_wait: Duration,
     pub peak_kib: u64,
     /// The machine's shared memory at the first sample.
     shared_at_start_kib: Option<u64>,
@@ -78,11 +62,11 @@ impl Meter {
     }
 
     /// Parents must have been read before their children, or one reaped in between counts twice.
-    pub fn sample_cpu(&mut self, processes: &[Process], interval: Duration) {
+    pub fn sample_cpu(&mut self, processes: &[ProcessSample], interval: Duration) {
         let before = std::mem::take(&mut self.clocks);
         let mut total = self.reaped_cpu;
         for process in processes {
-            let key = (process.pid, process.born);
+            let key = (process.pid, process.start_time);
             let earlier = before.get(&key).copied().unwrap_or_default();
             self.seen_cpu += process.cpu.saturating_sub(earlier);
             self.clocks.insert(key, process.cpu.max(earlier));
@@ -94,7 +78,7 @@ impl Meter {
 
     /// A plain sum counts shared pages twice. The true one means walking page
     /// tables, so it is taken only when `thorough` or when it could pass the limit.
-    pub fn sample_memory(&mut self, processes: &[Process], limit_kib: u64, thorough: bool) {
+    pub fn sample_memory(&mut self, processes: &[ProcessSample], limit_kib: u64, thorough: bool) {
         let sizes = || processes.iter().map(|process| process.resident_kib);
         let (sum, largest) = (sizes().sum::<u64>(), sizes().max().unwrap_or(0));
         self.peak_kib = self.peak_kib.max(largest);
@@ -119,7 +103,7 @@ impl Meter {
     }
 
     /// Threads that wait side by side hold the program up once, so the longest wait counts.
-    pub fn sample_delays(&mut self, processes: &[Process]) {
+    pub fn sample_delays(&mut self, processes: &[ProcessSample]) {
         let before = std::mem::take(&mut self.delays);
         self.delays = processes
             .iter()
@@ -128,7 +112,7 @@ impl Meter {
         let growth = |(thread, delay): (&i32, &Duration)| {
             delay.saturating_sub(before.get(thread).copied().unwrap_or_default())
         };
-        self.held_up += self.delays.iter().map(growth).max().unwrap_or_default();
+        self.core_wait += self.delays.iter().map(growth).max().unwrap_or_default();
     }
 
     /// The least that the program has used so far.
@@ -154,13 +138,13 @@ mod tests {
 
     const MS: Duration = Duration::from_millis(1);
 
-    fn process(pid: i32, cpu: u32, children_cpu: u32, runnable: bool) -> Process {
-        Process {
+    fn process(pid: i32, cpu: u32, children_cpu: u32, runnable: bool) -> ProcessSample {
+        ProcessSample {
             pid,
             cpu: MS * cpu,
             children_cpu: MS * children_cpu,
             runnable,
-            ..Process::default()
+            ..ProcessSample::default()
         }
     }
 

@@ -1,27 +1,25 @@
-//! The helper process: raises the walls, then serves runs until the judge hangs up.
+//! The helper process: confines itself, then serves runs until the judge hangs up.
 //!
 //! It has one thread, an empty environment and a session of its own. Ctrl-C
 //! therefore reaches only the judge, and the helper is still there to end the
 //! program when the socket closes.
 
-pub(super) mod child;
-pub(super) mod meter;
+mod meter;
 mod watch;
 
 use std::io;
-use std::os::fd::{AsFd, OwnedFd};
+use std::os::fd::AsFd;
 use std::os::unix::net::UnixStream;
 
 use rustix::fs::Mode;
 
+use self::watch::Helper;
 pub(super) use self::watch::wall_ceiling;
-use super::system::{self, Walls};
-use super::wire::{Channel, Launch, Reply, Request};
+use super::protocol::{Channel, Launch, Reply, Request};
+use super::{child, system};
 use crate::base::model::Isolation;
 
 pub(super) const HELPER_FLAG: &str = "--sandbox-helper";
-/// How many processes and threads a program may have at once.
-pub(super) const MAX_TASKS: u64 = 256;
 
 /// Never returns if this process was started as a sandbox's helper.
 pub fn become_helper_if_asked() {
@@ -43,59 +41,31 @@ pub fn become_helper_if_asked() {
     }
 }
 
-/// Puts the name of the step that failed before the system's words.
-pub(super) trait Step<T> {
-    fn step(self, doing: impl std::fmt::Display) -> io::Result<T>;
-}
-
-impl<T, E: Into<io::Error>> Step<T> for Result<T, E> {
-    fn step(self, doing: impl std::fmt::Display) -> io::Result<T> {
-        self.map_err(|error| {
-            let words = error.into().to_string();
-            io::Error::other(format!(
-                "can't {doing} ({})",
-                words.split(" (os error").next().unwrap_or_default()
-            ))
-        })
-    }
-}
-
-struct Helper<'a> {
-    channel: &'a Channel,
-    level: Isolation,
-    walls: Walls,
-    scratch: OwnedFd,
-    scratch_bytes: u64,
-    /// Gets a byte with each `SIGCHLD`.
-    bell: UnixStream,
-    floor: meter::Floor,
-}
-
 fn serve(channel: &Channel, level: Isolation) -> io::Result<()> {
     _ = rustix::process::setsid();
     rustix::process::umask(Mode::from_raw_mode(0o022));
     child::reset_signals();
-    let foundation = system::Foundation::lay(level)?;
+    let isolation = system::IsolationSetup::begin(level)?;
     channel.send(&Reply::Ready, &[], &[])?;
 
     let Request::Setup(setup) = channel.receive()?.body else {
         return Err(io::ErrorKind::InvalidData.into());
     };
-    let (bell, clapper) = UnixStream::pair()?;
-    bell.set_nonblocking(true)?;
-    signal_hook::low_level::pipe::register(libc::SIGCHLD, clapper)?;
+    let (sigchld_reader, sigchld_writer) = UnixStream::pair()?;
+    sigchld_reader.set_nonblocking(true)?;
+    signal_hook::low_level::pipe::register(libc::SIGCHLD, sigchld_writer)?;
     child::set_lasting_limits();
-    let (walls, scratch) = foundation.build(&setup)?;
+    let (confinement, scratch) = isolation.finish(&setup)?;
     channel.send(&Reply::Ready, &[], &[scratch.as_fd()])?;
 
     let helper = Helper {
         channel,
         level,
-        walls,
+        confinement,
         scratch,
         scratch_bytes: setup.scratch_bytes,
-        bell,
-        floor: meter::Floor::default(),
+        sigchld_reader,
+        helper_peak: meter::HelperPeak::default(),
     };
     let mut last: Option<Launch> = None;
     loop {

@@ -5,23 +5,36 @@
 
 use std::io;
 use std::os::fd::{AsFd, OwnedFd};
+use std::os::unix::net::UnixStream;
 use std::time::{Duration, Instant};
 
 use rustix::event::{PollFd, PollFlags, poll};
 use rustix::fs::{FileType, Mode, OFlags, fchmod, fcntl_setfl, fstat};
 
-use super::child::{self, Image, NotStarted, Wait};
-use super::meter::{Meter, Process};
-use super::{Helper, MAX_TASKS, Step};
+use super::meter::{HelperPeak, Meter};
 use crate::base::model::{Isolation, Usage};
+use crate::sandbox::child::{self, ExecImage, MAX_TASKS, NotStarted, ProcessSample, Wait};
 use crate::sandbox::outcome::{Captured, Ending};
-use crate::sandbox::scratch::{self, Survey};
-use crate::sandbox::system;
-use crate::sandbox::wire::{Launch, Reply, Report, Request};
+use crate::sandbox::protocol::{Channel, Launch, Reply, Request, RunResult};
+use crate::sandbox::scratch::{self, ScratchUsage};
+use crate::sandbox::step::StepContext;
+use crate::sandbox::system::{self, Confinement};
 
 const TICK: Duration = Duration::from_millis(10);
 /// The scratch folder and the run queue are looked at on every so many ticks.
 const SLOW_TICKS: u32 = 5;
+
+/// What the helper keeps from one run to the next.
+pub(super) struct Helper<'a> {
+    pub channel: &'a Channel,
+    pub level: Isolation,
+    pub confinement: Confinement,
+    pub scratch: OwnedFd,
+    pub scratch_bytes: u64,
+    /// Gets a byte with each `SIGCHLD`.
+    pub sigchld_reader: UnixStream,
+    pub helper_peak: HelperPeak,
+}
 
 /// The longest that a run can last, however busy the machine is.
 pub fn wall_ceiling(wall: Duration) -> Duration {
@@ -40,7 +53,7 @@ pub(super) fn run(
         .zip(streams.next())
         .ok_or(io::ErrorKind::InvalidData)?;
     let stdin = helper
-        .walls
+        .confinement
         .protect_input(stdin)
         .step("prepare its input")?;
     let (stderr_reader, stderr_writer) = io::pipe()?;
@@ -51,10 +64,8 @@ pub(super) fn run(
         .map_or(stderr_writer.as_fd(), AsFd::as_fd);
     let output = fstat(&stdout)?;
 
-    let (pid, started_at) = match spawn(
-        helper,
-        &Image::new(launch, [stdin.as_fd(), stdout.as_fd(), stderr]),
-    ) {
+    let image = ExecImage::new(launch, [stdin.as_fd(), stdout.as_fd(), stderr]);
+    let (pid, started_at) = match spawn(helper, &image) {
         Ok(started) => started,
         Err(NotStarted::Exec(errno)) => return Ok((Reply::NotExecuted(errno), Vec::new())),
         Err(NotStarted::Other(error)) => return Err(error),
@@ -83,11 +94,11 @@ pub(super) fn run(
     Ok((Reply::Ended(report), run.stderr.pack()))
 }
 
-fn spawn(helper: &Helper, image: &Image) -> Result<(i32, Instant), NotStarted> {
+fn spawn(helper: &Helper, image: &ExecImage) -> Result<(i32, Instant), NotStarted> {
     let mut tries = 0;
     loop {
         let started_at = Instant::now();
-        match helper.walls.spawn(image) {
+        match helper.confinement.spawn(image) {
             // Another thread of the judge forked while the file was being written, and has yet to exec.
             Err(NotStarted::Exec(libc::ETXTBSY)) if tries < 500 => std::thread::sleep(TICK),
             result => return result.map(|pid| (pid, started_at)),
@@ -114,31 +125,27 @@ struct Run<'a> {
 impl Run<'_> {
     /// Returns when the program has ended or has to.
     fn watch(&mut self) {
-        let (mut sampled_at, mut ticks) = (self.started_at, 0);
+        let mut sampled_at = self.started_at;
+        let mut ticks = 0;
         let mut due = self.started_at + TICK;
         loop {
             let helper = self.helper;
             let mut fds = [
                 helper.channel.as_fd(),
-                helper.bell.as_fd(),
+                helper.sigchld_reader.as_fd(),
                 self.stderr_reader.as_fd(),
             ]
             .map(|fd| PollFd::from_borrowed_fd(fd, PollFlags::IN));
-            _ = poll(
-                &mut fds,
-                due.saturating_duration_since(Instant::now())
-                    .try_into()
-                    .ok()
-                    .as_ref(),
-            );
-            let [asked, rung, wrote] = fds.map(|fd| !fd.revents().is_empty());
-            if rung {
-                _ = rustix::io::read(&helper.bell, &mut [0; 256]);
+            let timeout = due.saturating_duration_since(Instant::now());
+            _ = poll(&mut fds, timeout.try_into().ok().as_ref());
+            let [judge_spoke, child_ended, wrote] = fds.map(|fd| !fd.revents().is_empty());
+            if child_ended {
+                _ = rustix::io::read(&helper.sigchld_reader, &mut [0; 256]);
             }
             if self.has_ended() {
                 return;
             }
-            if asked {
+            if judge_spoke {
                 self.abandoned = helper.channel.receive::<Request>().is_err();
                 return;
             }
@@ -151,7 +158,8 @@ impl Run<'_> {
                 if self.must_stop(time - sampled_at, ticks % SLOW_TICKS == 0) {
                     return;
                 }
-                (sampled_at, due) = (time, Instant::now() + TICK);
+                sampled_at = time;
+                due = Instant::now() + TICK;
             }
         }
     }
@@ -171,7 +179,7 @@ impl Run<'_> {
         let mut wait = child::reap(pid, block);
         if let Wait::Reaped(reaped) = &mut wait {
             if pid == self.pid {
-                self.helper.floor.correct(reaped);
+                self.helper.helper_peak.correct(reaped);
             }
             self.meter.add_reaped(reaped);
         }
@@ -190,13 +198,13 @@ impl Run<'_> {
 
     fn must_stop(&mut self, interval: Duration, thorough: bool) -> bool {
         let elapsed = self.started_at.elapsed();
-        let processes = self.helper.walls.processes(self.pid);
+        let processes = self.helper.confinement.processes(self.pid);
         let cpu_before = self.meter.cpu();
         self.meter.sample_cpu(&processes, interval);
         self.meter
             .sample_memory(&processes, self.launch.limits.memory_bytes / 1024, thorough);
         let wall = self.launch.wall;
-        let overdue = |meter: &Meter| elapsed.saturating_sub(meter.held_up) > wall;
+        let overdue = |meter: &Meter| elapsed.saturating_sub(meter.core_wait) > wall;
         if thorough || overdue(&self.meter) {
             self.meter.sample_delays(&processes);
             self.check_scratch(&processes);
@@ -207,12 +215,12 @@ impl Run<'_> {
             self.meter.cpu() == cpu_before && processes.iter().any(|process| process.runnable);
         self.out_of_time = elapsed > wall_ceiling(wall) || overdue(&self.meter) && !queued;
         let tasks: usize = processes.iter().map(|process| process.threads.len()).sum();
-        let crowded = self.helper.level != Isolation::Limits && tasks as u64 > MAX_TASKS;
-        if crowded {
+        let too_many_tasks = self.helper.level != Isolation::Limits && tasks as u64 > MAX_TASKS;
+        if too_many_tasks {
             self.stderr
                 .push(format!("cairn: over {MAX_TASKS} processes and threads\n").as_bytes());
         }
-        crowded || self.limit_passed(self.meter.cpu()).is_some()
+        too_many_tasks || self.limit_passed(self.meter.cpu()).is_some()
     }
 
     fn check_output_file(&mut self) -> Option<Mode> {
@@ -221,45 +229,48 @@ impl Run<'_> {
         Some(Mode::from_raw_mode(stat.st_mode))
     }
 
-    fn check_scratch(&mut self, processes: &[Process]) -> Survey {
-        let mut survey = Survey::of(
+    fn check_scratch(&mut self, processes: &[ProcessSample]) -> ScratchUsage {
+        let mut usage = ScratchUsage::of(
             self.helper.scratch.as_fd(),
             child::cut_off_size(self.launch),
         );
         // At `full` the kernel bounds the folder; here only what can be seen is bounded.
         if self.helper.level == Isolation::Reduced {
-            survey.bytes = survey
+            usage.bytes = usage
                 .bytes
                 .saturating_add(system::unlinked_bytes(processes));
-            self.overflowed |= survey.incomplete;
+            self.overflowed |= usage.incomplete;
         }
-        self.overflowed |= survey.cut_off
-            || survey.bytes > self.helper.scratch_bytes
-            || survey.entries > scratch::MAX_ENTRIES;
-        survey
+        self.overflowed |= usage.cut_off
+            || usage.bytes > self.helper.scratch_bytes
+            || usage.entries > scratch::MAX_ENTRIES;
+        usage
     }
 
     fn limit_passed(&self, cpu: Duration) -> Option<Ending> {
         let limits = &self.launch.limits;
-        let checks = [
-            (
-                self.meter.peak_kib > limits.memory_bytes / 1024,
-                Ending::MemoryLimit,
-            ),
-            (self.overflowed, Ending::OutputLimit),
-            (cpu > limits.cpu(), Ending::CpuLimit),
-            (self.out_of_time, Ending::WallLimit),
-        ];
-        checks
-            .into_iter()
-            .find_map(|(passed, ending)| passed.then_some(ending))
+        if self.meter.peak_kib > limits.memory_bytes / 1024 {
+            Some(Ending::MemoryLimit)
+        } else if self.overflowed {
+            Some(Ending::OutputLimit)
+        } else if cpu > limits.cpu() {
+            Some(Ending::CpuLimit)
+        } else if self.out_of_time {
+            Some(Ending::WallLimit)
+        } else {
+            None
+        }
     }
 
-    fn finish(&mut self, output_mode: Mode) -> Report {
+    fn finish(&mut self, output_mode: Mode) -> RunResult {
         let wall = self.started_at.elapsed();
         let status = self.end_all();
         // Bounded, since at `limits` on some systems a stray may survive to keep writing.
-        _ = (0..32).all(|_| self.read_stderr());
+        for _ in 0..32 {
+            if !self.read_stderr() {
+                break;
+            }
+        }
         // The judge must still be able to read the output.
         if let (Some(mode), Some(file)) = (self.check_output_file(), &self.output_file)
             && mode != output_mode
@@ -275,7 +286,7 @@ impl Run<'_> {
             None => Ending::Exited(libc::WEXITSTATUS(status)),
         };
         let cpu = self.meter.final_cpu();
-        Report {
+        RunResult {
             ending: self.limit_passed(cpu).unwrap_or(by_status),
             usage: Usage {
                 cpu,
@@ -301,7 +312,7 @@ impl Run<'_> {
                 Wait::NoChildren => return status,
                 Wait::Reaped(_) => {}
                 Wait::StillRunning => {
-                    self.helper.walls.kill_strays();
+                    self.helper.confinement.kill_orphans();
                     std::thread::sleep(Duration::from_micros(200));
                 }
             }

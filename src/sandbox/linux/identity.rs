@@ -12,7 +12,7 @@ use std::os::fd::BorrowedFd;
 use rustix::process::{DumpableBehavior, Gid, Uid, getegid, geteuid, set_dumpable_behavior};
 use rustix::thread::{self, CapabilitiesSecureBits as Bits, CapabilitySet, CapabilitySets};
 
-use crate::sandbox::helper::Step;
+use crate::sandbox::step::StepContext;
 
 const NOBODY: u32 = 65534;
 /// The start of a range of ids that systemd's conventions leave unused.
@@ -68,7 +68,7 @@ impl Identity {
         Ok(())
     }
 
-    pub fn take_over(&self, folder: BorrowedFd) -> io::Result<()> {
+    pub fn chown_folder(&self, folder: BorrowedFd) -> io::Result<()> {
         if self.is_stand_in {
             rustix::fs::fchown(folder, Some(self.user), Some(self.group))
                 .step("hand over the scratch folder")?;

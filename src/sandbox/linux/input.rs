@@ -15,21 +15,18 @@ use rustix::fs::{
     FileType, Mode, OFlags, SealFlags, Stat, fcntl_add_seals, fstat, openat, readlink,
 };
 
-use super::new_fd;
-use super::seccomp::Password;
+use super::errno::new_fd;
+use super::seccomp::BypassToken;
 
 pub struct InputGuard {
     /// At `full`, the host's root with every mount read-only.
     host_root: Option<OwnedFd>,
-    password: Password,
+    bypass: BypassToken,
 }
 
 impl InputGuard {
-    pub fn new(host_root: Option<OwnedFd>, password: Password) -> Self {
-        Self {
-            host_root,
-            password,
-        }
+    pub fn new(host_root: Option<OwnedFd>, bypass: BypassToken) -> Self {
+        Self { host_root, bypass }
     }
 
     pub fn protect(&self, input: OwnedFd) -> io::Result<OwnedFd> {
@@ -57,7 +54,7 @@ impl InputGuard {
         let flags = libc::MFD_CLOEXEC | libc::MFD_ALLOW_SEALING;
         // SAFETY: the name outlives the call, which returns a new descriptor.
         let copy = unsafe {
-            new_fd(self.password.call(
+            new_fd(self.bypass.call(
                 libc::SYS_memfd_create,
                 c"input".as_ptr() as usize,
                 flags as usize,

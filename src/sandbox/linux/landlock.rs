@@ -12,10 +12,10 @@ use std::ptr;
 
 use rustix::fs::{FileType, Mode, OFlags, fstat, open};
 
+use super::errno::{checked, new_fd};
 use super::mounts::DEVICES;
-use super::{checked, new_fd};
-use crate::sandbox::helper::Step;
-use crate::sandbox::view::{Layout, Rule};
+use crate::sandbox::step::StepContext;
+use crate::sandbox::view::{ResolvedView, Rule};
 
 // From <linux/landlock.h>.
 const EXECUTE: u64 = 1 << 0;
@@ -73,9 +73,9 @@ impl Landlock {
         (1 << (12 + self.version.min(3))) - 1
     }
 
-    pub fn allow(&mut self, layout: &Layout, scratch: BorrowedFd) -> io::Result<()> {
+    pub fn allow(&mut self, resolved: &ResolvedView, scratch: BorrowedFd) -> io::Result<()> {
         let with = |wanted| {
-            layout
+            resolved
                 .rules
                 .iter()
                 .filter(move |(_, rule)| *rule == wanted)

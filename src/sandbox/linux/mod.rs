@@ -1,10 +1,11 @@
 //! The three levels on Linux.
 //!
 //! At `full` the helper is the first process of new namespaces, and programs
-//! inherit all of its walls, so a run costs little more than `vfork` and `execve`.
+//! inherit its whole confinement, so a run costs little more than `vfork` and `execve`.
 //! At `reduced` they inherit its seccomp filter, but each run enters Landlock for
 //! itself: the helper has to stay outside, where programs can't touch it.
 
+mod errno;
 mod identity;
 mod input;
 mod landlock;
@@ -19,11 +20,12 @@ use std::ffi::{c_int, c_void};
 use std::fs::{self, File};
 use std::io;
 use std::mem::MaybeUninit;
-use std::os::fd::{AsFd, FromRawFd, OwnedFd};
+use std::os::fd::{AsFd, OwnedFd};
 use std::path::PathBuf;
 
 use rustix::process::{Resource, Signal, getpid};
 
+use self::errno::checked;
 use self::identity::Identity;
 use self::input::InputGuard;
 use self::landlock::Landlock;
@@ -32,11 +34,10 @@ pub use self::procfs::{
     joint_memory_kib, machine_shared_kib, memory_with_shared_kib, own_peak_kib, run_queue_delays,
     unlinked_bytes,
 };
-use self::seccomp::{Filter, Password};
-use super::helper::child::{self, Image, NotStarted};
-use super::helper::meter::Process;
-use super::helper::{MAX_TASKS, Step};
-use super::wire::Setup;
+use self::seccomp::{BypassToken, Filter};
+use super::child::{self, ExecImage, MAX_TASKS, NotStarted, ProcessSample};
+use super::protocol::Setup;
+use super::step::StepContext;
 use crate::base::model::Isolation;
 
 /// Still the running binary after an upgrade has replaced the file.
@@ -48,23 +49,24 @@ pub fn close_inherited_files() {
     // SAFETY: the helper has opened nothing yet, so nothing owns these.
     unsafe {
         if libc::syscall(libc::SYS_close_range, 3, u32::MAX, 0) != 0 {
-            procfs::numbers_in("/proc/self/fd")
-                .into_iter()
-                .filter(|&fd| fd > 2)
-                .for_each(|fd| _ = libc::close(fd));
+            for fd in procfs::numbers_in("/proc/self/fd") {
+                if fd > 2 {
+                    libc::close(fd);
+                }
+            }
         }
     }
 }
 
 /// The part of the set-up that shows whether a level can be had, and needs no view.
-pub enum Foundation {
+pub enum IsolationSetup {
     Full(Identity, Mounts),
     Reduced(Identity, Landlock),
     Limits,
 }
 
-impl Foundation {
-    pub fn lay(level: Isolation) -> io::Result<Self> {
+impl IsolationSetup {
+    pub fn begin(level: Isolation) -> io::Result<Self> {
         _ = rustix::thread::set_name(c"cairn-sandbox");
         // Should the machine run out of memory, a program is to go before the judge.
         _ = fs::write("/proc/self/oom_score_adj", "1000");
@@ -85,53 +87,45 @@ impl Foundation {
         })
     }
 
-    /// Finishes the walls, and enters and opens the scratch folder.
-    pub fn build(self, setup: &Setup) -> io::Result<(Walls, OwnedFd)> {
+    /// Finishes the confinement, and enters and opens the scratch folder.
+    pub fn finish(self, setup: &Setup) -> io::Result<(Confinement, OwnedFd)> {
         let enter_scratch = || -> io::Result<OwnedFd> {
             std::env::set_current_dir(&setup.scratch).step("enter the scratch folder")?;
             Ok(File::open(".")?.into())
         };
-        let password = Password::new()?;
-        let (walls, scratch, filter) = match self {
+        let bypass = BypassToken::new()?;
+        let install = |filter: Filter| filter.install().step("install the seccomp filter");
+        match self {
             Self::Full(identity, mounts) => {
-                let input = InputGuard::new(Some(mounts.finish(setup, &identity)?), password);
+                let input = InputGuard::new(Some(mounts.finish(setup, &identity)?), bypass);
                 let scratch = enter_scratch()?;
                 identity.assume()?;
                 // Counted for each user namespace, and the helper is one of them.
                 child::lower_limit(Resource::Nproc, MAX_TASKS + 1)?;
-                (
-                    Walls::Full(input),
-                    scratch,
-                    Filter::inside_namespaces(password),
-                )
+                install(Filter::inside_namespaces(bypass))?;
+                Ok((Confinement::Full(input), scratch))
             }
             Self::Reduced(identity, mut landlock) => {
                 let scratch = enter_scratch()?;
-                landlock.allow(&setup.layout, scratch.as_fd())?;
-                identity.take_over(scratch.as_fd())?;
+                landlock.allow(&setup.resolved, scratch.as_fd())?;
+                identity.chown_folder(scratch.as_fd())?;
                 identity.assume()?;
-                let filter = Filter::beside_landlock(password, identity.is_exclusive());
-                let input = InputGuard::new(None, password);
-                (
-                    Walls::Reduced(Reduced {
-                        input,
-                        identity,
-                        landlock,
-                        password,
-                        pinned: Cell::default(),
-                    }),
-                    scratch,
-                    filter,
-                )
+                install(Filter::beside_landlock(bypass, identity.is_exclusive()))?;
+                let reduced = Reduced {
+                    input: InputGuard::new(None, bypass),
+                    identity,
+                    landlock,
+                    bypass,
+                    pinned: Cell::default(),
+                };
+                Ok((Confinement::Reduced(reduced), scratch))
             }
-            Self::Limits => return Ok((Walls::Limits, enter_scratch()?)),
-        };
-        filter.install().step("install the seccomp filter")?;
-        Ok((walls, scratch))
+            Self::Limits => Ok((Confinement::Limits, enter_scratch()?)),
+        }
     }
 }
 
-pub enum Walls {
+pub enum Confinement {
     Full(InputGuard),
     Reduced(Reduced),
     Limits,
@@ -141,13 +135,13 @@ pub struct Reduced {
     input: InputGuard,
     identity: Identity,
     landlock: Landlock,
-    password: Password,
+    bypass: BypassToken,
     /// The program's folder in `/proc`. Landlock's rule for it lasts only while it is cached.
     pinned: Cell<Option<File>>,
 }
 
 impl Reduced {
-    fn spawn(&self, image: &Image) -> Result<i32, NotStarted> {
+    fn spawn(&self, image: &ExecImage) -> Result<i32, NotStarted> {
         let ruleset = self
             .landlock
             .ruleset(image.streams)
@@ -163,7 +157,7 @@ impl Reduced {
             die_with_helper()?;
             child::lower_limit(Resource::Nproc, others + MAX_TASKS)?;
             // SAFETY: takes no pointers.
-            checked(unsafe { self.password.call(libc::SYS_setpgid, 0, 0) })?;
+            checked(unsafe { self.bypass.call(libc::SYS_setpgid, 0, 0) })?;
             ruleset.enter()?;
             signals
                 .as_mut()
@@ -180,7 +174,7 @@ fn die_with_helper() -> io::Result<()> {
     ))?)
 }
 
-impl Walls {
+impl Confinement {
     /// Gives an input that the program can't reopen for writing.
     pub fn protect_input(&self, input: OwnedFd) -> io::Result<OwnedFd> {
         match self {
@@ -189,7 +183,7 @@ impl Walls {
         }
     }
 
-    pub fn spawn(&self, image: &Image) -> Result<i32, NotStarted> {
+    pub fn spawn(&self, image: &ExecImage) -> Result<i32, NotStarted> {
         match self {
             Self::Full(_) => vfork(image, &mut || Ok(())),
             Self::Reduced(reduced) => reduced.spawn(image),
@@ -198,25 +192,30 @@ impl Walls {
     }
 
     /// Every process of the run, parents first.
-    pub fn processes(&self, _first: i32) -> Vec<Process> {
+    pub fn processes(&self, _first: i32) -> Vec<ProcessSample> {
         procfs::descendants(matches!(self, Self::Full(_)))
     }
 
     /// Kills at least the helper's own children, whose children then become its own.
-    pub fn kill_strays(&self) {
+    pub fn kill_orphans(&self) {
         if matches!(self, Self::Full(_)) && getpid().is_init() {
             // SAFETY: takes no pointers. From the first process of a PID namespace, -1 is that namespace.
             unsafe { libc::kill(-1, libc::SIGKILL) };
         } else {
             // Nobody else can reap these, so their ids can't have passed to strangers.
-            procfs::own_children().into_iter().for_each(child::kill);
+            for pid in procfs::own_children() {
+                child::kill(pid);
+            }
         }
     }
 }
 
 /// Starts the program without copying the helper's address space. `confine`
 /// runs in the new process, in the helper's memory, and must not allocate.
-fn vfork(image: &Image, confine: &mut dyn FnMut() -> io::Result<()>) -> Result<i32, NotStarted> {
+fn vfork(
+    image: &ExecImage,
+    confine: &mut dyn FnMut() -> io::Result<()>,
+) -> Result<i32, NotStarted> {
     extern "C" fn enter(body: *mut c_void) -> c_int {
         // SAFETY: `body` is the pointer passed below, whose owner is suspended.
         unsafe { (*body.cast::<&mut dyn FnMut()>())() };
@@ -250,19 +249,4 @@ fn vfork(image: &Image, confine: &mut dyn FnMut() -> io::Result<()>) -> Result<i
     };
     child::reap(pid, true);
     Err(failure)
-}
-
-fn checked(result: libc::c_long) -> io::Result<libc::c_long> {
-    if result < 0 {
-        Err(io::Error::last_os_error())
-    } else {
-        Ok(result)
-    }
-}
-
-/// # Safety
-/// `result` must come from a call that returns a new descriptor.
-unsafe fn new_fd(result: libc::c_long) -> io::Result<OwnedFd> {
-    // SAFETY: nothing else owns a new descriptor.
-    checked(result).map(|fd| unsafe { OwnedFd::from_raw_fd(fd as c_int) })
 }

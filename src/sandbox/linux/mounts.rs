@@ -15,12 +15,12 @@ use std::path::Path;
 use rustix::fs::{CWD, Mode, OFlags, open};
 use rustix::mount::{self, FsMountFlags, FsOpenFlags, MountAttrFlags, MountFlags, MoveMountFlags};
 
-use super::checked;
+use super::errno::checked;
 use super::identity::Identity;
-use crate::sandbox::helper::Step;
+use crate::sandbox::protocol::Setup;
 use crate::sandbox::scratch::MAX_ENTRIES;
+use crate::sandbox::step::StepContext;
 use crate::sandbox::view::Rule;
-use crate::sandbox::wire::Setup;
 
 pub const DEVICES: [&str; 5] = [
     "/dev/null",
@@ -69,7 +69,7 @@ impl Mounts {
     pub fn finish(self, setup: &Setup, identity: &Identity) -> io::Result<OwnedFd> {
         let devices = DEVICES.iter().map(|device| (Path::new(device), Rule::Show));
         let rules = setup
-            .layout
+            .resolved
             .rules
             .iter()
             .map(|(path, rule)| (Path::new(path), *rule));
@@ -81,7 +81,7 @@ impl Mounts {
         let scratch = Path::new(&setup.scratch);
         fs::create_dir(scratch)?;
         let aliases = setup
-            .layout
+            .resolved
             .aliases
             .iter()
             .map(|(name, real)| (Path::new(name), Path::new(real)));

@@ -6,9 +6,10 @@
 
 use std::io::{self, Read, Write};
 
-use super::checked;
+use super::errno::checked;
 use super::identity::Identity;
-use crate::sandbox::helper::{Step, child};
+use crate::sandbox::child;
+use crate::sandbox::step::StepContext;
 
 const NAMESPACES: i32 = libc::CLONE_NEWUSER
     | libc::CLONE_NEWNS

@@ -2,6 +2,7 @@
 //!
 //! Any process may vanish between two reads, and is then simply left out.
 
+use std::collections::HashMap;
 use std::fs::{self, File};
 use std::io::Read;
 use std::os::unix::fs::MetadataExt;
@@ -10,7 +11,7 @@ use std::time::Duration;
 
 use rustix::param::{clock_ticks_per_second, page_size};
 
-use crate::sandbox::helper::meter::Process;
+use crate::sandbox::child::ProcessSample;
 
 const KCMP_VM: i32 = 1;
 /// Too few to have made page tables worth a look.
@@ -36,7 +37,7 @@ fn read(path: String) -> Option<String> {
 }
 
 /// Goes by way of a live thread, since the first may have ended.
-fn path_in(process: &Process, name: &str) -> String {
+fn path_in(process: &ProcessSample, name: &str) -> String {
     format!(
         "/proc/{}/task/{}/{name}",
         process.pid,
@@ -81,14 +82,14 @@ impl Stat {
 }
 
 /// A way to find a process's children.
-enum Family {
+enum ChildFinder {
     /// The kernel lists them, but may miss some while they come and go.
     Listed,
     /// Every process, each with its parent.
     Scanned(Vec<(i32, i32)>),
 }
 
-impl Family {
+impl ChildFinder {
     fn new(scan: bool) -> Self {
         if !scan && Path::new("/proc/thread-self/children").exists() {
             return Self::Listed;
@@ -129,26 +130,26 @@ impl Family {
 }
 
 pub fn own_children() -> Vec<i32> {
-    Family::new(false).own_children()
+    ChildFinder::new(false).own_children()
 }
 
 /// All processes below the helper, parents first. `alone` says that `/proc` shows no others.
-pub fn descendants(alone: bool) -> Vec<Process> {
-    let family = Family::new(alone);
-    let mut pending = family.own_children();
-    let mut found: Vec<Process> = Vec::new();
+pub fn descendants(alone: bool) -> Vec<ProcessSample> {
+    let finder = ChildFinder::new(alone);
+    let mut pending = finder.own_children();
+    let mut found: Vec<ProcessSample> = Vec::new();
     while let Some(pid) = pending.pop() {
         if found.iter().all(|known| known.pid != pid)
             && let Some(process) = process(pid)
         {
-            pending.extend(family.children(pid, &process.threads));
+            pending.extend(finder.children(pid, &process.threads));
             found.push(process);
         }
     }
     found
 }
 
-fn process(pid: i32) -> Option<Process> {
+fn process(pid: i32) -> Option<ProcessSample> {
     let stat = Stat::of(pid, "stat")?;
     let mut threads = if stat.field(20) > 1 {
         numbers_in(format!("/proc/{pid}/task"))
@@ -164,9 +165,9 @@ fn process(pid: i32) -> Option<Process> {
             .find_map(|thread| Stat::of(pid, &format!("task/{thread}/stat")))?
             .field(24);
     }
-    let mut process = Process {
+    let mut process = ProcessSample {
         pid,
-        born: stat.field(22),
+        start_time: stat.field(22),
         threads,
         runnable: stat.is('R'),
         cpu: cpu_clock(pid)?,
@@ -189,13 +190,11 @@ fn process(pid: i32) -> Option<Process> {
 
 /// The CPU time of all of a process's threads, finer than the ticks in `stat`.
 fn cpu_clock(pid: i32) -> Option<Duration> {
-    let (mut clock, mut time) = (
-        0,
-        libc::timespec {
-            tv_sec: 0,
-            tv_nsec: 0,
-        },
-    );
+    let mut clock = 0;
+    let mut time = libc::timespec {
+        tv_sec: 0,
+        tv_nsec: 0,
+    };
     // SAFETY: both pointers are to live locals.
     let read = unsafe {
         libc::clock_getcpuclockid(pid, &mut clock) == 0
@@ -205,8 +204,8 @@ fn cpu_clock(pid: i32) -> Option<Duration> {
 }
 
 /// Resident memory with shared pages counted once.
-pub fn joint_memory_kib(processes: &[Process]) -> u64 {
-    let proportional = |process: &Process| {
+pub fn joint_memory_kib(processes: &[ProcessSample]) -> u64 {
+    let proportional = |process: &ProcessSample| {
         let Some(rollup) = read(path_in(process, "smaps_rollup")) else {
             // It has either ended, and its pages now count towards the others, or closed the file to us.
             return self::process(process.pid).map(|process| process.resident_kib);
@@ -214,8 +213,8 @@ pub fn joint_memory_kib(processes: &[Process]) -> u64 {
         labelled(&rollup, "Pss:")
     };
     // Between `vfork` and `execve`, a child shows its parent's memory as its own.
-    let borrows = |index: usize, process: &Process| {
-        let shares = |other: &Process| {
+    let borrows = |index: usize, process: &ProcessSample| {
+        let shares = |other: &ProcessSample| {
             // SAFETY: takes no pointers.
             unsafe {
                 libc::syscall(
@@ -256,7 +255,7 @@ pub fn machine_shared_kib() -> u64 {
 ///
 /// Nothing shows whose such pages are. So the run is charged only if it has an
 /// anonymous shared mapping, and for no more pages than it has ever touched.
-pub fn memory_with_shared_kib(processes: &[Process], growth_kib: u64) -> u64 {
+pub fn memory_with_shared_kib(processes: &[ProcessSample], growth_kib: u64) -> u64 {
     let shares = |process| {
         read(path_in(process, "maps")).is_some_and(|maps| maps.contains("/dev/zero (deleted)"))
     };
@@ -272,7 +271,7 @@ pub fn memory_with_shared_kib(processes: &[Process], growth_kib: u64) -> u64 {
 }
 
 /// How long each thread has waited for a core while ready to run.
-pub fn run_queue_delays(process: &Process) -> Vec<(i32, Duration)> {
+pub fn run_queue_delays(process: &ProcessSample) -> Vec<(i32, Duration)> {
     let delay = |&thread: &i32| {
         let numbers = read(format!("/proc/{}/task/{thread}/schedstat", process.pid))?;
         Some((
@@ -284,8 +283,8 @@ pub fn run_queue_delays(process: &Process) -> Vec<(i32, Duration)> {
 }
 
 /// The size of the files that are open for writing but no longer have a name, stdout aside.
-pub fn unlinked_bytes(processes: &[Process]) -> u64 {
-    let mut files = std::collections::HashMap::new();
+pub fn unlinked_bytes(processes: &[ProcessSample]) -> u64 {
+    let mut files = HashMap::new();
     for process in processes {
         let folder = path_in(process, "fd");
         for fd in numbers_in(&folder).into_iter().filter(|&fd| fd > 2) {

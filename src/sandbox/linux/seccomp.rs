@@ -9,8 +9,9 @@ use std::io;
 
 use libc::{c_long, sock_filter};
 
-use super::{checked, syscalls};
-use crate::sandbox::helper::Step;
+use super::errno::checked;
+use super::syscalls;
+use crate::sandbox::step::StepContext;
 
 const ALLOW: u32 = libc::SECCOMP_RET_ALLOW;
 /// Skips the call and reports success.
@@ -106,7 +107,7 @@ fn only_if(argument: u32, values: &[u32]) -> Decision {
 }
 
 /// What both levels decide by a call's arguments.
-fn shared_rules(password: Password) -> Vec<(c_long, Decision)> {
+fn shared_rules(bypass: BypassToken) -> Vec<(c_long, Decision)> {
     let harmless_ioctls = [
         libc::TCGETS,
         libc::TCGETS2,
@@ -149,7 +150,7 @@ fn shared_rules(password: Password) -> Vec<(c_long, Decision)> {
         ),
         (libc::SYS_prlimit64, only_if(0, &[0])),
         (libc::SYS_sched_setaffinity, only_if(0, &[0])),
-        (libc::SYS_memfd_create, password.or_else(fail(libc::ENOSYS))),
+        (libc::SYS_memfd_create, bypass.or_else(fail(libc::ENOSYS))),
         // It can take disk space past the limit on a file's size.
         (libc::SYS_fallocate, always(fail(libc::EOPNOTSUPP))),
     ]
@@ -157,9 +158,9 @@ fn shared_rules(password: Password) -> Vec<(c_long, Decision)> {
 
 /// Two spare arguments with which the helper gets through the filter that it shares with programs.
 #[derive(Clone, Copy)]
-pub struct Password([u32; 2]);
+pub struct BypassToken([u32; 2]);
 
-impl Password {
+impl BypassToken {
     pub fn new() -> io::Result<Self> {
         let bits = getrandom::u64().map_err(|error| io::Error::other(error.to_string()))?;
         Ok(Self([bits as u32, (bits >> 32) as u32]))
@@ -189,7 +190,7 @@ pub struct Filter(Vec<sock_filter>);
 
 impl Filter {
     /// For `full`, where no other process or writable file is in reach.
-    pub fn inside_namespaces(password: Password) -> Self {
+    pub fn inside_namespaces(bypass: BypassToken) -> Self {
         let in_reach = [libc::SYS_truncate, libc::SYS_setsid, libc::SYS_setpgid];
         let allowed = [
             syscalls::SIGNALS,
@@ -197,27 +198,24 @@ impl Filter {
             &syscalls::metadata(),
             &in_reach,
         ];
-        Self::compile(shared_rules(password), &allowed.concat())
+        Self::compile(shared_rules(bypass), &allowed.concat())
     }
 
     /// For `reduced`, filling the gaps that Landlock leaves.
-    pub fn beside_landlock(password: Password, owns_only_scratch: bool) -> Self {
-        let mut rules = shared_rules(password);
+    pub fn beside_landlock(bypass: BypassToken, owns_only_scratch: bool) -> Self {
+        let mut rules = shared_rules(bypass);
         // With groups fixed, one `kill` ends the whole run.
         rules.extend([
             (libc::SYS_setsid, always(PRETEND)),
-            (libc::SYS_setpgid, password.or_else(PRETEND)),
+            (libc::SYS_setpgid, bypass.or_else(PRETEND)),
         ]);
-        let (mut allowed, mut pretended) = (
-            [syscalls::SIGNALS, syscalls::CONFINING].concat(),
-            syscalls::metadata(),
-        );
+        let mut allowed = [syscalls::SIGNALS, syscalls::CONFINING].concat();
+        let mut pretended = syscalls::metadata();
         if owns_only_scratch {
-            &mut allowed
+            allowed.extend(syscalls::modes());
         } else {
-            &mut pretended
+            pretended.extend(syscalls::modes());
         }
-        .extend(syscalls::modes());
         // Tools such as `cp` give up if these fail.
         rules.extend(pretended.iter().map(|&call| (call, always(PRETEND))));
         // Before Linux 6.2, Landlock lets a file be truncated by opening it without write access.
@@ -251,10 +249,11 @@ impl Filter {
     /// A copy of [`own_signals_only`](Self::own_signals_only) learns here which process it is for.
     pub fn for_this_process(&mut self) -> &Self {
         let pid = rustix::process::getpid().as_raw_pid() as u32;
-        self.0
-            .iter_mut()
-            .filter(|instruction| instruction.k == OWN_PID)
-            .for_each(|instruction| instruction.k = pid);
+        for instruction in &mut self.0 {
+            if instruction.k == OWN_PID {
+                instruction.k = pid;
+            }
+        }
         self
     }
 

@@ -20,7 +20,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::outcome::Ending;
-use super::view::Layout;
+use super::view::ResolvedView;
 use crate::base::model::{Limits, Usage};
 
 /// How long a helper may take beyond its run before it is given up on.
@@ -37,7 +37,7 @@ pub enum Request {
 
 #[derive(Serialize, Deserialize)]
 pub struct Setup {
-    pub layout: Layout,
+    pub resolved: ResolvedView,
     pub scratch: OsString,
     pub scratch_bytes: u64,
 }
@@ -54,14 +54,14 @@ pub struct Launch {
 pub enum Reply {
     Ready,
     /// The raw bytes are the captured stderr.
-    Ended(Report),
+    Ended(RunResult),
     /// `execve` failed with this error number.
     NotExecuted(i32),
     Failed(String),
 }
 
 #[derive(Serialize, Deserialize)]
-pub struct Report {
+pub struct RunResult {
     pub ending: Ending,
     pub usage: Usage,
     pub stderr_bytes: u64,
@@ -82,10 +82,10 @@ impl Channel {
     }
 
     /// Makes `receive` fail once a reply is well overdue.
-    pub fn set_patience(&self, longest_run: Duration) -> io::Result<()> {
-        let patience = longest_run.saturating_add(GRACE);
+    pub fn set_timeout(&self, longest_run: Duration) -> io::Result<()> {
+        let timeout = longest_run.saturating_add(GRACE);
         self.0
-            .set_read_timeout((patience.as_secs() < 1 << 24).then_some(patience))
+            .set_read_timeout((timeout.as_secs() < 1 << 24).then_some(timeout))
     }
 
     pub fn hang_up(&self) {

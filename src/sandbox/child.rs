@@ -10,8 +10,10 @@ use std::time::Duration;
 
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
-use crate::sandbox::wire::Launch;
+use crate::sandbox::protocol::Launch;
 
+/// How many processes and threads a program may have at once.
+pub const MAX_TASKS: u64 = 256;
 const MAX_OPEN_FILES: u64 = 1024;
 
 pub static MACHINE_BYTES: LazyLock<u64> = LazyLock::new(|| {
@@ -19,6 +21,22 @@ pub static MACHINE_BYTES: LazyLock<u64> = LazyLock::new(|| {
     let pages = unsafe { libc::sysconf(libc::_SC_PHYS_PAGES) };
     u64::try_from(pages).map_or(u64::MAX, |pages| pages * rustix::param::page_size() as u64)
 });
+
+/// One process at one moment.
+#[derive(Clone, Debug, Default)]
+pub struct ProcessSample {
+    pub pid: i32,
+    /// Its start time, which tells it from an earlier process with the same id.
+    pub start_time: u64,
+    pub threads: Vec<i32>,
+    pub runnable: bool,
+    pub cpu: Duration,
+    /// Of the children that it has waited for.
+    pub children_cpu: Duration,
+    pub resident_kib: u64,
+    /// Page faults, with those of the children that it has waited for.
+    pub faults: u64,
+}
 
 /// Why there is no process.
 pub enum NotStarted {
@@ -34,7 +52,7 @@ impl From<io::Error> for NotStarted {
 }
 
 /// A launch, laid out so that the new process need not allocate.
-pub struct Image<'a> {
+pub struct ExecImage<'a> {
     pub streams: [BorrowedFd<'a>; 3],
     launch: &'a Launch,
     stack_bytes: u64,
@@ -42,7 +60,7 @@ pub struct Image<'a> {
     env: Vec<*const c_char>,
 }
 
-impl<'a> Image<'a> {
+impl<'a> ExecImage<'a> {
     pub fn new(launch: &'a Launch, streams: [BorrowedFd<'a>; 3]) -> Self {
         let pointers = |words: &[CString]| {
             words

@@ -5,18 +5,17 @@
 //! neighbour that is a solution itself. `--include` folders widen that.
 
 use std::collections::BTreeMap;
-use std::fs;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
-use super::definition::{Catalogue, Language};
-use super::imports;
-use super::lexer;
-use super::source::{self, Content, MAX_BYTES, MAX_FILES};
+use super::catalogue::Catalogue;
+use super::definition::Language;
+use super::source::{self, Content, MAX_BYTES, MAX_FILES, Source, SourceOptions};
 use super::syntax::is_header;
-use super::{Source, SourceOptions};
+use super::{imports, lexer};
 use crate::base::diagnostic::{IoContext, Result};
-use crate::base::text;
+use crate::base::{files, text};
 
+const BUILD_FOLDERS: [&str; 4] = ["__MACOSX", "__pycache__", "node_modules", "target"];
 const MAX_DEPTH: usize = 16;
 
 /// Whose program is being read.
@@ -27,7 +26,7 @@ pub(super) enum Author {
     Jury,
 }
 
-pub(super) fn read(
+pub(super) fn source(
     catalogue: &Catalogue,
     path: &Path,
     options: &SourceOptions,
@@ -38,17 +37,9 @@ pub(super) fn read(
     let (folder, names) = if is_folder {
         (path, list(path, author)?)
     } else {
-        let file = path
-            .file_name()
-            .unwrap_or_default()
-            .to_string_lossy()
-            .into_owned();
-        let parent = path
-            .parent()
-            .filter(|parent| !parent.as_os_str().is_empty());
         (
-            parent.unwrap_or(Path::new(".")),
-            vec![(file, path.to_owned())],
+            files::parent(path),
+            vec![(files::name_of(path), path.to_owned())],
         )
     };
     let language = source::choose_language(
@@ -69,69 +60,69 @@ pub(super) fn read(
         .iter()
         .map(|folder| canonical(folder))
         .collect::<Result<_>>()?;
-    Finder {
+    let finder = DependencyFinder {
         catalogue,
         language,
         author,
         home: canonical(folder)?,
         libraries,
-    }
-    .complete(&mut source)?;
+    };
+    finder.add_dependencies(&mut source)?;
     Ok(source)
 }
 
 /// The files under `folder` by their relative names, hidden ones and build output aside.
-pub(super) fn list(folder: &Path, author: Author) -> Result<Vec<(String, PathBuf)>> {
+fn list(folder: &Path, author: Author) -> Result<Vec<(String, PathBuf)>> {
     let home = folder.canonicalize().or_input("read", folder)?;
-    let (mut files, mut pending, mut seen) =
-        (Vec::new(), vec![(String::new(), folder.to_owned())], 0);
-    while let Some((prefix, current)) = pending.pop() {
-        for entry in fs::read_dir(&current).or_input("read", &current)? {
-            let entry = entry.or_input("read", &current)?;
-            let (name, path) = (
-                entry.file_name().to_string_lossy().into_owned(),
-                entry.path(),
-            );
-            let is_link = entry.file_type().is_ok_and(|kind| kind.is_symlink());
-            let leaves = is_link
-                && author != Author::Jury
-                && !path.canonicalize().is_ok_and(|to| to.starts_with(&home));
-            let is_clutter =
-                ["__MACOSX", "__pycache__", "node_modules", "target"].contains(&name.as_str());
-            seen += 1;
-            if seen > 10 * MAX_FILES {
-                return Err(source::too_large(&folder.display().to_string()));
-            } else if name.starts_with('.') || is_clutter || leaves {
-                continue;
-            } else if path.is_file() {
-                files.push((format!("{prefix}{name}"), path));
-            } else if path.is_dir() && prefix.matches('/').count() < MAX_DEPTH {
-                pending.push((format!("{prefix}{name}/"), path));
-            }
+    let mut found = Vec::new();
+    let mut seen = 0;
+    files::visit(folder, &mut |entry| {
+        seen += 1;
+        if seen > 10 * MAX_FILES {
+            return Err(source::too_large(&folder.display().to_string()));
         }
-    }
-    files.sort();
-    Ok(files)
+        let is_clutter =
+            entry.file_name().starts_with('.') || BUILD_FOLDERS.contains(&entry.file_name());
+        let leads_out = entry.is_link
+            && !entry
+                .path
+                .canonicalize()
+                .is_ok_and(|to| to.starts_with(&home));
+        if is_clutter || (leads_out && author == Author::Contestant) {
+            return Ok(false);
+        }
+        if entry.is_file() {
+            found.push((entry.name.clone(), entry.path.clone()));
+        }
+        Ok(entry.depth() < MAX_DEPTH)
+    })?;
+    found.sort();
+    Ok(found)
 }
 
-pub(super) fn read_all(
+/// Every file of one of a package's folders, with its bytes.
+pub(super) fn jury_folder(folder: &Path) -> Result<Vec<(String, Vec<u8>)>> {
+    read_all(&folder.display().to_string(), list(folder, Author::Jury)?)
+}
+
+fn read_all(
     name: &str,
-    files: impl IntoIterator<Item = (String, PathBuf)>,
+    paths: impl IntoIterator<Item = (String, PathBuf)>,
 ) -> Result<Vec<(String, Vec<u8>)>> {
+    let mut contents = Vec::new();
     let mut total = 0;
-    let read = |(file, path): (String, PathBuf)| {
+    for (file, path) in paths {
         let bytes = text::read_bytes(&path, MAX_BYTES)?;
         total += bytes.len() as u64;
         if total > MAX_BYTES {
-            Err(source::too_large(name))
-        } else {
-            Ok((file, bytes))
+            return Err(source::too_large(name));
         }
-    };
-    files.into_iter().map(read).collect()
+        contents.push((file, bytes));
+    }
+    Ok(contents)
 }
 
-struct Finder<'a> {
+struct DependencyFinder<'a> {
     catalogue: &'a Catalogue,
     language: &'a Language,
     author: Author,
@@ -139,9 +130,9 @@ struct Finder<'a> {
     libraries: Vec<PathBuf>,
 }
 
-impl Finder<'_> {
+impl DependencyFinder<'_> {
     /// Adds what the source names, and what that names in turn.
-    fn complete(&self, source: &mut Source) -> Result<()> {
+    fn add_dependencies(&self, source: &mut Source) -> Result<()> {
         // Files are placed as if under `home`, those of libraries too.
         let own = std::mem::take(&mut source.files);
         let mut placed: BTreeMap<_, _> = own
@@ -167,11 +158,11 @@ impl Finder<'_> {
                 let roots = [&self.home].into_iter().chain(&self.libraries);
                 let rooted = roots.map(|root| (self.home.join(&name), root.join(&name)));
                 for (place, origin) in [beside].into_iter().chain(rooted) {
-                    let place = normalise(&place);
+                    let place = imports::normalise(&place);
                     if placed.contains_key(&place) {
                         break;
                     }
-                    let Some(content) = self.admit(&origin)? else {
+                    let Some(content) = self.read_if_allowed(&origin)? else {
                         continue;
                     };
                     total += content.bytes().len() as u64;
@@ -196,7 +187,8 @@ impl Finder<'_> {
                 .into_owned()
         };
         let moved = |name: &String| relative(&self.home.join(name));
-        (source.main, source.entry) = (moved(&source.main), moved(&source.entry));
+        source.main = moved(&source.main);
+        source.entry = moved(&source.entry);
         source.units = source.units.iter().map(moved).collect();
         source.files = placed
             .into_iter()
@@ -206,7 +198,7 @@ impl Finder<'_> {
     }
 
     /// The file's text, if it exists and the source may have it.
-    fn admit(&self, path: &Path) -> Result<Option<Content>> {
+    fn read_if_allowed(&self, path: &Path) -> Result<Option<Content>> {
         let Some(real) = path.is_file().then(|| path.canonicalize().ok()).flatten() else {
             return Ok(None);
         };
@@ -232,17 +224,4 @@ impl Finder<'_> {
         };
         Ok((in_library || self.author == Author::Jury || !is_solution()).then_some(content))
     }
-}
-
-/// Resolves `.` and `..` without asking the disk.
-pub(super) fn normalise(path: &Path) -> PathBuf {
-    let mut plain = PathBuf::new();
-    for part in path.components() {
-        match part {
-            Component::ParentDir => _ = plain.pop(),
-            Component::CurDir => {}
-            _ => plain.push(part),
-        }
-    }
-    plain
 }

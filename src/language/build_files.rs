@@ -5,16 +5,19 @@
 use std::path::Path;
 
 use super::compile::{self, OUT};
+use super::definition::Language;
+use super::java;
+use super::source::{DRIVER_PREFIX, Source};
 use super::syntax::Syntax;
-use super::{Language, Source, java};
+use crate::base::text;
 
-pub(super) struct Layout<'a> {
+pub(super) struct BuildFiles<'a> {
     pub source: &'a Source,
     /// The user's name and the compiler's, where they differ.
     renamed: Vec<(&'a str, String)>,
 }
 
-impl<'a> Layout<'a> {
+impl<'a> BuildFiles<'a> {
     pub fn new(source: &'a Source, language: &Language) -> Self {
         let rename = |(number, unit): (usize, &'a String)| {
             let path = Path::new(unit);
@@ -79,7 +82,7 @@ impl<'a> Layout<'a> {
             .source
             .files
             .keys()
-            .filter(|name| !name.to_ascii_lowercase().starts_with(super::DRIVER_PREFIX));
+            .filter(|name| !name.to_ascii_lowercase().starts_with(DRIVER_PREFIX));
         own.map(|name| (base(self.name_of(name)), name.clone()))
             .collect()
     }
@@ -101,7 +104,7 @@ impl<'a> Layout<'a> {
     /// A compiler's message in terms of the user's own file names, cut short.
     pub fn reword(&self, message: &str) -> String {
         let restore = |message: String, (own, name): &(&str, String)| {
-            message.replace(name, &crate::base::text::escape_line(own.as_bytes()))
+            message.replace(name, &text::escape_line(own.as_bytes()))
         };
         let mut message =
             compile::cut_short(&self.renamed.iter().fold(message.to_owned(), restore));

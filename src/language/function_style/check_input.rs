@@ -19,12 +19,12 @@ impl Signature {
                 .is_some_and(|word| word.starts_with(opener)),
             form => form == Form::Json,
         };
-        let misfit = if is_json {
-            self.json_misfit(&input)
+        let mismatch = if is_json {
+            self.json_mismatch(&input)
         } else {
-            self.plain_misfit(&input)
+            self.plain_mismatch(&input)
         };
-        let Some(cause) = misfit else { return Ok(()) };
+        let Some(cause) = mismatch else { return Ok(()) };
         Err(Diagnostic::judge(format!(
             "the test's input does not fit the signature of `{}`",
             self.name
@@ -33,7 +33,7 @@ impl Signature {
         .fix("correct the test or generators/signature"))
     }
 
-    fn json_misfit(&self, input: &str) -> Option<String> {
+    fn json_mismatch(&self, input: &str) -> Option<String> {
         let mut values = serde_json::Deserializer::from_str(input).into_iter::<Value>();
         for (_, parameter) in self.passed() {
             let fits =
@@ -50,7 +50,7 @@ impl Signature {
             .map(|_| "more follows the last argument; a test holds one case".into())
     }
 
-    fn plain_misfit(&self, input: &str) -> Option<String> {
+    fn plain_mismatch(&self, input: &str) -> Option<String> {
         let mut reader = Plain {
             rest: input,
             last: 0,

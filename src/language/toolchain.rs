@@ -1,0 +1,105 @@
+//! The languages of this machine, and the way to read and build a source in one.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
+
+use super::builder::{BuildOptions, Builder};
+use super::catalogue::Catalogue;
+use super::definition::Language;
+use super::program::Build;
+use super::read::{self, Author};
+use super::source::{Source, SourceOptions};
+use super::tool::Tool;
+use crate::base::cache::Cache;
+use crate::base::diagnostic::Result;
+use crate::base::threads::lock;
+use crate::sandbox::Host;
+
+/// A server outlives updates of its compilers, so it looks at them again this often.
+const TOOL_LIFETIME: Duration = Duration::from_secs(10);
+
+pub struct Toolchain {
+    pub(super) cache: Cache,
+    pub(super) sandbox: Arc<Host>,
+    pub(super) catalogue: Catalogue,
+    tools: BTreeMap<String, Mutex<Option<Resolved>>>,
+}
+
+struct Resolved {
+    at: Instant,
+    tool: Result<Arc<Tool>>,
+}
+
+impl Toolchain {
+    /// Reads the user's `config.toml`. Compilers are looked for when first needed.
+    pub fn new(cache: Cache, sandbox: Arc<Host>) -> Result<Self> {
+        let catalogue = Catalogue::load()?;
+        let tools = catalogue
+            .languages
+            .iter()
+            .map(|language| (language.id.clone(), Mutex::default()))
+            .collect();
+        Ok(Self {
+            cache,
+            sandbox,
+            catalogue,
+            tools,
+        })
+    }
+
+    pub fn languages(&self) -> &[Language] {
+        &self.catalogue.languages
+    }
+
+    /// The language with this id, name, alias or extension.
+    pub fn language(&self, name: &str) -> Result<&Language> {
+        self.catalogue.named(name)
+    }
+
+    pub fn language_of(&self, file_name: &str) -> Option<&Language> {
+        self.catalogue.of_file(file_name)
+    }
+
+    /// The compiler's name and version, or what to install.
+    pub fn version(&self, language: &str) -> Result<String> {
+        Ok(self.tool(self.language(language)?)?.version.clone())
+    }
+
+    pub(super) fn tool(&self, language: &Language) -> Result<Arc<Tool>> {
+        let mut slot = lock(&self.tools[&language.id]);
+        slot.take_if(|known| known.at.elapsed() > TOOL_LIFETIME);
+        let resolve = || Resolved {
+            tool: Tool::resolve(&self.cache, language).map(Arc::new),
+            at: Instant::now(),
+        };
+        slot.get_or_insert_with(resolve).tool.clone()
+    }
+
+    /// Reads a file with the local headers or modules that it names, or the code in a folder.
+    pub fn read(&self, path: &Path, options: &SourceOptions) -> Result<Source> {
+        read::source(&self.catalogue, path, options, Author::Contestant)
+    }
+
+    /// Makes a source of files in memory. It touches no disk, whatever they include.
+    pub fn source(
+        &self,
+        name: &str,
+        files: Vec<(String, Vec<u8>)>,
+        options: &SourceOptions,
+    ) -> Result<Source> {
+        Source::assemble(&self.catalogue, name, files, options)
+    }
+
+    pub fn build(&self, source: &Source, options: &BuildOptions) -> Result<Build> {
+        let language = self.language(source.language())?;
+        Builder {
+            cache: &self.cache,
+            sandbox: &self.sandbox,
+            language,
+            tool: &*self.tool(language)?,
+        }
+        .build(source, options)
+    }
+}
