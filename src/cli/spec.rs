@@ -1,19 +1,12 @@
 //! `cairn spec`: checks files against an input spec, or draws an input from it.
 
-use std::fmt::Write as _;
-use std::io::Read;
-use std::path::{Path, PathBuf};
-
-use serde::Serialize;
+use std::path::PathBuf;
 
 use super::app::{App, Exit};
-use crate::base::diagnostic::{Diagnostic, IoContext, Result};
-use crate::base::rng::{Rng, fresh_seed};
-use crate::base::style;
-use crate::base::text;
-use crate::spec::{DrawRequest, Instance, Size, Spec};
+use super::problem_args;
+use crate::base::diagnostic::Result;
+use crate::spec::{Size, report};
 
-const MAX_INPUT_BYTES: u64 = 1 << 30;
 const EXAMPLES: &str = "\
 Examples:
   cairn spec 'n: 1..1e5; a[n]: 1..1e9'                   print a small input
@@ -55,153 +48,24 @@ fn size(text: &str) -> Result<Size, String> {
     }
 }
 
-#[derive(Serialize)]
-struct Checked<'a> {
-    path: String,
-    ok: bool,
-    subtasks: Vec<&'a str>,
-    error: Option<String>,
-    line: Option<usize>,
-    column: Option<usize>,
-}
-
 pub fn run(args: Args, app: &App) -> Result<Exit> {
-    let spec = super::problem_args::spec(&args.spec, "spec")?;
-    let names: Vec<&str> = spec
-        .subtasks()
-        .iter()
-        .map(|subtask| subtask.name.as_str())
-        .collect();
-    let subtask = args
-        .subtask
-        .as_deref()
-        .map(|name| pick("subtask", name, &names))
-        .transpose()?;
+    let spec = problem_args::spec(&args.spec, "spec")?;
+    let subtask = report::find_subtask(&spec, args.subtask.as_deref())?;
     if !args.files.is_empty() {
-        return check(&spec, &args.files, subtask, app);
-    }
-    let shapes = spec.shapes();
-    let names: Vec<&str> = shapes.iter().map(|shape| shape.name()).collect();
-    if args.shapes {
-        app.report(&serde_json::json!({ "shapes": names }), || {
-            names.join("\n") + "\n"
+        let checked = report::check_files(&spec, &args.files, subtask)?;
+        app.report(&checked, || checked.render());
+        return Ok(if checked.ok {
+            Exit::Done
+        } else {
+            Exit::Rejected
         });
-        return Ok(Exit::Done);
     }
-    let (shape, seed) = (
-        shapes[pick("shape", &args.shape, &names)?],
-        args.seed.unwrap_or_else(|| fresh_seed() >> 32),
-    );
-    let instance = spec.draw(
-        &DrawRequest {
-            subtask,
-            size: args.size,
-            shape,
-            max_value: None,
-        },
-        &mut Rng::new(seed, "spec"),
-    )?;
-    let input = String::from_utf8_lossy(&instance.to_bytes()).into_owned();
-    if app.json() {
-        let subtasks = subtask_names(&spec, &instance);
-        let facts = serde_json::json!({ "seed": seed, "shape": shape.name(), "size": instance.size(), "subtasks": subtasks, "input": input });
-        app.report(&facts, String::new);
+    if args.shapes {
+        let list = report::list_shapes(&spec);
+        app.report(&list, || list.shapes.join("\n") + "\n");
     } else {
-        app.print(&input);
+        let drawn = report::draw_one(&spec, subtask, args.size, &args.shape, args.seed)?;
+        app.report(&drawn, || drawn.input.clone());
     }
     Ok(Exit::Done)
-}
-
-fn pick(noun: &str, name: &str, names: &[&str]) -> Result<usize> {
-    names
-        .iter()
-        .position(|known| *known == name)
-        .ok_or_else(|| {
-            Diagnostic::input(format!("this spec has no {noun} `{name}`")).fix(match text::closest(
-                name,
-                names.iter().copied(),
-            ) {
-                Some(known) => format!("did you mean `{known}`?"),
-                None if names.is_empty() => format!("leave out --{noun}"),
-                None => format!("use one of {}", names.join(", ")),
-            })
-        })
-}
-
-fn subtask_names<'a>(spec: &'a Spec, instance: &Instance) -> Vec<&'a str> {
-    spec.subtasks_of(instance)
-        .into_iter()
-        .map(|index| spec.subtasks()[index].name.as_str())
-        .collect()
-}
-
-fn read(path: &Path) -> Result<Vec<u8>> {
-    if path != Path::new("-") {
-        return text::read_bytes(path, MAX_INPUT_BYTES);
-    }
-    let mut bytes = Vec::new();
-    std::io::stdin()
-        .take(MAX_INPUT_BYTES)
-        .read_to_end(&mut bytes)
-        .or_input("read", path)
-        .map(|_| bytes)
-}
-
-fn check(spec: &Spec, paths: &[PathBuf], subtask: Option<usize>, app: &App) -> Result<Exit> {
-    let (mut files, mut out) = (Vec::new(), String::new());
-    for path in paths {
-        let outcome = spec.read(&read(path)?);
-        let subtasks = outcome
-            .as_ref()
-            .map_or(Vec::new(), |instance| subtask_names(spec, instance));
-        let missed = subtask
-            .map(|index| &spec.subtasks()[index])
-            .filter(|wanted| !subtasks.contains(&wanted.name.as_str()));
-        let missed = missed.map(|wanted| {
-            Diagnostic::input(format!("the input is not in subtask `{}`", wanted.name))
-                .cause(format!("its condition is `{}`", wanted.condition))
-        });
-        let error = outcome.err().or(missed).map(|error| error.in_file(path));
-        let place = error
-            .as_ref()
-            .and_then(|error| error.details().place.clone())
-            .unwrap_or_default();
-        let path = path.display().to_string();
-        _ = match &error {
-            Some(error) => writeln!(
-                out,
-                "{} {}",
-                style::paint(style::BAD.bold(), "invalid:"),
-                text::escape(error.to_string().as_bytes())
-            ),
-            None if subtasks.is_empty() => Ok(()),
-            None => writeln!(
-                out,
-                "{}  {}",
-                style::name(&path),
-                style::paint(style::DIM, subtasks.join(" "))
-            ),
-        };
-        let error = error.map(|error| error.details().message.clone());
-        files.push(Checked {
-            path,
-            ok: error.is_none(),
-            subtasks,
-            error,
-            line: place.line,
-            column: place.column,
-        });
-    }
-    let valid = files.iter().filter(|file| file.ok).count();
-    let (is_ok, summary) = (
-        valid == files.len(),
-        format!("{valid} of {} valid", text::count(files.len(), "file")),
-    );
-    app.report(&serde_json::json!({ "ok": is_ok, "files": files }), || {
-        format!(
-            "{out}{}\n",
-            style::paint(if is_ok { style::GOOD } else { style::BAD }, summary)
-        )
-    });
-    Ok(if is_ok { Exit::Done } else { Exit::Rejected })
 }

@@ -4,7 +4,11 @@
 //! machine gets the same result. What can't be worked out (overflow, division
 //! by zero, an index past the end) is `None`, and fails the rule that needs it.
 
-use super::grammar::{TallyId, VarId};
+/// The most numbers, letters and words in one input.
+pub const MAX_VALUES: usize = 25_000_000;
+pub type VarId = usize;
+/// Names what a repeat remembers across its turns: rows seen, or an amount spent.
+pub type AccumulatorId = usize;
 
 pub type Int = i128;
 
@@ -34,7 +38,7 @@ pub enum Op {
 
 /// A function of one whole list.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Fold {
+pub enum Aggregate {
     Sum,
     Min,
     Max,
@@ -52,7 +56,7 @@ pub enum Expr {
     Length(VarId),
     /// The turn that a repeat is in, from 0.
     Turn(VarId),
-    Fold(Fold, VarId),
+    Aggregate(Aggregate, VarId),
     /// An item of a list, from 1.
     Item(VarId, Box<Expr>),
     /// How many items of a list have this value.
@@ -60,9 +64,9 @@ pub enum Expr {
     Prime(Box<Expr>),
     Binary(Op, Box<Expr>, Box<Expr>),
     /// No earlier turn had these values.
-    Fresh(TallyId, Vec<VarId>),
+    Fresh(AccumulatorId, Vec<VarId>),
     /// This turn's even share of what is left of a total, over these repeats.
-    Share(TallyId, Box<Expr>, Vec<VarId>),
+    Share(AccumulatorId, Box<Expr>, Vec<VarId>),
 }
 
 /// A variable that an expression reads: its latest value, or its whole list.
@@ -176,8 +180,14 @@ impl Expr {
         };
         self.visit(&mut |expr| match expr {
             Self::Value(var) | Self::Length(var) => add(*var, false),
-            Self::Fold(_, var) | Self::Item(var, _) | Self::Occurrences(var, _) => add(*var, true),
-            Self::Fresh(_, vars) => vars.iter().for_each(|&var| add(var, false)),
+            Self::Aggregate(_, var) | Self::Item(var, _) | Self::Occurrences(var, _) => {
+                add(*var, true)
+            }
+            Self::Fresh(_, vars) => {
+                for &var in vars {
+                    add(var, false);
+                }
+            }
             _ => {}
         });
         uses
@@ -198,14 +208,16 @@ impl Expr {
         const ANY: (Int, Int) = (-INFINITY, INFINITY);
         let (low, high) = match self {
             Self::Const(value) => (*value, *value),
-            Self::Value(var) | Self::Item(var, _) | Self::Fold(Fold::Min | Fold::Max, var) => {
-                of(*var)
-            }
+            Self::Value(var)
+            | Self::Item(var, _)
+            | Self::Aggregate(Aggregate::Min | Aggregate::Max, var) => of(*var),
             Self::Turn(var) => (0, (of(*var).1 - 1).max(0)),
-            Self::Length(_) | Self::Occurrences(..) | Self::Fold(Fold::Size, _) => (0, INFINITY),
-            Self::Fold(Fold::Sum, var) if of(*var).0 >= 0 => (0, INFINITY),
-            Self::Fold(Fold::Sum, _) | Self::Share(..) => ANY,
-            Self::Fold(..) | Self::Prime(_) | Self::Fresh(..) => (0, 1),
+            Self::Length(_) | Self::Occurrences(..) | Self::Aggregate(Aggregate::Size, _) => {
+                (0, INFINITY)
+            }
+            Self::Aggregate(Aggregate::Sum, var) if of(*var).0 >= 0 => (0, INFINITY),
+            Self::Aggregate(Aggregate::Sum, _) | Self::Share(..) => ANY,
+            Self::Aggregate(..) | Self::Prime(_) | Self::Fresh(..) => (0, 1),
             Self::Binary(op, left, right) => {
                 let (left, right) = (left.hull(of), right.hull(of));
                 let corners = |apply: &dyn Fn(Int, Int) -> Int| {

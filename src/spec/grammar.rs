@@ -5,19 +5,14 @@
 //! `require` sits right behind the last value that it needs. So the reader,
 //! the writer and the generator each have little to tell apart.
 
-use super::Subtask;
+pub use super::expr::{AccumulatorId, MAX_VALUES, VarId};
 use super::expr::{Expr, Int};
 use super::graph::GraphRules;
 use crate::base::diagnostic::{Diagnostic, Place};
 
-/// The most numbers, letters and words in one input.
-pub const MAX_VALUES: usize = 25_000_000;
 pub const ROOT: BlockId = 0;
 
-pub type VarId = usize;
 pub type BlockId = usize;
-/// Names what a repeat remembers across its turns: rows seen, or an amount spent.
-pub type TallyId = usize;
 
 /// Byte offsets in the spec's text.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -41,12 +36,20 @@ pub struct Grammar {
     pub origin: String,
     pub vars: Vec<Var>,
     pub blocks: Vec<Block>,
-    pub tallies: usize,
+    pub accumulators: usize,
     pub subtasks: Vec<Subtask>,
     /// The repeat over independent test cases, and the variable that counts them.
     pub cases: Option<Cases>,
     /// Written text might read back another way, so what is generated has to be reread.
     pub is_ambiguous: bool,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Subtask {
+    pub name: String,
+    pub points: f64,
+    /// As the spec has it; empty if there is none.
+    pub condition: String,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -63,7 +66,7 @@ pub struct Block {
     pub nodes: Vec<Node>,
     /// The variables whose list starts afresh when this block does.
     pub lists: Vec<VarId>,
-    pub tallies: Vec<TallyId>,
+    pub accumulators: Vec<AccumulatorId>,
     /// Every variable in this block or below it.
     pub vars: Vec<VarId>,
 }
@@ -80,9 +83,18 @@ pub enum Node {
     Choice(Choice),
     Require(Rule),
     /// Adds this row to those that `Expr::Fresh` refuses.
-    Remember(TallyId, Vec<VarId>),
+    Remember(AccumulatorId, Vec<VarId>),
     /// Takes an amount from what `Expr::Share` divides.
-    Spend(TallyId, Expr),
+    Spend(AccumulatorId, Expr),
+}
+
+impl Node {
+    pub fn scalar(&self) -> Option<VarId> {
+        match self {
+            Self::Scalar(var) => Some(*var),
+            _ => None,
+        }
+    }
 }
 
 #[derive(Debug)]
@@ -124,13 +136,13 @@ pub struct Choice {
 #[derive(Debug)]
 pub struct Rule {
     pub condition: Expr,
-    pub force: Force,
+    pub scope: Scope,
     pub at: Span,
 }
 
 /// When a rule applies.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Force {
+pub struct Scope {
     pub subtask: Option<usize>,
     /// A hint steers the generator away from dead ends. It makes no input invalid.
     pub is_hint: bool,
@@ -215,7 +227,7 @@ pub struct Traits {
 /// A bound that a rule puts on a variable, so that it is met by construction.
 #[derive(Debug)]
 pub struct Limit {
-    pub force: Force,
+    pub scope: Scope,
     pub on_length: bool,
     pub is_upper: bool,
     pub bound: Expr,

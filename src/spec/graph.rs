@@ -2,8 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::expr::{Expr, Int, Op};
-use super::grammar::MAX_VALUES;
+use super::expr::{Expr, Int, MAX_VALUES, Op};
 
 /// Two vertices, counted from 0.
 pub type Edge = (u32, u32);
@@ -19,7 +18,7 @@ pub struct GraphRules {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Flaw {
+pub enum GraphFault {
     Loop,
     Repeated,
     Cycle,
@@ -53,42 +52,46 @@ impl GraphRules {
             }
         } else {
             // Any number will do, once there is room for one.
-            if self.loopless {
+            let room = if self.loopless {
                 others
             } else {
                 vertices.clone()
-            }
-            .with(Op::Multiply, MAX_VALUES as Int)
+            };
+            room.with(Op::Multiply, MAX_VALUES as Int)
         }
     }
 
     /// The first flaw, and the index of the edge that shows it.
-    pub fn check(self, vertices: usize, edges: &[Edge]) -> Option<(usize, Flaw)> {
-        let mut growing = Growing::new(self, vertices);
-        let flaw = edges
-            .iter()
-            .enumerate()
-            .find_map(|(index, &edge)| Some((index, growing.add(edge).err()?)));
-        let cycle = || {
-            let ranks = self.is_dag().then(|| topological_ranks(vertices, edges))?;
-            let backwards = edges
-                .iter()
-                .position(|&(from, to)| ranks[from as usize] > ranks[to as usize]);
-            Some((backwards?, Flaw::Cycle))
-        };
-        flaw.or_else(cycle).or_else(|| {
-            let mut others = 1..if self.connected { vertices as u32 } else { 0 };
-            let unreached =
-                others.find(|&vertex| growing.parts.find(vertex) != growing.parts.find(0))?;
-            Some((edges.len().saturating_sub(1), Flaw::Unreached(unreached)))
-        })
+    pub fn check(self, vertices: usize, edges: &[Edge]) -> Option<(usize, GraphFault)> {
+        let mut builder = GraphBuilder::new(self, vertices);
+        for (index, &edge) in edges.iter().enumerate() {
+            if let Err(fault) = builder.add(edge) {
+                return Some((index, fault));
+            }
+        }
+        if self.is_dag() {
+            let ranks = topological_ranks(vertices, edges);
+            let runs_backwards = |&(from, to): &Edge| ranks[from as usize] > ranks[to as usize];
+            if let Some(index) = edges.iter().position(runs_backwards) {
+                return Some((index, GraphFault::Cycle));
+            }
+        }
+        if !self.connected {
+            return None;
+        }
+        let unreached = (1..vertices as u32)
+            .find(|&vertex| builder.parts.find(vertex) != builder.parts.find(0))?;
+        Some((
+            edges.len().saturating_sub(1),
+            GraphFault::Unreached(unreached),
+        ))
     }
 }
 
 /// Disjoint sets, each named by its least member.
-pub struct Parts(Vec<u32>);
+pub struct DisjointSets(Vec<u32>);
 
-impl Parts {
+impl DisjointSets {
     pub fn new(vertices: usize) -> Self {
         Self((0..vertices as u32).collect())
     }
@@ -111,17 +114,17 @@ impl Parts {
 }
 
 /// A graph that takes only edges that keep its rules. Directed cycles are not its concern.
-pub struct Growing {
+pub struct GraphBuilder {
     rules: GraphRules,
-    pub parts: Parts,
+    pub parts: DisjointSets,
     pairs: HashSet<u64>,
 }
 
-impl Growing {
+impl GraphBuilder {
     pub fn new(rules: GraphRules, vertices: usize) -> Self {
         Self {
             rules,
-            parts: Parts::new(vertices),
+            parts: DisjointSets::new(vertices),
             pairs: HashSet::new(),
         }
     }
@@ -145,15 +148,15 @@ impl Growing {
     }
 
     /// Adds `edge`, and tells whether it joined two parts.
-    pub fn add(&mut self, edge: Edge) -> Result<bool, Flaw> {
+    pub fn add(&mut self, edge: Edge) -> Result<bool, GraphFault> {
         if self.rules.loopless && edge.0 == edge.1 {
-            return Err(Flaw::Loop);
+            return Err(GraphFault::Loop);
         }
         if self.rules.simple && !self.rules.is_forest() && !self.pairs.insert(self.key(edge)) {
-            return Err(Flaw::Repeated);
+            return Err(GraphFault::Repeated);
         }
         match self.parts.join(edge) {
-            false if self.rules.is_forest() => Err(Flaw::Cycle),
+            false if self.rules.is_forest() => Err(GraphFault::Cycle),
             joined => Ok(joined),
         }
     }
@@ -166,11 +169,15 @@ pub fn topological_ranks(vertices: usize, edges: &[Edge]) -> Vec<u32> {
     for (index, &(from, _)) in edges.iter().enumerate() {
         next[index] = std::mem::replace(&mut first[from as usize], index as u32);
     }
-    let (mut ranks, mut seen, mut rank) =
-        (vec![0; vertices], vec![false; vertices], vertices as u32);
+    let mut ranks = vec![0; vertices];
+    let mut seen = vec![false; vertices];
+    let mut rank = vertices as u32;
     let mut path = Vec::new();
     for root in (0..vertices).rev() {
-        path.extend((!std::mem::replace(&mut seen[root], true)).then_some(root));
+        if !seen[root] {
+            seen[root] = true;
+            path.push(root);
+        }
         while let Some(&vertex) = path.last() {
             if first[vertex] == NONE {
                 rank -= 1;
@@ -180,7 +187,10 @@ pub fn topological_ranks(vertices: usize, edges: &[Edge]) -> Vec<u32> {
                 let edge = first[vertex] as usize;
                 first[vertex] = next[edge];
                 let to = edges[edge].1 as usize;
-                path.extend((!std::mem::replace(&mut seen[to], true)).then_some(to));
+                if !seen[to] {
+                    seen[to] = true;
+                    path.push(to);
+                }
             }
         }
     }

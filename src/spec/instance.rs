@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::expr::Int;
 use super::grammar::{BlockId, Domain, Grammar, Node, ROOT, Role, Until};
 use super::state::{Column, Playback};
+use crate::base::text;
 
 /// An input that meets its spec. Cloning one is cheap.
 #[derive(Clone)]
@@ -85,7 +86,7 @@ impl Eq for Instance {}
 
 impl fmt::Debug for Instance {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        crate::base::text::shorten(&String::from_utf8_lossy(&self.to_bytes()), 200).fmt(out)
+        text::shorten(&String::from_utf8_lossy(&self.to_bytes()), 200).fmt(out)
     }
 }
 
@@ -128,7 +129,9 @@ impl Writer<'_> {
                     }
                 }
                 Node::Repeat(repeat) => {
-                    (0..self.playback.value(repeat.var)).for_each(|_| self.block(repeat.body));
+                    for _ in 0..self.playback.value(repeat.var) {
+                        self.block(repeat.body);
+                    }
                     if let Until::Line(line) = &repeat.until {
                         self.out.extend(line.bytes().chain([b'\n']));
                     }

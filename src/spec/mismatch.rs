@@ -1,17 +1,17 @@
 //! Words the first place where an input leaves its spec: line, column and rule.
 
-use super::expr::{Expr, Fold, Int};
+use super::expr::{Aggregate, Expr, Int};
 use super::grammar::{
     BlockId, Domain, Grammar, MAX_VALUES, Node, ROOT, Role, Span, Var, VarId, locate,
 };
-use super::graph::Flaw;
+use super::graph::GraphFault;
 use super::instance::show;
 use super::state::State;
 use crate::base::diagnostic::{Diagnostic, Place};
 use crate::base::text;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Found {
+pub enum MismatchKind {
     NoValue(VarId),
     NoLetter(VarId),
     NoLiteral,
@@ -27,7 +27,7 @@ pub enum Found {
     Repeated(VarId),
     Untrimmed(VarId),
     /// With the label of the first vertex.
-    Graph(Flaw, Int),
+    Graph(GraphFault, Int),
     /// A rule of this block fails.
     Unmet(BlockId),
     /// A rule fails, on values that are no longer kept.
@@ -39,7 +39,7 @@ pub enum Found {
 #[derive(Clone, Copy, Debug)]
 pub struct Mismatch {
     pub offset: usize,
-    pub found: Found,
+    pub found: MismatchKind,
     /// The part of the spec that was being read.
     pub rule: Span,
     /// The index in a sequence, from 0.
@@ -48,9 +48,9 @@ pub struct Mismatch {
 
 impl Mismatch {
     pub fn rolled_back(self) -> Self {
-        if matches!(self.found, Found::Unmet(_)) {
+        if matches!(self.found, MismatchKind::Unmet(_)) {
             Self {
-                found: Found::UnmetInBranch,
+                found: MismatchKind::UnmetInBranch,
                 ..self
             }
         } else {
@@ -94,17 +94,17 @@ impl Mismatch {
             }
         };
         match self.found {
-            Found::NoValue(id) if grammar.vars[id].role == Role::Vertex => {
+            MismatchKind::NoValue(id) if grammar.vars[id].role == Role::Vertex => {
                 format!("expected a vertex, found {found}")
             }
-            Found::NoValue(id) => {
+            MismatchKind::NoValue(id) => {
                 format!(
                     "expected {} for {}, found {found}",
                     wanted(&grammar.vars[id]),
                     name(id)
                 )
             }
-            Found::NoLetter(id) => {
+            MismatchKind::NoLetter(id) => {
                 let letter =
                     String::from_utf8_lossy(&input[self.offset..input.len().min(self.offset + 4)]);
                 let letter = letter
@@ -118,8 +118,10 @@ impl Mismatch {
                     name(id)
                 )
             }
-            Found::NoLiteral => format!("expected `{}`, found {found}", rule.trim_matches('"')),
-            Found::NoLineEnd => match input.get(self.offset..self.offset + 2) {
+            MismatchKind::NoLiteral => {
+                format!("expected `{}`, found {found}", rule.trim_matches('"'))
+            }
+            MismatchKind::NoLineEnd => match input.get(self.offset..self.offset + 2) {
                 Some([b' ', next]) if next.is_ascii_graphic() => {
                     format!(
                         "expected the end of the line, found {}",
@@ -128,9 +130,9 @@ impl Mismatch {
                 }
                 _ => format!("expected the end of the line, found {found}"),
             },
-            Found::NoBranch => format!("no branch of `one of` starts with {found}"),
-            Found::Surplus => format!("expected the end of the input, found {found}"),
-            Found::OutOfRange(id, low, high) => {
+            MismatchKind::NoBranch => format!("no branch of `one of` starts with {found}"),
+            MismatchKind::Surplus => format!("expected the end of the input, found {found}"),
+            MismatchKind::OutOfRange(id, low, high) => {
                 let [low, high] = [low, high].map(|bound| show(&grammar.vars[id].domain, bound));
                 format!(
                     "{} is {}, outside {low}..{high}",
@@ -138,7 +140,7 @@ impl Mismatch {
                     found.trim_matches('`')
                 )
             }
-            Found::WrongLength(id, length, least, most) => {
+            MismatchKind::WrongLength(id, length, least, most) => {
                 format!(
                     "{} has {}, not {}",
                     name(id),
@@ -146,34 +148,36 @@ impl Mismatch {
                     range(least, most)
                 )
             }
-            Found::WrongTurns(least, most) => {
+            MismatchKind::WrongTurns(least, most) => {
                 format!(
                     "expected {} turns, then the end; found {found}",
                     range(least, most)
                 )
             }
-            Found::NoSuchLength(length) => format!("a length comes to {length}"),
-            Found::OutOfOrder(id) => format!("{} is out of order", name(id)),
-            Found::Repeated(id) => format!("{} repeats an earlier value", name(id)),
-            Found::Untrimmed(id) => {
+            MismatchKind::NoSuchLength(length) => format!("a length comes to {length}"),
+            MismatchKind::OutOfOrder(id) => format!("{} is out of order", name(id)),
+            MismatchKind::Repeated(id) => format!("{} repeats an earlier value", name(id)),
+            MismatchKind::Untrimmed(id) => {
                 format!("`{}` starts or ends with a space", grammar.vars[id].name)
             }
-            Found::Graph(Flaw::Loop, _) => "this edge joins a vertex to itself".into(),
-            Found::Graph(Flaw::Repeated, _) => "this edge repeats an earlier one".into(),
-            Found::Graph(Flaw::Cycle, _) => "this edge closes a cycle".into(),
-            Found::Graph(Flaw::Unreached(vertex), first) => {
+            MismatchKind::Graph(GraphFault::Loop, _) => "this edge joins a vertex to itself".into(),
+            MismatchKind::Graph(GraphFault::Repeated, _) => {
+                "this edge repeats an earlier one".into()
+            }
+            MismatchKind::Graph(GraphFault::Cycle, _) => "this edge closes a cycle".into(),
+            MismatchKind::Graph(GraphFault::Unreached(vertex), first) => {
                 format!(
                     "the graph is not connected: no path joins {first} and {}",
                     Int::from(vertex) + first
                 )
             }
-            Found::Unmet(block) => format!(
+            MismatchKind::Unmet(block) => format!(
                 "`{rule}` does not hold{}",
-                self.witnesses(grammar, state, block)
+                self.values_seen(grammar, state, block)
             ),
-            Found::UnmetInBranch => format!("`{rule}` does not hold"),
-            Found::Undefined => format!("`{rule}` can't be worked out for this input"),
-            Found::TooMuch => {
+            MismatchKind::UnmetInBranch => format!("`{rule}` does not hold"),
+            MismatchKind::Undefined => format!("`{rule}` can't be worked out for this input"),
+            MismatchKind::TooMuch => {
                 format!(
                     "the input is too large: the limit is {MAX_VALUES} values, each soon checked"
                 )
@@ -182,10 +186,10 @@ impl Mismatch {
     }
 
     /// The values that a failed rule saw, as in `: sum(a) is 10`.
-    fn witnesses(&self, grammar: &Grammar, state: &State, block: BlockId) -> String {
+    fn values_seen(&self, grammar: &Grammar, state: &State, block: BlockId) -> String {
         let mut facts = Vec::new();
         let mut note = |part: &Expr| {
-            let (Expr::Value(id) | Expr::Length(id) | Expr::Fold(_, id)) = *part else {
+            let (Expr::Value(id) | Expr::Length(id) | Expr::Aggregate(_, id)) = *part else {
                 return;
             };
             let (var, name) = (&grammar.vars[id], &grammar.vars[id].name);
@@ -194,12 +198,12 @@ impl Mismatch {
                 Expr::Length(_) => format!("len({name})"),
                 _ if var.role == Role::Derived => name.clone(),
                 Expr::Value(_) => name.clone(),
-                Expr::Fold(Fold::Sum, _) if var.is_size && block == ROOT => {
+                Expr::Aggregate(Aggregate::Sum, _) if var.is_size && block == ROOT => {
                     format!("total({name})")
                 }
-                Expr::Fold(Fold::Sum, _) => format!("sum({name})"),
-                Expr::Fold(Fold::Min, _) => format!("min({name})"),
-                Expr::Fold(Fold::Max, _) => format!("max({name})"),
+                Expr::Aggregate(Aggregate::Sum, _) => format!("sum({name})"),
+                Expr::Aggregate(Aggregate::Min, _) => format!("min({name})"),
+                Expr::Aggregate(Aggregate::Max, _) => format!("max({name})"),
                 _ => return,
             };
             let domain = if matches!(part, Expr::Length(_)) {
@@ -209,12 +213,16 @@ impl Mismatch {
             };
             let value = state.eval(part).filter(|_| domain.symbols().is_none());
             let fact = value.map(|value| format!("{label} is {}", show(domain, value)));
-            facts.extend(fact.filter(|fact| !facts.contains(fact)));
+            if let Some(fact) = fact
+                && !facts.contains(&fact)
+            {
+                facts.push(fact);
+            }
         };
         for node in &grammar.blocks[block].nodes {
             if let Node::Require(rule) = node
                 && rule.at == self.rule
-                && !rule.force.is_hint
+                && !rule.scope.is_hint
             {
                 rule.condition.visit(&mut note);
             }
@@ -229,12 +237,12 @@ impl Mismatch {
     fn fix(&self, input: &[u8]) -> Option<&'static str> {
         let is_layout = matches!(
             self.found,
-            Found::NoValue(_)
-                | Found::NoLetter(_)
-                | Found::NoLiteral
-                | Found::NoLineEnd
-                | Found::Surplus
-                | Found::NoBranch
+            MismatchKind::NoValue(_)
+                | MismatchKind::NoLetter(_)
+                | MismatchKind::NoLiteral
+                | MismatchKind::NoLineEnd
+                | MismatchKind::Surplus
+                | MismatchKind::NoBranch
         );
         Some(match &input[self.offset.min(input.len())..] {
             _ if input.starts_with(text::UTF8_BOM) || text::utf16_encoding(input).is_some() => {
@@ -242,13 +250,15 @@ impl Mismatch {
             }
             _ if !is_layout => return None,
             [b'\r', ..] => "save the file with LF line ends",
-            [] if self.found == Found::NoLineEnd => "end the last line with a line break",
+            [] if self.found == MismatchKind::NoLineEnd => "end the last line with a line break",
             [b' ', b'\n' | b'\r', ..] | [b' '] => "remove the space at the end of the line",
             [b' ', b' ', ..] | [b'\t', ..] => "put exactly one space between values",
-            [b' ', ..] if self.found != Found::NoLineEnd => "put exactly one space between values",
-            [b'\n', ..] if self.found == Found::Surplus => "remove the empty line",
+            [b' ', ..] if self.found != MismatchKind::NoLineEnd => {
+                "put exactly one space between values"
+            }
+            [b'\n', ..] if self.found == MismatchKind::Surplus => "remove the empty line",
             [b'+', b'0'..=b'9', ..] | [b'0', b'0'..=b'9', ..] | [b'-', b'0', ..]
-                if matches!(self.found, Found::NoValue(_)) =>
+                if matches!(self.found, MismatchKind::NoValue(_)) =>
             {
                 "write numbers with no `+`, no leading zero and no `-0`"
             }

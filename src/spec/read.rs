@@ -5,24 +5,24 @@
 
 use std::sync::Arc;
 
-use super::Instance;
 use super::expr::{Expr, Int, MAX_MAGNITUDE};
 use super::grammar::{
     BlockId, Choice, Domain, Grammar, Graph, MAX_VALUES, Node, ROOT, Repeat, Span, Until, Var,
     VarId,
 };
-use super::mismatch::{Found, Mismatch};
+use super::instance::Instance;
+use super::mismatch::{Mismatch, MismatchKind};
 use super::state::{State, Turn, first_repeat};
 use crate::base::diagnostic::Result;
 
 /// Steps for any input, and more for each of its bytes.
-const FUEL: i64 = 20_000_000;
-const FUEL_PER_BYTE: i64 = 200;
+const BASE_STEPS: i64 = 20_000_000;
+const STEPS_PER_BYTE: i64 = 200;
 
-type Outcome<T = ()> = std::result::Result<T, Mismatch>;
+type ReadResult<T = ()> = std::result::Result<T, Mismatch>;
 
 pub fn read(grammar: &Arc<Grammar>, input: &[u8]) -> Result<Instance> {
-    let state = State::new(grammar, FUEL + FUEL_PER_BYTE * input.len() as i64);
+    let state = State::new(grammar, BASE_STEPS + STEPS_PER_BYTE * input.len() as i64);
     let mut reader = Reader {
         grammar,
         input,
@@ -34,7 +34,7 @@ pub fn read(grammar: &Arc<Grammar>, input: &[u8]) -> Result<Instance> {
     };
     let outcome = reader.block(ROOT).and_then(|()| match reader.peek() {
         None => Ok(()),
-        Some(_) => Err(reader.here(Found::Surplus, Span::default())),
+        Some(_) => Err(reader.here(MismatchKind::Surplus, Span::default())),
     });
     match outcome {
         Ok(()) => Ok(Instance {
@@ -62,7 +62,7 @@ impl Reader<'_> {
         self.input.get(self.offset).copied()
     }
 
-    fn here(&self, found: Found, rule: Span) -> Mismatch {
+    fn here(&self, found: MismatchKind, rule: Span) -> Mismatch {
         Mismatch {
             offset: self.offset,
             found,
@@ -71,7 +71,7 @@ impl Reader<'_> {
         }
     }
 
-    fn at_token(&self, found: Found, rule: Span) -> Mismatch {
+    fn at_token(&self, found: MismatchKind, rule: Span) -> Mismatch {
         Mismatch {
             offset: self.token,
             found,
@@ -80,31 +80,32 @@ impl Reader<'_> {
         }
     }
 
-    fn eval(&self, expr: &Expr, rule: Span) -> Outcome<Int> {
+    fn eval(&self, expr: &Expr, rule: Span) -> ReadResult<Int> {
         self.state
             .eval(expr)
-            .ok_or_else(|| self.at_token(Found::Undefined, rule))
+            .ok_or_else(|| self.at_token(MismatchKind::Undefined, rule))
     }
 
-    fn block(&mut self, block: BlockId) -> Outcome {
+    fn block(&mut self, block: BlockId) -> ReadResult {
         let grammar = self.grammar;
         self.state.enter(block);
         if self.state.is_exhausted() || self.values > MAX_VALUES {
-            return Err(self.here(Found::TooMuch, Span::default()));
+            return Err(self.here(MismatchKind::TooMuch, Span::default()));
         }
         for node in &grammar.blocks[block].nodes {
             match node {
                 Node::Literal(text, at) => {
-                    self.separator(Found::NoLiteral, *at)?;
+                    self.separator(MismatchKind::NoLiteral, *at)?;
                     if !self.take_word(text) {
-                        return Err(self.here(Found::NoLiteral, *at));
+                        return Err(self.here(MismatchKind::NoLiteral, *at));
                     }
                 }
                 Node::EndLine(at) => {
                     if self.peek() != Some(b'\n') {
-                        return Err(self.here(Found::NoLineEnd, *at));
+                        return Err(self.here(MismatchKind::NoLineEnd, *at));
                     }
-                    (self.offset, self.line_is_empty) = (self.offset + 1, true);
+                    self.offset += 1;
+                    self.line_is_empty = true;
                 }
                 Node::Scalar(id) => {
                     let value = self.value(*id, self.bounds(&grammar.vars[*id])?)?;
@@ -117,27 +118,28 @@ impl Reader<'_> {
                     .push(*id, self.eval(value, grammar.vars[*id].at)?),
                 Node::Repeat(repeat) => self.repeat(repeat)?,
                 Node::Choice(choice) => self.choice(choice)?,
-                Node::Require(rule) if rule.force.is_hint => {}
-                Node::Require(rule) => match rule.force.subtask {
+                Node::Require(rule) if rule.scope.is_hint => {}
+                Node::Require(rule) => match rule.scope.subtask {
                     Some(subtask) => self.state.observe(subtask, &rule.condition),
                     None if self.state.holds(&rule.condition) => {}
-                    None => return Err(self.at_token(Found::Unmet(block), rule.at)),
+                    None => return Err(self.at_token(MismatchKind::Unmet(block), rule.at)),
                 },
-                Node::Remember(tally, vars) => self.state.remember(*tally, vars),
+                Node::Remember(accumulator, vars) => self.state.remember(*accumulator, vars),
                 Node::Spend(..) => {}
             }
         }
         Ok(())
     }
 
-    fn separator(&mut self, missing: Found, rule: Span) -> Outcome {
+    fn separator(&mut self, missing: MismatchKind, rule: Span) -> ReadResult {
         if !self.line_is_empty {
             if self.peek() != Some(b' ') {
                 return Err(self.here(missing, rule));
             }
             self.offset += 1;
         }
-        (self.token, self.line_is_empty) = (self.offset, false);
+        self.token = self.offset;
+        self.line_is_empty = false;
         Ok(())
     }
 
@@ -150,20 +152,22 @@ impl Reader<'_> {
     fn take_word(&mut self, word: &str) -> bool {
         let matches = self.input[self.offset..].starts_with(word.as_bytes())
             && self.ends_token(self.offset + word.len());
-        self.offset += if matches { word.len() } else { 0 };
+        if matches {
+            self.offset += word.len();
+        }
         matches
     }
 
-    fn bounds(&self, var: &Var) -> Outcome<(Int, Int)> {
+    fn bounds(&self, var: &Var) -> ReadResult<(Int, Int)> {
         Ok((
             self.eval(&var.low, var.at)?.max(-MAX_MAGNITUDE),
             self.eval(&var.high, var.at)?.min(MAX_MAGNITUDE),
         ))
     }
 
-    fn value(&mut self, id: VarId, (low, high): (Int, Int)) -> Outcome<Int> {
+    fn value(&mut self, id: VarId, (low, high): (Int, Int)) -> ReadResult<Int> {
         let var = &self.grammar.vars[id];
-        self.separator(Found::NoValue(id), var.at)?;
+        self.separator(MismatchKind::NoValue(id), var.at)?;
         let value = match var.domain.symbols() {
             Some(symbols) => symbols
                 .iter()
@@ -172,12 +176,12 @@ impl Reader<'_> {
             None => self.number(var.domain.decimals()),
         };
         match (value, &var.domain) {
-            (None, _) => Err(self.at_token(Found::NoValue(id), var.at)),
+            (None, _) => Err(self.at_token(MismatchKind::NoValue(id), var.at)),
             (Some(value), Domain::Listed(listed)) if listed.binary_search(&value).is_err() => {
-                Err(self.at_token(Found::NoValue(id), var.at))
+                Err(self.at_token(MismatchKind::NoValue(id), var.at))
             }
             (Some(value), _) if value < low || value > high => {
-                Err(self.at_token(Found::OutOfRange(id, low, high), var.at))
+                Err(self.at_token(MismatchKind::OutOfRange(id, low, high), var.at))
             }
             (Some(value), _) => Ok(value),
         }
@@ -233,7 +237,7 @@ impl Reader<'_> {
     }
 
     /// The least and the greatest length of a sequence or a repeat.
-    fn lengths(&self, id: VarId) -> Outcome<(usize, usize)> {
+    fn lengths(&self, id: VarId) -> ReadResult<(usize, usize)> {
         let var = &self.grammar.vars[id];
         let Some(count) = &var.count else {
             return Ok((1, 1));
@@ -243,15 +247,15 @@ impl Reader<'_> {
             self.eval(count.most(), var.at)?,
         );
         if most < least.max(0) {
-            return Err(self.at_token(Found::NoSuchLength(most), var.at));
+            return Err(self.at_token(MismatchKind::NoSuchLength(most), var.at));
         }
         if least > MAX_VALUES as Int {
-            return Err(self.at_token(Found::TooMuch, var.at));
+            return Err(self.at_token(MismatchKind::TooMuch, var.at));
         }
         Ok((least.max(0) as usize, most.min(MAX_VALUES as Int) as usize))
     }
 
-    fn sequence(&mut self, id: VarId) -> Outcome {
+    fn sequence(&mut self, id: VarId) -> ReadResult {
         let var = &self.grammar.vars[id];
         let (least, most) = self.lengths(id)?;
         let (base, start) = (
@@ -276,10 +280,10 @@ impl Reader<'_> {
         let length = self.state.columns[id].values.len() - base;
         self.state.columns[id].lengths.push(length);
         self.values += length;
-        self.state.burn(length);
+        self.state.spend_steps(length);
         let values = &self.state.columns[id].values[base..];
         if length < least || length > most {
-            return Err(self.here(Found::WrongLength(id, length, least, most), var.at));
+            return Err(self.here(MismatchKind::WrongLength(id, length, least, most), var.at));
         }
         let Some((item, found)) = broken_trait(id, var, values) else {
             return Ok(());
@@ -303,7 +307,7 @@ impl Reader<'_> {
         })
     }
 
-    fn letters(&mut self, id: VarId, most: usize, is_free: bool) -> Outcome {
+    fn letters(&mut self, id: VarId, most: usize, is_free: bool) -> ReadResult {
         let var = &self.grammar.vars[id];
         let letters = var.domain.symbols().unwrap_or_default();
         if most == 0
@@ -312,7 +316,7 @@ impl Reader<'_> {
         {
             return Ok(());
         }
-        self.separator(Found::NoValue(id), var.at)?;
+        self.separator(MismatchKind::NoValue(id), var.at)?;
         let mut ascii = [None; 128];
         for (index, letter) in letters
             .iter()
@@ -344,13 +348,13 @@ impl Reader<'_> {
         if length == 0 || !self.ends_token(self.offset) {
             return Err(Mismatch {
                 item: Some(length),
-                ..self.here(Found::NoLetter(id), var.at)
+                ..self.here(MismatchKind::NoLetter(id), var.at)
             });
         }
         Ok(())
     }
 
-    fn repeat(&mut self, repeat: &Repeat) -> Outcome {
+    fn repeat(&mut self, repeat: &Repeat) -> ReadResult {
         let at = self.grammar.vars[repeat.var].at;
         let (least, most) = self.lengths(repeat.var)?;
         let (start, mut turns) = (self.offset, 0);
@@ -368,7 +372,7 @@ impl Reader<'_> {
                 break;
             }
             if has_ended || turns == most {
-                return Err(self.here(Found::WrongTurns(least, most), at));
+                return Err(self.here(MismatchKind::WrongTurns(least, most), at));
             }
             self.state.turns[repeat.var] = Turn {
                 index: turns,
@@ -387,14 +391,14 @@ impl Reader<'_> {
             .map_or(Ok(()), |graph| self.graph(graph, turns, start, at))
     }
 
-    fn graph(&self, graph: &Graph, count: usize, start: usize, at: Span) -> Outcome {
+    fn graph(&self, graph: &Graph, count: usize, start: usize, at: Span) -> ReadResult {
         let vertices = self.eval(&graph.vertices, at)?;
         if !(0..=MAX_VALUES as Int).contains(&vertices) {
             return Err(self.at_token(
                 if vertices < 0 {
-                    Found::NoSuchLength(vertices)
+                    MismatchKind::NoSuchLength(vertices)
                 } else {
-                    Found::TooMuch
+                    MismatchKind::TooMuch
                 },
                 at,
             ));
@@ -405,8 +409,8 @@ impl Reader<'_> {
                 .iter()
                 .map(|label| (label - graph.first) as u32)
         });
-        self.state.burn(vertices as usize);
-        let Some((edge, flaw)) = graph
+        self.state.spend_steps(vertices as usize);
+        let Some((edge, fault)) = graph
             .rules
             .check(vertices as usize, &from.zip(to).collect::<Vec<_>>())
         else {
@@ -416,14 +420,14 @@ impl Reader<'_> {
         let offset = start + lines.take(edge).map(|line| line.len() + 1).sum::<usize>();
         Err(Mismatch {
             offset,
-            found: Found::Graph(flaw, graph.first),
+            found: MismatchKind::Graph(fault, graph.first),
             rule: at,
             item: None,
         })
     }
 
     /// Takes the first branch that fits. If none does, the one that got furthest says why.
-    fn choice(&mut self, choice: &Choice) -> Outcome {
+    fn choice(&mut self, choice: &Choice) -> ReadResult {
         let at = self.grammar.vars[choice.var].at;
         if let Some(condition) = &choice.condition {
             let branch = usize::from(self.eval(condition, at)? == 0);
@@ -431,10 +435,10 @@ impl Reader<'_> {
             return self.block(choice.branches[branch]);
         }
         let start = (self.offset, self.token, self.line_is_empty, self.values);
-        let mut furthest = self.here(Found::NoBranch, at);
+        let mut furthest = self.here(MismatchKind::NoBranch, at);
         furthest.offset += usize::from(!self.line_is_empty && self.peek() == Some(b' '));
         for (index, &branch) in choice.branches.iter().enumerate() {
-            match State::tentatively(
+            match State::try_or_roll_back(
                 self,
                 |reader| &mut reader.state,
                 branch,
@@ -444,7 +448,7 @@ impl Reader<'_> {
                     self.state.push(choice.var, index as Int);
                     return Ok(());
                 }
-                Err(mismatch) if mismatch.found == Found::TooMuch => return Err(mismatch),
+                Err(mismatch) if mismatch.found == MismatchKind::TooMuch => return Err(mismatch),
                 Err(mismatch) if mismatch.offset > furthest.offset => {
                     furthest = mismatch.rolled_back()
                 }
@@ -457,7 +461,7 @@ impl Reader<'_> {
 }
 
 /// The first item that is out of order, repeated, or a space at an end.
-fn broken_trait(id: VarId, var: &Var, values: &[Int]) -> Option<(usize, Found)> {
+fn broken_trait(id: VarId, var: &Var, values: &[Int]) -> Option<(usize, MismatchKind)> {
     let traits = var.traits;
     if traits.sorted || traits.descending {
         let is_wrong = |pair: &[Int]| {
@@ -468,15 +472,15 @@ fn broken_trait(id: VarId, var: &Var, values: &[Int]) -> Option<(usize, Found)> 
             }
         };
         if let Some(before) = values.windows(2).position(is_wrong) {
-            return Some((before + 1, Found::OutOfOrder(id)));
+            return Some((before + 1, MismatchKind::OutOfOrder(id)));
         }
     }
     if let Some(item) = traits.distinct.then(|| first_repeat(values)).flatten() {
-        return Some((item, Found::Repeated(id)));
+        return Some((item, MismatchKind::Repeated(id)));
     }
     let space = var.trimmed_space()?;
     let ends = [0, values.len().checked_sub(1)?];
     ends.into_iter()
         .find(|&end| values[end] == space)
-        .map(|end| (end, Found::Untrimmed(id)))
+        .map(|end| (end, MismatchKind::Untrimmed(id)))
 }

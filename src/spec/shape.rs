@@ -120,16 +120,12 @@ impl Shape {
 
 /// Whether `var` is a row of a grid or a matrix.
 pub fn is_row(grammar: &Grammar, var: &Var) -> bool {
+    let mut length_inputs = var.count.iter().flat_map(|count| count.most().uses());
     var.is_sequence()
         && !var.sets_length()
         && !var.is_structural
         && grammar.blocks[var.block].repeat.is_some()
-        && {
-            let count = var.count.iter().flat_map(|count| count.most().uses());
-            count
-                .into_iter()
-                .all(|used| grammar.vars[used.var].block != var.block)
-        }
+        && length_inputs.all(|used| grammar.vars[used.var].block != var.block)
 }
 
 /// The pairs like `l: 1..n, r: l..n`, as the lower and the upper end.
@@ -145,7 +141,7 @@ pub fn ranges(grammar: &Grammar) -> Vec<(VarId, VarId)> {
         let limits = var
             .limits
             .iter()
-            .filter(|limit| !limit.force.is_hint)
+            .filter(|limit| !limit.scope.is_hint)
             .map(|limit| (&limit.bound, limit.is_upper));
         for (bound, is_upper) in [(&var.low, false), (&var.high, true)]
             .into_iter()

@@ -7,8 +7,8 @@
 use std::cell::Cell;
 use std::collections::HashSet;
 
-use super::expr::{Expr, Fold, INFINITY, Int, Op, is_prime};
-use super::grammar::{BlockId, Grammar, Node, TallyId, VarId};
+use super::expr::{Aggregate, Expr, INFINITY, Int, Op, is_prime};
+use super::grammar::{AccumulatorId, BlockId, Grammar, Node, VarId};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Column {
@@ -76,7 +76,11 @@ impl<'a> Playback<'a> {
         for node in &grammar.blocks[block].nodes {
             match node {
                 Node::Scalar(var) => _ = self.take(*var, turns),
-                Node::Sequence(var) => (0..turns).for_each(|_| _ = self.sequence(*var)),
+                Node::Sequence(var) => {
+                    for _ in 0..turns {
+                        self.sequence(*var);
+                    }
+                }
                 Node::Repeat(repeat) => {
                     let inner = self.take(repeat.var, turns).iter().sum::<Int>();
                     self.skip(grammar, repeat.body, inner as usize);
@@ -95,7 +99,7 @@ impl<'a> Playback<'a> {
 }
 
 #[derive(Clone, Default)]
-pub struct Tally {
+pub struct Accumulator {
     /// Only ever asked for membership, so its order can't reach the output.
     pub seen: HashSet<Vec<Int>>,
     pub spent: Int,
@@ -118,63 +122,61 @@ pub struct State<'a> {
     /// Where each variable's current list starts in its column.
     pub starts: Vec<usize>,
     pub turns: Vec<Turn>,
-    pub tallies: Vec<Tally>,
+    pub accumulators: Vec<Accumulator>,
     /// A bit for each subtask whose condition has failed.
     pub missed: u64,
     /// Steps left. Counting steps, not time, gives up at the same point on every machine.
-    pub fuel: Cell<i64>,
-    /// Ends of columns, for `tentatively`.
+    pub steps_left: Cell<i64>,
+    /// Ends of columns, for `try_or_roll_back`.
     saved: Vec<Cursor>,
 }
 
 impl<'a> State<'a> {
-    pub fn new(grammar: &'a Grammar, fuel: i64) -> Self {
+    pub fn new(grammar: &'a Grammar, steps_left: i64) -> Self {
         let vars = grammar.vars.len();
         Self {
             grammar,
             columns: vec![Column::default(); vars],
             starts: vec![0; vars],
             turns: vec![Turn::ONLY; vars],
-            tallies: vec![Tally::default(); grammar.tallies],
+            accumulators: vec![Accumulator::default(); grammar.accumulators],
             missed: 0,
-            fuel: Cell::new(fuel),
+            steps_left: Cell::new(steps_left),
             saved: Vec::new(),
         }
     }
 
-    pub fn burn(&self, steps: usize) {
-        self.fuel.set(self.fuel.get() - steps as i64);
+    pub fn spend_steps(&self, steps: usize) {
+        self.steps_left.set(self.steps_left.get() - steps as i64);
     }
 
     pub fn is_exhausted(&self) -> bool {
-        self.fuel.get() < 0
+        self.steps_left.get() < 0
     }
 
     pub fn enter(&mut self, block: BlockId) {
         let block = &self.grammar.blocks[block];
-        self.burn(block.nodes.len() + 1);
+        self.spend_steps(block.nodes.len() + 1);
         for &var in &block.lists {
             self.starts[var] = self.columns[var].values.len();
         }
-        for &tally in &block.tallies {
-            self.tallies[tally] = Tally::default();
+        for &accumulator in &block.accumulators {
+            self.accumulators[accumulator] = Accumulator::default();
         }
     }
 
     /// Runs `attempt` on `block`, and takes back what it added if it fails.
-    pub fn tentatively<T, E>(
+    pub fn try_or_roll_back<T, E>(
         walker: &mut T,
         state: fn(&mut T) -> &mut Self,
         block: BlockId,
         attempt: impl FnOnce(&mut T) -> Result<(), E>,
     ) -> Result<(), E> {
         let this = state(walker);
-        let (vars, base, missed) = (
-            &this.grammar.blocks[block].vars,
-            this.saved.len(),
-            this.missed,
-        );
-        this.burn(vars.len());
+        let vars = &this.grammar.blocks[block].vars;
+        let base = this.saved.len();
+        let missed = this.missed;
+        this.spend_steps(vars.len());
         for &var in vars {
             let column = &this.columns[var];
             this.saved.push(Cursor {
@@ -204,7 +206,7 @@ impl<'a> State<'a> {
             .values
             .get(self.starts[var]..)
             .unwrap_or_default();
-        self.burn(list.len() / 4);
+        self.spend_steps(list.len() / 4);
         list
     }
 
@@ -228,13 +230,13 @@ impl<'a> State<'a> {
             );
             row.extend(self.latest(var));
         }
-        self.burn(row.len() + 4);
+        self.spend_steps(row.len() + 4);
         row
     }
 
-    pub fn remember(&mut self, tally: TallyId, vars: &[VarId]) {
+    pub fn remember(&mut self, accumulator: AccumulatorId, vars: &[VarId]) {
         let row = self.row(vars);
-        self.tallies[tally].seen.insert(row);
+        self.accumulators[accumulator].seen.insert(row);
     }
 
     pub fn holds(&self, condition: &Expr) -> bool {
@@ -258,26 +260,28 @@ impl<'a> State<'a> {
     }
 
     fn compute(&self, expr: &Expr) -> Option<Int> {
-        self.burn(1);
+        self.spend_steps(1);
         Some(match expr {
             Expr::Const(_) | Expr::Value(_) => self.eval(expr)?,
             Expr::Length(var) => *self.columns[*var].lengths.last()? as Int,
             Expr::Turn(var) => self.turns[*var].index as Int,
-            Expr::Fold(Fold::Size, var) => {
+            Expr::Aggregate(Aggregate::Size, var) => {
                 (self.columns[*var].values.len() - self.starts[*var]) as Int
             }
-            Expr::Fold(Fold::Sum, var) => self
+            Expr::Aggregate(Aggregate::Sum, var) => self
                 .list(*var)
                 .iter()
                 .try_fold(0, |sum: Int, &x| sum.checked_add(x))?,
-            Expr::Fold(Fold::Min, var) => self.list(*var).iter().copied().min().unwrap_or(INFINITY),
-            Expr::Fold(Fold::Max, var) => {
+            Expr::Aggregate(Aggregate::Min, var) => {
+                self.list(*var).iter().copied().min().unwrap_or(INFINITY)
+            }
+            Expr::Aggregate(Aggregate::Max, var) => {
                 self.list(*var).iter().copied().max().unwrap_or(-INFINITY)
             }
-            Expr::Fold(Fold::Sorted, var) => self.list(*var).is_sorted().into(),
-            Expr::Fold(Fold::Distinct, var) => {
+            Expr::Aggregate(Aggregate::Sorted, var) => self.list(*var).is_sorted().into(),
+            Expr::Aggregate(Aggregate::Distinct, var) => {
                 let list = self.list(*var);
-                self.burn(list.len() * 4);
+                self.spend_steps(list.len() * 4);
                 first_repeat(list).is_none().into()
             }
             Expr::Item(var, index) => {
@@ -294,7 +298,7 @@ impl<'a> State<'a> {
                     .count() as Int
             }
             Expr::Prime(value) => {
-                self.burn(20);
+                self.spend_steps(20);
                 is_prime(self.eval(value)?)?.into()
             }
             Expr::Binary(op, left, right) => match (op, self.eval(left)?) {
@@ -302,11 +306,14 @@ impl<'a> State<'a> {
                 (Op::Or, 1) => 1,
                 (_, left) => op.apply(left, self.eval(right)?)?,
             },
-            Expr::Fresh(tally, vars) => {
-                (!self.tallies[*tally].seen.contains(&self.row(vars))).into()
-            }
-            Expr::Share(tally, total, repeats) => {
-                let left = self.eval(total)?.checked_sub(self.tallies[*tally].spent)?;
+            Expr::Fresh(accumulator, vars) => (!self.accumulators[*accumulator]
+                .seen
+                .contains(&self.row(vars)))
+            .into(),
+            Expr::Share(accumulator, total, repeats) => {
+                let left = self
+                    .eval(total)?
+                    .checked_sub(self.accumulators[*accumulator].spent)?;
                 let turns_left = repeats
                     .iter()
                     .map(|&var| self.turns[var].of - self.turns[var].index);

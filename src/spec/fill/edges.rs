@@ -1,11 +1,11 @@
-//! Gives a graph its edges: drawn in a shape, or the draft's, cut and mended.
+//! Gives a graph its edges: drawn in a shape, or the draft's, cut and repaired.
 
 use std::ops::Range;
 
-use super::{Filler, Outcome, Revision, Stuck, topology};
+use super::{FillError, FillResult, Filler, Revision, topology};
 use crate::spec::expr::{Expr, Int};
 use crate::spec::grammar::{Graph, MAX_VALUES, Repeat};
-use crate::spec::graph::{Edge, Parts};
+use crate::spec::graph::{DisjointSets, Edge};
 
 impl Filler<'_> {
     /// The `count` edges of `graph`. `kept` marks the draft's lines that stay, and a cut of vertices sets it.
@@ -15,14 +15,14 @@ impl Filler<'_> {
         graph: &Graph,
         kept: &mut [bool],
         count: usize,
-    ) -> Outcome<Vec<Edge>> {
+    ) -> FillResult<Vec<Edge>> {
         let at = self.grammar.vars[repeat.var].at;
         let vertices = self.eval(&graph.vertices, at)?;
         if !(0..=MAX_VALUES as Int).contains(&vertices) {
             return Err(if vertices < 0 {
-                Stuck::Unmet(at)
+                FillError::Unmet(at)
             } else {
-                Stuck::TooLarge(at)
+                FillError::TooLarge(at)
             });
         }
         let least = if graph.rules.connected {
@@ -57,9 +57,9 @@ impl Filler<'_> {
             self.revise_count(repeat, graph, left.min(most).max(least));
         }
         if !(least..=most).contains(&(count as Int)) {
-            return Err(Stuck::Unmet(at));
+            return Err(FillError::Unmet(at));
         }
-        self.state.burn(4 * (count + vertices as usize));
+        self.state.spend_steps(4 * (count + vertices as usize));
         if let Some(shape) = self.shape() {
             return Ok(topology::draw(
                 graph.rules,
@@ -81,7 +81,7 @@ impl Filler<'_> {
             .collect();
         slots.resize(count, None);
         let start = self.state.columns[graph.ends[0]].values.len();
-        let spares = self.plan.fence.into_iter().flatten().map(|columns| {
+        let spares = self.plan.stay_between.into_iter().flatten().map(|columns| {
             let [from, to] = graph
                 .ends
                 .map(|end| columns[end].values.iter().skip(start).take(count));
@@ -89,7 +89,7 @@ impl Filler<'_> {
                 .map(|(from, to)| edge([from - graph.first, to - graph.first]))
                 .collect()
         });
-        Ok(topology::mend(
+        Ok(topology::repair_edges(
             graph.rules,
             vertices as usize,
             slots,
@@ -130,7 +130,7 @@ fn remove_vertices(
     merges: bool,
 ) {
     let last = vertices.saturating_sub(1) as Int;
-    let mut parts = Parts::new(last as usize + 1);
+    let mut parts = DisjointSets::new(last as usize + 1);
     // For each part, the vertex in it that stays.
     let mut survivors: Vec<Option<Int>> = (0..=last)
         .map(|vertex| (!gone.contains(&vertex)).then_some(vertex))

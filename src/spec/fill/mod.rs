@@ -3,13 +3,14 @@
 //! This is the one way in which inputs are made. Drawing has no draft. The
 //! shrinker and the boundary search edit a draft freely and leave it to the
 //! walk to put it right: values are clamped, lists follow their lengths, graphs
-//! are mended, and a rule that fails is repaired where it stands. A repair may
+//! are repaired, and a rule that fails is repaired where it stands. A repair may
 //! upset what came before it, so the walk is repeated until one needs none.
 
 mod edges;
-mod mend;
-mod paint;
-mod settle;
+mod patterns;
+mod repair_lists;
+mod repair_scalars;
+mod settings;
 mod sizes;
 mod topology;
 mod values;
@@ -17,27 +18,30 @@ mod values;
 use std::ops::Range;
 use std::sync::Arc;
 
-pub use self::paint::between;
-use self::sizes::Outline;
+pub use self::patterns::between;
+use self::settings::DrawSettings;
 use super::expr::{Expr, Int};
 use super::grammar::{
-    BlockId, Choice, Force, Grammar, MAX_VALUES, Node, ROOT, Repeat, Rule, Span, VarId,
+    BlockId, Choice, Grammar, MAX_VALUES, Node, ROOT, Repeat, Rule, Scope, Span, VarId,
 };
+use super::instance::Instance;
+use super::read::read;
+use super::request::DrawRequest;
+use super::shape::Shape;
 use super::state::{Column, Playback, State, Turn};
-use super::{DrawRequest, Instance, Shape};
 use crate::base::rng::Rng;
 
 const MAX_WALKS: usize = 10;
 
 /// Why a walk could not go on, and at which part of the spec.
 #[derive(Clone, Copy, Debug)]
-pub enum Stuck {
+pub enum FillError {
     Unmet(Span),
     TooLarge(Span),
-    OutOfFuel,
+    OutOfSteps,
 }
 
-type Outcome<T = ()> = Result<T, Stuck>;
+type FillResult<T = ()> = Result<T, FillError>;
 
 /// Removes items from everything whose length `var` gives.
 #[derive(Clone, Debug)]
@@ -54,26 +58,27 @@ pub struct Cut {
 pub struct Plan<'a> {
     pub subtask: Option<usize>,
     pub draft: Option<&'a [Column]>,
-    /// Paints what the draft lacks. With a draft, it also repaints all but the lengths and branches.
-    pub wish: Option<&'a DrawRequest>,
+    /// Draws what the draft lacks. With a draft, it also redraws all but the lengths and branches.
+    pub request: Option<&'a DrawRequest>,
     pub cut: Option<&'a Cut>,
     /// Two inputs of one layout that repairs should stay between.
-    pub fence: Option<[&'a [Column]; 2]>,
+    pub stay_between: Option<[&'a [Column]; 2]>,
 }
 
-/// Makes an input by `plan`, spending steps from `fuel`.
+/// Makes an input by `plan`, spending steps from `steps_left`.
 pub fn fill(
     grammar: &Arc<Grammar>,
     plan: Plan,
     rng: &mut Rng,
-    fuel: &mut i64,
-) -> Outcome<Instance> {
-    let (mut draft, mut revisions) = (None::<Vec<Column>>, Vec::new());
+    steps_left: &mut i64,
+) -> FillResult<Instance> {
+    let mut draft: Option<Vec<Column>> = None;
+    let mut revisions = Vec::new();
     let mut last_repair = Span::default();
     for _ in 0..MAX_WALKS {
         let again = Plan {
             draft: draft.as_deref(),
-            wish: None,
+            request: None,
             cut: None,
             ..plan
         };
@@ -81,24 +86,21 @@ pub fn fill(
             grammar,
             if draft.is_some() { again } else { plan },
             rng,
-            *fuel,
+            *steps_left,
         );
         filler.revisions = std::mem::take(&mut revisions);
-        let (known, outcome) = (filler.revisions.len(), filler.block(ROOT));
-        *fuel = filler.state.fuel.get();
+        let known = filler.revisions.len();
+        let outcome = filler.block(ROOT);
+        *steps_left = filler.state.steps_left.get();
         if filler.revisions.len() > known {
             revisions = filler.revisions;
             continue;
         }
         outcome?;
-        let Filler {
-            state: State {
-                columns, missed, ..
-            },
-            repaired,
-            ..
-        } = filler;
-        let Some(rule) = repaired else {
+        let State {
+            columns, missed, ..
+        } = filler.state;
+        let Some(rule) = filler.repaired else {
             let instance = Instance {
                 grammar: grammar.clone(),
                 columns: columns.into(),
@@ -112,16 +114,16 @@ pub fn fill(
         };
         (draft, last_repair) = (Some(columns), rule);
     }
-    Err(Stuck::Unmet(last_repair))
+    Err(FillError::Unmet(last_repair))
 }
 
-fn reread(instance: &Instance, subtask: Option<usize>) -> Outcome<Instance> {
-    let reread = super::read::read(&instance.grammar, &instance.to_bytes()).ok();
+fn reread(instance: &Instance, subtask: Option<usize>) -> FillResult<Instance> {
+    let reread = read(&instance.grammar, &instance.to_bytes()).ok();
     let in_subtask =
         |instance: &Instance| subtask.is_none_or(|subtask| instance.missed >> subtask & 1 == 0);
     reread
         .filter(in_subtask)
-        .ok_or(Stuck::Unmet(Span::default()))
+        .ok_or(FillError::Unmet(Span::default()))
 }
 
 /// A value to use in place of the draft's: the count of edges that a cut has left.
@@ -138,10 +140,10 @@ struct Filler<'a> {
     rng: &'a mut Rng,
     /// `None` while walking a part that the draft does not have.
     playback: Option<Playback<'a>>,
-    outline: Outline,
+    settings: DrawSettings,
     /// The innermost repeat's turn.
     turn: Turn,
-    /// For each variable, the key that its list is being painted with.
+    /// For each variable, the key that its list is being drawn with.
     keys: Vec<u64>,
     /// For each variable, the range of its latest value.
     spans: Vec<(Int, Int)>,
@@ -156,12 +158,12 @@ struct Filler<'a> {
 }
 
 impl<'a> Filler<'a> {
-    fn new(grammar: &'a Grammar, plan: Plan<'a>, rng: &'a mut Rng, fuel: i64) -> Self {
+    fn new(grammar: &'a Grammar, plan: Plan<'a>, rng: &'a mut Rng, steps_left: i64) -> Self {
         Self {
             grammar,
             plan,
-            state: State::new(grammar, fuel),
-            outline: Outline::new(grammar, plan.wish, rng),
+            state: State::new(grammar, steps_left),
+            settings: DrawSettings::new(grammar, plan.request, rng),
             rng,
             playback: plan.draft.map(Playback::new),
             turn: Turn::ONLY,
@@ -176,32 +178,32 @@ impl<'a> Filler<'a> {
     }
 
     fn shape(&self) -> Option<Shape> {
-        self.plan.wish.map(|wish| wish.shape)
+        self.plan.request.map(|request| request.shape)
     }
 
-    fn applies(&self, force: Force) -> bool {
-        (force.subtask.is_none() || force.subtask == self.plan.subtask)
-            && (!force.is_hint || self.plan.wish.is_some() && self.plan.draft.is_none())
+    fn applies(&self, scope: Scope) -> bool {
+        (scope.subtask.is_none() || scope.subtask == self.plan.subtask)
+            && (!scope.is_hint || self.plan.request.is_some() && self.plan.draft.is_none())
     }
 
-    fn eval(&self, expr: &Expr, at: Span) -> Outcome<Int> {
-        self.state.eval(expr).ok_or(Stuck::Unmet(at))
+    fn eval(&self, expr: &Expr, at: Span) -> FillResult<Int> {
+        self.state.eval(expr).ok_or(FillError::Unmet(at))
     }
 
-    fn reserve(&mut self, values: usize, at: Span) -> Outcome {
+    fn reserve(&mut self, values: usize, at: Span) -> FillResult {
         self.values = self.values.saturating_add(values);
         if self.values > MAX_VALUES {
-            Err(Stuck::TooLarge(at))
+            Err(FillError::TooLarge(at))
         } else {
             Ok(())
         }
     }
 
-    fn block(&mut self, block: BlockId) -> Outcome {
+    fn block(&mut self, block: BlockId) -> FillResult {
         let grammar = self.grammar;
         self.state.enter(block);
         if self.state.is_exhausted() {
-            return Err(Stuck::OutOfFuel);
+            return Err(FillError::OutOfSteps);
         }
         let nodes = &grammar.blocks[block].nodes;
         for (index, node) in nodes.iter().enumerate() {
@@ -214,31 +216,26 @@ impl<'a> Filler<'a> {
                     .push(*var, self.eval(value, grammar.vars[*var].at)?),
                 Node::Repeat(repeat) => self.repeat(repeat)?,
                 Node::Choice(choice) => self.choice(choice)?,
-                Node::Require(rule) if self.applies(rule.force) => {
+                Node::Require(rule) if self.applies(rule.scope) => {
                     if !self.state.holds(&rule.condition) {
                         self.repair(rule, &nodes[..=index])?;
                     }
                 }
-                Node::Require(Rule {
-                    condition,
-                    force:
-                        Force {
-                            subtask: Some(subtask),
-                            is_hint: false,
-                        },
-                    ..
-                }) => {
-                    self.state.observe(*subtask, condition);
+                Node::Require(rule) => {
+                    if let Some(subtask) = rule.scope.subtask
+                        && !rule.scope.is_hint
+                    {
+                        self.state.observe(subtask, &rule.condition);
+                    }
                 }
-                Node::Require(_) => {}
-                Node::Remember(tally, vars) => self.state.remember(*tally, vars),
-                Node::Spend(tally, amount) => {
+                Node::Remember(accumulator, vars) => self.state.remember(*accumulator, vars),
+                Node::Spend(accumulator, amount) => {
                     let spent = self
                         .state
                         .eval(amount)
                         .unwrap_or(0)
-                        .saturating_add(self.state.tallies[*tally].spent);
-                    self.state.tallies[*tally].spent = spent;
+                        .saturating_add(self.state.accumulators[*accumulator].spent);
+                    self.state.accumulators[*accumulator].spent = spent;
                 }
             }
         }
@@ -246,7 +243,7 @@ impl<'a> Filler<'a> {
     }
 
     /// Meets `rule`, the last of `nodes`, by changing first single values and then lists.
-    fn repair(&mut self, rule: &Rule, nodes: &[Node]) -> Outcome {
+    fn repair(&mut self, rule: &Rule, nodes: &[Node]) -> FillResult {
         self.repaired = Some(rule.at);
         let is_plain = |node: &Node| {
             matches!(
@@ -258,26 +255,24 @@ impl<'a> Filler<'a> {
                     | Node::EndLine(_)
             )
         };
-        let run = &nodes[nodes
-            .iter()
-            .rposition(|node| !is_plain(node))
-            .map_or(0, |other| other + 1)..];
-        if self.settle(rule, run) || self.mend(rule, run) || rule.force.is_hint {
+        let last_other = nodes.iter().rposition(|node| !is_plain(node));
+        let run = &nodes[last_other.map_or(0, |index| index + 1)..];
+        if self.repair_scalars(rule, run) || self.repair_lists(rule, run) || rule.scope.is_hint {
             Ok(())
         } else {
-            Err(Stuck::Unmet(rule.at))
+            Err(FillError::Unmet(rule.at))
         }
     }
 
     /// Walks `block` with the draft set aside.
-    fn afresh(&mut self, block: BlockId) -> Outcome {
+    fn block_without_draft(&mut self, block: BlockId) -> FillResult {
         let playback = self.playback.take();
         let outcome = self.block(block);
         self.playback = playback;
         outcome
     }
 
-    fn repeat(&mut self, repeat: &Repeat) -> Outcome {
+    fn repeat(&mut self, repeat: &Repeat) -> FillResult {
         let (grammar, at) = (self.grammar, self.grammar.vars[repeat.var].at);
         let drafted = self
             .playback
@@ -291,7 +286,7 @@ impl<'a> Filler<'a> {
             Some(graph) => self.edges(repeat, graph, &mut kept, count)?,
             None => Vec::new(),
         };
-        let (outer, reach, before) = (self.turn, self.outline.reach, self.values);
+        let (outer, reach, before) = (self.turn, self.settings.reach, self.values);
         self.share_reach(repeat.body, count);
         let mut kept = kept.as_slice();
         for index in 0..count {
@@ -306,17 +301,17 @@ impl<'a> Filler<'a> {
             if skipped.is_some() || self.playback.is_none() {
                 self.block(repeat.body)?
             } else {
-                self.afresh(repeat.body)?
+                self.block_without_draft(repeat.body)?
             }
             if index == 0
                 && (self.values - before).saturating_mul(count) > MAX_VALUES
                 && !grammar.varies_in_length(repeat.body)
             {
-                return Err(Stuck::TooLarge(at));
+                return Err(FillError::TooLarge(at));
             }
         }
         self.skip(repeat.body, kept.len());
-        (self.turn, self.outline.reach) = (outer, reach);
+        (self.turn, self.settings.reach) = (outer, reach);
         self.state.push(repeat.var, count as Int);
         Ok(())
     }
@@ -327,16 +322,16 @@ impl<'a> Filler<'a> {
         }
     }
 
-    fn choice(&mut self, choice: &Choice) -> Outcome {
+    fn choice(&mut self, choice: &Choice) -> FillResult {
         let (at, count) = (self.grammar.vars[choice.var].at, choice.branches.len());
         let drafted = self
             .playback
             .as_mut()
-            .map(|playback| Drafted::from(playback.value(choice.var)));
+            .map(|playback| DraftBranch::from(playback.value(choice.var)));
         let slot = self
             .shape()
             .filter(|_| choice.is_slot)
-            .and_then(|shape| paint::is_empty_slot(shape, self.turn.index));
+            .and_then(|shape| patterns::is_empty_slot(shape, self.turn.index));
         let first = match (&choice.condition, drafted, self.shape()) {
             (Some(condition), ..) => usize::from(self.eval(condition, at)? == 0),
             (_, Some(drafted), _) => drafted.wanted,
@@ -347,7 +342,7 @@ impl<'a> Filler<'a> {
             (_, _, Some(_)) => self.rng.index(count),
             (_, _, None) => 0,
         };
-        if let Some(Drafted { held, .. }) = drafted {
+        if let Some(DraftBranch { held, .. }) = drafted {
             let branch = choice.branches[held];
             if held == first && !self.grammar.blocks[branch].vars.is_empty() {
                 self.state.push(choice.var, first as Int);
@@ -356,15 +351,14 @@ impl<'a> Filler<'a> {
             self.skip(branch, 1);
         }
         let (mut outcome, outer) = (Ok(()), self.turn);
-        for index in (first..first + if choice.condition.is_some() { 1 } else { count })
-            .map(|index| index % count)
-        {
+        let tries = if choice.condition.is_some() { 1 } else { count };
+        for index in (first..first + tries).map(|index| index % count) {
             let branch = choice.branches[index];
-            outcome = State::tentatively(
+            outcome = State::try_or_roll_back(
                 self,
                 |filler| &mut filler.state,
                 branch,
-                |filler| filler.afresh(branch),
+                |filler| filler.block_without_draft(branch),
             );
             if outcome.is_ok() {
                 self.state.push(choice.var, index as Int);
@@ -377,13 +371,15 @@ impl<'a> Filler<'a> {
 }
 
 /// A branch in a draft: the one whose values the draft holds, and the one that it asks for.
+///
+/// Both are packed into one value, which is the plain index when they agree.
 #[derive(Clone, Copy)]
-pub struct Drafted {
+pub struct DraftBranch {
     pub held: usize,
     pub wanted: usize,
 }
 
-impl From<Int> for Drafted {
+impl From<Int> for DraftBranch {
     fn from(value: Int) -> Self {
         let held = value as u16;
         Self {
@@ -393,8 +389,8 @@ impl From<Int> for Drafted {
     }
 }
 
-impl From<Drafted> for Int {
-    fn from(Drafted { held, wanted }: Drafted) -> Self {
+impl From<DraftBranch> for Int {
+    fn from(DraftBranch { held, wanted }: DraftBranch) -> Self {
         ((held ^ wanted) << 16 | held) as Self
     }
 }

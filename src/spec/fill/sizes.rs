@@ -1,109 +1,27 @@
-//! Chooses the sizes of a drawn input from the wish and the shape.
+//! Chooses the sizes of a drawn input from the request and the shape.
 
 use super::Filler;
-use super::paint::between;
-use crate::base::rng::Rng;
-use crate::spec::expr::{Int, MAX_MAGNITUDE};
-use crate::spec::grammar::{BlockId, Grammar, MAX_VALUES, Node, ROOT, VarId};
-use crate::spec::{DrawRequest, Shape, Size, shape};
+use super::patterns::between;
+use crate::spec::expr::Int;
+use crate::spec::grammar::{BlockId, MAX_VALUES, Node, ROOT, VarId};
+use crate::spec::request::Size;
+use crate::spec::shape::Shape;
 
 /// Up to this size the sizes of one input differ, since some bugs need n ≠ m.
 const SMALL: Int = 32;
 /// The values in an input whose spec would allow more than can be held.
-const AMPLE: Int = 2_000_000;
-
-/// What one draw settles before it starts.
-#[derive(Default)]
-pub struct Outline {
-    /// The size to aim for here. It drops inside a repeat whose turns have to share.
-    pub reach: Int,
-    /// How far from zero other values may lie.
-    pub value_reach: Option<Int>,
-    /// A key for every list, so that two lists are sometimes the same.
-    pub shared_key: Option<u64>,
-    pub rows: Vec<VarId>,
-    ranges: Vec<(VarId, VarId)>,
-    sides: Vec<VarId>,
-    /// The size that is exact when the others vary.
-    leader: Option<VarId>,
-}
-
-impl Outline {
-    pub fn new(grammar: &Grammar, wish: Option<&DrawRequest>, rng: &mut Rng) -> Self {
-        let Some(wish) = wish else {
-            return Self::default();
-        };
-        let reach = match wish.size {
-            Size::Smallest => 0,
-            Size::About(size) => size.into(),
-            Size::Largest => MAX_MAGNITUDE,
-        };
-        // With no length to vary, the values are the size.
-        let by_size = (!grammar.vars.iter().any(|var| var.sets_length())).then_some(reach);
-        let sides = shape::sides(grammar);
-        let is_ranged = matches!(wish.shape, Shape::WideRanges | Shape::NarrowRanges);
-        Self {
-            reach,
-            value_reach: wish
-                .max_value
-                .map(Int::from)
-                .into_iter()
-                .chain(by_size)
-                .min(),
-            shared_key: rng.chance(1, 3).then(|| rng.next_u64()),
-            rows: (0..grammar.vars.len())
-                .filter(|&id| shape::is_row(grammar, &grammar.vars[id]))
-                .collect(),
-            ranges: if is_ranged {
-                shape::ranges(grammar)
-            } else {
-                Vec::new()
-            },
-            leader: (!sides.is_empty()).then(|| sides[rng.index(sides.len())]),
-            sides,
-        }
-    }
-
-    /// The value of one end of a query range, for the two shapes that care.
-    pub fn range_end(
-        &self,
-        id: VarId,
-        shape: Shape,
-        (low, high): (Int, Int),
-        rng: &mut Rng,
-    ) -> Option<Int> {
-        let &(lower, upper) = self
-            .ranges
-            .iter()
-            .find(|&&(lower, upper)| id == lower || id == upper)?;
-        let (towards_high, slack) = match shape {
-            Shape::WideRanges => (id == upper, (high - low) / 50),
-            _ if id == lower.max(upper) => (id == lower, 2.min(high - low)),
-            _ => return None,
-        };
-        let slack = if rng.chance(1, 2) {
-            0
-        } else {
-            between(rng, 0, slack)
-        };
-        Some(if towards_high {
-            high - slack
-        } else {
-            low + slack
-        })
-    }
-}
+const LARGE_INPUT_VALUES: Int = 2_000_000;
 
 impl Filler<'_> {
-    fn wishes_largest(&self) -> bool {
+    fn wants_largest(&self) -> bool {
         self.plan
-            .wish
-            .is_some_and(|wish| wish.size == Size::Largest)
+            .request
+            .is_some_and(|request| request.size == Size::Largest)
     }
 
     /// The size to aim for. The caller clamps it.
     pub(super) fn choose_size(&mut self, id: VarId, (low, high): (Int, Int)) -> Int {
-        let (grammar, reach) = (self.grammar, self.outline.reach);
+        let (grammar, reach) = (self.grammar, self.settings.reach);
         let (shape, aim) = (
             self.shape().unwrap_or(Shape::Random),
             reach.clamp(low, high),
@@ -138,18 +56,18 @@ impl Filler<'_> {
                     }
                     Shape::Dense => reach.max(vertices * (vertices - 1) / 2),
                     _ if reach <= SMALL => between(self.rng, low, (2 * reach).clamp(low, high)),
-                    _ if self.wishes_largest() => 2 * reach,
+                    _ if self.wants_largest() => 2 * reach,
                     _ => reach,
                 };
             }
         }
-        let is_first = self.outline.sides.first() == Some(&id);
+        let is_first = self.settings.sides.first() == Some(&id);
         let is_one_of_many = self.turn.of > 1;
         let varies = match shape {
             Shape::Tall if !is_first => return low.max(1).min(aim),
             Shape::Flat if is_first => return low.max(1).min(aim),
             Shape::Tall | Shape::Flat => false,
-            _ if reach <= SMALL => is_one_of_many || self.outline.leader != Some(id),
+            _ if reach <= SMALL => is_one_of_many || self.settings.exact_size != Some(id),
             Shape::Random | Shape::FewCases => is_one_of_many && self.turn.index + 1 < self.turn.of,
             _ => false,
         };
@@ -161,21 +79,21 @@ impl Filler<'_> {
     }
 
     fn choose_cases(&mut self, body: BlockId, shape: Shape, (low, aim): (Int, Int)) -> Int {
-        let weight = self.grammar.weight(body, self.outline.reach);
+        let weight = self.grammar.weight(body, self.settings.reach);
         match shape {
-            Shape::ManyCases => aim.min(AMPLE / 2),
+            Shape::ManyCases => aim.min(LARGE_INPUT_VALUES / 2),
             Shape::OneCase => low.max(1),
             Shape::FewCases if self.has_budget(body) => between(self.rng, 2, 5),
             Shape::FewCases => between(self.rng, 2, 5)
                 .min(MAX_VALUES as Int / weight)
                 .max(1),
-            _ if self.outline.reach <= SMALL => {
+            _ if self.settings.reach <= SMALL => {
                 between(self.rng, low.max(1).min(aim), aim.min(low.max(3)))
             }
-            _ if self.wishes_largest() && !self.has_budget(body) => {
+            _ if self.wants_largest() && !self.has_budget(body) => {
                 match aim.saturating_mul(weight) {
-                    values if values <= 5 * AMPLE => aim,
-                    _ => (AMPLE / weight).max(1),
+                    values if values <= 5 * LARGE_INPUT_VALUES => aim,
+                    _ => (LARGE_INPUT_VALUES / weight).max(1),
                 }
             }
             _ => low.max(1),
@@ -192,18 +110,19 @@ impl Filler<'_> {
 
     /// Lowers the reach for `turns` turns of `body`, so that together they stay in proportion.
     pub(super) fn share_reach(&mut self, body: BlockId, turns: usize) {
-        let (grammar, reach) = (self.grammar, self.outline.reach);
+        let (grammar, reach) = (self.grammar, self.settings.reach);
         if turns < 2 || reach < 2 || !grammar.varies_in_length(body) {
             return;
         }
-        self.state.burn(200 * grammar.blocks[body].vars.len());
+        self.state
+            .spend_steps(200 * grammar.blocks[body].vars.len());
         let values = |cap| grammar.weight(body, cap).saturating_mul(turns as Int);
         let is_cases = grammar.cases.is_some_and(|cases| cases.body == body);
-        let allowed = match self.wishes_largest() {
+        let allowed = match self.wants_largest() {
             true if self.has_budget(body) || values(reach) <= MAX_VALUES as Int => return,
-            true => AMPLE,
+            true => LARGE_INPUT_VALUES,
             false if is_cases && self.shape() != Some(Shape::ManyCases) => return,
-            false => (16 * reach).clamp(1000, 2 * AMPLE),
+            false => (16 * reach).clamp(1000, 2 * LARGE_INPUT_VALUES),
         };
         let (mut fits, mut too_much) = (1, reach.min(MAX_VALUES as Int) + 1);
         while too_much - fits > 1 {
@@ -214,6 +133,6 @@ impl Filler<'_> {
                 too_much = middle
             }
         }
-        self.outline.reach = fits;
+        self.settings.reach = fits;
     }
 }

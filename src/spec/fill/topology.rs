@@ -1,8 +1,8 @@
-//! Builds graphs in a shape, and mends any list of edges into one that keeps its rules.
+//! Builds graphs in a shape, and repairs any list of edges into one that keeps its rules.
 
 use crate::base::rng::Rng;
-use crate::spec::Shape;
-use crate::spec::graph::{Edge, GraphRules, Growing, topological_ranks};
+use crate::spec::graph::{Edge, GraphBuilder, GraphRules, topological_ranks};
+use crate::spec::shape::Shape;
 
 /// Draws `count` edges in `shape`, with labels, order and directions shuffled.
 pub fn draw(
@@ -47,7 +47,7 @@ pub fn draw(
         slots.push(Some((vertices as u32 - 1, 0)));
     }
     slots.resize(count, None);
-    let mut edges = mend(rules, vertices, slots, groups, &[], rng);
+    let mut edges = repair_edges(rules, vertices, slots, groups, &[], rng);
     // Sorted keeps the plain labels, since a solution may be wrong on just those.
     if shape != Shape::Sorted {
         let mut labels: Vec<u32> = (0..vertices as u32).collect();
@@ -93,7 +93,7 @@ fn parent(shape: Shape, child: usize, vertices: usize, groups: usize, rng: &mut 
 /// The caller has checked that this many edges can keep the rules. `spares`
 /// offers edges for the same slots. New edges keep within the classes of
 /// vertices modulo `groups` while there is room.
-pub fn mend(
+pub fn repair_edges(
     rules: GraphRules,
     vertices: usize,
     mut slots: Vec<Option<Edge>>,
@@ -111,11 +111,14 @@ pub fn mend(
         Some(ranks) if ranks[from as usize] > ranks[to as usize] => (to, from),
         _ => (from, to),
     };
-    let mut graph = Growing::new(rules, vertices);
+    let mut graph = GraphBuilder::new(rules, vertices);
     let (mut empty, mut redundant) = (Vec::new(), Vec::new());
     let mut admit = |index: usize, edge: Option<Edge>| {
         let edge = oriented(edge?);
-        redundant.extend((!graph.add(edge).ok()?).then_some(index));
+        let joins_parts = graph.add(edge).ok()?;
+        if !joins_parts {
+            redundant.push(index);
+        }
         Some(edge)
     };
     for (index, slot) in slots.iter_mut().enumerate() {
@@ -130,9 +133,12 @@ pub fn mend(
         *slot = spares
             .iter()
             .find_map(|spare| admit(index, *spare.get(index)?));
-        empty.extend(slot.is_none().then_some(index));
+        if slot.is_none() {
+            empty.push(index);
+        }
     }
-    for vertex in 1..if rules.connected { vertices as u32 } else { 0 } {
+    let to_connect = if rules.connected { vertices as u32 } else { 0 };
+    for vertex in 1..to_connect {
         if graph.parts.find(vertex) != vertex {
             continue;
         }
@@ -141,7 +147,9 @@ pub fn mend(
         };
         let edge = oriented((vertex - 1, vertex));
         _ = graph.add(edge);
-        slots[index].replace(edge).inspect(|&old| graph.forget(old));
+        if let Some(old) = slots[index].replace(edge) {
+            graph.forget(old);
+        }
     }
     let mut misses = 0;
     while let Some(&index) = empty.last() {
@@ -149,10 +157,9 @@ pub fn mend(
         if (rules.simple || rules.is_forest()) && misses > 64 + 3 * slots.len() {
             let mut unused = unused_edges(rules, vertices, &mut graph, &oriented);
             rng.shuffle(&mut unused);
-            empty
-                .iter()
-                .zip(unused)
-                .for_each(|(&index, edge)| slots[index] = Some(edge));
+            for (&index, edge) in empty.iter().zip(unused) {
+                slots[index] = Some(edge);
+            }
             break;
         }
         let from = rng.index(vertices);
@@ -176,7 +183,7 @@ pub fn mend(
 fn unused_edges(
     rules: GraphRules,
     vertices: usize,
-    graph: &mut Growing,
+    graph: &mut GraphBuilder,
     oriented: &dyn Fn(Edge) -> Edge,
 ) -> Vec<Edge> {
     let vertices = vertices as u32;

@@ -2,28 +2,34 @@
 
 use std::ops::Range;
 
-use super::paint::{Brush, near_zero};
-use super::{Filler, Outcome, Stuck};
+use super::patterns::{Pattern, near_zero};
+use super::{FillError, FillResult, Filler};
 use crate::base::rng::Rng;
-use crate::spec::Shape;
 use crate::spec::expr::{Expr, Int, MAX_MAGNITUDE};
 use crate::spec::grammar::{Count, Domain, MAX_VALUES, Role, Var, VarId};
+use crate::spec::shape::Shape;
 use crate::spec::state::Turn;
 
 impl Filler<'_> {
     /// `low..=high`, narrowed by the rules that apply. A rule that would empty it leaves its nearest end.
-    fn narrowed(&self, var: &Var, on_length: bool, low: &Expr, high: &Expr) -> Outcome<(Int, Int)> {
+    fn narrowed(
+        &self,
+        var: &Var,
+        on_length: bool,
+        low: &Expr,
+        high: &Expr,
+    ) -> FillResult<(Int, Int)> {
         let mut low = self
             .eval(low, var.at)?
             .max(if on_length { 0 } else { -MAX_MAGNITUDE });
         let mut high = self.eval(high, var.at)?.min(MAX_MAGNITUDE);
         if low > high {
-            return Err(Stuck::Unmet(var.at));
+            return Err(FillError::Unmet(var.at));
         }
         for limit in var
             .limits
             .iter()
-            .filter(|limit| limit.on_length == on_length && self.applies(limit.force))
+            .filter(|limit| limit.on_length == on_length && self.applies(limit.scope))
         {
             match self.state.eval(&limit.bound) {
                 Some(bound) if limit.is_upper => high = bound.clamp(low, high),
@@ -34,18 +40,18 @@ impl Filler<'_> {
         Ok((low, high))
     }
 
-    pub(super) fn bounds(&mut self, id: VarId) -> Outcome<(Int, Int)> {
+    pub(super) fn bounds(&mut self, id: VarId) -> FillResult<(Int, Int)> {
         let var = &self.grammar.vars[id];
         self.spans[id] = self.narrowed(var, false, &var.low, &var.high)?;
         Ok(self.spans[id])
     }
 
-    pub(super) fn length_bounds(&self, id: VarId) -> Outcome<(Int, Int)> {
+    pub(super) fn length_bounds(&self, id: VarId) -> FillResult<(Int, Int)> {
         let var = &self.grammar.vars[id];
         match &var.count {
             Some(Count::Between(least, most)) => self.narrowed(var, true, least, most),
             Some(Count::Exact(count)) => match self.eval(count, var.at)? {
-                ..0 => Err(Stuck::Unmet(var.at)),
+                ..0 => Err(FillError::Unmet(var.at)),
                 count => Ok((count, count)),
             },
             None => Ok((1, 1)),
@@ -53,10 +59,10 @@ impl Filler<'_> {
     }
 
     fn keeps_draft_of(&self, var: &Var) -> bool {
-        self.plan.wish.is_none() || !var.is_content()
+        self.plan.request.is_none() || !var.is_content()
     }
 
-    pub(super) fn scalar(&mut self, id: VarId) -> Outcome {
+    pub(super) fn scalar(&mut self, id: VarId) -> FillResult {
         let var = &self.grammar.vars[id];
         self.reserve(1, var.at)?;
         let drafted = self.playback.as_mut().map(|playback| playback.value(id));
@@ -69,11 +75,11 @@ impl Filler<'_> {
         let value = match drafted.filter(|_| self.keeps_draft_of(var)) {
             Some(value) if var.is_size => self.drafted_size(id, value),
             Some(value) => self.renumbered(var, value),
-            None if self.plan.wish.is_none() => 0,
+            None if self.plan.request.is_none() => 0,
             None if var.is_size => self.choose_size(id, bounds),
-            None => self.paint_scalar(id, bounds),
+            None => self.draw_scalar(id, bounds),
         };
-        self.state.push(id, admitted(var, value, bounds));
+        self.state.push(id, nearest_allowed(var, value, bounds));
         Ok(())
     }
 
@@ -116,17 +122,17 @@ impl Filler<'_> {
     }
 
     /// The length of a sequence or a repeat.
-    pub(super) fn length(&mut self, id: VarId, drafted: Option<usize>) -> Outcome<usize> {
+    pub(super) fn length(&mut self, id: VarId, drafted: Option<usize>) -> FillResult<usize> {
         let (var, (least, most)) = (&self.grammar.vars[id], self.length_bounds(id)?);
         let wanted = match drafted {
             _ if !var.sets_length() => least,
             Some(length) => self.drafted_size(id, length as Int),
-            None if self.plan.wish.is_none() => least,
+            None if self.plan.request.is_none() => least,
             None => self.choose_size(id, (least, most)),
         };
         let length = wanted.clamp(least, most);
         if length > MAX_VALUES as Int {
-            Err(Stuck::TooLarge(var.at))
+            Err(FillError::TooLarge(var.at))
         } else {
             Ok(length as usize)
         }
@@ -162,12 +168,12 @@ impl Filler<'_> {
         start..start + drafted.saturating_sub(length)
     }
 
-    pub(super) fn sequence(&mut self, id: VarId) -> Outcome {
+    pub(super) fn sequence(&mut self, id: VarId) -> FillResult {
         let var = &self.grammar.vars[id];
         let drafted = self.playback.as_mut().map(|playback| playback.sequence(id));
         let length = self.length(id, drafted.map(<[Int]>::len))?;
         self.reserve(length, var.at)?;
-        self.state.burn(length);
+        self.state.spend_steps(length);
         self.state.columns[id].lengths.push(length);
         if length == 0 {
             return Ok(());
@@ -182,12 +188,12 @@ impl Filler<'_> {
                 values.extend_from_slice(&drafted[..dropped.start]);
                 values.extend_from_slice(&drafted[dropped.end..]);
                 if self.cutting.is_some() && !var.traits.distinct {
-                    values[start..]
-                        .iter_mut()
-                        .for_each(|value| *value = self.renumbered(var, *value));
+                    for value in &mut values[start..] {
+                        *value = self.renumbered(var, *value);
+                    }
                 }
             }
-            (None, Some(shape)) => self.paint_sequence(id, shape, length, bounds, &mut values),
+            (None, Some(shape)) => self.draw_sequence(id, shape, length, bounds, &mut values),
             (None, None) => {}
         }
         values.resize(start + length, 0);
@@ -196,16 +202,16 @@ impl Filler<'_> {
         if fits {
             Ok(())
         } else {
-            Err(Stuck::Unmet(var.at))
+            Err(FillError::Unmet(var.at))
         }
     }
 
-    /// The part of `bounds` that painting keeps to, for a list that needs `room` different values.
-    fn canvas(&self, var: &Var, bounds: (Int, Int), room: usize) -> (Int, Int) {
+    /// The part of `bounds` that drawing keeps to, for a list that needs `room` different values.
+    fn draw_range(&self, var: &Var, bounds: (Int, Int), room: usize) -> (Int, Int) {
         let reach = if var.is_size {
-            Some(self.outline.reach)
+            Some(self.settings.reach)
         } else {
-            self.outline.value_reach
+            self.settings.max_value
         };
         match (&var.domain, reach) {
             (Domain::Listed(listed), _) => (0, listed.len() as Int - 1),
@@ -225,37 +231,43 @@ impl Filler<'_> {
         }
     }
 
-    fn brush(&mut self, id: VarId, shape: Shape, is_new_list: bool, row: Option<Turn>) -> Brush {
+    fn pattern(
+        &mut self,
+        id: VarId,
+        shape: Shape,
+        is_new_list: bool,
+        row: Option<Turn>,
+    ) -> Pattern {
         if is_new_list || self.keys[id] == 0 {
             self.keys[id] = self
-                .outline
+                .settings
                 .shared_key
                 .unwrap_or_else(|| self.rng.next_u64());
         }
-        Brush {
+        Pattern {
             shape,
             key: self.keys[id],
             row,
         }
     }
 
-    fn paint_scalar(&mut self, id: VarId, bounds: (Int, Int)) -> Int {
+    fn draw_scalar(&mut self, id: VarId, bounds: (Int, Int)) -> Int {
         let (var, shape) = (
             &self.grammar.vars[id],
             self.shape().unwrap_or(Shape::Random),
         );
-        let canvas = self.canvas(var, bounds, 0);
+        let draw_range = self.draw_range(var, bounds, 0);
         let value = self
-            .outline
-            .range_end(id, shape, canvas, self.rng)
+            .settings
+            .range_end(id, shape, draw_range, self.rng)
             .unwrap_or_else(|| {
-                self.brush(id, shape, self.turn.index == 0, None)
-                    .value(self.turn, canvas, self.rng)
+                self.pattern(id, shape, self.turn.index == 0, None)
+                    .value(self.turn, draw_range, self.rng)
             });
         listed_at(var, value)
     }
 
-    pub(super) fn paint_sequence(
+    pub(super) fn draw_sequence(
         &mut self,
         id: VarId,
         shape: Shape,
@@ -264,15 +276,15 @@ impl Filler<'_> {
         out: &mut Vec<Int>,
     ) {
         let var = &self.grammar.vars[id];
-        let canvas = self.canvas(var, bounds, if var.traits.distinct { length } else { 0 });
-        let row = self.outline.rows.contains(&id).then_some(self.turn);
-        let brush = self.brush(id, shape, row.is_none_or(|row| row.index == 0), row);
+        let draw_range = self.draw_range(var, bounds, if var.traits.distinct { length } else { 0 });
+        let row = self.settings.rows.contains(&id).then_some(self.turn);
+        let pattern = self.pattern(id, shape, row.is_none_or(|row| row.index == 0), row);
         let start = out.len();
         let rng = &mut *self.rng;
-        out.extend(
-            (0..length)
-                .map(|index| listed_at(var, brush.value(Turn { index, of: length }, canvas, rng))),
-        );
+        for index in 0..length {
+            let value = pattern.value(Turn { index, of: length }, draw_range, rng);
+            out.push(listed_at(var, value));
+        }
         let has_order = matches!(
             shape,
             Shape::Sorted
@@ -283,7 +295,7 @@ impl Filler<'_> {
                 | Shape::Minimum
         );
         if var.traits.distinct && !has_order {
-            scatter(&mut out[start..], canvas, rng);
+            scatter(&mut out[start..], draw_range, rng);
         }
     }
 }
@@ -297,7 +309,7 @@ fn listed_at(var: &Var, index: Int) -> Int {
 }
 
 /// The nearest value to `value` that `var` may take.
-pub fn admitted(var: &Var, value: Int, (low, high): (Int, Int)) -> Int {
+pub fn nearest_allowed(var: &Var, value: Int, (low, high): (Int, Int)) -> Int {
     let value = value.clamp(low, high);
     let Domain::Listed(listed) = &var.domain else {
         return value;
@@ -336,9 +348,9 @@ pub fn make_distinct(values: &mut [Int], bounds: (Int, Int)) -> bool {
     let mut ranked: Vec<(Int, usize)> = values.iter().copied().zip(0..).collect();
     ranked.sort_unstable();
     push_apart(ranked.iter_mut().map(|(value, _)| value), bounds);
-    ranked
-        .into_iter()
-        .for_each(|(value, index)| values[index] = value);
+    for (value, index) in ranked {
+        values[index] = value;
+    }
     true
 }
 
@@ -348,14 +360,10 @@ pub fn conform(var: &Var, values: &mut [Int], (low, high): (Int, Int)) -> bool {
         if !make_distinct(values, (low, high)) {
             return false;
         }
-    } else if matches!(var.domain, Domain::Listed(_)) {
-        values
-            .iter_mut()
-            .for_each(|value| *value = admitted(var, *value, (low, high)));
     } else {
-        values
-            .iter_mut()
-            .for_each(|value| *value = (*value).clamp(low, high));
+        for value in values.iter_mut() {
+            *value = nearest_allowed(var, *value, (low, high));
+        }
     }
     if var.traits.sorted {
         values.sort_unstable();
@@ -364,11 +372,9 @@ pub fn conform(var: &Var, values: &mut [Int], (low, high): (Int, Int)) -> bool {
     }
     if let Some((space, last)) = var.trimmed_space().zip(values.len().checked_sub(1)) {
         for end in [0, last] {
-            values[end] = if values[end] == space {
-                Int::from(space == 0)
-            } else {
-                values[end]
-            };
+            if values[end] == space {
+                values[end] = Int::from(space == 0);
+            }
         }
     }
     true

@@ -1,43 +1,25 @@
 //! Parses and type-checks expressions, scaling decimals to whole numbers.
 
-use super::lex::Token;
+use super::lex::{KINDS, Token};
+use super::typed::{Typed, ValueType};
 use super::{Meaning, Parser};
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::text;
-use crate::spec::expr::{Expr, Fold, Int, Op};
+use crate::spec::expr::{Aggregate, Expr, Int, Op};
 use crate::spec::grammar::{Count, Span, VarId};
 
 const MAX_DEPTH: usize = 32;
 const MAX_TERMS: usize = 300;
 const COMPARISONS: [&str; 7] = ["==", "=", "!=", "<", "<=", ">", ">="];
 
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Kind {
-    /// With this many decimals.
-    Number(u32),
-    Truth,
-    /// A letter or word of this variable's.
-    Symbol(VarId),
-    Quoted(String),
-    /// A whole array or string, which has no value of its own.
-    Sequence(VarId),
-}
-
-#[derive(Clone, Debug)]
-pub struct Typed {
-    pub expr: Expr,
-    pub kind: Kind,
-    pub at: Span,
-}
-
 impl Parser {
-    pub(super) fn typed(&self, expr: Expr, kind: Kind, start: Span) -> Result<Typed> {
+    pub(super) fn typed(&self, expr: Expr, kind: ValueType, start: Span) -> Result<Typed> {
         let at = self.since(start);
         if expr.terms() > MAX_TERMS {
             return Err(self.too_many(at, "terms in one expression", MAX_TERMS));
         }
         let is_undefined = matches!(&expr, Expr::Binary(_, left, right) if left.constant().and(right.constant()).is_some());
-        if is_undefined || matches!(kind, Kind::Number(31..)) {
+        if is_undefined || matches!(kind, ValueType::Number(31..)) {
             let error = self.grammar.error(
                 at,
                 format!("`{}` can't be worked out", self.grammar.text(at)),
@@ -51,12 +33,12 @@ impl Parser {
     fn mistyped(&self, typed: &Typed, wanted: &str) -> Diagnostic {
         let text = self.grammar.text(typed.at);
         let fix = match typed.kind {
-            Kind::Sequence(_) => {
+            ValueType::Sequence(_) => {
                 format!("use `sum({text})`, `len({text})`, `max({text})` or `{text}[1]`")
             }
-            Kind::Number(_) => format!("compare it with something, as in `{text} <= 100`"),
-            Kind::Truth => "write a range as `1..100`, and a condition after `require`".into(),
-            Kind::Symbol(_) | Kind::Quoted(_) => {
+            ValueType::Number(_) => format!("compare it with something, as in `{text} <= 100`"),
+            ValueType::Truth => "write a range as `1..100`, and a condition after `require`".into(),
+            ValueType::Symbol(_) | ValueType::Quoted(_) => {
                 "letters and words can be listed in `{ }`, counted or compared".into()
             }
         };
@@ -67,7 +49,7 @@ impl Parser {
 
     pub(super) fn number(&self, typed: Typed) -> Result<(Expr, u32)> {
         match typed.kind {
-            Kind::Number(decimals) => Ok((typed.expr, decimals)),
+            ValueType::Number(decimals) => Ok((typed.expr, decimals)),
             _ => Err(self.mistyped(&typed, "a number")),
         }
     }
@@ -84,7 +66,7 @@ impl Parser {
     }
 
     pub(super) fn truth(&self, typed: Typed) -> Result<Expr> {
-        if typed.kind == Kind::Truth {
+        if typed.kind == ValueType::Truth {
             Ok(typed.expr)
         } else {
             Err(self.mistyped(&typed, "a condition"))
@@ -137,7 +119,7 @@ impl Parser {
         let start = left.at;
         self.typed(
             self.truth(left)?.with(op, self.truth(right)?),
-            Kind::Truth,
+            ValueType::Truth,
             start,
         )
     }
@@ -181,7 +163,7 @@ impl Parser {
             return self.comparison();
         }
         let inner = self.deeper(Self::negation)?;
-        self.typed(self.truth(inner)?.negated(), Kind::Truth, start)
+        self.typed(self.truth(inner)?.negated(), ValueType::Truth, start)
     }
 
     fn comparison(&mut self) -> Result<Typed> {
@@ -202,18 +184,18 @@ impl Parser {
             } else {
                 link
             };
-            (all, left) = (Some(self.typed(expr, Kind::Truth, start)?), right);
+            (all, left) = (Some(self.typed(expr, ValueType::Truth, start)?), right);
         }
         Ok(all.unwrap_or(left))
     }
 
     /// The kind of one value of `var`.
-    pub(super) fn kind_of(&self, var: VarId) -> Kind {
+    pub(super) fn kind_of(&self, var: VarId) -> ValueType {
         let domain = &self.grammar.vars[var].domain;
         if domain.symbols().is_some() {
-            Kind::Symbol(var)
+            ValueType::Symbol(var)
         } else {
-            Kind::Number(domain.decimals())
+            ValueType::Number(domain.decimals())
         }
     }
 
@@ -221,35 +203,39 @@ impl Parser {
     fn compare(&mut self, op: Op, left: Typed, right: Typed) -> Result<Expr> {
         let is_equality = matches!(op, Op::Equal | Op::Unequal);
         match (&left.kind, &right.kind) {
-            (Kind::Sequence(_), Kind::Sequence(_)) => Err(self.mistyped(&left, "one value")),
-            (_, Kind::Sequence(_)) if is_equality => self.compare(op, right, left),
-            (&Kind::Sequence(var), _) if op == Op::Unequal => {
+            (ValueType::Sequence(_), ValueType::Sequence(_)) => {
+                Err(self.mistyped(&left, "one value"))
+            }
+            (_, ValueType::Sequence(_)) if is_equality => self.compare(op, right, left),
+            (&ValueType::Sequence(var), _) if op == Op::Unequal => {
                 Ok(self.occurrences(var, right)?.with(Op::Equal, 0))
             }
-            (Kind::Sequence(_), _) if op == Op::Equal => {
+            (ValueType::Sequence(_), _) if op == Op::Equal => {
                 let below = self.compare(Op::AtMost, left.clone(), right.clone())?;
                 Ok(below.with(Op::And, self.compare(Op::AtMost, right, left)?))
             }
-            (&Kind::Sequence(var), _) => {
+            (&ValueType::Sequence(var), _) => {
                 let greatest = Typed {
-                    expr: self.fold(Fold::Max, var, left.at)?,
+                    expr: self.aggregate(Aggregate::Max, var, left.at)?,
                     kind: self.kind_of(var),
                     ..left
                 };
                 self.compare(op, greatest, right)
             }
-            (_, &Kind::Sequence(var)) => {
+            (_, &ValueType::Sequence(var)) => {
                 let least = Typed {
-                    expr: self.fold(Fold::Min, var, right.at)?,
+                    expr: self.aggregate(Aggregate::Min, var, right.at)?,
                     kind: self.kind_of(var),
                     ..right
                 };
                 self.compare(op, left, least)
             }
-            (&Kind::Symbol(var), _) | (_, &Kind::Symbol(var)) => {
+            (&ValueType::Symbol(var), _) | (_, &ValueType::Symbol(var)) => {
                 Ok(self.symbol(var, left)?.with(op, self.symbol(var, right)?))
             }
-            (Kind::Truth, Kind::Truth) if is_equality => Ok(left.expr.with(op, right.expr)),
+            (ValueType::Truth, ValueType::Truth) if is_equality => {
+                Ok(left.expr.with(op, right.expr))
+            }
             _ => self
                 .aligned(left, right)
                 .map(|(left, right, _)| left.with(op, right)),
@@ -261,8 +247,10 @@ impl Parser {
         let var = &self.grammar.vars[var];
         let symbols = var.domain.symbols().unwrap_or_default();
         match &typed.kind {
-            Kind::Symbol(other) if self.grammar.vars[*other].domain == var.domain => Ok(typed.expr),
-            Kind::Quoted(text)
+            ValueType::Symbol(other) if self.grammar.vars[*other].domain == var.domain => {
+                Ok(typed.expr)
+            }
+            ValueType::Quoted(text)
                 if let Some(index) = symbols.iter().position(|symbol| symbol == text) =>
             {
                 Ok(Expr::Const(index as Int))
@@ -290,7 +278,7 @@ impl Parser {
         {
             let (start, right) = (left.at, self.product()?);
             let (first, second, decimals) = self.aligned(left, right)?;
-            left = self.typed(first.with(op, second), Kind::Number(decimals), start)?;
+            left = self.typed(first.with(op, second), ValueType::Number(decimals), start)?;
         }
         Ok(left)
     }
@@ -313,7 +301,7 @@ impl Parser {
                 };
                 (first.with(Op::Multiply, unit).with(op, second), decimals)
             };
-            left = self.typed(expr, Kind::Number(decimals), start)?;
+            left = self.typed(expr, ValueType::Number(decimals), start)?;
         }
         Ok(left)
     }
@@ -325,7 +313,7 @@ impl Parser {
             let (expr, decimals) = self.number(inner)?;
             return self.typed(
                 Expr::Const(0).with(Op::Subtract, expr),
-                Kind::Number(decimals),
+                ValueType::Number(decimals),
                 start,
             );
         }
@@ -336,7 +324,7 @@ impl Parser {
         let power = self.deeper(Self::signed)?;
         self.typed(
             self.integer(base)?.with(Op::Power, self.integer(power)?),
-            Kind::Number(0),
+            ValueType::Number(0),
             start,
         )
     }
@@ -344,8 +332,8 @@ impl Parser {
     fn atom(&mut self) -> Result<Typed> {
         let start = self.here();
         let (expr, kind) = match self.peek().clone() {
-            Token::Number { digits, decimals } => (digits.into(), Kind::Number(decimals)),
-            Token::Quoted(text) => (0.into(), Kind::Quoted(text)),
+            Token::Number { digits, decimals } => (digits.into(), ValueType::Number(decimals)),
+            Token::Quoted(text) => (0.into(), ValueType::Quoted(text)),
             _ if self.eat("(") => {
                 let inner = self.inner_formula()?;
                 self.expect(")", "(n + 1) / 2")?;
@@ -389,7 +377,7 @@ impl Parser {
                 let fix = match same
                     .or_else(|| text::closest(wanted, known).filter(|_| wanted.len() > 1))
                 {
-                    _ if super::values::KINDS.contains(&wanted) => {
+                    _ if KINDS.contains(&wanted) => {
                         format!("give its length and letters: `{wanted}(…)`")
                     }
                     Some(known) => format!("did you mean `{known}`?"),
@@ -416,7 +404,7 @@ impl Parser {
         };
         if !self.eat("[") {
             return match self.grammar.vars[var].is_sequence() {
-                true => self.typed(0.into(), Kind::Sequence(var), start),
+                true => self.typed(0.into(), ValueType::Sequence(var), start),
                 false => self.typed(Expr::Value(var), self.kind_of(var), start),
             };
         }

@@ -1,10 +1,11 @@
 //! The functions that expressions may call.
 
-use super::formula::{Kind, Typed};
+use super::lex::KINDS;
+use super::typed::{Typed, ValueType};
 use super::{Meaning, Parser};
 use crate::base::diagnostic::Result;
 use crate::base::text;
-use crate::spec::expr::{Expr, Fold, Int, Op};
+use crate::spec::expr::{Aggregate, Expr, Int, Op};
 use crate::spec::grammar::{Count, Node, ROOT, Role, Span, VarId};
 
 /// Each function, and a call that shows its use.
@@ -29,7 +30,7 @@ impl Parser {
         let (name, start) = self.name("sum(a)")?;
         let Some((_, example)) = FUNCTIONS.into_iter().find(|(known, _)| *known == name) else {
             let known = FUNCTIONS.map(|(known, _)| known);
-            let fix = match text::closest(&name, known.into_iter().chain(super::values::KINDS)) {
+            let fix = match text::closest(&name, known.into_iter().chain(KINDS)) {
                 _ if name == "tree" || name == "graph" => {
                     format!("write `{name}(…)` by itself, with no name")
                 }
@@ -59,25 +60,28 @@ impl Parser {
                 self.integer(first)?
                     .with(Op::Remainder, 2)
                     .with(Op::Equal, Int::from(name == "odd")),
-                Kind::Truth,
+                ValueType::Truth,
             ),
-            ("prime", 1, _) => (Expr::Prime(Box::new(self.integer(first)?)), Kind::Truth),
+            ("prime", 1, _) => (
+                Expr::Prime(Box::new(self.integer(first)?)),
+                ValueType::Truth,
+            ),
             ("abs", 1, _) => {
                 let (value, decimals) = self.number(first)?;
                 (
                     Expr::Const(0)
                         .with(Op::Subtract, value.clone())
                         .with(Op::Max, value),
-                    Kind::Number(decimals),
+                    ValueType::Number(decimals),
                 )
             }
             ("gcd", 2, _) => (
                 self.integer(first)?
                     .with(Op::Gcd, self.integer(arguments[1].clone())?),
-                Kind::Number(0),
+                ValueType::Number(0),
             ),
-            ("min", 1, Some(var)) => (self.fold(Fold::Min, var, at)?, self.kind_of(var)),
-            ("max", 1, Some(var)) => (self.fold(Fold::Max, var, at)?, self.kind_of(var)),
+            ("min", 1, Some(var)) => (self.aggregate(Aggregate::Min, var, at)?, self.kind_of(var)),
+            ("max", 1, Some(var)) => (self.aggregate(Aggregate::Max, var, at)?, self.kind_of(var)),
             ("min" | "max", 2.., _) => {
                 let op = if name == "min" { Op::Min } else { Op::Max };
                 return arguments
@@ -85,19 +89,22 @@ impl Parser {
                     .skip(1)
                     .try_fold(first, |left, right| {
                         let (left, right, decimals) = self.aligned(left, right)?;
-                        self.typed(left.with(op, right), Kind::Number(decimals), start)
+                        self.typed(left.with(op, right), ValueType::Number(decimals), start)
                     });
             }
             ("sum", 1, Some(var)) => self.sum_of(var, at)?,
             ("sum" | "total", 1, _) => self.total(first, at)?,
-            ("len", 1, Some(var)) => (self.length(var, at)?, Kind::Number(0)),
+            ("len", 1, Some(var)) => (self.length(var, at)?, ValueType::Number(0)),
             ("count", 2, Some(var)) => (
                 self.occurrences(var, arguments[1].clone())?,
-                Kind::Number(0),
+                ValueType::Number(0),
             ),
-            ("sorted", 1, Some(var)) => (self.fold(Fold::Sorted, var, at)?, Kind::Truth),
+            ("sorted", 1, Some(var)) => (
+                self.aggregate(Aggregate::Sorted, var, at)?,
+                ValueType::Truth,
+            ),
             ("distinct", count, _) if count == lists.len() => {
-                (self.distinct(&lists, at)?, Kind::Truth)
+                (self.distinct(&lists, at)?, ValueType::Truth)
             }
             _ => {
                 let error = self
@@ -138,18 +145,19 @@ impl Parser {
         Ok(())
     }
 
-    pub(super) fn fold(&mut self, fold: Fold, var: VarId, at: Span) -> Result<Expr> {
-        self.use_as_list(var, at).map(|()| Expr::Fold(fold, var))
+    pub(super) fn aggregate(&mut self, fold: Aggregate, var: VarId, at: Span) -> Result<Expr> {
+        self.use_as_list(var, at)
+            .map(|()| Expr::Aggregate(fold, var))
     }
 
-    fn sum_of(&mut self, var: VarId, at: Span) -> Result<(Expr, Kind)> {
+    fn sum_of(&mut self, var: VarId, at: Span) -> Result<(Expr, ValueType)> {
         let sum = Typed {
-            expr: self.fold(Fold::Sum, var, at)?,
+            expr: self.aggregate(Aggregate::Sum, var, at)?,
             kind: self.kind_of(var),
             at,
         };
         self.number(sum)
-            .map(|(sum, decimals)| (sum, Kind::Number(decimals)))
+            .map(|(sum, decimals)| (sum, ValueType::Number(decimals)))
     }
 
     fn length(&mut self, id: VarId, at: Span) -> Result<Expr> {
@@ -161,7 +169,7 @@ impl Parser {
                 Ok(length.clone())
             }
             Some(_) => Ok(Expr::Length(id)),
-            None => self.fold(Fold::Size, id, at),
+            None => self.aggregate(Aggregate::Size, id, at),
         }
     }
 
@@ -169,7 +177,7 @@ impl Parser {
         let at = value.at;
         self.use_as_list(var, at)?;
         let value = match self.kind_of(var) {
-            Kind::Number(decimals) => match self.number(value)? {
+            ValueType::Number(decimals) => match self.number(value)? {
                 (value, own) if own <= decimals => {
                     value.with(Op::Multiply, Int::pow(10, decimals - own))
                 }
@@ -186,19 +194,19 @@ impl Parser {
     }
 
     /// Adds up an expression over every turn of the repeats that it lies in.
-    fn total(&mut self, amount: Typed, at: Span) -> Result<(Expr, Kind)> {
+    fn total(&mut self, amount: Typed, at: Span) -> Result<(Expr, ValueType)> {
         let (amount, decimals) = match amount.kind {
-            Kind::Sequence(var) => (
+            ValueType::Sequence(var) => (
                 self.sum_of(var, at)?.0,
                 self.grammar.vars[var].domain.decimals(),
             ),
-            Kind::Truth => (amount.expr, 0),
+            ValueType::Truth => (amount.expr, 0),
             _ => self.number(amount)?,
         };
         let block = self.host(&amount, self.block, at)?;
         if block == self.block {
-            if matches!(amount, Expr::Fold(Fold::Sum, _)) && self.block == ROOT {
-                return Ok((amount, Kind::Number(decimals)));
+            if matches!(amount, Expr::Aggregate(Aggregate::Sum, _)) && self.block == ROOT {
+                return Ok((amount, ValueType::Number(decimals)));
             }
             let error = self.grammar.error(at, "there is nothing to add up here");
             return Err(error.fix("write it after the repeat whose values it adds"));
@@ -211,7 +219,10 @@ impl Parser {
                 var
             }
         };
-        Ok((self.fold(Fold::Sum, var, at)?, Kind::Number(decimals)))
+        Ok((
+            self.aggregate(Aggregate::Sum, var, at)?,
+            ValueType::Number(decimals),
+        ))
     }
 
     /// Adds a hidden variable to `block`, as early as `value` is known.
@@ -234,7 +245,7 @@ impl Parser {
             !self.grammar.is_within(self.block, first.block),
         );
         if vars.len() == 1 && first.is_sequence() && !(first.is_text() && is_outside) {
-            return self.fold(Fold::Distinct, vars[0], at);
+            return self.aggregate(Aggregate::Distinct, vars[0], at);
         }
         let body = self
             .grammar
@@ -266,10 +277,10 @@ impl Parser {
                 .error(at, "`distinct` can't reach that repeat from here");
             return Err(error.fix("write it right after the repeat"));
         }
-        let tally = self.new_tally(home);
+        let accumulator = self.new_accumulator(home);
         self.grammar.blocks[block]
             .nodes
-            .push(Node::Remember(tally, vars.to_vec()));
-        Ok(Expr::Fresh(tally, vars.to_vec()))
+            .push(Node::Remember(accumulator, vars.to_vec()));
+        Ok(Expr::Fresh(accumulator, vars.to_vec()))
     }
 }

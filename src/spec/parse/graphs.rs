@@ -3,8 +3,8 @@
 use super::Parser;
 use crate::base::diagnostic::Result;
 use crate::base::text;
-use crate::spec::expr::{Expr, Fold, Op};
-use crate::spec::grammar::{Choice, Count, Force, Graph, Node, Repeat, Role, Rule, Until};
+use crate::spec::expr::{Aggregate, Expr, Op};
+use crate::spec::grammar::{Choice, Count, Graph, Node, Repeat, Role, Rule, Scope, Until};
 use crate::spec::graph::GraphRules;
 
 const GRAPH_OPTIONS: [&str; 6] = [
@@ -33,14 +33,12 @@ impl Parser {
                 .expect(",", example)
                 .and_then(|()| self.whole_number())?,
         };
-        let (mut rules, mut first) = (
-            GraphRules {
-                connected: is_tree,
-                acyclic: is_tree,
-                ..GraphRules::default()
-            },
-            1,
-        );
+        let mut rules = GraphRules {
+            connected: is_tree,
+            acyclic: is_tree,
+            ..GraphRules::default()
+        };
+        let mut first = 1;
         while self.eat(",") {
             let option = self.peek_name().unwrap_or_default().to_owned();
             match option.as_str() {
@@ -130,13 +128,7 @@ impl Parser {
             let turn = Expr::Turn(parser.grammar.vars.len() - 1);
             let node = parser.nested(None, true, |parser| parser.item(true).map(drop))?;
             let values = &parser.grammar.blocks[node].nodes;
-            let mut scalars = values.iter().filter_map(|node| {
-                if let Node::Scalar(var) = node {
-                    Some(*var)
-                } else {
-                    None
-                }
-            });
+            let mut scalars = values.iter().filter_map(Node::scalar);
             let Some(value) = scalars.next() else {
                 return Err(parser
                     .grammar
@@ -146,14 +138,14 @@ impl Parser {
             parser.grammar.blocks[home].lists.push(value);
             let has_room = turn.clone().with(
                 Op::Less,
-                Expr::Fold(Fold::Size, value).with(Op::Multiply, 2),
+                Expr::Aggregate(Aggregate::Size, value).with(Op::Multiply, 2),
             );
             let condition = has_room.with(Op::And, turn.with(Op::Add, 1).with(Op::Less, slots));
             let null = parser.nested(None, true, |parser| {
                 parser.push(Node::Literal("null".into(), at));
                 parser.push(Node::Require(Rule {
                     condition,
-                    force: Force::default(),
+                    scope: Scope::default(),
                     at,
                 }));
                 Ok(())

@@ -1,12 +1,12 @@
 //! What a line of input may hold: literals, numbers, text and arrays.
 
-use super::lex::Token;
-use super::values::{KINDS, Values};
+use super::lex::{KINDS, Token};
+use super::values::Values;
 use super::{KEYWORDS, Meaning, Parser};
-use crate::base::diagnostic::Result;
+use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::text;
-use crate::spec::expr::{Expr, Fold, Op};
-use crate::spec::grammar::{Count, Domain, Force, Node, Repeat, Role, Span, Until, VarId};
+use crate::spec::expr::{Aggregate, Expr, Op};
+use crate::spec::grammar::{Count, Domain, Node, Repeat, Role, Scope, Span, Until, VarId};
 use crate::spec::instance::show;
 
 /// The `i` of `repeat i in 2..n` or `p[i in 2..n]`.
@@ -45,7 +45,7 @@ impl Parser {
         }
     }
 
-    fn needs_own_lines(&self, at: Span) -> crate::base::diagnostic::Diagnostic {
+    fn needs_own_lines(&self, at: Span) -> Diagnostic {
         let error = self
             .grammar
             .error(at, "this takes whole lines, so it can't share one");
@@ -255,13 +255,13 @@ impl Parser {
         }
         if traits.sorted && !var.is_sequence() {
             self.grammar.vars[id].traits.sorted = false;
-            let sorted = self.fold(Fold::Sorted, id, at)?;
-            self.require(sorted, Force::default(), at)?;
+            let sorted = self.aggregate(Aggregate::Sorted, id, at)?;
+            self.require(sorted, Scope::default(), at)?;
         }
         if traits.distinct {
             self.grammar.vars[id].traits.distinct = false;
             let distinct = self.distinct(&[id], at)?;
-            self.require(distinct, Force::default(), at)?;
+            self.require(distinct, Scope::default(), at)?;
         }
         Ok(())
     }

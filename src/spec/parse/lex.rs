@@ -4,6 +4,8 @@ use crate::base::diagnostic::{Diagnostic, Result};
 use crate::spec::expr::{Int, MAX_MAGNITUDE};
 use crate::spec::grammar::{Grammar, Span};
 
+/// The declarations that are written like a call.
+pub const KINDS: [&str; 5] = ["string", "text", "char", "grid", "permutation"];
 pub const MAX_DECIMALS: u32 = 18;
 
 /// Each spelling and the mark that it stands for, longer spellings first.
@@ -43,7 +45,9 @@ pub enum Token {
 
 pub fn tokens(grammar: &Grammar) -> Result<Vec<(Token, Span)>> {
     let source = grammar.source.as_str();
-    let (mut tokens, mut start, mut brackets) = (Vec::new(), 0, 0usize);
+    let mut tokens = Vec::new();
+    let mut start = 0;
+    let mut brackets = 0usize;
     while let Some(first) = source[start..].chars().next() {
         let rest = &source[start..];
         let fail = |message: String| grammar.error(Span { start, end: start }, message);
@@ -90,15 +94,10 @@ pub fn tokens(grammar: &Grammar) -> Result<Vec<(Token, Span)>> {
             ')' | ']' => brackets = brackets.saturating_sub(1),
             _ => {}
         }
-        tokens.extend(token.map(|token| {
-            (
-                token,
-                Span {
-                    start,
-                    end: start + length,
-                },
-            )
-        }));
+        if let Some(token) = token {
+            let end = start + length;
+            tokens.push((token, Span { start, end }));
+        }
         start += length;
     }
     let end = source.trim_end().len();

@@ -2,6 +2,7 @@
 //!
 //! This file has the token cursor and the scopes.
 
+mod analysis;
 mod formula;
 mod functions;
 mod graphs;
@@ -9,11 +10,11 @@ mod items;
 mod lex;
 mod rules;
 mod statements;
-mod survey;
+mod typed;
 mod values;
 
-use self::formula::Typed;
 use self::lex::Token;
+use self::typed::Typed;
 use super::expr::{Expr, MAX_MAGNITUDE};
 use super::grammar::{Block, BlockId, Domain, Grammar, Node, ROOT, Role, Span, Traits, Var, VarId};
 use crate::base::diagnostic::{Diagnostic, Result};
@@ -60,7 +61,7 @@ pub fn parse(source: &str, origin: &str) -> Result<Grammar> {
             .unexpected("a statement")
             .fix("remove it, or add the `{` that it belongs to"));
     }
-    survey::finish(parser.grammar)
+    analysis::finish(parser.grammar)
 }
 
 enum Meaning {

@@ -6,17 +6,19 @@
 //! impossible leaves a hint on that length.
 
 use super::{MAX_PARTS, Parser};
-use crate::base::diagnostic::Result;
-use crate::spec::expr::{Expr, Fold, Int, Op, Use};
+use crate::base::diagnostic::{Diagnostic, Result};
+use crate::spec::expr::{Aggregate, Expr, Int, Op, Use};
 use crate::spec::grammar::{
-    BlockId, Count, Force, Limit, Node, ROOT, Role, Rule, Span, TallyId, VarId,
+    AccumulatorId, BlockId, Count, Limit, Node, ROOT, Role, Rule, Scope, Span, VarId,
 };
 
 impl Parser {
-    pub(super) fn new_tally(&mut self, home: BlockId) -> TallyId {
-        self.grammar.blocks[home].tallies.push(self.grammar.tallies);
-        self.grammar.tallies += 1;
-        self.grammar.tallies - 1
+    pub(super) fn new_accumulator(&mut self, home: BlockId) -> AccumulatorId {
+        self.grammar.blocks[home]
+            .accumulators
+            .push(self.grammar.accumulators);
+        self.grammar.accumulators += 1;
+        self.grammar.accumulators - 1
     }
 
     /// The block in which `used` has one value.
@@ -61,7 +63,7 @@ impl Parser {
             })
     }
 
-    fn out_of_reach(&self, var: VarId, at: Span) -> crate::base::diagnostic::Diagnostic {
+    fn out_of_reach(&self, var: VarId, at: Span) -> Diagnostic {
         let name = &self.grammar.vars[var].name;
         let error = self
             .grammar
@@ -110,13 +112,13 @@ impl Parser {
         }
     }
 
-    /// Has each fold of an outer list worked out once, not in every turn of `block`.
+    /// Has each aggregate of an outer list worked out once, not in every turn of `block`.
     fn hoist(&mut self, expr: Expr, block: BlockId, at: Span) -> Result<Expr> {
         Ok(match expr {
             Expr::Binary(op, left, right) => self
                 .hoist(*left, block, at)?
                 .with(op, self.hoist(*right, block, at)?),
-            Expr::Fold(_, var) | Expr::Occurrences(var, _) if expr.uses().len() == 1 => {
+            Expr::Aggregate(_, var) | Expr::Occurrences(var, _) if expr.uses().len() == 1 => {
                 let home = self.block_of(Use { var, as_list: true });
                 match self.grammar.repeats_between(block, home).is_empty() {
                     true => expr,
@@ -127,10 +129,10 @@ impl Parser {
         })
     }
 
-    pub(super) fn require(&mut self, condition: Expr, force: Force, at: Span) -> Result<()> {
+    pub(super) fn require(&mut self, condition: Expr, scope: Scope, at: Span) -> Result<()> {
         if let Expr::Binary(Op::And, left, right) = condition {
-            self.require(*left, force, at)?;
-            return self.require(*right, force, at);
+            self.require(*left, scope, at)?;
+            return self.require(*right, scope, at);
         }
         if condition == Expr::Const(0) && self.block == ROOT {
             return Err(self
@@ -155,11 +157,11 @@ impl Parser {
         let block = self.host(&condition, self.block, at)?;
         self.earliest(&condition, block, at)?;
         let condition = self.hoist(condition, block, at)?;
-        self.foresee(&condition, force.subtask, at);
+        self.add_length_hints(&condition, scope.subtask, at);
         self.add_rule(
             Rule {
                 condition,
-                force,
+                scope,
                 at,
             },
             block,
@@ -174,14 +176,14 @@ impl Parser {
                 true,
                 right.clone().with(Op::Subtract, margin),
                 block,
-                rule.force,
+                rule.scope,
             );
             self.limit(
                 right,
                 false,
                 left.clone().with(Op::Add, margin),
                 block,
-                rule.force,
+                rule.scope,
             );
         }
         self.grammar.blocks[block]
@@ -206,7 +208,7 @@ impl Parser {
             _ = self.add_rule(
                 Rule {
                     condition,
-                    force: Force {
+                    scope: Scope {
                         subtask,
                         is_hint: true,
                     },
@@ -218,26 +220,15 @@ impl Parser {
     }
 
     /// Narrows the range or the length that `side` names, if `bound` is known before it.
-    fn limit(&mut self, side: &Expr, is_upper: bool, bound: Expr, block: BlockId, force: Force) {
-        let (used, on_length) = match *side {
-            Expr::Value(var) => (
-                Use {
-                    var,
-                    as_list: false,
-                },
-                false,
-            ),
-            Expr::Length(var) => (
-                Use {
-                    var,
-                    as_list: false,
-                },
-                true,
-            ),
-            Expr::Fold(Fold::Max, var) if is_upper => (Use { var, as_list: true }, false),
-            Expr::Fold(Fold::Min, var) if !is_upper => (Use { var, as_list: true }, false),
+    fn limit(&mut self, side: &Expr, is_upper: bool, bound: Expr, block: BlockId, scope: Scope) {
+        let (var, as_list) = match *side {
+            Expr::Value(var) | Expr::Length(var) => (var, false),
+            Expr::Aggregate(Aggregate::Max, var) if is_upper => (var, true),
+            Expr::Aggregate(Aggregate::Min, var) if !is_upper => (var, true),
             _ => return,
         };
+        let used = Use { var, as_list };
+        let on_length = matches!(side, Expr::Length(_));
         let var = &self.grammar.vars[used.var];
         let is_known = |other: Use| {
             let outer = self.block_of(other);
@@ -249,7 +240,7 @@ impl Parser {
             && bound.uses().into_iter().all(is_known)
         {
             self.grammar.vars[used.var].limits.push(Limit {
-                force,
+                scope,
                 on_length,
                 is_upper,
                 bound,
@@ -300,11 +291,11 @@ impl Parser {
     }
 
     /// Leaves hints on the lengths under which `condition` can be met.
-    fn foresee(&mut self, condition: &Expr, subtask: Option<usize>, at: Span) {
+    fn add_length_hints(&mut self, condition: &Expr, subtask: Option<usize>, at: Span) {
         let home_of = |var| self.block_of(Use { var, as_list: true });
         let mut hints = Vec::new();
         match condition {
-            &Expr::Fold(Fold::Distinct, var) => {
+            &Expr::Aggregate(Aggregate::Distinct, var) => {
                 let (low, high) = self.outer_range(var, home_of(var));
                 hints.extend(
                     self.amount(var, home_of(var))
@@ -328,7 +319,7 @@ impl Parser {
         }
         let mut budgets = Vec::new();
         for (left, right, margin) in inequalities(condition) {
-            if let Expr::Fold(Fold::Sum, var) = *left {
+            if let Expr::Aggregate(Aggregate::Sum, var) = *left {
                 let most = right.clone().with(Op::Subtract, margin);
                 hints.extend(
                     self.extreme_sum(var, home_of(var), false)
@@ -337,7 +328,7 @@ impl Parser {
                 budgets.push((var, most));
             }
             let most = match *right {
-                Expr::Fold(Fold::Sum, var) => self.extreme_sum(var, home_of(var), true),
+                Expr::Aggregate(Aggregate::Sum, var) => self.extreme_sum(var, home_of(var), true),
                 Expr::Occurrences(var, _) => self.amount(var, home_of(var)),
                 _ => None,
             };
@@ -385,31 +376,29 @@ impl Parser {
             _ if is_size && !var.is_sequence() => Expr::Value(id),
             _ => return,
         };
-        let (block, home) = (
-            var.block,
-            self.block_of(Use {
-                var: id,
-                as_list: true,
-            }),
-        );
+        let block = var.block;
+        let home = self.block_of(Use {
+            var: id,
+            as_list: true,
+        });
         if !self.is_known_in(&most, home) || self.earliest(&most, block, at).is_err() {
             return;
         }
-        let tally = self.new_tally(home);
+        let accumulator = self.new_accumulator(home);
         let share = Expr::Share(
-            tally,
+            accumulator,
             Box::new(most),
             self.grammar.repeats_between(block, home),
         );
         self.grammar.blocks[block]
             .nodes
-            .push(Node::Spend(tally, amount.clone()));
+            .push(Node::Spend(accumulator, amount.clone()));
         let condition = amount.with(Op::AtMost, share);
-        self.foresee(&condition, subtask, at);
+        self.add_length_hints(&condition, subtask, at);
         _ = self.add_rule(
             Rule {
                 condition,
-                force: Force {
+                scope: Scope {
                     subtask,
                     is_hint: true,
                 },
@@ -425,13 +414,7 @@ impl Parser {
             .nodes
             .iter()
             .take_while(|node| !matches!(node, Node::EndLine(_)));
-        let vars = nodes.filter_map(|node| {
-            if let Node::Scalar(var) = node {
-                Some(*var)
-            } else {
-                None
-            }
-        });
+        let vars = nodes.filter_map(Node::scalar);
         let differences = vars.zip(line.split(' ')).map(|(var, token)| {
             Some(Expr::Value(var).with(Op::Unequal, token.parse::<Int>().ok()?))
         });

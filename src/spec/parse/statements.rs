@@ -4,10 +4,10 @@ use super::items::Index;
 use super::lex::Token;
 use super::{Meaning, Parser};
 use crate::base::diagnostic::Result;
-use crate::spec::Subtask;
 use crate::spec::expr::{Expr, Int, Op};
+use crate::spec::grammar::Subtask;
 use crate::spec::grammar::{
-    BlockId, Choice, Count, Force, Node, ROOT, Repeat, Role, Span, Until, VarId,
+    BlockId, Choice, Count, Node, ROOT, Repeat, Role, Scope, Span, Until, VarId,
 };
 
 const MAX_SUBTASKS: usize = 64;
@@ -140,7 +140,7 @@ impl Parser {
             for (condition, at) in self.conjuncts()? {
                 self.require(
                     condition,
-                    Force {
+                    Scope {
                         subtask,
                         is_hint: false,
                     },

@@ -1,14 +1,13 @@
 //! What stands after the colon of a declaration: ranges, lists, alphabets and their traits.
 
 use super::Parser;
-use super::formula::Kind;
-use super::lex::{MAX_DECIMALS, Token};
+use super::lex::{KINDS, MAX_DECIMALS, Token};
+use super::typed::ValueType;
 use crate::base::diagnostic::Result;
 use crate::base::text;
 use crate::spec::expr::{Expr, Int, MAX_MAGNITUDE, Op};
 use crate::spec::grammar::{Count, Domain, Traits};
 
-pub const KINDS: [&str; 5] = ["string", "text", "char", "grid", "permutation"];
 const TRAITS: [&str; 5] = [
     "distinct",
     "sorted",
@@ -206,14 +205,14 @@ impl Parser {
             self.skip_breaks();
             let item = self.formula()?;
             match (item.kind, item.expr.constant()) {
-                (Kind::Quoted(word), _)
+                (ValueType::Quoted(word), _)
                     if numbers.is_empty() && !word.is_empty() && !word.contains(' ') =>
                 {
                     if !words.contains(&word) {
                         words.push(word);
                     }
                 }
-                (Kind::Number(0), Some(number))
+                (ValueType::Number(0), Some(number))
                     if words.is_empty() && number.abs() <= MAX_MAGNITUDE =>
                 {
                     numbers.push(number);

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{PATIENCE, SMALL, Shrinker};
+use super::{MAX_IDLE_ATTEMPTS, SMALL, Shrinker};
 use crate::spec::expr::Int;
 use crate::spec::fill::Cut;
 use crate::spec::grammar::{Role, VarId};
@@ -69,7 +69,7 @@ impl Shrinker<'_> {
                 } else {
                     idle + 1
                 };
-                if self.is_stopped || idle > PATIENCE / 2 {
+                if self.is_stopped || idle > MAX_IDLE_ATTEMPTS / 2 {
                     break;
                 }
             }
@@ -98,7 +98,10 @@ impl Shrinker<'_> {
     pub(super) fn cut_saturated(&mut self) {
         let grammar = self.best.grammar.clone();
         let mut vars = self.value_vars();
-        vars.retain(|&id| matches!(&grammar.vars[id], var if var.role == Role::Value && var.domain.symbols().is_none() && var.points_into.is_none()));
+        vars.retain(|&id| {
+            let var = &grammar.vars[id];
+            var.role == Role::Value && var.domain.symbols().is_none() && var.points_into.is_none()
+        });
         self.each_extent(|shrinker, extent| {
             let mut base = shrinker.best.columns.to_vec();
             for &var in &vars {
@@ -126,11 +129,12 @@ impl Shrinker<'_> {
             while chunk > 0 && extent.1.is_some() {
                 let before = shrinker.length(extent);
                 shrinker.cut_runs(extent, chunk);
-                idle_sizes = if shrinker.length(extent) < before || chunk * PATIENCE > before {
-                    0
-                } else {
-                    idle_sizes + 1
-                };
+                idle_sizes =
+                    if shrinker.length(extent) < before || chunk * MAX_IDLE_ATTEMPTS > before {
+                        0
+                    } else {
+                        idle_sizes + 1
+                    };
                 chunk = match chunk {
                     3 => 2,
                     _ if idle_sizes > 0 => chunk.min(2) / 2,
@@ -155,7 +159,7 @@ impl Shrinker<'_> {
         };
         let (is_small, mut start, mut idle) = (self.length(extent) <= SMALL, 0, 0);
         while start + chunk <= self.length(extent)
-            && (is_small || idle < PATIENCE)
+            && (is_small || idle < MAX_IDLE_ATTEMPTS)
             && !self.is_stopped
         {
             let (base, length) = (self.best.columns.clone(), self.length(extent));
@@ -187,8 +191,9 @@ impl Shrinker<'_> {
                     break;
                 }
                 draft[var].values[index + 1] += draft[var].values[index];
-                index +=
-                    usize::from(!self.attempt(&draft, Some(&cut(extent, index..index + 1, true))));
+                if !self.attempt(&draft, Some(&cut(extent, index..index + 1, true))) {
+                    index += 1;
+                }
             }
         }
     }

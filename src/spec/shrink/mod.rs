@@ -12,18 +12,32 @@ mod values;
 use std::cmp::Ordering;
 use std::collections::HashSet;
 
-use super::draw::{draw, fuel_for};
+use super::draw::{draw, step_budget};
 use super::expr::Int;
 use super::fill::{Cut, Plan, fill};
 use super::grammar::{Role, VarId};
+use super::instance::Instance;
+use super::request::{DrawRequest, Size};
+use super::shape::Shape;
 use super::state::Column;
-use super::{CandidateResult, DrawRequest, Instance, Shape, Size};
 use crate::base::rng::Rng;
 
+/// The names of the random streams. Their text is part of the seed, so it never changes.
+const REPAIR_STREAM: &str = "shrink";
+const SMALLER_STREAM: &str = "smaller";
 /// How many attempts in a row may come to nothing before a pass moves on.
-const PATIENCE: usize = 20;
+const MAX_IDLE_ATTEMPTS: usize = 20;
 /// Up to this many values every single and paired change is worth a trial.
 const SMALL: usize = 40;
+
+/// What became of one input that the shrinker offered.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum CandidateResult {
+    Fails,
+    Passes,
+    /// Time is up: keep the best so far.
+    Stop,
+}
 
 pub fn shrink(start: Instance, test: &mut dyn FnMut(&Instance) -> CandidateResult) -> Instance {
     let mut shrinker = Shrinker {
@@ -44,7 +58,7 @@ pub fn shrink(start: Instance, test: &mut dyn FnMut(&Instance) -> CandidateResul
     loop {
         let start = shrinker.best.clone();
         for (index, pass) in passes.into_iter().enumerate() {
-            // The dear passes wait until the cheap ones have nothing more to remove.
+            // The costly passes wait until the cheap ones have nothing more to remove.
             if shrinker.is_stopped || index > 3 && shrinker.best.values() < start.values() {
                 break;
             }
@@ -93,13 +107,13 @@ impl Shrinker<'_> {
         if self.passed.contains(&hash) {
             return false;
         }
-        let trial = (self.test)(&candidate);
-        match trial {
+        let result = (self.test)(&candidate);
+        match result {
             CandidateResult::Fails => self.best = candidate,
             CandidateResult::Passes => _ = self.passed.insert(hash),
             CandidateResult::Stop => self.is_stopped = true,
         }
-        trial == CandidateResult::Fails
+        result == CandidateResult::Fails
     }
 
     fn repaired(&self, draft: &[Column], cut: Option<&Cut>) -> Option<Instance> {
@@ -108,16 +122,12 @@ impl Shrinker<'_> {
             cut,
             ..Plan::default()
         };
-        let mut fuel = fuel_for(self.best.values()) / 4;
-        (!self.is_stopped).then(|| {
-            fill(
-                &self.best.grammar,
-                plan,
-                &mut Rng::new(0, "shrink"),
-                &mut fuel,
-            )
-            .ok()
-        })?
+        let mut steps_left = step_budget(self.best.values()) / 4;
+        if self.is_stopped {
+            return None;
+        }
+        let mut rng = Rng::new(0, REPAIR_STREAM);
+        fill(&self.best.grammar, plan, &mut rng, &mut steps_left).ok()
     }
 
     fn attempt(&mut self, draft: &[Column], cut: Option<&Cut>) -> bool {
@@ -181,7 +191,8 @@ impl Shrinker<'_> {
 
     /// Leaves a local minimum for a shorter input that has other values altogether.
     fn draw_smaller(&mut self) {
-        let (grammar, mut rng) = (self.best.grammar.clone(), Rng::new(0, "smaller"));
+        let grammar = self.best.grammar.clone();
+        let mut rng = Rng::new(0, SMALLER_STREAM);
         if self.best.values() > SMALL || !grammar.vars.iter().any(|var| var.sets_length()) {
             return;
         }
@@ -191,13 +202,13 @@ impl Shrinker<'_> {
                 .cycle()
                 .take(16)
             {
-                let wish = DrawRequest {
+                let request = DrawRequest {
                     subtask: None,
                     size: Size::About(size),
                     shape: Shape::Random,
                     max_value,
                 };
-                let Some(drawn) = draw(&grammar, &wish, &mut rng)
+                let Some(drawn) = draw(&grammar, &request, &mut rng)
                     .ok()
                     .filter(|_| !self.is_stopped)
                 else {

@@ -1,8 +1,8 @@
 //! The passes that bring values nearer to zero. `fill` clamps zero to the simplest value in range.
 
-use super::{PATIENCE, SMALL, Shrinker, rank};
+use super::{MAX_IDLE_ATTEMPTS, SMALL, Shrinker, rank};
 use crate::spec::expr::Int;
-use crate::spec::fill::Drafted;
+use crate::spec::fill::DraftBranch;
 use crate::spec::grammar::{Choice, Node, Role, VarId};
 use crate::spec::state::Column;
 
@@ -41,12 +41,11 @@ impl Shrinker<'_> {
 
     fn map(&mut self, vars: &[VarId], change: impl Fn(Int) -> Int) -> bool {
         self.edit(|draft| {
-            vars.iter().for_each(|&var| {
-                draft[var]
-                    .values
-                    .iter_mut()
-                    .for_each(|value| *value = change(*value))
-            });
+            for &var in vars {
+                for value in &mut draft[var].values {
+                    *value = change(*value);
+                }
+            }
         })
     }
 
@@ -59,9 +58,9 @@ impl Shrinker<'_> {
             .filter(|&var| grammar.vars[var].role == Role::Value)
             .collect();
         self.map(&all, |_| 0);
-        grammar
-            .graphs()
-            .for_each(|(_, graph)| _ = self.map(&graph.ends, |_| 0));
+        for (_, graph) in grammar.graphs() {
+            self.map(&graph.ends, |_| 0);
+        }
         for vars in [plain.as_slice()].into_iter().chain(plain.chunks(1)) {
             if self.slots(vars).is_empty() || self.map(vars, |_| 0) || self.slots(vars).len() < 2 {
                 continue;
@@ -82,10 +81,14 @@ impl Shrinker<'_> {
             let order = |value: Int| ranked.partition_point(|&other| other < value) as Int;
             let signed =
                 |value: Int| order(value) - order(0) + Int::from(value > 0 && order(0) == order(1));
-            _ = self.map(vars, |value| floor + order(value)) || self.map(vars, signed);
-            _ = [2, 3, 10]
-                .into_iter()
-                .any(|modulus| self.map(vars, |value| (value - 1).rem_euclid(modulus) + 1));
+            if !self.map(vars, |value| floor + order(value)) {
+                self.map(vars, signed);
+            }
+            for modulus in [2, 3, 10] {
+                if self.map(vars, |value| (value - 1).rem_euclid(modulus) + 1) {
+                    break;
+                }
+            }
         }
         for node in grammar.nodes() {
             if let Node::Choice(
@@ -105,22 +108,18 @@ impl Shrinker<'_> {
             .filter(|_| places <= SMALL)
             .map(|index| index..index + 1);
         for range in std::iter::once(0..places).chain(singles) {
-            _ = (0..choice.branches.len().min(8)).any(|wanted| {
-                self.edit(|draft| {
-                    let branches = draft[choice.var]
-                        .values
-                        .iter_mut()
-                        .take(range.end)
-                        .skip(range.start);
-                    branches.for_each(|branch| {
-                        *branch = Drafted {
-                            held: *branch as usize,
-                            wanted,
-                        }
-                        .into()
-                    });
-                })
-            });
+            for wanted in 0..choice.branches.len().min(8) {
+                let is_simpler = self.edit(|draft| {
+                    let branches = draft[choice.var].values.iter_mut();
+                    for branch in branches.take(range.end).skip(range.start) {
+                        let held = *branch as usize;
+                        *branch = DraftBranch { held, wanted }.into();
+                    }
+                });
+                if is_simpler {
+                    break;
+                }
+            }
         }
     }
 
@@ -131,18 +130,15 @@ impl Shrinker<'_> {
         }
         // In a long list the first value takes up the slack of a sum, before equal ones share it out.
         for &var in &vars {
-            if let Some(&first) = Some(self.slots(&[var]))
-                .filter(|slots| slots.len() > SMALL)
-                .unwrap_or_default()
-                .first()
-            {
-                self.lower(&[first]);
+            let slots = self.slots(&[var]);
+            if slots.len() > SMALL {
+                self.lower(&slots[..1]);
             }
         }
         self.lower_equals(&vars);
         for var in vars {
             let (slots, mut idle) = (self.slots(&[var]), 0);
-            let patience = if slots.len() <= SMALL { SMALL } else { 2 };
+            let max_idle = if slots.len() <= SMALL { SMALL } else { 2 };
             for slot in slots {
                 let before = self.get(slot);
                 self.lower(&[slot]);
@@ -151,7 +147,7 @@ impl Shrinker<'_> {
                 } else {
                     0
                 };
-                if idle > patience || self.is_stopped {
+                if idle > max_idle || self.is_stopped {
                     break;
                 }
             }
@@ -164,10 +160,9 @@ impl Shrinker<'_> {
         while chunk > 1 {
             let (slots, mut idle) = (self.slots(&[var]), 0);
             for run in slots.chunks(chunk) {
-                let is_cleared =
-                    self.edit(|draft| run.iter().for_each(|&slot| set(draft, slot, 0)));
+                let is_cleared = self.edit(|draft| set_all(draft, run, 0));
                 idle = if is_cleared { 0 } else { idle + 1 };
-                if idle == PATIENCE / 2 || self.is_stopped {
+                if idle == MAX_IDLE_ATTEMPTS / 2 || self.is_stopped {
                     return;
                 }
             }
@@ -185,7 +180,7 @@ impl Shrinker<'_> {
         for group in groups
             .into_iter()
             .filter(|group| group.len() > 1)
-            .take(PATIENCE)
+            .take(MAX_IDLE_ATTEMPTS)
         {
             self.lower(group);
         }
@@ -193,14 +188,14 @@ impl Shrinker<'_> {
 
     /// Gives `slots`, which are equal, the simplest value that still fails.
     fn lower(&mut self, slots: &[Slot]) {
-        let put = |draft: &mut [Column], value: Int| {
-            slots.iter().for_each(|&slot| set(draft, slot, value))
-        };
+        let put = |draft: &mut [Column], value: Int| set_all(draft, slots, value);
         let (first, floor) = (slots[0], self.simplest(slots[0].0));
         let current = |shrinker: &Self| shrinker.get(first).unwrap_or(floor);
         if current(self) < 0 {
             let value = current(self);
-            _ = self.edit(|draft| put(draft, 0)) || self.edit(|draft| put(draft, -value));
+            if !self.edit(|draft| put(draft, 0)) {
+                self.edit(|draft| put(draft, -value));
+            }
         }
         let value = current(self);
         let sign = (value - floor).signum();
@@ -216,11 +211,15 @@ impl Shrinker<'_> {
             .map(|distance| floor + sign * distance)
             .chain([-1, 1 - value.abs()].into_iter().filter(|_| value > 0));
         let remainders = [100, 1000, 1 << 8, 1 << 16, 1 << 32].map(|modulus| value % modulus);
-        let mut simpler = small
+        let simpler = small
             .chain(remainders)
             .chain([value / 10, value / 3])
             .filter(|&other| rank(other) < rank(value));
-        _ = simpler.any(|other| self.edit(|draft| put(draft, other)));
+        for other in simpler {
+            if self.edit(|draft| put(draft, other)) {
+                break;
+            }
+        }
     }
 
     /// Changes two values at once, keeping their sum or their difference, or trading their places.
@@ -233,9 +232,9 @@ impl Shrinker<'_> {
         if all.len() > SMALL {
             return;
         }
-        grammar
-            .graphs()
-            .for_each(|(_, graph)| self.relabel(graph.ends));
+        for (_, graph) in grammar.graphs() {
+            self.relabel(graph.ends);
+        }
         let reach = if all.len() <= 12 { all.len() } else { 2 };
         for (position, &first) in all.iter().enumerate() {
             for &second in all[position + 1..].iter().take(reach) {
@@ -319,11 +318,9 @@ impl Shrinker<'_> {
         for row in 1..self.best.columns[ends[0]].values.len() {
             self.edit(|draft| {
                 for &var in &body {
-                    draft[var]
-                        .values
-                        .get_mut(row - 1..=row)
-                        .into_iter()
-                        .for_each(<[Int]>::reverse);
+                    if let Some(pair) = draft[var].values.get_mut(row - 1..=row) {
+                        pair.reverse();
+                    }
                 }
             });
         }
@@ -334,5 +331,11 @@ impl Shrinker<'_> {
 fn set(draft: &mut [Column], (var, index): Slot, value: Int) {
     if let Some(slot) = draft[var].values.get_mut(index) {
         *slot = value;
+    }
+}
+
+fn set_all(draft: &mut [Column], slots: &[Slot], value: Int) {
+    for &slot in slots {
+        set(draft, slot, value);
     }
 }

@@ -12,15 +12,15 @@ fn whatever_is_drawn_redrawn_halved_or_neighbouring_is_valid() {
                 Size::Largest,
             ] {
                 let subtask = rng.index(spec.subtasks().len() + 1).checked_sub(1);
-                let wish = DrawRequest {
+                let request = DrawRequest {
                     subtask,
                     size,
                     shape,
                     max_value: rng.chance(1, 4).then_some(3),
                 };
                 let first = spec
-                    .draw(&wish, rng)
-                    .unwrap_or_else(|error| panic!("{source}\n{wish:?}\n{error}"));
+                    .draw(&request, rng)
+                    .unwrap_or_else(|error| panic!("{source}\n{request:?}\n{error}"));
                 let second = spec
                     .redraw_contents(&first, Shape::RANDOM, subtask, rng)
                     .ok();
@@ -144,10 +144,9 @@ fn sizes_reach_the_limits_that_the_rules_leave() {
 fn degrees(instance: &Instance) -> Vec<usize> {
     let rows = rows(instance);
     let mut degrees = vec![0; rows[0][0] as usize];
-    rows[1..]
-        .iter()
-        .flatten()
-        .for_each(|&vertex| degrees[vertex as usize - 1] += 1);
+    for &vertex in rows[1..].iter().flatten() {
+        degrees[vertex as usize - 1] += 1;
+    }
     degrees
 }
 
@@ -216,11 +215,11 @@ fn bisection_ends_one_valid_step_apart_in_few_halvings() {
             .unwrap();
         let mut steps = 0;
         while let Some(middle) = spec.halfway(&low, &high, None, rng) {
-            *if rng.chance(1, 2) {
-                &mut low
+            if rng.chance(1, 2) {
+                low = middle;
             } else {
-                &mut high
-            } = middle;
+                high = middle;
+            }
             steps += 1;
         }
         let gaps: Vec<i64> = rows(&low)[1]
@@ -256,14 +255,14 @@ fn what_cannot_be_met_or_held_is_refused_with_its_rule() {
         ("n: 1..1e5; m[n][n]: 0..1", "too large"),
     ];
     for (source, words) in cases {
-        let wish = DrawRequest {
+        let request = DrawRequest {
             subtask: None,
             size: Size::Largest,
             shape: Shape::RANDOM,
             max_value: None,
         };
         let error = parsed(source)
-            .draw(&wish, &mut Rng::new(1, ""))
+            .draw(&request, &mut Rng::new(1, ""))
             .unwrap_err()
             .to_string();
         assert!(

@@ -2,6 +2,7 @@
 
 use super::*;
 use crate::spec::CandidateResult;
+use crate::spec::fill::{Plan, fill};
 
 const SPEC_PIECES: &[&str] = &[
     "0",
@@ -62,27 +63,28 @@ fn a_mutated_spec_is_refused_or_works() {
                     .ok()?;
                 assert!(spec.validator_source().contains("int main"));
                 let shapes = spec.shapes();
-                let wish = DrawRequest {
+                let request = DrawRequest {
                     subtask: None,
                     size: Size::About(3),
                     shape: shapes[rng.index(shapes.len())],
                     max_value: None,
                 };
-                let plan = crate::spec::fill::Plan {
-                    wish: Some(&wish),
+                let plan = Plan {
+                    request: Some(&request),
                     ..Default::default()
                 };
-                let instance = crate::spec::fill::fill(&spec.0, plan, rng, &mut 20_000)
+                let instance = fill(&spec.0, plan, rng, &mut 20_000)
                     .ok()
                     .filter(|drawn| drawn.values() < 999)?;
                 assert_valid(&spec, &instance);
-                spec.neighbour(&instance, None, rng)
-                    .inspect(|neighbour| assert_valid(&spec, neighbour));
+                if let Some(neighbour) = spec.neighbour(&instance, None, rng) {
+                    assert_valid(&spec, &neighbour);
+                }
                 let mut trials = 0..8;
                 Some(spec.shrink(instance, &mut |instance| {
                     assert_valid(&spec, instance);
-                    trials.next().map_or(CandidateResult::Stop, |trial| {
-                        if trial % 3 == 2 {
+                    trials.next().map_or(CandidateResult::Stop, |result| {
+                        if result % 3 == 2 {
                             CandidateResult::Fails
                         } else {
                             CandidateResult::Passes

@@ -22,14 +22,14 @@ fn gallery() -> impl Iterator<Item = (&'static str, Spec)> {
 
 #[track_caller]
 fn drawn(spec: &Spec, size: Size, shape: Shape, rng: &mut Rng) -> Instance {
-    let wish = DrawRequest {
+    let request = DrawRequest {
         subtask: None,
         size,
         shape,
         max_value: None,
     };
-    spec.draw(&wish, rng)
-        .unwrap_or_else(|error| panic!("{wish:?}: {error}"))
+    spec.draw(&request, rng)
+        .unwrap_or_else(|error| panic!("{request:?}: {error}"))
 }
 
 fn text(instance: &Instance) -> String {

@@ -5,16 +5,16 @@
 
 use std::fmt::Write as _;
 
-use super::expr::{Expr, Fold, Int, Op};
+use super::expr::{Aggregate, Expr, Int, Op};
 use super::grammar::{Domain, Grammar, Node, Repeat, Span, Until, VarId};
+use crate::base::text;
 
 pub fn source(grammar: &Grammar) -> String {
     let mut out =
         String::from("// An input validator, written by cairn from this input spec:\n//\n");
     for line in grammar.source.lines() {
         // A backslash, or its trigraph, would carry the comment on into the next line.
-        let line =
-            crate::base::text::escape_line(line.replace('\t', " ").as_bytes()).replace("{{", "{ {");
+        let line = text::escape_line(line.replace('\t', " ").as_bytes()).replace("{{", "{ {");
         _ = writeln!(out, "//     {}", line.trim_end_matches(['\\', '/', ' ']));
     }
     out += "//\n";
@@ -44,8 +44,8 @@ pub fn source(grammar: &Grammar) -> String {
             }
         };
     }
-    for tally in 0..grammar.tallies {
-        _ = writeln!(out, "std::set<List> seen{tally};");
+    for accumulator in 0..grammar.accumulators {
+        _ = writeln!(out, "std::set<List> seen{accumulator};");
     }
     // A block comes after its parent, so this order defines each before its use.
     for (id, block) in grammar.blocks.iter().enumerate().rev() {
@@ -54,15 +54,15 @@ pub fn source(grammar: &Grammar) -> String {
             .lists
             .iter()
             .map(|var| format!("v{var}.start = v{var}.values.size();"));
-        let tallies = block
-            .tallies
+        let accumulators = block
+            .accumulators
             .iter()
-            .map(|tally| format!("seen{tally}.clear();"));
-        for line in lists.chain(tallies).chain(
+            .map(|accumulator| format!("seen{accumulator}.clear();"));
+        for line in lists.chain(accumulators).chain(
             block
                 .nodes
                 .iter()
-                .flat_map(|node| Coder(grammar).node(node)),
+                .flat_map(|node| CppWriter(grammar).node(node)),
         ) {
             _ = writeln!(out, "    {line}");
         }
@@ -93,14 +93,11 @@ fn number(value: Int) -> String {
     }
 }
 
-struct Coder<'a>(&'a Grammar);
+struct CppWriter<'a>(&'a Grammar);
 
-impl Coder<'_> {
+impl CppWriter<'_> {
     fn rule(&self, at: Span) -> String {
-        quoted(&crate::base::text::shorten(
-            &self.0.text(at).replace('\n', " "),
-            100,
-        ))
+        quoted(&text::shorten(&self.0.text(at).replace('\n', " "), 100))
     }
 
     fn check(&self, test: &str, at: Span) -> String {
@@ -148,10 +145,12 @@ impl Coder<'_> {
                     )
                 }
             },
-            Node::Require(rule) if rule.force == Default::default() => {
+            Node::Require(rule) if rule.scope == Default::default() => {
                 self.check(&format!("{} != 0", self.expr(&rule.condition)), rule.at)
             }
-            Node::Remember(tally, vars) => format!("seen{tally}.insert({});", self.row(vars)),
+            Node::Remember(accumulator, vars) => {
+                format!("seen{accumulator}.insert({});", self.row(vars))
+            }
             Node::Require(_) | Node::Spend(..) => return Vec::new(),
         }]
     }
@@ -262,21 +261,23 @@ impl Coder<'_> {
             Expr::Value(var) => format!("latest(v{var})"),
             Expr::Length(var) => format!("v{var}.length"),
             Expr::Turn(var) => format!("v{var}.turn"),
-            Expr::Fold(fold, var) => {
+            Expr::Aggregate(fold, var) => {
                 let name = match fold {
-                    Fold::Sum => "sum_of",
-                    Fold::Min => "min_of",
-                    Fold::Max => "max_of",
-                    Fold::Size => "size_of",
-                    Fold::Distinct => "distinct",
-                    Fold::Sorted => "sorted",
+                    Aggregate::Sum => "sum_of",
+                    Aggregate::Min => "min_of",
+                    Aggregate::Max => "max_of",
+                    Aggregate::Size => "size_of",
+                    Aggregate::Distinct => "distinct",
+                    Aggregate::Sorted => "sorted",
                 };
                 format!("{name}(v{var})")
             }
             Expr::Item(var, index) => format!("item(v{var}, {})", self.expr(index)),
             Expr::Occurrences(var, value) => format!("occurrences(v{var}, {})", self.expr(value)),
             Expr::Prime(value) => format!("prime({})", self.expr(value)),
-            Expr::Fresh(tally, vars) => format!("Int(!seen{tally}.count({}))", self.row(vars)),
+            Expr::Fresh(accumulator, vars) => {
+                format!("Int(!seen{accumulator}.count({}))", self.row(vars))
+            }
             // Only hints have shares, and a validator has no hints.
             Expr::Share(..) => "no_value()".into(),
             Expr::Binary(op, left, right) => {

@@ -1,10 +1,12 @@
 //! Steps from one input towards another, or to a neighbour, for finding where an answer changes.
 
-use super::Instance;
-use super::draw::fuel_for;
+use std::collections::HashMap;
+
+use super::draw::step_budget;
 use super::expr::Int;
 use super::fill::{Plan, between, fill};
 use super::grammar::{Role, VarId};
+use super::instance::Instance;
 use super::state::Column;
 use crate::base::rng::Rng;
 
@@ -19,7 +21,7 @@ fn repaired(like: &Instance, draft: &[Column], plan: Plan, rng: &mut Rng) -> Opt
             ..plan
         },
         rng,
-        &mut (fuel_for(like.values()) / 8),
+        &mut (step_budget(like.values()) / 8),
     )
     .ok()
 }
@@ -70,10 +72,14 @@ pub fn halfway(
     }
     let plan = Plan {
         subtask,
-        fence: Some([&a.columns, &b.columns]),
+        stay_between: Some([&a.columns, &b.columns]),
         ..Plan::default()
     };
-    (0..if whole.1 > 1 { ATTEMPTS } else { 0 }).find_map(|attempt| {
+    let (_, total_difference) = whole;
+    if total_difference <= 1 {
+        return None;
+    }
+    for attempt in 0..ATTEMPTS {
         let mut draft = a.columns.to_vec();
         if places.len() > 1 && attempt % 3 != 2 {
             if attempt > 1 {
@@ -87,7 +93,7 @@ pub fn halfway(
                     .find(|&half| !is_mid_row(half))
                     .unwrap_or(half);
             }
-            take_over(a, b, &places[..half], &mut draft);
+            copy_places(a, b, &places[..half], &mut draft);
         } else {
             for &(var, index) in places
                 .iter()
@@ -103,13 +109,16 @@ pub fn halfway(
         let is_between = |middle: &Instance| {
             a.has_layout_of(middle) && distance(a, middle) < whole && distance(middle, b) < whole
         };
-        repaired(a, &draft, plan, rng).filter(is_between)
-    })
+        if let Some(middle) = repaired(a, &draft, plan, rng).filter(is_between) {
+            return Some(middle);
+        }
+    }
+    None
 }
 
 /// Copies `places` from `b`. In an array of distinct values that is a swap with the place that had the value.
-fn take_over(a: &Instance, b: &Instance, places: &[(VarId, usize)], draft: &mut [Column]) {
-    let mut holders = std::collections::HashMap::new();
+fn copy_places(a: &Instance, b: &Instance, places: &[(VarId, usize)], draft: &mut [Column]) {
+    let mut holders = HashMap::new();
     let mut occurrences = vec![Vec::new(); draft.len()];
     for (id, var) in a.grammar.vars.iter().enumerate() {
         if var.traits.distinct && !var.traits.sorted && !var.traits.descending {
@@ -146,7 +155,14 @@ pub fn neighbour(instance: &Instance, subtask: Option<usize>, rng: &mut Rng) -> 
             && !instance.columns[id].values.is_empty()
     };
     let vars: Vec<VarId> = (0..grammar.vars.len()).filter(is_movable).collect();
-    (0..if vars.is_empty() { 0 } else { 2 * ATTEMPTS }).find_map(|_| {
+    if vars.is_empty() {
+        return None;
+    }
+    let plan = Plan {
+        subtask,
+        ..Plan::default()
+    };
+    for _ in 0..2 * ATTEMPTS {
         let id = vars[rng.index(vars.len())];
         let mut draft = instance.columns.to_vec();
         let values = &mut draft[id].values;
@@ -161,15 +177,11 @@ pub fn neighbour(instance: &Instance, subtask: Option<usize>, rng: &mut Rng) -> 
             }
             _ => values[index] += [-2, -1, -1, 1, 1, 2][rng.index(6)],
         }
-        repaired(
-            instance,
-            &draft,
-            Plan {
-                subtask,
-                ..Plan::default()
-            },
-            rng,
-        )
-        .filter(|neighbour| neighbour != instance)
-    })
+        if let Some(neighbour) = repaired(instance, &draft, plan, rng)
+            && neighbour != *instance
+        {
+            return Some(neighbour);
+        }
+    }
+    None
 }

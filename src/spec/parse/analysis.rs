@@ -1,5 +1,7 @@
 //! What can be told only from a whole spec: which values are sizes, and whether it is too large.
 
+use std::collections::BTreeSet;
+
 use crate::base::diagnostic::Result;
 use crate::spec::expr::{Expr, Int};
 use crate::spec::grammar::{
@@ -41,9 +43,10 @@ fn lengths(grammar: &Grammar) -> impl Iterator<Item = (&Var, &Expr)> {
 fn inputs(expr: &Expr) -> Vec<VarId> {
     let mut vars = Vec::new();
     expr.visit(&mut |part| match part {
-        Expr::Value(var) | Expr::Fold(_, var) | Expr::Item(var, _) | Expr::Occurrences(var, _) => {
-            vars.push(*var)
-        }
+        Expr::Value(var)
+        | Expr::Aggregate(_, var)
+        | Expr::Item(var, _)
+        | Expr::Occurrences(var, _) => vars.push(*var),
         _ => {}
     });
     vars
@@ -61,13 +64,15 @@ fn mark_sizes(grammar: &mut Grammar) {
     }
     while let Some(id) = sizes.pop() {
         let var = &mut grammar.vars[id];
-        if !std::mem::replace(&mut var.is_size, true) && var.role == Role::Derived {
+        if !var.is_size && var.role == Role::Derived {
             sizes.extend(inputs(&var.low));
         }
+        var.is_size = true;
     }
     while let Some(id) = structural.pop() {
         let var = &mut grammar.vars[id];
-        if !std::mem::replace(&mut var.is_structural, true) {
+        if !var.is_structural {
+            var.is_structural = true;
             structural.extend(inputs(&var.low).into_iter().chain(inputs(&var.high)));
         }
     }
@@ -95,13 +100,12 @@ fn check_lengths(grammar: &Grammar) -> Result<()> {
     let mut bound = vec![false; grammar.vars.len()];
     for node in grammar.nodes() {
         if let Node::Require(rule) = node
-            && !rule.force.is_hint
-            && rule.force.subtask.is_none()
+            && !rule.scope.is_hint
+            && rule.scope.subtask.is_none()
         {
-            rule.condition
-                .uses()
-                .iter()
-                .for_each(|used| bound[used.var] = true);
+            for used in rule.condition.uses() {
+                bound[used.var] = true;
+            }
         }
     }
     let is_free = |expr: &Expr| {
@@ -168,8 +172,7 @@ fn is_ambiguous(grammar: &Grammar) -> bool {
     grammar.nodes().any(|node| match node {
         Node::Repeat(repeat) => repeat.until != Until::Counted,
         Node::Choice(choice) if choice.condition.is_none() => {
-            let literals: Option<std::collections::BTreeSet<_>> =
-                choice.branches.iter().map(first_literal).collect();
+            let literals: Option<BTreeSet<_>> = choice.branches.iter().map(first_literal).collect();
             literals.is_none_or(|literals| literals.len() < choice.branches.len())
         }
         Node::Sequence(id) => {

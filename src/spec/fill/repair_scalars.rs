@@ -5,8 +5,8 @@
 //! product, by the gap for an equation, and last by a scan and by chance.
 
 use super::Filler;
-use super::paint::between;
-use super::values::admitted;
+use super::patterns::between;
+use super::values::nearest_allowed;
 use crate::spec::expr::{Expr, Int, Op};
 use crate::spec::grammar::{Node, Role, Rule, VarId};
 
@@ -24,7 +24,7 @@ struct Score {
     gap: Int,
 }
 
-struct Search<'s, 'a> {
+struct ScalarSearch<'s, 'a> {
     filler: &'s mut Filler<'a>,
     run: &'s [Node],
     vars: Vec<VarId>,
@@ -34,15 +34,9 @@ struct Search<'s, 'a> {
 
 impl Filler<'_> {
     /// Whether `rule` could be met by changing the scalars of `run`, which it ends.
-    pub(super) fn settle(&mut self, rule: &Rule, run: &[Node]) -> bool {
+    pub(super) fn repair_scalars(&mut self, rule: &Rule, run: &[Node]) -> bool {
         let grammar = self.grammar;
-        let scalars = run.iter().filter_map(|node| {
-            if let Node::Scalar(var) = node {
-                Some(*var)
-            } else {
-                None
-            }
-        });
+        let scalars = run.iter().filter_map(Node::scalar);
         let vars: Vec<VarId> = scalars
             .filter(|&var| grammar.vars[var].role == Role::Value)
             .collect();
@@ -54,17 +48,17 @@ impl Filler<'_> {
             empty_ranges: usize::MAX,
             ..Score::default()
         };
-        let mut search = Search {
+        let mut search = ScalarSearch {
             filler: self,
             run,
             vars,
             best,
             score,
         };
-        search.offer(&search.best.clone());
+        search.try_values(&search.best.clone());
         match &rule.condition {
-            Expr::Fresh(tally, _) => {
-                let seen = search.filler.state.tallies[*tally].seen.len();
+            Expr::Fresh(accumulator, _) => {
+                let seen = search.filler.state.accumulators[*accumulator].seen.len();
                 search.find_fresh(&rule.condition, seen);
             }
             _ => search.descend(rule),
@@ -74,7 +68,7 @@ impl Filler<'_> {
     }
 }
 
-impl Search<'_, '_> {
+impl ScalarSearch<'_, '_> {
     fn is_over(&self) -> bool {
         self.score == Score::default() || self.filler.state.is_exhausted()
     }
@@ -85,29 +79,33 @@ impl Search<'_, '_> {
 
     /// Sets the run's values again. `choose` gets a value's index and its range.
     fn place(&mut self, mut choose: impl FnMut(&mut Filler, usize, (Int, Int)) -> Int) -> Score {
-        let (filler, mut score, mut index) = (&mut *self.filler, Score::default(), 0);
-        filler.state.burn(self.run.len() + 4);
+        let filler = &mut *self.filler;
+        let mut score = Score::default();
+        let mut index = 0;
+        filler.state.spend_steps(self.run.len() + 4);
         for node in self.run {
             let (var, value) = match node {
                 Node::Scalar(var) if self.vars.get(index) == Some(var) => {
+                    let value = match filler.bounds(*var) {
+                        Ok(bounds) => {
+                            let chosen = choose(filler, index, bounds);
+                            Some(nearest_allowed(&filler.grammar.vars[*var], chosen, bounds))
+                        }
+                        Err(_) => None,
+                    };
                     index += 1;
-                    let bounds = filler.bounds(*var).ok();
-                    let value = bounds.map(|bounds| (choose(filler, index - 1, bounds), bounds));
-                    (
-                        *var,
-                        value.map(|(value, bounds)| {
-                            admitted(&filler.grammar.vars[*var], value, bounds)
-                        }),
-                    )
+                    (*var, value)
                 }
                 Node::Let(var, value) => (*var, filler.state.eval(value)),
-                Node::Require(rule) if filler.applies(rule.force) => {
+                Node::Require(rule) if filler.applies(rule.scope) => {
                     let gap = filler.state.gap(&rule.condition);
-                    *if rule.force.is_hint {
-                        &mut score.hints
-                    } else {
-                        &mut score.rules
-                    } += usize::from(gap > 0);
+                    if gap > 0 {
+                        if rule.scope.is_hint {
+                            score.hints += 1;
+                        } else {
+                            score.rules += 1;
+                        }
+                    }
                     score.gap += gap;
                     continue;
                 }
@@ -135,13 +133,13 @@ impl Search<'_, '_> {
         }
     }
 
-    fn offer(&mut self, values: &[Int]) {
+    fn try_values(&mut self, values: &[Int]) {
         let score = self.place_at(values);
         self.keep(score);
     }
 
     /// Tries the value at `index` lower by `step`, then higher.
-    fn offer_step(&mut self, base: &[Int], index: usize, step: Int) {
+    fn try_step(&mut self, base: &[Int], index: usize, step: Int) {
         for step in [-step, step] {
             if !self.is_over() {
                 let score = self.place(|_, at, _| base[at] + if at == index { step } else { 0 });
@@ -168,7 +166,7 @@ impl Search<'_, '_> {
                 }
                 self.place_at(&base);
                 let gap = self.filler.state.gap(&rule.condition);
-                if gap > 0 && self.filler.applies(rule.force) {
+                if gap > 0 && self.filler.applies(rule.scope) {
                     self.approach(&rule.condition, &base, gap);
                 }
             }
@@ -181,10 +179,9 @@ impl Search<'_, '_> {
             if self.is_valid() {
                 return;
             }
-            involved
-                .iter()
-                .take(2)
-                .for_each(|&index| self.offer_step(&base, index, step));
+            for &index in involved.iter().take(2) {
+                self.try_step(&base, index, step);
+            }
         }
         for guess in 0..GUESSES {
             if self.is_valid() {
@@ -202,27 +199,27 @@ impl Search<'_, '_> {
     fn approach(&mut self, condition: &Expr, base: &[Int], gap: Int) {
         let involved = self.involved(condition);
         for step in [1, 2] {
-            involved
-                .iter()
-                .for_each(|&index| self.offer_step(base, index, step));
+            for &index in &involved {
+                self.try_step(base, index, step);
+            }
         }
         // A bisection means nothing where the rule holds only here and there.
         if matches!(condition, Expr::Prime(_)) {
             return;
         }
         if matches!(condition, Expr::Binary(Op::Equal, ..)) {
-            involved
-                .iter()
-                .for_each(|&index| self.offer_step(base, index, gap));
+            for &index in &involved {
+                self.try_step(base, index, gap);
+            }
         }
         let singles = involved.chunks(1).filter(|_| involved.len() > 1);
         for indices in [involved.as_slice()].into_iter().chain(singles) {
             self.bisect(condition, base, indices, true);
             self.bisect(condition, base, indices, false);
         }
-        involved
-            .iter()
-            .for_each(|&index| self.offer_step(base, index, gap));
+        for &index in &involved {
+            self.try_step(base, index, gap);
+        }
     }
 
     /// Finds the highest cap, or the lowest floor, on the values at `indices` that meets `condition`.
@@ -277,9 +274,9 @@ impl Search<'_, '_> {
     fn find_fresh(&mut self, condition: &Expr, seen: usize) {
         let (base, involved) = (self.best.clone(), self.involved(condition));
         if seen < 16 {
-            involved
-                .iter()
-                .for_each(|&index| self.offer_step(&base, index, 1));
+            for &index in &involved {
+                self.try_step(&base, index, 1);
+            }
         }
         for guess in 0..GUESSES + 40 * seen {
             if self.is_valid() || self.is_over() {

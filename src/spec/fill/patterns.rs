@@ -1,16 +1,16 @@
 //! Gives each shape's value at one position of a list.
 //!
 //! A value depends on its position and on a key that is drawn once for each
-//! list, never on its neighbours. So the same code paints an array and a number
+//! list, never on its neighbours. So the same code draws an array and a number
 //! in a repeat, whose range may change from row to row.
 
 use crate::base::rng::Rng;
-use crate::spec::Shape;
 use crate::spec::expr::Int;
+use crate::spec::shape::Shape;
 use crate::spec::state::Turn;
 
 #[derive(Clone, Copy)]
-pub struct Brush {
+pub struct Pattern {
     pub shape: Shape,
     pub key: u64,
     /// For a row of a grid, which one.
@@ -34,7 +34,7 @@ pub fn near_zero((low, high): (Int, Int), reach: Int) -> (Int, Int) {
     (low.max(centre - reach), high.min(centre + reach))
 }
 
-impl Brush {
+impl Pattern {
     /// SplitMix64's finaliser over the key and `salt`.
     fn hash(&self, salt: u64) -> u64 {
         let mut mixed = self

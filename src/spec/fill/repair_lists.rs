@@ -4,25 +4,25 @@
 //! them however long the list is. A parity takes one step in one place.
 
 use super::Filler;
-use super::paint::between;
+use super::patterns::between;
 use super::values::{conform, make_distinct};
-use crate::spec::Shape;
-use crate::spec::expr::{Expr, Fold, Int};
+use crate::spec::expr::{Aggregate, Expr, Int};
 use crate::spec::grammar::{Node, Role, Rule, VarId};
+use crate::spec::shape::Shape;
 
 const MOVES: usize = 300;
 const HINT_MOVES: usize = 24;
 
 impl Filler<'_> {
     /// Whether `rule` could be met by changing the lists that it reads.
-    pub(super) fn mend(&mut self, rule: &Rule, run: &[Node]) -> bool {
+    pub(super) fn repair_lists(&mut self, rule: &Rule, run: &[Node]) -> bool {
         if let Expr::Fresh(_, vars) = &rule.condition {
-            return self.repaint_row(&rule.condition, vars);
+            return self.redraw_row(&rule.condition, vars);
         }
         let mut parts = Vec::new();
         rule.condition.visit(&mut |part| match part {
-            Expr::Fold(Fold::Size, _) => {}
-            Expr::Fold(_, var) | Expr::Item(var, _) | Expr::Occurrences(var, _) => {
+            Expr::Aggregate(Aggregate::Size, _) => {}
+            Expr::Aggregate(_, var) | Expr::Item(var, _) | Expr::Occurrences(var, _) => {
                 parts.push((*var, part))
             }
             _ => {}
@@ -31,7 +31,7 @@ impl Filler<'_> {
             self.grammar.vars[var].role == Role::Value && !self.state.list(var).is_empty()
         });
         let earlier = run[..run.len() - 1].iter().filter_map(|node| match node {
-            Node::Require(earlier) if self.applies(earlier.force) && !earlier.force.is_hint => {
+            Node::Require(earlier) if self.applies(earlier.scope) && !earlier.scope.is_hint => {
                 Some(&earlier.condition)
             }
             _ => None,
@@ -39,7 +39,7 @@ impl Filler<'_> {
         let earlier: Vec<&Expr> = earlier.collect();
         let moves = if parts.is_empty() {
             0
-        } else if rule.force.is_hint {
+        } else if rule.scope.is_hint {
             HINT_MOVES
         } else {
             MOVES
@@ -52,13 +52,13 @@ impl Filler<'_> {
             let (var, part) = parts[self.rng.index(parts.len())];
             let before = self.state.list(var).to_vec();
             let mut list = before.clone();
-            self.state.burn(list.len() + 16);
+            self.state.spend_steps(list.len() + 16);
             self.change(var, part, &mut list, gap, attempt);
             let start = self.state.starts[var];
             self.state.columns[var].values[start..].copy_from_slice(&list);
             self.conform_list(var);
             let new_gap = self.state.gap(&rule.condition);
-            // Later on an earlier rule may be broken, for the next walk to mend in another way.
+            // Later on an earlier rule may be broken, for the next walk to repair in another way.
             let is_closer = new_gap < gap || (new_gap == gap && attempt >= MOVES / 4);
             if is_closer
                 && (attempt >= MOVES / 8 || earlier.iter().all(|earlier| self.state.holds(earlier)))
@@ -74,12 +74,12 @@ impl Filler<'_> {
     /// The range of the item at `index` of the current list of `id`.
     fn room(&self, id: VarId, index: usize) -> (Int, Int) {
         let var = &self.grammar.vars[id];
-        let fenced = self.plan.fence.and_then(|[left, right]| {
+        let bounded = self.plan.stay_between.and_then(|[left, right]| {
             let index = self.state.starts[id] + index;
             let (left, right) = (*left[id].values.get(index)?, *right[id].values.get(index)?);
             Some((left.min(right), left.max(right)))
         });
-        fenced
+        bounded
             .filter(|_| !var.traits.distinct)
             .unwrap_or(self.spans[id])
     }
@@ -95,25 +95,26 @@ impl Filler<'_> {
 
     fn change(&mut self, id: VarId, part: &Expr, list: &mut [Int], gap: Int, attempt: usize) {
         let sign = if self.rng.chance(1, 2) { 1 } else { -1 };
-        let (style, start) = (
-            self.rng.below(if attempt < 8 { 2 } else { 5 }),
-            self.rng.index(list.len()),
-        );
+        let style = self.rng.below(if attempt < 8 { 2 } else { 5 });
+        let start = self.rng.index(list.len());
         match (part, style) {
-            (Expr::Fold(Fold::Sum, _), 0 | 1) if gap > 1 => {
+            (Expr::Aggregate(Aggregate::Sum, _), 0 | 1) if gap > 1 => {
                 self.spread(id, list, sign * gap, start)
             }
-            (Expr::Fold(Fold::Sum, _), 0..=2) => self.saturate(id, list, sign * gap, start),
-            (Expr::Fold(Fold::Sorted, _), _) => list.sort_unstable(),
-            (Expr::Fold(Fold::Distinct, _), _) => _ = make_distinct(list, self.spans[id]),
-            (Expr::Fold(fold @ (Fold::Min | Fold::Max), _), 0..=2) => {
-                let upwards = if *fold == Fold::Max { 1 } else { -1 };
+            (Expr::Aggregate(Aggregate::Sum, _), 0..=2) => {
+                self.saturate(id, list, sign * gap, start)
+            }
+            (Expr::Aggregate(Aggregate::Sorted, _), _) => list.sort_unstable(),
+            (Expr::Aggregate(Aggregate::Distinct, _), _) => _ = make_distinct(list, self.spans[id]),
+            (Expr::Aggregate(fold @ (Aggregate::Min | Aggregate::Max), _), 0..=2) => {
+                let upwards = if *fold == Aggregate::Max { 1 } else { -1 };
                 let extreme = (0..list.len())
                     .max_by_key(|&index| upwards * list[index])
                     .unwrap_or(0);
                 let target = list[extreme] + sign * gap;
-                list.iter_mut()
-                    .for_each(|value| *value = upwards * (upwards * *value).min(upwards * target));
+                for value in list.iter_mut() {
+                    *value = upwards * (upwards * *value).min(upwards * target);
+                }
                 list[extreme] = target;
             }
             (Expr::Occurrences(_, value), 0..=3) => {
@@ -168,12 +169,12 @@ impl Filler<'_> {
 
     fn slack(&self, id: VarId, list: &[Int], index: usize, amount: Int) -> Int {
         let (low, high) = self.room(id, index);
-        if amount > 0 {
+        let slack = if amount > 0 {
             high - list[index]
         } else {
             list[index] - low
-        }
-        .max(0)
+        };
+        slack.max(0)
     }
 
     /// Adds `amount` to the sum in proportion to each item's room, which keeps the list's shape.
@@ -232,7 +233,7 @@ impl Filler<'_> {
     }
 
     /// Draws the sequence that ends a repeated row again, at random and in time longer.
-    fn repaint_row(&mut self, condition: &Expr, vars: &[VarId]) -> bool {
+    fn redraw_row(&mut self, condition: &Expr, vars: &[VarId]) -> bool {
         let grammar = self.grammar;
         let Some(id) = vars
             .iter()
@@ -246,20 +247,24 @@ impl Filler<'_> {
             return false;
         };
         let length = self.state.latest(id).len() as Int;
-        let value_reach = self.outline.value_reach.take();
-        let is_fresh = (0..MOVES as Int).any(|attempt| {
+        let max_value = self.settings.max_value.take();
+        let mut is_fresh = false;
+        for attempt in 0..MOVES as Int {
             let length =
                 between(self.rng, length, length + attempt / 2).clamp(least, most) as usize;
             let mut column = std::mem::take(&mut self.state.columns[id]);
             let start = column.values.len() - column.lengths.pop().unwrap_or(0);
             column.values.truncate(start);
             column.lengths.push(length);
-            self.paint_sequence(id, Shape::Random, length, bounds, &mut column.values);
+            self.draw_sequence(id, Shape::Random, length, bounds, &mut column.values);
             conform(&grammar.vars[id], &mut column.values[start..], bounds);
             self.state.columns[id] = column;
-            self.state.holds(condition) || self.state.is_exhausted()
-        });
-        self.outline.value_reach = value_reach;
+            is_fresh = self.state.holds(condition);
+            if is_fresh || self.state.is_exhausted() {
+                break;
+            }
+        }
+        self.settings.max_value = max_value;
         is_fresh && !self.state.is_exhausted()
     }
 }

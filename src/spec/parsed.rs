@@ -1,0 +1,127 @@
+//! A parsed spec, and all that can be done with one.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use super::grammar::{Grammar, Subtask};
+use super::instance::Instance;
+use super::request::{DrawRequest, Size};
+use super::shape::{self, Shape};
+use super::shrink::{self, CandidateResult};
+use super::{draw, fill, neighbours, parse, read, validator};
+use crate::base::diagnostic::Result;
+use crate::base::rng::Rng;
+use crate::base::text;
+
+#[derive(Clone, Debug)]
+pub struct Spec(pub(super) Arc<Grammar>);
+
+impl Spec {
+    /// `origin` names the text in errors.
+    pub fn parse(text: &str, origin: &str) -> Result<Self> {
+        parse::parse(text, origin).map(|grammar| Self(Arc::new(grammar)))
+    }
+
+    pub fn load(path: &Path) -> Result<Self> {
+        // UTF-16 takes two bytes a letter.
+        Self::parse(
+            &text::read(path, 2 * parse::MAX_BYTES as u64)?,
+            &path.display().to_string(),
+        )
+    }
+
+    pub fn subtasks(&self) -> &[Subtask] {
+        &self.0.subtasks
+    }
+
+    /// Validates strictly. The error has the line, the column and the rule; the caller names the file.
+    pub fn read(&self, input: &[u8]) -> Result<Instance> {
+        read::read(&self.0, input)
+    }
+
+    /// The indices of the subtasks whose conditions `instance` meets.
+    pub fn subtasks_of(&self, instance: &Instance) -> Vec<usize> {
+        (0..self.0.subtasks.len())
+            .filter(|subtask| instance.missed >> subtask & 1 == 0)
+            .collect()
+    }
+
+    /// The shapes that differ for this spec, [`Shape::RANDOM`] first.
+    pub fn shapes(&self) -> Vec<Shape> {
+        shape::suited(&self.0)
+    }
+
+    pub fn draw(&self, request: &DrawRequest, rng: &mut Rng) -> Result<Instance> {
+        draw::draw(&self.0, request, rng)
+    }
+
+    /// A valid input strictly between two of the same lengths: first over positions, then over values.
+    /// `None` once they are the smallest valid step apart, or if they can't be joined.
+    pub fn halfway(
+        &self,
+        a: &Instance,
+        b: &Instance,
+        subtask: Option<usize>,
+        rng: &mut Rng,
+    ) -> Option<Instance> {
+        neighbours::halfway(a, b, subtask, rng)
+    }
+
+    /// An input with the lengths and branches of `like` and other contents: a partner for `halfway`.
+    pub fn redraw_contents(
+        &self,
+        like: &Instance,
+        shape: Shape,
+        subtask: Option<usize>,
+        rng: &mut Rng,
+    ) -> Result<Instance> {
+        let mut steps_left = draw::step_budget(like.values());
+        let mut attempt = |shape| {
+            let request = DrawRequest {
+                subtask,
+                size: Size::Largest,
+                shape,
+                max_value: None,
+            };
+            let plan = fill::Plan {
+                subtask,
+                draft: Some(&like.columns),
+                request: Some(&request),
+                ..Default::default()
+            };
+            fill::fill(&self.0, plan, rng, &mut steps_left)
+        };
+        let redrawn = attempt(shape)
+            .or_else(|_| attempt(shape))
+            .or_else(|_| attempt(Shape::Random));
+        redrawn.map_err(|error| draw::draw_error(&self.0, subtask, error))
+    }
+
+    /// A valid input that differs a little from `instance`.
+    pub fn neighbour(
+        &self,
+        instance: &Instance,
+        subtask: Option<usize>,
+        rng: &mut Rng,
+    ) -> Option<Instance> {
+        neighbours::neighbour(instance, subtask, rng)
+    }
+
+    /// The simplest input found that still fails `test`. No input is offered twice.
+    pub fn shrink(
+        &self,
+        start: Instance,
+        test: &mut dyn FnMut(&Instance) -> CandidateResult,
+    ) -> Instance {
+        shrink::shrink(start, test)
+    }
+
+    /// A stand-alone input validator in C++ that accepts (exit 42) just what `read` does.
+    pub fn validator_source(&self) -> String {
+        validator::source(&self.0)
+    }
+
+    pub fn validator_file_name(&self) -> &'static str {
+        "validate.cpp"
+    }
+}
