@@ -29,9 +29,8 @@ mod tool;
 mod toolchain;
 
 pub use self::builder::BuildOptions;
-pub use self::compile::DEFAULT_COMPILE_LIMITS;
 pub use self::definition::Language;
 pub use self::jury::JuryProgram;
 pub use self::program::{Build, Program};
-pub use self::source::{DRIVER_PREFIX, Source, SourceOptions};
+pub use self::source::{Source, SourceOptions};
 pub use self::toolchain::Toolchain;

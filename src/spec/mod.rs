@@ -25,7 +25,6 @@ mod state;
 mod tests;
 mod validator;
 
-pub use self::grammar::Subtask;
 pub use self::instance::Instance;
 pub use self::parsed::Spec;
 pub use self::request::{DrawRequest, Size};

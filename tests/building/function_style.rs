@@ -3,6 +3,7 @@
 //! Each file in `fixtures/function-style` has one method for each problem here.
 
 use super::*;
+use crate::common::repository;
 
 const EXTENSIONS: [&str; 5] = ["cpp", "java", "js", "py", "rs"];
 
@@ -25,7 +26,7 @@ fn problem(signature: &str, tests: &[(&str, &str)]) -> Desk {
 fn all_solve(signature: &str, tests: &[(&str, &str)]) {
     let desk = problem(signature, tests);
     for extension in EXTENSIONS {
-        let source = crate::common::repository(&format!(
+        let source = repository(&format!(
             "tests/fixtures/function-style/solution.{extension}"
         ));
         desk.expect("AC", &["tests", source.to_str().unwrap()]);

@@ -1,6 +1,8 @@
 use std::collections::BTreeSet;
 
 use super::*;
+use crate::base::text::shorten;
+use crate::spec::GENERATOR_VERSION;
 
 #[test]
 fn whatever_is_drawn_redrawn_halved_or_neighbouring_is_valid() {
@@ -50,10 +52,7 @@ fn the_same_seed_draws_the_same_bytes_on_every_machine() {
             );
         }
     }
-    let found = (
-        crate::spec::GENERATOR_VERSION,
-        &hasher.finalize().to_hex()[..16],
-    );
+    let found = (GENERATOR_VERSION, &hasher.finalize().to_hex()[..16]);
     assert_eq!(
         found,
         (1, "9393ffaaab49018c"),
@@ -136,7 +135,7 @@ fn sizes_reach_the_limits_that_the_rules_leave() {
         assert!(
             input.starts_with(&format!("{start}\n")),
             "{source}: {}",
-            crate::base::text::shorten(&input, 40)
+            shorten(&input, 40)
         );
     }
 }

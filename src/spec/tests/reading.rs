@@ -1,7 +1,8 @@
 use super::*;
+use crate::base::diagnostic::Diagnostic;
 
 #[track_caller]
-fn assert_refused(error: &crate::base::diagnostic::Diagnostic, place: (usize, usize), words: &str) {
+fn assert_refused(error: &Diagnostic, place: (usize, usize), words: &str) {
     let at = error.details().place.clone().unwrap();
     assert!(
         (at.line, at.column) == (Some(place.0), Some(place.1)) && error.to_string().contains(words),
