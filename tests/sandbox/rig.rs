@@ -175,10 +175,8 @@ fn give(path: &Path, id: u32) {
     // A running cairn may be removing its temporary files.
     _ = lchown(path, Some(id), Some(id));
     if !path.is_symlink() {
-        fs::read_dir(path)
-            .into_iter()
-            .flatten()
-            .flatten()
-            .for_each(|entry| give(&entry.path(), id));
+        for entry in fs::read_dir(path).into_iter().flatten().flatten() {
+            give(&entry.path(), id);
+        }
     }
 }
