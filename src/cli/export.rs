@@ -6,11 +6,12 @@ use clap::ValueEnum;
 use serde_json::json;
 
 use super::app::{App, Exit};
+use super::grade::RevealArg;
 use super::problem_args::ProblemArgs;
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::style;
 use crate::base::text;
-use crate::grade::{Reveal, autograder};
+use crate::grade::{Reveal, gradescope};
 use crate::setter::exchange::{self, Target};
 use crate::testset::prepare;
 
@@ -38,7 +39,7 @@ pub struct Args {
     pass_fail: bool,
     /// How much of the hidden tests students see
     #[arg(long, value_name = "LEVEL", help_heading = "Gradescope")]
-    reveal: Option<Reveal>,
+    reveal: Option<RevealArg>,
     /// What full marks are worth
     #[arg(long, value_name = "N", help_heading = "Gradescope", value_parser = super::grade::points)]
     points: Option<f64>,
@@ -86,14 +87,14 @@ pub fn run(args: Args, app: &App) -> Result<Exit> {
         Format::Current => write(Target::Current)?,
         Format::Domjudge => write(Target::Domjudge)?,
         Format::Gradescope => {
-            let wishes = autograder::Wishes {
-                reveal: args.reveal.unwrap_or_default(),
+            let options = gradescope::ResultOptions {
+                reveal: args.reveal.map(Reveal::from).unwrap_or_default(),
                 points: args.points,
             };
-            autograder::write_zip(
+            gradescope::write_autograder(
                 &cx,
                 &package.problem,
-                wishes,
+                options,
                 args.binary.as_deref(),
                 &args.out,
             )?;

@@ -6,12 +6,11 @@ use std::time::Duration;
 use super::app::{App, Exit};
 use super::executor;
 use super::problem_args::{self, ProblemArgs};
-use crate::base::atomic_write::write_atomically;
 use crate::base::diagnostic::Result;
 use crate::base::model::Verdict;
-use crate::grade::autograder::{self, Outcome};
-use crate::grade::report::gradescope;
-use crate::grade::{self, Folder, Layout, Request, Reveal, Settings};
+use crate::grade::gradescope::AutograderRun;
+use crate::grade::report::{self, SummaryJson};
+use crate::grade::{self, GradeRequest, Reveal, Settings, Site};
 use crate::judge::LocalExecutor;
 
 const EXAMPLES: &str = "\
@@ -58,13 +57,13 @@ pub struct Args {
     title: Option<String>,
     /// What feedback shows of the hidden tests [default: verdicts]
     #[arg(long, value_name = "LEVEL")]
-    reveal: Option<Reveal>,
+    reveal: Option<RevealArg>,
     /// Code that you handed out, which is no sign of copying
     #[arg(long, value_name = "PATH")]
     starter: Vec<PathBuf>,
     /// How the download names its files [default: told from the names]
     #[arg(long)]
-    layout: Option<Layout>,
+    layout: Option<LayoutArg>,
     /// Run every test, even those that can't change a score
     #[arg(long)]
     all: bool,
@@ -87,6 +86,49 @@ pub struct Args {
     tests: ProblemArgs,
 }
 
+#[derive(Clone, Copy, clap::ValueEnum)]
+pub enum RevealArg {
+    /// Scores only
+    Score,
+    /// Each hidden test's name and verdict, and none of its data
+    Verdicts,
+    /// Also the input and the difference of the first hidden test that failed
+    First,
+    /// Also those of every test that failed
+    All,
+}
+
+impl From<RevealArg> for Reveal {
+    fn from(arg: RevealArg) -> Self {
+        match arg {
+            RevealArg::Score => Self::Score,
+            RevealArg::Verdicts => Self::Verdicts,
+            RevealArg::First => Self::First,
+            RevealArg::All => Self::All,
+        }
+    }
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum LayoutArg {
+    /// A file, zip or folder for each student, named after them
+    Plain,
+    /// NAME_[LATE_]USERID_FILEID_FILE
+    Canvas,
+    /// Full Name_ID_assignsubmission_file
+    Moodle,
+}
+
+impl From<LayoutArg> for Site {
+    fn from(arg: LayoutArg) -> Self {
+        match arg {
+            LayoutArg::Plain => Self::Plain,
+            LayoutArg::Canvas => Self::Canvas,
+            LayoutArg::Moodle => Self::Moodle,
+        }
+    }
+}
+
 pub fn points(text: &str) -> Result<f64, &'static str> {
     text.parse()
         .ok()
@@ -103,7 +145,7 @@ impl Args {
             points: self.points.or(file.points),
             late_penalty: self.late_penalty.unwrap_or(file.late_penalty),
             roster: self.roster.clone().or(file.roster),
-            reveal: self.reveal.unwrap_or(file.reveal),
+            reveal: self.reveal.map_or(file.reveal, Reveal::from),
             all: self.all,
             problems: file.problems,
         };
@@ -127,68 +169,41 @@ pub fn run(args: Args, app: &App) -> Result<Exit> {
     let cx = app.context()?;
     let patience = Some(Duration::from_millis(args.queue_wait));
     let executor = executor::choose(&cx, args.queue.as_deref(), &args.out, patience)?;
-    let request = Request {
+    let request = GradeRequest {
         settings,
         submissions: &args.submissions,
-        layout: args.layout,
+        out: &args.out,
+        site: args.layout.map(Site::from),
         rejudge: args.rejudge,
     };
-    request.check(&args.out)?;
-    let folder = Folder::claim(&args.out)?;
-    let book = grade::run(&cx, &*executor, &request, &folder)?;
+    let graded = grade::grade_class(&cx, &*executor, &request)?;
 
-    cx.stage("writing reports", 0);
-    let mut draft = folder.draft()?;
-    grade::report::write_all(&book, &mut draft)?;
-    for path in grade::publish(&book, draft)? {
+    for path in &graded.edited_reports {
         app.warn(&format!(
             "a report had been edited, so it was moved to `{}`",
             path.display()
         ));
     }
-    app.report(&grade::report::facts(&book, &args.out), || {
-        grade::report::summary(&book, &args.out)
+    let gradebook = &graded.gradebook;
+    app.report(&SummaryJson::new(gradebook, &args.out), || {
+        report::summary(gradebook, &args.out)
     });
-    Ok(if book.judge_errors > 0 {
-        Exit::JudgeError
-    } else {
-        Exit::Done
-    })
+    if gradebook.judge_errors > 0 {
+        return Ok(Exit::JudgeError);
+    }
+    Ok(Exit::Done)
 }
 
-/// Whatever goes wrong, the site finds a result, and never a zero that is not the student's.
 fn run_autograder(args: &Args, app: &App) -> Result<Exit> {
-    let write = |results: serde_json::Value| {
-        write_atomically(
-            &args.out.join("results.json"),
-            results.to_string().as_bytes(),
-        )
-    };
-    write(gradescope::unscored(
-        "The judge did not finish, which is no fault of yours. Please tell the course staff.",
-    ))?;
+    let run = AutograderRun::start(&args.out)?;
     app.require_isolation(args.trusted)?;
     let cx = app.context()?;
-    match autograder::judge(
-        &cx,
-        &LocalExecutor::new(&cx),
-        args.problem.as_ref(),
-        &args.submissions,
-    )? {
-        Outcome::Unclear(why) => {
-            write(gradescope::unscored(&format!("Nothing was judged: {why}.")))?
-        }
-        Outcome::Judged(judgement, wishes) => {
-            write(gradescope::results(
-                &judgement,
-                wishes.reveal,
-                wishes.points,
-            ))?;
-            if judgement.verdict == Verdict::JudgeError {
-                app.note(&judgement.message);
-                return Ok(Exit::JudgeError);
-            }
-        }
+    let executor = LocalExecutor::new(&cx);
+    if let Some(judgement) = run.judge(&cx, &executor, args.problem.as_ref(), &args.submissions)?
+        && judgement.verdict == Verdict::JudgeError
+    {
+        app.note(&judgement.message);
+        return Ok(Exit::JudgeError);
     }
     Ok(Exit::Done)
 }

@@ -4,12 +4,12 @@ use std::path::{Path, PathBuf};
 
 use super::app::{App, Exit};
 use super::call;
+use super::grade::RevealArg;
 use super::problem_args::{ProblemArgs, SourceArgs};
 use crate::base::diagnostic::Result;
 use crate::base::model::Verdict;
 use crate::base::text;
-use crate::grade::Reveal;
-use crate::grade::report::gradescope;
+use crate::grade::{Reveal, gradescope};
 use crate::judge::report::{self, Extras};
 use crate::judge::{self, Context, Options};
 use crate::practice::json::JudgeJson;
@@ -52,7 +52,7 @@ pub struct Args {
     format: Option<Format>,
     /// How much of the hidden tests that form shows
     #[arg(long, value_name = "LEVEL", requires = "format")]
-    reveal: Option<Reveal>,
+    reveal: Option<RevealArg>,
     #[command(flatten)]
     building: SourceArgs,
     #[command(flatten)]
@@ -86,10 +86,8 @@ pub fn run(args: Args, app: &App) -> Result<Exit> {
     };
     if let Some(Format::Gradescope) = args.format {
         let judgement = judge::judge(&cx, &request.problem(&cx)?, &source, &request.options)?;
-        app.print(&format!(
-            "{:#}\n",
-            gradescope::results(&judgement, args.reveal.unwrap_or_default(), None)
-        ));
+        let reveal = args.reveal.map(Reveal::from).unwrap_or_default();
+        app.print(&gradescope::render_results(&judgement, reveal));
         if judgement.verdict == Verdict::JudgeError {
             app.note(&judgement.message);
         }

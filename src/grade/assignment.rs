@@ -4,27 +4,29 @@ use std::fs;
 use std::path::Path;
 use std::sync::Arc;
 
+use super::mark::passed_tests;
+use super::names::{self, only};
 use super::settings::{Listed, Settings};
-use super::{Code, names, pick};
+use super::student::{SourceText, family_of};
 use crate::base::atomic_write::write_atomically;
-use crate::base::diagnostic::{Diagnostic, IoContext, Result};
+use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::model::{Judgement, MIB};
-use crate::base::text;
+use crate::base::{files, text};
 use crate::judge::{self, Context};
-use crate::problem::Problem;
+use crate::problem::{Problem, content_hash};
 use crate::testset::prepare;
 
 /// One problem of an assignment.
-pub struct Task {
+pub struct AssignedProblem {
     pub name: String,
-    pub problem: Arc<Problem>,
+    pub prepared: Arc<Problem>,
     pub tests_hash: String,
     pub seed: Option<u64>,
     pub max_score: f64,
     pub weight: f64,
     pub per_test: bool,
-    pub starter: Vec<Code>,
-    /// Its [squashed](names::squash) names.
+    pub starter: Vec<SourceText>,
+    /// Its [squashed](names::squash) names, its own first.
     aliases: Vec<String>,
     patterns: Vec<String>,
 }
@@ -35,91 +37,96 @@ pub struct Assignment {
     /// What full marks on every problem come to.
     pub points: f64,
     pub late_penalty: f64,
-    pub tasks: Vec<Task>,
+    pub problems: Vec<AssignedProblem>,
 }
 
 impl Assignment {
     /// `state` is a folder that lasts from one run to the next.
     pub fn prepare(cx: &Context, settings: &Settings, state: &Path) -> Result<Self> {
-        let mut tasks: Vec<Task> = Vec::new();
+        let mut problems: Vec<AssignedProblem> = Vec::new();
         for listed in &settings.problems {
-            let task = Task::prepare(cx, listed, state)?;
-            if tasks
+            let problem = AssignedProblem::prepare(cx, listed, state)?;
+            if problems
                 .iter()
-                .any(|other| other.aliases[0] == task.aliases[0])
+                .any(|other| other.aliases[0] == problem.aliases[0])
             {
+                let message = format!("two problems are called `{}`", problem.name);
                 return Err(
-                    Diagnostic::input(format!("two problems are called `{}`", task.name))
-                        .fix("give each a `name` in the assignment file"),
+                    Diagnostic::input(message).fix("give each a `name` in the assignment file")
                 );
             }
-            tasks.push(task);
+            problems.push(problem);
         }
-        let (title, points) = match &tasks[..] {
-            [only] => (only.problem.name.clone(), only.max_score),
+        let (title, points) = match &problems[..] {
+            [only] => (only.prepared.name.clone(), only.max_score),
             _ => ("Assignment".into(), 100.0),
         };
         Ok(Self {
             title: settings.title.clone().unwrap_or(title),
             points: settings.points.unwrap_or(points),
             late_penalty: settings.late_penalty,
-            tasks,
+            problems,
         })
     }
 
-    pub fn task_called(&self, name: &str) -> Option<usize> {
+    fn only_problem(&self, test: impl Fn(&AssignedProblem) -> bool) -> Option<usize> {
+        only((0..self.problems.len()).filter(|&index| test(&self.problems[index])))
+    }
+
+    pub fn problem_called(&self, name: &str) -> Option<usize> {
         let name = names::squash(name);
-        let own = self.tasks.iter().position(|task| task.aliases[0] == name);
-        own.or_else(|| {
-            only((0..self.tasks.len()).filter(|&at| self.tasks[at].aliases.contains(&name)))
-        })
+        self.only_problem(|problem| problem.aliases[0] == name)
+            .or_else(|| self.only_problem(|problem| problem.aliases.contains(&name)))
     }
 
-    /// Whether a folder of this name, among several problems, is one of them.
-    pub fn is_task(&self, name: &str) -> bool {
-        self.tasks.len() > 1 && self.task_called(name).is_some()
+    /// Whether there are several problems, and this names one of them.
+    pub fn is_problem_name(&self, name: &str) -> bool {
+        self.problems.len() > 1 && self.problem_called(name).is_some()
     }
 
     /// The problem that a path points to: by pattern, else by the innermost part that names one.
-    pub fn task_of(&self, path: &str) -> Option<usize> {
-        let all = || 0..self.tasks.len();
-        let by_pattern = only(all().filter(|&at| {
-            self.tasks[at]
+    pub fn problem_of(&self, path: &str) -> Option<usize> {
+        self.only_problem(|problem| {
+            problem
                 .patterns
                 .iter()
-                .any(|it| names::glob(it, path))
-        }));
-        let by_name = |part: &str| {
-            let words = names::words(names::stem(part));
-            let fits: Vec<usize> = self
-                .tasks
-                .iter()
-                .map(|task| task.longest_alias_in(&words))
-                .collect();
-            let best = *fits.iter().max().filter(|&&best| best > 0)?;
-            only(all().filter(|&at| fits[at] == best))
-        };
-        by_pattern.or_else(|| path.rsplit('/').find_map(by_name))
+                .any(|pattern| names::glob(pattern, path))
+        })
+        .or_else(|| {
+            path.rsplit('/')
+                .find_map(|part| self.problem_named_in(part))
+        })
+    }
+
+    fn problem_named_in(&self, file_name: &str) -> Option<usize> {
+        let words = names::words(names::stem(file_name));
+        let lengths = self
+            .problems
+            .iter()
+            .map(|problem| problem.longest_alias_in(&words));
+        let longest = lengths.max().filter(|&length| length > 0)?;
+        self.only_problem(|problem| problem.longest_alias_in(&words) == longest)
     }
 
     /// Takes `ann_sum` or `sum_ann` apart into a student and one of several problems.
-    pub fn split_task_off<'a>(&self, stem: &'a str) -> Option<(&'a str, usize)> {
-        let cuts = stem
-            .match_indices(['_', '-', ' ', '.'])
-            .map(|(at, _)| (&stem[..at], &stem[at + 1..]));
-        let both_ways = cuts
-            .clone()
-            .chain(cuts.rev().map(|(head, tail)| (tail, head)));
-        let people = both_ways.map(|(person, task)| (person.trim_matches(['_', '-', ' ']), task));
-        let mut fitting = people.filter(|(person, task)| !person.is_empty() && self.is_task(task));
-        fitting.find_map(|(person, task)| Some((person, self.task_called(task)?)))
+    pub fn split_student_and_problem<'a>(&self, stem: &'a str) -> Option<(&'a str, usize)> {
+        let separators = stem.match_indices(['_', '-', ' ', '.']);
+        let student_first = separators.map(|(at, _)| (&stem[..at], &stem[at + 1..]));
+        let problem_first = student_first.clone().rev().map(|(head, tail)| (tail, head));
+        for (student, problem) in student_first.chain(problem_first) {
+            let student = student.trim_matches(['_', '-', ' ']);
+            if !student.is_empty() && self.is_problem_name(problem) {
+                return Some((student, self.problem_called(problem)?));
+            }
+        }
+        None
     }
 }
 
-impl Task {
+impl AssignedProblem {
     fn prepare(cx: &Context, listed: &Listed, state: &Path) -> Result<Self> {
         let mut problem = prepare::package(cx, &listed.locator, &listed.overrides)?.problem;
-        let tests_hash = crate::problem::content_hash(&problem)?;
+        let tests_hash = content_hash(&problem)?;
         if problem.open_time_limit {
             // A derived limit varies with the machine's mood, and a mark must not.
             let pin = state.join(format!("time-limit-{tests_hash}"));
@@ -150,24 +157,20 @@ impl Task {
             per_test: listed.per_test,
             starter,
             patterns: listed.files.clone(),
-            problem: Arc::new(problem),
+            prepared: Arc::new(problem),
         })
     }
 
     /// The length of the longest of its names that is a run of `words`.
     fn longest_alias_in(&self, words: &[String]) -> usize {
-        let starts_with = |words: &[String], alias: &str| {
-            let mut rest = Some(alias);
-            words.iter().any(|word| {
-                rest = rest.and_then(|rest| rest.strip_prefix(word.as_str()));
-                rest == Some("")
-            })
-        };
-        let found = self
-            .aliases
+        let is_named =
+            |alias: &&String| (0..words.len()).any(|start| spells(&words[start..], alias));
+        self.aliases
             .iter()
-            .filter(|alias| (0..words.len()).any(|at| starts_with(&words[at..], alias)));
-        found.map(String::len).max().unwrap_or(0)
+            .filter(is_named)
+            .map(String::len)
+            .max()
+            .unwrap_or(0)
     }
 
     /// What a judgement earns, before any late penalty.
@@ -175,35 +178,40 @@ impl Task {
         if !self.per_test {
             return judgement.score;
         }
-        let passed = judgement
-            .tests
-            .iter()
-            .filter(|test| test.verdict.is_accepted())
-            .count();
-        self.max_score * passed as f64 / judgement.total_tests.max(1) as f64
+        self.max_score * passed_tests(judgement) as f64 / judgement.total_tests.max(1) as f64
     }
 }
 
-fn only(mut items: impl Iterator<Item = usize>) -> Option<usize> {
-    items.next().filter(|_| items.next().is_none())
-}
-
-fn read_starter(cx: &Context, path: &Path, into: &mut Vec<Code>) -> Result<()> {
-    let family = |path: &Path| pick::family_of(&cx.toolchain, &path.to_string_lossy());
-    if !path.is_dir() {
-        let text = text::read(path, 2 * MIB)?;
-        into.push(Code {
-            name: String::new(),
-            family: family(path).unwrap_or("c").into(),
-            text,
-        });
-        return Ok(());
-    }
-    for child in fs::read_dir(path).or_input("read", path)? {
-        let child = child.or_input("read", path)?.path();
-        if child.is_dir() && !child.is_symlink() || child.is_file() && family(&child).is_some() {
-            read_starter(cx, &child, into)?;
+/// Whether the first few of `words`, joined, are `name`.
+fn spells(words: &[String], mut name: &str) -> bool {
+    for word in words {
+        match name.strip_prefix(word.as_str()) {
+            Some("") => return true,
+            Some(rest) => name = rest,
+            None => return false,
         }
     }
-    Ok(())
+    false
+}
+
+/// Reads one file, or the source files in a folder.
+fn read_starter(cx: &Context, path: &Path, into: &mut Vec<SourceText>) -> Result<()> {
+    let family = |path: &Path| family_of(&cx.toolchain, &path.to_string_lossy());
+    let mut read = |path: &Path| -> Result<()> {
+        into.push(SourceText {
+            name: String::new(),
+            family: family(path).unwrap_or("c").into(),
+            text: text::read(path, 2 * MIB)?,
+        });
+        Ok(())
+    };
+    if !path.is_dir() {
+        return read(path);
+    }
+    files::visit(path, &mut |entry| {
+        if entry.is_file() && family(&entry.path).is_some() {
+            read(&entry.path)?;
+        }
+        Ok(!entry.is_link)
+    })
 }

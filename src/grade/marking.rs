@@ -1,4 +1,4 @@
-//! Judges what the journal lacks, and turns judgements into marks.
+//! Judges what the judgement log lacks, and turns judgements into marks.
 //!
 //! Equal programs are judged once, so they can't get different marks. Only a
 //! judgement gives a score: every other outcome leaves the mark open.
@@ -8,295 +8,317 @@ use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc;
 
-use super::book::{Book, Mark, Status, rounded};
-use super::journal::{JobId, Record};
-use super::ledger;
+use jiff::Timestamp;
+
+use super::file_selection::{self, Guess, Selection};
+use super::gradebook::Gradebook;
+use super::judgement_log::LogEntry;
+use super::mark::{Mark, MarkId, MarkStatus, rounded};
 use super::overrides::Overrides;
-use super::pick::{self, Doubt, Pick};
-use crate::base::diagnostic::{Fault, Result};
+use super::previous_marks;
+use super::stored::JobId;
+use crate::base::diagnostic::{Diagnostic, Fault, Result};
 use crate::base::hash::Key;
 use crate::base::model::{Event, Verdict};
 use crate::base::text;
 use crate::judge::{self, Context, Executor, Job, Options, WorkerConsistency};
 use crate::language::{Language, Source};
 
-/// A mark that a judgement will settle.
-struct Pending {
-    at: usize,
+/// A mark that waits for a judgement.
+struct PendingMark {
+    id: MarkId,
     job: JobId,
-    doubt: Option<Box<Doubt>>,
+    guess: Option<Box<Guess>>,
 }
 
-struct Failure {
+/// Why a job has no judgement.
+struct JobFailure {
     fault: Fault,
-    words: String,
+    message: String,
+}
+
+impl JobFailure {
+    fn of(error: &Diagnostic) -> Self {
+        let mut message = format!("not judged: {}", error.brief());
+        if let Some(fix) = &error.details().fix {
+            message += &format!("; {fix}");
+        }
+        Self {
+            fault: error.fault(),
+            message: text::escape(message.as_bytes()),
+        }
+    }
 }
 
 pub struct Marking<'a> {
     pub cx: &'a Context,
     pub executor: &'a dyn Executor,
     pub overrides: &'a Overrides,
-    pub all: bool,
+    pub run_all_tests: bool,
 }
 
 impl Marking<'_> {
-    /// `earlier` is the ledger of the last run.
-    pub fn run(&self, book: &mut Book, earlier: &Path) -> Result<()> {
-        let pending = self.plan(book)?;
-        let mut due: Vec<&Pending> = pending.iter().collect();
-        due.sort_by_key(|pending| (pending.job, pending.at));
-        due.dedup_by_key(|pending| pending.job);
-        let programs = due.len();
-        due.retain(|pending| {
-            book.journal
-                .find(pending.job)
-                .and_then(|at| book.journal.read(at))
-                .is_none()
-        });
-        due.sort_by_key(|pending| pending.at);
-        book.reused = programs - due.len();
+    /// `previous` is the file that holds the marks of the last run.
+    pub fn run(&self, gradebook: &mut Gradebook, previous: &Path) -> Result<()> {
+        let pending = self.open_marks(gradebook)?;
+        let failures = self.judge_new_programs(gradebook, &pending)?;
 
-        self.cx.stage("grading", due.len());
-        let failures = self.judge_all(book, &due)?;
-        book.journal.sync()?;
-        book.judged = due.len() - failures.len();
-
-        let (mut failed, mut panel) = (Vec::new(), WorkerConsistency::default());
-        self.cx
-            .toolchain
-            .languages()
-            .iter()
-            .for_each(|language| panel.expect(language));
-        for Pending { at, job, doubt } in pending {
-            match failures.get(&job) {
-                Some(failure) => {
-                    let mark = &mut book.marks[at];
-                    mark.trouble = Some(failure.words.as_str().into());
-                    mark.verdict = (failure.fault == Fault::Judge).then_some(Verdict::JudgeError);
-                    book.judge_errors += usize::from(failure.fault == Fault::Judge);
-                    failed.push(at);
-                }
-                None => settle(book, at, job, doubt.as_deref(), &mut panel),
+        let mut consistency = WorkerConsistency::default();
+        for language in self.cx.toolchain.languages() {
+            consistency.expect(language);
+        }
+        let mut failed = Vec::new();
+        for mark in pending {
+            if let Some(failure) = failures.get(&mark.job) {
+                apply_failure(gradebook, mark.id, failure);
+                failed.push(mark.id);
+            } else {
+                apply_judgement(gradebook, &mark, &mut consistency);
             }
         }
-        book.notices.extend(panel.differences());
-        ledger::keep_earlier(book, &failed, earlier)?;
-        self.score(book);
+        gradebook.notices.extend(consistency.differences());
+        previous_marks::restore(gradebook, &failed, previous)?;
+        self.apply_penalties_and_overrides(gradebook);
         Ok(())
     }
 
-    fn judge_all(&self, book: &Book, due: &[&Pending]) -> Result<HashMap<JobId, Failure>> {
-        let (next, (report, reports)) = (AtomicUsize::new(0), mpsc::channel());
-        judge::keep_busy(self.executor, || {
-            while let Some(pending) = due.get(next.fetch_add(1, Ordering::Relaxed)) {
-                match self.judge(book, pending) {
-                    Ok(None) => {}
-                    Ok(Some(failure)) => _ = report.send(Ok((pending.job, failure))),
-                    Err(error) => {
-                        next.store(due.len(), Ordering::Relaxed);
-                        _ = report.send(Err(error));
-                    }
-                }
-                self.cx.emit(Event::Step);
-            }
-        });
-        reports.try_iter().collect()
-    }
-
-    /// Gives the book an open mark for each student and problem.
-    fn plan(&self, book: &mut Book) -> Result<Vec<Pending>> {
-        let tasks = book.assignment.tasks.len();
-        let mut pending = Vec::with_capacity(book.students.len() * tasks);
-        book.marks.reserve_exact(pending.capacity());
-        for student in 0..book.students.len() {
-            let code = book.students[student].code(
-                0..book.students[student].files.len(),
-                &book.spool,
-                &book.toolchain,
-            )?;
-            for task in 0..tasks {
-                let at = book.marks.len();
-                let chosen = self
-                    .overrides
-                    .get(&(student, task))
-                    .and_then(|decision| decision.file);
-                let open = |files: Vec<usize>| Mark {
-                    status: Status::Unmarked,
-                    files: files.into(),
-                    ..Mark::default()
-                };
-                match pick::pick(&book.students[student], &code, task, tasks, chosen) {
-                    Pick::Missing => book.marks.push(Mark::default()),
-                    Pick::Unclear { files, why } => book.marks.push(Mark {
-                        trouble: Some(why.into()),
-                        ..open(files)
-                    }),
-                    Pick::Program { files, doubt } => {
-                        book.marks.push(open(files));
-                        match self.job(book, at) {
-                            Ok(job) => {
-                                pending.push(Pending {
-                                    at,
-                                    job: self.identify(book, at, &job),
-                                    doubt: doubt.map(Box::new),
-                                });
-                            }
-                            Err(error) if error.fault() == Fault::Judge => return Err(error),
-                            Err(error) => book.marks[at].trouble = Some(error.brief().into()),
-                        }
-                    }
-                }
+    /// Gives each student a mark for each problem, and lists those that have a program to judge.
+    fn open_marks(&self, gradebook: &mut Gradebook) -> Result<Vec<PendingMark>> {
+        let problems = gradebook.assignment.problems.len();
+        let count = gradebook.students.len() * problems;
+        gradebook.marks.resize_with(count, Mark::default);
+        let mut pending = Vec::with_capacity(count);
+        for student in 0..gradebook.students.len() {
+            let sources =
+                gradebook.students[student].read_all(&gradebook.blobs, &gradebook.toolchain)?;
+            for problem in 0..problems {
+                let id = MarkId { student, problem };
+                let chosen = self.overrides.get(&id).and_then(|decision| decision.file);
+                let selection = file_selection::select(
+                    &gradebook.students[student],
+                    &sources,
+                    problem,
+                    problems,
+                    chosen,
+                );
+                pending.extend(self.open_mark(gradebook, id, selection)?);
             }
         }
         Ok(pending)
     }
 
-    fn job(&self, book: &Book, at: usize) -> Result<Job> {
-        let tasks = &book.assignment.tasks;
-        let task = &tasks[at % tasks.len()];
-        let source = book.students[at / tasks.len()].source(
-            &book.marks[at].files,
-            &book.spool,
-            &book.toolchain,
-        )?;
-        let options = Options {
-            all: self.all || task.per_test,
-            ..Options::default()
+    fn open_mark(
+        &self,
+        gradebook: &mut Gradebook,
+        id: MarkId,
+        selection: Selection,
+    ) -> Result<Option<PendingMark>> {
+        let mark = gradebook.mark_mut(id);
+        let guess = match selection {
+            Selection::Missing => return Ok(None),
+            Selection::Unclear { files, why } => {
+                mark.status = MarkStatus::Unmarked;
+                mark.files = files.into();
+                mark.trouble = Some(why.into());
+                return Ok(None);
+            }
+            Selection::Program { files, guess } => {
+                mark.status = MarkStatus::Unmarked;
+                mark.files = files.into();
+                guess.map(Box::new)
+            }
         };
+        match self.job(gradebook, id) {
+            Ok(job) => {
+                let tests_hash = &gradebook.assignment.problems[id.problem].tests_hash;
+                let compiler = self
+                    .cx
+                    .toolchain
+                    .version(job.source.language())
+                    .unwrap_or_default();
+                let job = JobId::of(
+                    &job,
+                    tests_hash,
+                    &compiler,
+                    &self.language_hash(&job.source),
+                );
+                Ok(Some(PendingMark { id, job, guess }))
+            }
+            Err(error) if error.fault() == Fault::Judge => Err(error),
+            Err(error) => {
+                gradebook.mark_mut(id).trouble = Some(error.brief().into());
+                Ok(None)
+            }
+        }
+    }
+
+    fn job(&self, gradebook: &Gradebook, id: MarkId) -> Result<Job> {
+        let problem = &gradebook.assignment.problems[id.problem];
+        let files = &gradebook.mark(id).files;
         Ok(Job {
-            problem: task.problem.clone(),
-            source,
-            options,
-            ticket: book.journal.round().to_string(),
+            problem: problem.prepared.clone(),
+            source: gradebook.students[id.student].program(
+                files,
+                &gradebook.blobs,
+                &gradebook.toolchain,
+            )?,
+            options: Options {
+                all: self.run_all_tests || problem.per_test,
+                ..Options::default()
+            },
+            ticket: gradebook.log.fresh_starts().to_string(),
         })
     }
 
-    fn identify(&self, book: &Book, at: usize, job: &Job) -> JobId {
-        let tasks = &book.assignment.tasks;
-        let key = Key::new()
-            .with(job.source.hash())
-            .with(&tasks[at % tasks.len()].tests_hash)
-            .with(
-                serde_json::json!([
-                    job.problem.limits,
-                    job.problem.compile_limits,
-                    job.options.all
-                ])
-                .to_string(),
-            )
-            .with(
-                self.cx
-                    .toolchain
-                    .version(job.source.language())
-                    .unwrap_or_default(),
-            )
-            .with(self.language_hash(&job.source));
-        key.into()
+    fn language_hash(&self, source: &Source) -> String {
+        let language = self.cx.toolchain.language(source.language());
+        let fingerprint = language.map(Language::fingerprint).unwrap_or_default();
+        Key::new().with(fingerprint).to_string()
     }
 
-    fn language_hash(&self, source: &Source) -> String {
-        let language = self
-            .cx
-            .toolchain
-            .language(source.language())
-            .map(Language::fingerprint);
-        Key::new().with(language.unwrap_or_default()).to_string()
+    fn judge_new_programs(
+        &self,
+        gradebook: &mut Gradebook,
+        pending: &[PendingMark],
+    ) -> Result<HashMap<JobId, JobFailure>> {
+        let mut due: Vec<&PendingMark> = pending.iter().collect();
+        due.sort_by_key(|mark| (mark.job, mark.id));
+        due.dedup_by_key(|mark| mark.job);
+        let programs = due.len();
+        let log = &gradebook.log;
+        due.retain(|mark| {
+            log.find(mark.job)
+                .and_then(|position| log.read(position))
+                .is_none()
+        });
+        due.sort_by_key(|mark| mark.id);
+
+        self.cx.stage("grading", due.len());
+        let failures = self.judge_all(gradebook, &due)?;
+        gradebook.log.sync()?;
+        gradebook.reused = programs - due.len();
+        gradebook.judged = due.len() - failures.len();
+        Ok(failures)
+    }
+
+    fn judge_all(
+        &self,
+        gradebook: &Gradebook,
+        due: &[&PendingMark],
+    ) -> Result<HashMap<JobId, JobFailure>> {
+        let next = AtomicUsize::new(0);
+        let (sender, failures) = mpsc::channel();
+        judge::keep_busy(self.executor, || {
+            while let Some(mark) = due.get(next.fetch_add(1, Ordering::Relaxed)) {
+                match self.judge(gradebook, mark) {
+                    Ok(None) => {}
+                    Ok(Some(failure)) => _ = sender.send(Ok((mark.job, failure))),
+                    Err(error) => {
+                        // No thread takes another job.
+                        next.store(due.len(), Ordering::Relaxed);
+                        _ = sender.send(Err(error));
+                    }
+                }
+                self.cx.emit(Event::Step);
+            }
+        });
+        failures.try_iter().collect()
     }
 
     /// `Err` only where the run can't go on; one job's failure is its own.
-    fn judge(&self, book: &Book, pending: &Pending) -> Result<Option<Failure>> {
-        let job = self.job(book, pending.at)?;
+    fn judge(&self, gradebook: &Gradebook, mark: &PendingMark) -> Result<Option<JobFailure>> {
+        let job = self.job(gradebook, mark.id)?;
         let judgement = match self.executor.execute(&job, None) {
-            Ok(judgement) if judgement.verdict != Verdict::JudgeError => judgement,
-            Ok(judgement) => {
-                return Ok(Some(Failure {
-                    fault: Fault::Judge,
-                    words: format!("judge error: {}", judgement.message),
-                }));
-            }
-            Err(error) => {
-                let fix = error
-                    .details()
-                    .fix
-                    .as_ref()
-                    .map(|fix| format!("; {fix}"))
-                    .unwrap_or_default();
-                let words = text::escape(format!("not judged: {}{fix}", error.brief()).as_bytes());
-                return Ok(Some(Failure {
-                    fault: error.fault(),
-                    words,
-                }));
-            }
+            Ok(judgement) => judgement,
+            Err(error) => return Ok(Some(JobFailure::of(&error))),
         };
-        let tasks = &book.assignment.tasks;
+        if judgement.verdict == Verdict::JudgeError {
+            let message = format!("judge error: {}", judgement.message);
+            return Ok(Some(JobFailure {
+                fault: Fault::Judge,
+                message,
+            }));
+        }
         self.cx.cache.halt_if_closing();
-        book.journal.add(&Record {
-            job: pending.job,
-            tests_hash: tasks[pending.at % tasks.len()].tests_hash.clone(),
+        let entry = LogEntry {
+            tests_hash: gradebook.assignment.problems[mark.id.problem]
+                .tests_hash
+                .clone(),
             language_hash: self.language_hash(&job.source),
-            judged_at: jiff::Timestamp::from_second(jiff::Timestamp::now().as_second())
-                .unwrap_or_default(),
+            judged_at: Timestamp::from_second(Timestamp::now().as_second()).unwrap_or_default(),
             judgement,
-        })?;
+        };
+        gradebook.log.add(mark.job, entry)?;
         Ok(None)
     }
 
-    /// Applies late penalties and the teacher's overrides.
-    fn score(&self, book: &mut Book) {
-        let tasks = book.assignment.tasks.len();
-        for (at, mark) in book.marks.iter_mut().enumerate() {
-            let decision = self.overrides.get(&(at / tasks, at % tasks));
-            if let Some((decision, score)) =
-                decision.and_then(|decision| Some((decision, decision.score?)))
+    fn apply_penalties_and_overrides(&self, gradebook: &mut Gradebook) {
+        let late_penalty = gradebook.assignment.late_penalty;
+        for index in 0..gradebook.marks.len() {
+            let id = gradebook.mark_id(index);
+            let is_late = gradebook.students[id.student].late;
+            let mark = gradebook.mark_mut(id);
+            if let Some(decision) = self.overrides.get(&id)
+                && decision.score.is_some()
             {
-                (mark.status, mark.score) = (Status::Overridden, Some(score));
-                mark.reason = Some(decision.reason.as_str().into());
-            } else if let Some(judged) = mark.judged {
-                mark.penalty = if book.students[at / tasks].late {
-                    book.assignment.late_penalty
-                } else {
-                    0.0
-                };
+                mark.status = MarkStatus::Overridden;
+                mark.score = decision.score;
+                mark.override_reason = Some(decision.reason.as_str().into());
+            } else if let Some(judged) = mark.judged_score {
+                mark.penalty = if is_late { late_penalty } else { 0.0 };
                 mark.score = Some(rounded(judged * (1.0 - mark.penalty)));
             }
         }
     }
 }
 
-fn settle(
-    book: &mut Book,
-    at: usize,
-    job: JobId,
-    doubt: Option<&Doubt>,
-    panel: &mut WorkerConsistency,
+fn apply_failure(gradebook: &mut Gradebook, id: MarkId, failure: &JobFailure) {
+    let mark = gradebook.mark_mut(id);
+    mark.trouble = Some(failure.message.as_str().into());
+    if failure.fault == Fault::Judge {
+        mark.verdict = Some(Verdict::JudgeError);
+        gradebook.judge_errors += 1;
+    }
+}
+
+fn apply_judgement(
+    gradebook: &mut Gradebook,
+    pending: &PendingMark,
+    consistency: &mut WorkerConsistency,
 ) {
-    let task = &book.assignment.tasks[at % book.assignment.tasks.len()];
-    let mark = &mut book.marks[at];
-    mark.receipt = book.journal.find(job);
-    let Some(Record { judgement, .. }) =
-        mark.receipt.and_then(|receipt| book.journal.read(receipt))
-    else {
-        mark.trouble = Some("its judgement can't be read back; run the command again".into());
+    let id = pending.id;
+    gradebook.mark_mut(id).log_position = gradebook.log.find(pending.job);
+    let Some(LogEntry { judgement, .. }) = gradebook.log_entry(gradebook.mark(id)) else {
+        let trouble = "its judgement can't be read back; run the command again";
+        gradebook.mark_mut(id).trouble = Some(trouble.into());
         return;
     };
-    panel.add(
+    consistency.add(
         &judgement.language,
         &judgement.compiler,
         judgement.worker.as_ref(),
     );
-    let credit = rounded(task.credit(&judgement));
-    mark.verdict = Some(judgement.verdict);
-    let doubt = doubt.and_then(|doubt| doubt.explains(judgement.verdict));
-    match doubt.filter(|_| credit == 0.0 && !judgement.verdict.is_accepted()) {
-        Some(why) => {
-            mark.trouble =
-                Some(format!("{}, perhaps only because {why}", judgement.verdict.words()).into())
-        }
-        None => {
-            let close = judgement.tests.iter().find(|test| test.near_limit);
-            let close = close.map(|test| format!("`{}` ran close to the time limit", test.name));
-            (mark.status, mark.judged) = (Status::Graded, Some(credit));
-            mark.remark = doubt.map(str::to_owned).or(close).map(Into::into);
-        }
+    let credit = rounded(gradebook.assignment.problems[id.problem].credit(&judgement));
+    let verdict = judgement.verdict;
+    let guess = pending
+        .guess
+        .as_ref()
+        .and_then(|guess| guess.explains(verdict));
+
+    let mark = gradebook.mark_mut(id);
+    mark.verdict = Some(verdict);
+    if let Some(why) = guess
+        && credit == 0.0
+        && !verdict.is_accepted()
+    {
+        mark.trouble = Some(format!("{}, perhaps only because {why}", verdict.words()).into());
+        return;
+    }
+    mark.status = MarkStatus::Graded;
+    mark.judged_score = Some(credit);
+    if let Some(why) = guess {
+        mark.remark = Some(why.into());
+    } else if let Some(test) = judgement.tests.iter().find(|test| test.near_limit) {
+        mark.remark = Some(format!("`{}` ran close to the time limit", test.name).into());
     }
 }

@@ -2,19 +2,19 @@
 
 use unicode_normalization::UnicodeNormalization;
 
+use crate::base::glob;
+
 /// Lower-case words without accents; a new word starts at a capital or a digit.
 pub fn words(text: &str) -> Vec<String> {
     let mut words: Vec<String> = Vec::new();
     let mut last = ' ';
-    for character in text
-        .nfkd()
-        .filter(|character| !('\u{300}'..='\u{36F}').contains(character))
-    {
+    let is_accent = |character: char| ('\u{300}'..='\u{36F}').contains(&character);
+    for character in text.nfkd().filter(|&character| !is_accent(character)) {
         if character.is_alphanumeric() {
-            let turn = last.is_lowercase() && character.is_uppercase()
+            let starts_word = last.is_lowercase() && character.is_uppercase()
                 || last.is_numeric() != character.is_numeric();
             match words.last_mut() {
-                Some(word) if last.is_alphanumeric() && !turn => {
+                Some(word) if last.is_alphanumeric() && !starts_word => {
                     word.extend(character.to_lowercase())
                 }
                 _ => words.push(character.to_lowercase().collect()),
@@ -28,6 +28,18 @@ pub fn words(text: &str) -> Vec<String> {
 /// The letters and digits alone, so that `Stone Row`, `stone_row` and `StoneRow` agree.
 pub fn squash(text: &str) -> String {
     words(text).concat()
+}
+
+pub fn single_spaced(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+/// The match, if there is exactly one.
+pub fn only(mut matches: impl Iterator<Item = usize>) -> Option<usize> {
+    match (matches.next(), matches.next()) {
+        (first, None) => first,
+        _ => None,
+    }
 }
 
 /// A name that is safe as a file name and in a link, and still readable.
@@ -73,7 +85,7 @@ pub fn extension(path: &str) -> String {
 /// Whether `pattern`, in which `*` stands for anything, matches the end of `path`, in any letter case.
 pub fn glob(pattern: &str, path: &str) -> bool {
     let (pattern, path) = (pattern.to_lowercase(), path.to_lowercase());
-    let whole = |text: &str| crate::base::glob::fits(&pattern, text);
+    let whole = |text: &str| glob::fits(&pattern, text);
     whole(&path)
         || path
             .match_indices('/')

@@ -7,14 +7,17 @@ use std::collections::HashMap;
 use std::path::Path;
 
 use super::assignment::Assignment;
-use super::names;
-use super::roster::Roster;
-use super::sheet::{self, Row, Sheet};
+use super::csv_table::{self, CsvTable, Row};
+use super::gradebook::Gradebook;
+use super::mark::MarkId;
+use super::names::{self, only};
 use super::student::Student;
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::text;
 
 pub const HEADER: &str = "student,problem,score,reason,file\n";
+/// The first of these that a row fills in names its student.
+const STUDENT_COLUMNS: [&str; 4] = ["studentid", "id", "student", "name"];
 
 pub struct Override {
     pub score: Option<f64>,
@@ -23,143 +26,137 @@ pub struct Override {
     pub file: Option<usize>,
 }
 
-/// By student and problem.
-pub type Overrides = HashMap<(usize, usize), Override>;
+pub type Overrides = HashMap<MarkId, Override>;
 
-pub fn read(
-    path: &Path,
-    assignment: &Assignment,
-    students: &[Student],
-    roster: Option<&Roster>,
-) -> Result<Overrides> {
-    const WHO: [&str; 4] = ["student", "name", "studentid", "id"];
-    let has = |header: &[String], titles: &[&str]| sheet::column(header, titles).is_some();
-    let Some(sheet) = Sheet::read(path, |header, _| {
-        has(header, &WHO) && has(header, &["score", "file"])
-    })?
-    else {
+pub fn read(path: &Path, gradebook: &Gradebook) -> Result<Overrides> {
+    let is_header = |header: &[String], _: &Row| {
+        csv_table::column(header, &STUDENT_COLUMNS).is_some()
+            && csv_table::column(header, &["score", "file"]).is_some()
+    };
+    let Some(table) = CsvTable::read(path, is_header)? else {
         return Err(Diagnostic::input("the overrides have no header")
             .in_file(path)
             .fix(format!("make the first row `{}`", HEADER.trim_end())));
     };
     let mut overrides = Overrides::new();
-    for row in &sheet.rows {
-        let cell = |title: &str| row.get(sheet.column(&[title]));
-        let who = ["studentid", "id", "student", "name"]
-            .map(cell)
-            .into_iter()
-            .find(|who| !who.is_empty());
-        let student = find_student(&sheet, row, who.unwrap_or_default(), students, roster)?;
-        let task = find_task(&sheet, row, cell("problem"), assignment)?;
-        let most = assignment.tasks[task].max_score;
-        let score = sheet::number(cell("score")).filter(|score| (0.0..=most * 2.0).contains(score));
-        let fault = |message: String, fix: &str| Err(sheet.fault(row, message).fix(fix));
-        if score.is_none() && (!cell("score").is_empty() || cell("file").is_empty()) {
-            let fix = format!(
-                "give a number; the problem is worth {}",
-                text::number(most, 2)
-            );
-            return fault(format!("`{}` can't be the score", cell("score")), &fix);
-        } else if score.is_some() && cell("reason").is_empty() {
-            return fault(
-                "this override has no reason".into(),
-                "say why in the column `reason`",
-            );
-        }
-        let files = &students[student].files;
-        let exact = files.iter().position(|file| file.path == cell("file"));
-        let mut fitting = (0..files.len()).filter(|&at| names::glob(cell("file"), &files[at].path));
-        let file = exact.or(fitting.next().filter(|_| fitting.next().is_none()));
-        if file.is_none() && !cell("file").is_empty() {
-            let paths: Vec<&str> = files.iter().map(|file| file.path.as_str()).collect();
-            let fix = format!("name one of: {}", paths.join(", "));
-            return fault(
-                format!(
-                    "`{}` does not name one source file of this student",
-                    cell("file")
-                ),
-                &fix,
-            );
-        }
-        let reason = text::escape(cell("reason").as_bytes());
-        if overrides
-            .insert(
-                (student, task),
-                Override {
-                    score,
-                    reason,
-                    file,
-                },
-            )
-            .is_some()
-        {
-            return fault(
-                "a second override for the same student and problem".into(),
-                "keep one of the two rows",
-            );
+    for row in &table.rows {
+        let (id, decision) =
+            read_row(&table, row, gradebook).map_err(|error| table.locate(row, error))?;
+        if overrides.insert(id, decision).is_some() {
+            let error = Diagnostic::input("a second override for the same student and problem");
+            return Err(table.locate(row, error.fix("keep one of the two rows")));
         }
     }
     Ok(overrides)
 }
 
-fn find_student(
-    sheet: &Sheet,
-    row: &Row,
-    who: &str,
-    students: &[Student],
-    roster: Option<&Roster>,
-) -> Result<usize> {
-    let called = |same: &dyn Fn(&str) -> bool| -> Vec<usize> {
-        let fits = |student: &Student| {
-            let aliases = roster
-                .zip(student.row)
-                .into_iter()
-                .flat_map(|(roster, row)| &roster.people[row].aliases);
-            [&student.name, &student.given_name]
-                .into_iter()
-                .chain(&student.site_id)
-                .chain(aliases)
-                .any(|it| same(it))
-        };
-        (0..students.len())
-            .filter(|&at| !who.is_empty() && fits(&students[at]))
-            .collect()
+fn read_row(table: &CsvTable, row: &Row, gradebook: &Gradebook) -> Result<(MarkId, Override)> {
+    let cell = |title: &str| table.cell(row, &[title]);
+    let who = STUDENT_COLUMNS
+        .into_iter()
+        .map(cell)
+        .find(|who| !who.is_empty());
+    let student = find_student(who.unwrap_or_default(), gradebook)?;
+    let problem = find_problem(cell("problem"), &gradebook.assignment)?;
+
+    let max_score = gradebook.assignment.problems[problem].max_score;
+    let score =
+        csv_table::number(cell("score")).filter(|score| (0.0..=max_score * 2.0).contains(score));
+    let names_only_a_file = cell("score").is_empty() && !cell("file").is_empty();
+    if score.is_none() && !names_only_a_file {
+        let worth = text::number(max_score, 2);
+        return Err(
+            Diagnostic::input(format!("`{}` can't be the score", cell("score")))
+                .fix(format!("give a number; the problem is worth {worth}")),
+        );
+    }
+    if score.is_some() && cell("reason").is_empty() {
+        return Err(
+            Diagnostic::input("this override has no reason").fix("say why in the column `reason`")
+        );
+    }
+    let decision = Override {
+        score,
+        reason: text::escape(cell("reason").as_bytes()),
+        file: find_file(cell("file"), &gradebook.students[student])?,
     };
-    let (mut found, squashed) = (called(&|name| name == who), names::squash(who));
+    Ok((MarkId { student, problem }, decision))
+}
+
+fn find_student(who: &str, gradebook: &Gradebook) -> Result<usize> {
+    let names_of = |index: usize| {
+        let student = &gradebook.students[index];
+        let aliases = gradebook
+            .roster_entry(index)
+            .into_iter()
+            .flat_map(|entry| &entry.aliases);
+        [&student.name, &student.download_name]
+            .into_iter()
+            .chain(&student.site_id)
+            .chain(aliases)
+    };
+    let students = 0..gradebook.students.len();
+    let mut found = Vec::new();
+    if !who.is_empty() {
+        found.extend(
+            students
+                .clone()
+                .filter(|&index| names_of(index).any(|name| name == who)),
+        );
+    }
+    let squashed = names::squash(who);
     if found.is_empty() && !squashed.is_empty() {
-        found = called(&|name| names::squash(name) == squashed);
+        found.extend(
+            students.filter(|&index| names_of(index).any(|name| names::squash(name) == squashed)),
+        );
     }
     match found[..] {
         [student] => Ok(student),
         [] => {
-            let near = text::closest(who, students.iter().map(|student| student.name.as_str()));
-            let fix = near.map_or("use a name or id from grades.csv".into(), |name| {
-                format!("did you mean `{name}`?")
-            });
-            Err(sheet
-                .fault(row, format!("no student is called `{who}`"))
-                .fix(fix))
+            let known = gradebook
+                .students
+                .iter()
+                .map(|student| student.name.as_str());
+            let fix = match text::closest(who, known) {
+                Some(name) => format!("did you mean `{name}`?"),
+                None => "use a name or id from grades.csv".into(),
+            };
+            Err(Diagnostic::input(format!("no student is called `{who}`")).fix(fix))
         }
-        _ => Err(sheet
-            .fault(row, format!("{} students are called `{who}`", found.len()))
-            .fix("use their id")),
+        _ => Err(
+            Diagnostic::input(format!("{} students are called `{who}`", found.len()))
+                .fix("use their id"),
+        ),
     }
 }
 
-fn find_task(sheet: &Sheet, row: &Row, name: &str, assignment: &Assignment) -> Result<usize> {
-    let found = if name.is_empty() && assignment.tasks.len() == 1 {
-        Some(0)
-    } else {
-        assignment.task_called(name)
-    };
-    found.ok_or_else(|| {
-        let names: Vec<&str> = assignment
-            .tasks
+fn find_problem(name: &str, assignment: &Assignment) -> Result<usize> {
+    if name.is_empty() && assignment.problems.len() == 1 {
+        return Ok(0);
+    }
+    assignment.problem_called(name).ok_or_else(|| {
+        let known: Vec<&str> = assignment
+            .problems
             .iter()
-            .map(|task| task.name.as_str())
+            .map(|problem| &*problem.name)
             .collect();
-        sheet
-            .fault(row, format!("no problem is called `{name}`"))
-            .fix(format!("name one of: {}", names.join(", ")))
+        Diagnostic::input(format!("no problem is called `{name}`"))
+            .fix(format!("name one of: {}", known.join(", ")))
     })
+}
+
+fn find_file(pattern: &str, student: &Student) -> Result<Option<usize>> {
+    if pattern.is_empty() {
+        return Ok(None);
+    }
+    let paths: Vec<&str> = student.files.iter().map(|file| &*file.path).collect();
+    let exact = paths.iter().position(|&path| path == pattern);
+    let matching = (0..paths.len()).filter(|&file| names::glob(pattern, paths[file]));
+    match exact.or_else(|| only(matching)) {
+        Some(file) => Ok(Some(file)),
+        None => {
+            let message = format!("`{pattern}` does not name one source file of this student");
+            Err(Diagnostic::input(message).fix(format!("name one of: {}", paths.join(", "))))
+        }
+    }
 }

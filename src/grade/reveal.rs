@@ -7,36 +7,39 @@ use serde::{Deserialize, Serialize};
 
 use crate::base::model::{Judgement, TestResult};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
+/// Autograders store these names.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Reveal {
-    /// Scores only
+    /// Scores only.
+    #[serde(rename = "score")]
     Score,
-    /// Each hidden test's name and verdict, and none of its data
+    /// Each hidden test's name and verdict.
     #[default]
+    #[serde(rename = "verdicts")]
     Verdicts,
-    /// Also the input and the difference of the first hidden test that failed
+    /// Also the data of the first hidden test that failed.
+    #[serde(rename = "first")]
     First,
-    /// Also those of every test that failed
+    /// Also the data of every test that failed.
+    #[serde(rename = "all")]
     All,
 }
 
 impl Reveal {
     /// The tests that may be named, each with whether its data may be shown. Samples always may.
     pub fn tests(self, judgement: &Judgement) -> impl Iterator<Item = (&TestResult, bool)> {
-        let first = judgement
-            .tests
+        let tests = &judgement.tests;
+        let first_failure = tests
             .iter()
             .position(|test| !test.sample && !test.verdict.is_accepted());
-        judgement
-            .tests
+        tests
             .iter()
             .enumerate()
             .filter_map(move |(index, test)| match self {
                 _ if test.sample => Some((test, true)),
                 Self::Score => None,
                 Self::Verdicts => Some((test, false)),
-                Self::First => Some((test, Some(index) == first)),
+                Self::First => Some((test, Some(index) == first_failure)),
                 Self::All => Some((test, true)),
             })
     }

@@ -1,25 +1,33 @@
-//! One student, and what they handed in.
+//! The students of a class, and what each handed in.
 
-use super::pick;
-use super::spool::{Blob, Spool};
+use super::blob_store::{Blob, BlobStore};
+use super::names;
+use super::sites::Site;
 use crate::base::diagnostic::Result;
 use crate::base::text;
-use crate::language::{Source, SourceOptions, Toolchain};
+use crate::language::{Source, SourceOptions, Toolchain, syntax};
+
+pub struct Class {
+    /// Where the download is from.
+    pub site: Site,
+    pub students: Vec<Student>,
+    pub notices: Vec<String>,
+}
 
 #[derive(Default)]
 pub struct Student {
     pub name: String,
     /// The name that the download gives; the roster may have a better one.
-    pub given_name: String,
+    pub download_name: String,
     /// The course site's number for them.
     pub site_id: Option<String>,
-    /// Their place in the roster.
-    pub row: Option<usize>,
+    /// An index into the roster's entries.
+    pub roster_index: Option<usize>,
     pub late: bool,
-    pub files: Vec<HandedFile>,
-    pub skipped: Vec<Skipped>,
+    pub files: Vec<SubmittedFile>,
+    pub skipped: Vec<SkippedFile>,
     /// Why we can't say that they handed in nothing.
-    pub uncertain: Option<String>,
+    pub possible_work: Option<String>,
 }
 
 impl Student {
@@ -27,80 +35,101 @@ impl Student {
     pub fn key(&self) -> String {
         match &self.site_id {
             Some(id) => format!("id:{id}"),
-            None if self.given_name.is_empty() => format!("listed:{}", self.name),
-            None => format!("name:{}", self.given_name),
+            None if self.download_name.is_empty() => format!("listed:{}", self.name),
+            None => format!("name:{}", self.download_name),
         }
     }
 
-    pub fn code(
+    /// The skipped files that may have held code for `problem`.
+    pub fn lost_files(&self, problem: usize) -> impl Iterator<Item = &SkippedFile> {
+        self.skipped
+            .iter()
+            .filter(move |file| file.is_loss_for(problem))
+    }
+
+    pub fn read_all(&self, blobs: &BlobStore, toolchain: &Toolchain) -> Result<Vec<SourceText>> {
+        self.read_files(0..self.files.len(), blobs, toolchain)
+    }
+
+    pub fn read_files(
         &self,
-        files: impl IntoIterator<Item = usize>,
-        spool: &Spool,
+        files: impl Iterator<Item = usize>,
+        blobs: &BlobStore,
         toolchain: &Toolchain,
-    ) -> Result<Vec<Code>> {
-        let read = |at: usize| {
-            let file = &self.files[at];
-            let family = pick::family_of(toolchain, &file.path)
-                .unwrap_or_default()
-                .to_owned();
-            Ok(Code {
+    ) -> Result<Vec<SourceText>> {
+        let read = |file: &SubmittedFile| {
+            Ok(SourceText {
                 name: file.path.clone(),
-                family,
-                text: text::decode(&spool.get(file.blob)?),
+                family: family_of(toolchain, &file.path)
+                    .unwrap_or_default()
+                    .to_owned(),
+                text: text::decode(&blobs.get(file.blob)?),
             })
         };
-        files.into_iter().map(read).collect()
+        files.map(|index| read(&self.files[index])).collect()
     }
 
     /// The program made of `files`, the entry first, named from the folder that holds them all.
-    pub fn source(&self, files: &[usize], spool: &Spool, toolchain: &Toolchain) -> Result<Source> {
-        let files: Vec<_> = files.iter().map(|&at| &self.files[at]).collect();
+    pub fn program(
+        &self,
+        files: &[usize],
+        blobs: &BlobStore,
+        toolchain: &Toolchain,
+    ) -> Result<Source> {
+        let files: Vec<_> = files.iter().map(|&index| &self.files[index]).collect();
         let entry = files[0].path.as_str();
-        let mut cuts = entry.rmatch_indices('/').map(|(at, _)| at + 1);
-        let cut = cuts
-            .find(|&cut| {
-                files
-                    .iter()
-                    .all(|file| file.path.starts_with(&entry[..cut]))
-            })
-            .unwrap_or(0);
+        let mut folders = entry.rmatch_indices('/').map(|(slash, _)| &entry[..=slash]);
+        let shared = folders.find(|folder| files.iter().all(|file| file.path.starts_with(folder)));
+        let start = shared.map_or(0, str::len);
+
         let contents = files
             .iter()
-            .map(|file| Ok((file.path[cut..].to_owned(), spool.get(file.blob)?)));
+            .map(|file| Ok((file.path[start..].to_owned(), blobs.get(file.blob)?)));
         let options = SourceOptions {
-            entry: Some(entry[cut..].into()),
+            entry: Some(entry[start..].into()),
             ..SourceOptions::default()
         };
-        toolchain.source(&entry[cut..], contents.collect::<Result<_>>()?, &options)
+        toolchain.source(&entry[start..], contents.collect::<Result<_>>()?, &options)
     }
 }
 
-pub struct HandedFile {
+pub struct SubmittedFile {
     pub path: String,
     pub blob: Blob,
     /// The problem that its name points to.
-    pub task: Option<usize>,
-    /// True if it stands in for files that may not have been attempts at the same thing.
-    pub guessed: bool,
+    pub problem: Option<usize>,
+    /// True if it replaced files that may not have been attempts at the same thing.
+    pub is_guessed_latest: bool,
 }
 
-pub struct Skipped {
+pub struct SkippedFile {
     pub path: String,
     pub why: String,
-    pub task: Option<usize>,
+    pub problem: Option<usize>,
     /// True if it may have held code that counts.
-    pub loss: bool,
+    pub is_loss: bool,
 }
 
-impl Skipped {
-    pub fn is_loss_for(&self, task: usize) -> bool {
-        self.loss && self.task.is_none_or(|own| own == task)
+impl SkippedFile {
+    pub fn is_loss_for(&self, problem: usize) -> bool {
+        self.is_loss && self.problem.is_none_or(|own| own == problem)
+    }
+
+    pub fn describe(&self) -> String {
+        format!("`{}` {}", self.path, self.why)
     }
 }
 
-/// A source file's text.
-pub struct Code {
+pub struct SourceText {
     pub name: String,
     pub family: String,
     pub text: String,
+}
+
+/// The [family](syntax::family) of a source file or header.
+pub fn family_of<'a>(toolchain: &'a Toolchain, path: &str) -> Option<&'a str> {
+    match toolchain.language_of(names::file_name(path)) {
+        Some(language) => Some(syntax::family(&language.id)),
+        None => syntax::is_header(path).then_some("c"),
+    }
 }

@@ -4,217 +4,211 @@
 //! files with the cause, or among the notices.
 
 mod listing;
-mod loader;
-mod sites;
+mod uploads;
 
 use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 
-use self::listing::{Content, Entry, Listing};
-use self::loader::{Loader, Upload};
-pub use self::sites::Layout;
+use self::listing::{Content, ListedFile, Listing};
+use self::uploads::{Upload, UploadReader};
 use super::assignment::Assignment;
+use super::blob_store::BlobStore;
 use super::names;
-use super::spool::Spool;
-use super::student::Student;
+use super::sites::Site;
+use super::student::{Class, Student};
 use crate::base::diagnostic::Result;
 use crate::base::text;
 use crate::language::Toolchain;
 
-pub struct Class {
-    pub layout: Layout,
-    pub students: Vec<Student>,
-    pub notices: Vec<String>,
-}
-
 pub struct Intake<'a> {
     pub assignment: &'a Assignment,
     pub toolchain: &'a Toolchain,
-    pub spool: &'a Spool,
+    pub blobs: &'a BlobStore,
 }
 
 impl Intake<'_> {
     /// Reads the download at `path`, less the files and folders in `skip`.
-    pub fn read(&self, path: &Path, layout: Option<Layout>, skip: &[PathBuf]) -> Result<Class> {
-        let Listing {
-            mut entries,
-            litter,
-            mut reader,
-        } = Listing::open(path, skip)?;
+    pub fn read_class(&self, path: &Path, site: Option<Site>, skip: &[PathBuf]) -> Result<Class> {
+        let mut listing = Listing::open(path, skip)?;
         let mut notices = Vec::new();
-        if !litter.is_empty() {
-            notices.push(format!("left out as system litter: {}", some_of(&litter)));
+        if !listing.litter.is_empty() {
+            notices.push(format!(
+                "left out as system litter: {}",
+                count_by_name(&listing.litter)
+            ));
         }
-        while let Some(wrapper) =
-            wrapper(&entries, path).filter(|name| !self.assignment.is_task(name))
+        while let Some(folder) = enclosing_folder(&listing.files, path)
+            && !self.assignment.is_problem_name(&folder)
         {
             notices.push(format!(
-                "`{wrapper}` was taken to hold the class, not one student"
+                "`{folder}` was taken to hold the class, not one student"
             ));
-            entries.retain_mut(|entry| {
-                entry.path.drain(..entry.path.len().min(wrapper.len() + 1));
-                !entry.path.is_empty()
-            });
+            remove_top_folder(&mut listing.files);
         }
-        let layout = layout.unwrap_or_else(|| Layout::detect(&tops(&entries)));
-        let by_problem = layout == Layout::Plain && self.has_problem_folders(&entries);
-        let mut stems: Vec<String> = Vec::new();
-        if layout == Layout::Plain {
-            stems = tops(&entries)
-                .into_iter()
-                .map(|top| names::stem(top).to_owned())
-                .collect();
-            stems.sort();
-        }
-
-        let mut owners: Vec<(usize, Upload)> = Vec::with_capacity(entries.len());
-        let (mut students, mut numbers) = (Vec::<Student>::new(), HashMap::new());
-        for mut entry in entries {
-            let mut task = None;
-            if by_problem {
-                let Some((folder, rest)) = entry.path.split_once('/') else {
-                    if !matches!(entry.content, Content::Folder) {
-                        notices.push(format!(
-                            "`{}` is in no problem's folder and was left out",
-                            entry.path
-                        ));
-                    }
-                    continue;
-                };
-                (task, entry.path) = (self.assignment.task_of(folder), rest.to_owned());
-            }
-            let Some((student, upload)) = self.owner(entry, task, layout, &stems, &mut notices)
-            else {
-                continue;
-            };
-            let number = *numbers.entry(student.key()).or_insert(students.len());
-            match students.get_mut(number) {
-                Some(known) => known.late |= student.late,
-                None => students.push(student),
-            }
-            owners.push((number, upload));
-        }
-        drop((numbers, stems));
-        owners.sort_by_key(|&(number, _)| number);
-        for uploads in owners.chunk_by_mut(|a, b| a.0 == b.0) {
-            let student = &mut students[uploads[0].0];
-            Loader::new(self, student).load(
-                uploads.iter_mut().map(|(_, upload)| upload).collect(),
-                &mut reader,
-            )?;
-        }
-        Ok(Class {
-            layout,
-            students,
+        let site = site.unwrap_or_else(|| Site::of_download(&names_at_depth(&listing.files, 0)));
+        let mut class = Class {
+            site,
+            students: Vec::new(),
             notices,
-        })
+        };
+
+        let mut uploads = self.find_students(listing.files, &mut class);
+        uploads.sort_by_key(|upload| upload.student);
+        for own in uploads.chunk_by_mut(|a, b| a.student == b.student) {
+            let student = &mut class.students[own[0].student];
+            self.reader_for(student).read(own, &mut listing.reader)?;
+        }
+        Ok(class)
     }
 
     /// Reads a folder that is all one student's.
-    pub fn read_one(&self, path: &Path) -> Result<Student> {
-        let Listing {
-            entries,
-            mut reader,
-            ..
-        } = Listing::open(path, &[])?;
-        let upload = |entry| Upload {
-            entry,
-            task: None,
-            number: None,
-            guessed: false,
-        };
-        let mut uploads: Vec<Upload> = entries.into_iter().map(upload).collect();
+    pub fn read_student(&self, path: &Path) -> Result<Student> {
+        let mut listing = Listing::open(path, &[])?;
+        let mut uploads: Vec<Upload> = listing.files.into_iter().map(Upload::new).collect();
         let mut student = Student::default();
-        Loader::new(self, &mut student).load(uploads.iter_mut().collect(), &mut reader)?;
+        self.reader_for(&mut student)
+            .read(&mut uploads, &mut listing.reader)?;
         Ok(student)
     }
 
-    /// Whether the top folders are the problems, with the students inside each.
-    fn has_problem_folders(&self, entries: &[Entry]) -> bool {
-        let mut folders = entries
-            .iter()
-            .filter_map(|entry| Some(entry.path.split_once('/')?.0))
-            .peekable();
-        folders.peek().is_some() && folders.all(|folder| self.assignment.is_task(folder))
+    fn reader_for<'a>(&'a self, student: &'a mut Student) -> UploadReader<'a> {
+        UploadReader::new(self.assignment, self.toolchain, self.blobs, student)
     }
 
-    fn owner(
-        &self,
-        entry: Entry,
-        mut task: Option<usize>,
-        layout: Layout,
-        stems: &[String],
-        notices: &mut Vec<String>,
-    ) -> Option<(Student, Upload)> {
-        let (top, rest) = entry.path.split_once('/').unwrap_or((&entry.path, ""));
+    /// Adds the owners of `files` to the class, with nothing read yet.
+    fn find_students(&self, files: Vec<ListedFile>, class: &mut Class) -> Vec<Upload> {
+        let is_by_problem = class.site == Site::Plain && self.has_problem_folders(&files);
+        let mut stems = Vec::new();
+        if class.site == Site::Plain {
+            stems.extend(
+                names_at_depth(&files, 0)
+                    .into_iter()
+                    .map(|name| names::stem(name).to_owned()),
+            );
+            stems.sort();
+        }
+        let mut uploads = Vec::with_capacity(files.len());
+        let mut index_by_key = HashMap::new();
+        for file in files {
+            let mut upload = Upload::new(file);
+            if is_by_problem && !self.take_problem_folder(&mut upload) {
+                if !matches!(upload.content, Content::Folder) {
+                    class.notices.push(format!(
+                        "`{}` is in no problem's folder and was left out",
+                        upload.path
+                    ));
+                }
+                continue;
+            }
+            let Some(owner) = self.take_owner(&mut upload, class.site, &stems) else {
+                class.notices.push(format!(
+                    "`{}` belongs to no student and was left out",
+                    upload.path
+                ));
+                continue;
+            };
+            upload.student = *index_by_key
+                .entry(owner.key())
+                .or_insert(class.students.len());
+            match class.students.get_mut(upload.student) {
+                Some(known) => known.late |= owner.late,
+                None => class.students.push(owner),
+            }
+            uploads.push(upload);
+        }
+        uploads
+    }
+
+    /// Whether the top folders are the problems, with the students inside each.
+    fn has_problem_folders(&self, files: &[ListedFile]) -> bool {
+        let mut folders = files
+            .iter()
+            .filter_map(|file| Some(file.path.split_once('/')?.0))
+            .peekable();
+        folders.peek().is_some() && folders.all(|folder| self.assignment.is_problem_name(folder))
+    }
+
+    /// Takes the problem's folder off the upload's path; false if it is in none.
+    fn take_problem_folder(&self, upload: &mut Upload) -> bool {
+        let Some((folder, rest)) = upload.path.split_once('/') else {
+            return false;
+        };
+        upload.problem = self.assignment.problem_of(folder);
+        upload.path = rest.to_owned();
+        true
+    }
+
+    /// Finds whose upload this is, and takes the part that says so off its path.
+    fn take_owner(&self, upload: &mut Upload, site: Site, stems: &[String]) -> Option<Student> {
+        let (top, rest) = upload.path.split_once('/').unwrap_or((&upload.path, ""));
         let mut student = Student::default();
-        let (mut path, mut number) = (rest.to_owned(), None);
-        if let Some(label) = layout.label(top) {
-            (student.name, student.site_id) = (label.name, Some(label.id.to_owned()));
-            (student.late, number) = (label.late, label.upload);
-            path = format!("{}/{rest}", label.file)
-                .trim_matches('/')
-                .to_owned();
-        } else if !rest.is_empty() || matches!(entry.content, Content::Folder) {
+        let mut path = rest.to_owned();
+        if let Some(name) = site.parse_name(top) {
+            student.name = name.student;
+            student.site_id = Some(name.id.to_owned());
+            student.late = name.late;
+            upload.number = name.upload_number;
+            path = format!("{}/{rest}", name.file).trim_matches('/').to_owned();
+        } else if !rest.is_empty() || matches!(upload.content, Content::Folder) {
             student.name = top.to_owned();
         } else if is_paperwork(top) {
-            notices.push(format!("`{top}` belongs to no student and was left out"));
             return None;
         } else {
-            let mut name = first_copy(names::stem(top).trim_end_matches(".tar"), stems);
-            if let (None, Some((person, named))) = (task, self.assignment.split_task_off(name)) {
-                (name, task) = (person, Some(named));
+            let mut name = without_copy_number(names::stem(top).trim_end_matches(".tar"), stems);
+            if upload.problem.is_none()
+                && let Some((owner, problem)) = self.assignment.split_student_and_problem(name)
+            {
+                name = owner;
+                upload.problem = Some(problem);
             }
-            (student.name, path) = (name.to_owned(), top.to_owned());
+            student.name = name.to_owned();
         }
-        student.given_name.clone_from(&student.name);
-        if path.is_empty() {
-            path = top.to_owned();
-        }
-        Some((
-            student,
-            Upload {
-                entry: Entry {
-                    path,
-                    content: entry.content,
-                },
-                task,
-                number,
-                guessed: false,
-            },
-        ))
+        student.download_name.clone_from(&student.name);
+        upload.path = if path.is_empty() {
+            top.to_owned()
+        } else {
+            path
+        };
+        Some(student)
     }
 }
 
-fn tops(entries: &[Entry]) -> Vec<&str> {
-    let mut tops: Vec<&str> = entries
+/// Each name once, sorted. The top is depth 0.
+fn names_at_depth(files: &[ListedFile], depth: usize) -> Vec<&str> {
+    let mut names: Vec<&str> = files
         .iter()
-        .filter_map(|entry| entry.path.split('/').next())
+        .filter_map(|file| file.path.split('/').nth(depth))
         .collect();
-    tops.sort_unstable();
-    tops.dedup();
-    tops
+    names.sort_unstable();
+    names.dedup();
+    names
 }
 
-/// The one folder around everything else, as zipping or unzipping a folder leaves.
-fn wrapper(entries: &[Entry], download: &Path) -> Option<String> {
-    let [top] = tops(entries)[..] else {
+/// The one folder around the whole class, as zipping or unzipping a folder leaves.
+fn enclosing_folder(files: &[ListedFile], download: &Path) -> Option<String> {
+    let [top] = names_at_depth(files, 0)[..] else {
         return None;
     };
-    let mut inner: Vec<&str> = entries
-        .iter()
-        .filter_map(|entry| entry.path.split('/').nth(1))
-        .collect();
-    inner.sort_unstable();
-    inner.dedup();
-    let same_name = download.file_stem().is_some_and(|stem| stem == top);
-    let usual_name = names::squash(top).contains("submissions");
-    let holds_class = same_name
-        || usual_name
-        || Layout::detect(&inner) != Layout::Plain
+    let inner = names_at_depth(files, 1);
+    if inner.is_empty() || Site::of_download(&[top]) != Site::Plain {
+        return None;
+    }
+    let holds_class = download.file_stem().is_some_and(|stem| stem == top)
+        || names::squash(top).contains("submissions")
+        || Site::of_download(&inner) != Site::Plain
         || download.is_file() && inner.len() > 1;
-    (!inner.is_empty() && Layout::detect(&[top]) == Layout::Plain && holds_class)
-        .then(|| top.to_owned())
+    holds_class.then(|| top.to_owned())
+}
+
+fn remove_top_folder(files: &mut Vec<ListedFile>) {
+    for file in files.iter_mut() {
+        file.path = file
+            .path
+            .split_once('/')
+            .map_or("", |(_, rest)| rest)
+            .to_owned();
+    }
+    files.retain(|file| !file.path.is_empty());
 }
 
 fn is_paperwork(name: &str) -> bool {
@@ -224,40 +218,45 @@ fn is_paperwork(name: &str) -> bool {
     ) || names::stem(name).eq_ignore_ascii_case("readme")
 }
 
-/// `ann` for `ann (1)`; and for `ann-1` too, if there is a plain `ann`.
-fn first_copy<'a>(stem: &'a str, stems: &[String]) -> &'a str {
-    let before = |text: &'a str, mark| {
-        let (base, number) = text.rsplit_once(mark)?;
-        number
-            .parse::<u8>()
-            .is_ok()
-            .then_some(base.trim_end())
-            .filter(|base| !base.is_empty())
-    };
-    let known = |base: &&str| {
-        stems
-            .binary_search_by(|stem| stem.as_str().cmp(base))
-            .is_ok()
-    };
-    stem.strip_suffix(')')
-        .and_then(|open| before(open, '('))
-        .or(before(stem, '-').filter(known))
-        .unwrap_or(stem)
+/// `ann` for `ann (1)`; and for `ann-1` too, if a plain `ann` is among the sorted `stems`.
+fn without_copy_number<'a>(stem: &'a str, stems: &[String]) -> &'a str {
+    if let Some(base) = stem
+        .strip_suffix(')')
+        .and_then(|rest| before_number(rest, '('))
+    {
+        return base;
+    }
+    match before_number(stem, '-') {
+        Some(base) if stems.binary_search_by_key(&base, String::as_str).is_ok() => base,
+        _ => stem,
+    }
+}
+
+fn before_number(text: &str, separator: char) -> Option<&str> {
+    let (base, number) = text.rsplit_once(separator)?;
+    let base = base.trim_end();
+    (number.parse::<u8>().is_ok() && !base.is_empty()).then_some(base)
 }
 
 /// The last parts of `paths`, each once, with how often it came.
-fn some_of(paths: &[String]) -> String {
+fn count_by_name(paths: &[String]) -> String {
+    const MOST_NAMES: usize = 20;
     let mut counts: BTreeMap<&str, usize> = BTreeMap::new();
     for path in paths {
         *counts.entry(names::file_name(path)).or_default() += 1;
     }
-    let show = |(name, &count): (&&str, &usize)| match count {
-        1 => format!("`{name}`"),
-        _ => format!("`{name}` ({count} times)"),
-    };
-    let mut shown: Vec<String> = counts.iter().take(20).map(show).collect();
-    if counts.len() > 20 {
-        shown.push(format!("and {}", text::count(counts.len() - 20, "other")));
+    let mut shown = Vec::new();
+    for (name, count) in counts.iter().take(MOST_NAMES) {
+        shown.push(match count {
+            1 => format!("`{name}`"),
+            _ => format!("`{name}` ({count} times)"),
+        });
+    }
+    if counts.len() > MOST_NAMES {
+        shown.push(format!(
+            "and {}",
+            text::count(counts.len() - MOST_NAMES, "other")
+        ));
     }
     shown.join(", ")
 }

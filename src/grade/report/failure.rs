@@ -1,52 +1,50 @@
 //! Explains a failed test in plain text, for pages, feedback and Gradescope alike.
 
-use crate::base::model::{Excerpt, TestResult, Window};
+use crate::base::model::{Difference, Excerpt, Failure, TestResult, Window};
 use crate::base::text;
 
-/// Labelled pieces of a test's data. No path of the judge's machine is among them.
-pub fn details(test: &TestResult) -> Vec<(String, String)> {
-    let mut parts = vec![("why".to_owned(), test.message.clone())];
-    if let Some(failure) = &test.failure {
-        parts.push(("input".into(), excerpt(&failure.input)));
-        if let Some(difference) = &failure.difference {
-            for (label, side) in [
-                ("expected", &difference.expected),
-                ("got", &difference.actual),
-            ] {
-                parts.push((label.into(), window(side)));
-            }
-        }
-        parts.extend(
-            failure
-                .output
-                .iter()
-                .map(|output| ("output".into(), excerpt(output))),
-        );
-        parts.extend(
-            failure
-                .transcript
-                .iter()
-                .map(|lines| ("dialogue".into(), lines.clone())),
-        );
-        parts.push(("stderr".into(), failure.stderr.clone()));
+/// Aligned lines, each starting with `indent`.
+pub fn explain(test: &TestResult, indent: &str) -> String {
+    let mut parts = Vec::new();
+    if !test.message.trim().is_empty() {
+        parts.push(("why", test.message.clone()));
     }
+    if let Some(failure) = &test.failure {
+        parts.extend(labelled_data(failure, failure.difference.as_ref()));
+    }
+    let next_line = format!("\n{indent}{:9}", "");
+    let mut out = String::new();
+    for (label, body) in parts {
+        out += &format!(
+            "{indent}{label:<9}{}\n",
+            body.trim_end().replace('\n', &next_line)
+        );
+    }
+    out
+}
+
+/// No path of the judge's machine is among these.
+pub fn labelled_data(
+    failure: &Failure,
+    difference: Option<&Difference>,
+) -> Vec<(&'static str, String)> {
+    let mut parts = vec![("input", excerpt(&failure.input))];
+    if let Some(difference) = difference {
+        parts.push(("expected", window(&difference.expected)));
+        parts.push(("got", window(&difference.actual)));
+    }
+    if let Some(output) = &failure.output {
+        parts.push(("output", excerpt(output)));
+    }
+    if let Some(transcript) = &failure.transcript {
+        parts.push(("dialogue", transcript.clone()));
+    }
+    parts.push(("stderr", failure.stderr.clone()));
     parts.retain(|(_, body)| !body.trim().is_empty());
     parts
 }
 
-/// [`details`] as aligned lines, each starting with `indent`.
-pub fn as_text(test: &TestResult, indent: &str) -> String {
-    let field = |(label, body): (String, String)| {
-        format!(
-            "{indent}{label:<9}{}\n",
-            body.trim_end()
-                .replace('\n', &format!("\n{indent}{:9}", ""))
-        )
-    };
-    details(test).into_iter().map(field).collect()
-}
-
-pub fn excerpt(excerpt: &Excerpt) -> String {
+fn excerpt(excerpt: &Excerpt) -> String {
     let shown = excerpt.text.trim_end();
     if excerpt.cut {
         format!("{shown} … ({} in all)", text::size(excerpt.bytes))

@@ -3,76 +3,71 @@
 //! It leaves out all that could name a classmate or quote a hidden test: close
 //! pairs, the cause of a judge error, and the teacher's reason for an override.
 
-use super::{failure, points};
+use super::failure;
+use super::numbers::points;
 use crate::base::model::{Judgement, Verdict};
-use crate::base::style;
-use crate::base::text;
-use crate::grade::{Book, Mark, Record, Reveal, Status, Task};
+use crate::base::{style, text};
+use crate::grade::assignment::AssignedProblem;
+use crate::grade::gradebook::Gradebook;
+use crate::grade::judgement_log::LogEntry;
+use crate::grade::mark::{Mark, MarkId, MarkStatus, passed_tests};
+use crate::grade::reveal::Reveal;
 
-pub fn render(book: &Book, student: usize, records: &[Option<Record>]) -> String {
-    let assignment = &book.assignment;
-    let id = book
-        .id(student)
-        .map(|id| format!(" ({id})"))
-        .unwrap_or_default();
-    let mut out = format!(
-        "{}\n{}{id}\n",
-        assignment.title, book.students[student].name
-    );
-    if let Some(total) = book.total(student) {
+pub fn render(gradebook: &Gradebook, student: usize, entries: &[Option<LogEntry>]) -> String {
+    let assignment = &gradebook.assignment;
+    let mut out = format!("{}\n{}", assignment.title, gradebook.students[student].name);
+    if let Some(id) = gradebook.student_id(student) {
+        out += &format!(" ({id})");
+    }
+    out.push('\n');
+    if let Some(total) = gradebook.total(student) {
         out += &format!("Total: {} / {}\n", points(total), points(assignment.points));
     }
-    for ((task, mark), record) in assignment
-        .tasks
-        .iter()
-        .zip(book.marks_of(student))
-        .zip(records)
-    {
-        out += &format!("\n{}: {}\n", task.name, standing(task, mark));
-        if let (Some(Record { judgement, .. }), Some(_)) = (record, mark.score) {
-            let files: Vec<&str> = mark
-                .files
-                .iter()
-                .map(|&at| &*book.students[student].files[at].path)
-                .collect();
-            out += &format!("  {}: {}\n", files.join(", "), judgement.verdict.words());
-            out += &outcome(task, judgement, book.reveal);
+    for (index, problem) in assignment.problems.iter().enumerate() {
+        let id = MarkId {
+            student,
+            problem: index,
+        };
+        let mark = gradebook.mark(id);
+        out += &format!("\n{}: {}\n", problem.name, describe_mark(problem, mark));
+        if let Some(LogEntry { judgement, .. }) = &entries[index]
+            && mark.score.is_some()
+        {
+            let files = gradebook.file_names(id).join(", ");
+            out += &format!("  {files}: {}\n", judgement.verdict.words());
+            out += &describe_judgement(problem, judgement, gradebook.reveal);
         }
     }
-    let left_out = book.left_out(student);
+    let left_out = gradebook.left_out(student);
     if !left_out.is_empty() {
         out += "\nFiles that were left out:\n";
-        out.extend(
-            left_out
-                .iter()
-                .map(|(file, why)| format!("  {file}: {why}\n")),
-        );
+    }
+    for (file, why) in left_out {
+        out += &format!("  {file}: {why}\n");
     }
     out
 }
 
-fn standing(task: &Task, mark: &Mark) -> String {
+fn describe_mark(problem: &AssignedProblem, mark: &Mark) -> String {
     let score = format!(
         "{} / {}",
         points(mark.score.unwrap_or(0.0)),
-        points(task.max_score)
+        points(problem.max_score)
     );
     match mark.status {
-        Status::Missing => "nothing was handed in".into(),
-        Status::Unmarked => "not marked yet; your teacher will look at it".into(),
-        Status::Overridden => format!("{score} (set by your teacher)"),
+        MarkStatus::Missing => "nothing was handed in".into(),
+        MarkStatus::Unmarked => "not marked yet; your teacher will look at it".into(),
+        MarkStatus::Overridden => format!("{score} (set by your teacher)"),
         _ if mark.penalty > 0.0 => {
-            format!(
-                "{score} ({} less {}% for being late)",
-                points(mark.judged.unwrap_or(0.0)),
-                points(mark.penalty * 100.0)
-            )
+            let judged = points(mark.judged_score.unwrap_or(0.0));
+            let penalty = points(mark.penalty * 100.0);
+            format!("{score} ({judged} less {penalty}% for being late)")
         }
         _ => score,
     }
 }
 
-fn outcome(task: &Task, judgement: &Judgement, reveal: Reveal) -> String {
+fn describe_judgement(problem: &AssignedProblem, judgement: &Judgement, reveal: Reveal) -> String {
     if judgement.verdict == Verdict::CompileError {
         return judgement
             .message
@@ -80,43 +75,38 @@ fn outcome(task: &Task, judgement: &Judgement, reveal: Reveal) -> String {
             .map(|line| format!("    {line}\n"))
             .collect();
     }
-    let passed = judgement
-        .tests
-        .iter()
-        .filter(|test| test.verdict.is_accepted())
-        .count();
-    let mut out = format!(
-        "  {passed} of {} passed",
-        text::count(judgement.total_tests, "test")
-    );
-    if judgement.tests.len() < judgement.total_tests {
-        out += &format!(
-            "; {} could not change the score and did not run",
-            judgement.total_tests - judgement.tests.len()
-        );
+    let all = text::count(judgement.total_tests, "test");
+    let mut out = format!("  {} of {all} passed", passed_tests(judgement));
+    let skipped = judgement.total_tests.saturating_sub(judgement.tests.len());
+    if skipped > 0 {
+        out += &format!("; {skipped} could not change the score and did not run");
     }
     out.push('\n');
-    for group in judgement.subtasks.iter().filter(|_| !task.per_test) {
-        let most = group
-            .max_score
-            .map(|most| format!(" / {}", points(most)))
-            .unwrap_or_default();
-        out += &format!("  subtask {}: {}{most}\n", group.name, points(group.score));
+    if !problem.per_test {
+        for group in &judgement.subtasks {
+            out += &format!("  subtask {}: {}", group.name, points(group.score));
+            if let Some(max_score) = group.max_score {
+                out += &format!(" / {}", points(max_score));
+            }
+            out.push('\n');
+        }
     }
-    let width = reveal
+    let widths = reveal
         .tests(judgement)
-        .map(|(test, _)| test.name.chars().count())
-        .max();
-    out.extend(width.map(|_| '\n'));
-    for (test, open) in reveal.tests(judgement) {
-        let (width, time) = (width.unwrap_or(0), style::duration(test.cpu_ms));
+        .map(|(test, _)| test.name.chars().count());
+    let Some(width) = widths.max() else {
+        return out;
+    };
+    out.push('\n');
+    for (test, shows_data) in reveal.tests(judgement) {
+        let time = style::duration(test.cpu_ms);
         out += &format!(
             "  {:<width$}  {time:>7}  {}\n",
             test.name,
             test.verdict.words()
         );
-        if open && !test.verdict.is_accepted() {
-            out += &failure::as_text(test, "      ");
+        if shows_data && !test.verdict.is_accepted() {
+            out += &failure::explain(test, "      ");
         }
     }
     out

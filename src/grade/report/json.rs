@@ -1,181 +1,321 @@
 //! `results.json`, and the shorter object that `--json` prints.
+//!
+//! Scripts read these fields, so one may be added, and none renamed or removed.
 
 use std::io::{self, Write};
 use std::path::Path;
 
+use serde::ser::{Error, SerializeSeq};
 use serde::{Serialize, Serializer};
-use serde_json::{Value, json};
 
-use super::{concerns, notes};
-use crate::grade::{Book, Mark, rounded};
+use super::attention;
+use crate::base::model::{Isolation, Verdict};
+use crate::grade::assignment::AssignedProblem;
+use crate::grade::gradebook::{ClosePair, Gradebook};
+use crate::grade::judgement_log::LogEntry;
+use crate::grade::mark::{MarkId, rounded};
+use crate::judge::json::{GroupResultJson, LimitsJson, TestResultJson};
 
 const SCHEMA: u32 = 1;
 
-/// A list whose items are made as they are written.
-struct Lazy<F>(F);
-
-impl<F: Fn() -> I, I: Iterator<Item: Serialize>> Serialize for Lazy<F> {
-    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
-        out.collect_seq(self.0())
-    }
+#[derive(Serialize)]
+struct ResultsJson<'a> {
+    schema: u32,
+    late_penalty: f64,
+    layout: &'static str,
+    max_total: f64,
+    problems: LazyList<'a, ProblemJson<'a>>,
+    title: &'a str,
+    students: LazyList<'a, StudentJson<'a>>,
+    results: LazyList<'a, MarkJson<'a>>,
+    #[serde(flatten)]
+    findings: FindingsJson<'a>,
 }
 
-pub fn write(book: &Book, slugs: &[String], out: &mut dyn Write) -> io::Result<()> {
-    #[derive(Serialize)]
-    struct Results<Head, Students, Marks, Findings> {
-        schema: u32,
-        #[serde(flatten)]
-        head: Head,
-        students: Students,
-        results: Marks,
-        #[serde(flatten)]
-        findings: Findings,
-    }
-    let problems = book.assignment.tasks.iter().map(|task| {
-        json!({
-            "problem": task.name,
-            "tests": task.problem.tests.len(),
-            "tests_hash": task.tests_hash,
-            "seed": task.seed,
-            "limits": task.problem.limits,
-            "max_score": task.max_score,
-            "weight": task.weight,
-            "per_test": task.per_test,
-        })
-    });
-    let head = json!({
-        "title": book.assignment.title,
-        "max_total": book.assignment.points,
-        "late_penalty": book.assignment.late_penalty,
-        "layout": book.layout,
-        "problems": problems.collect::<Value>(),
-    });
-    let students = Lazy(|| {
-        slugs
-            .iter()
-            .enumerate()
-            .map(|(at, slug)| student(book, at, slug))
-    });
-    let results = Lazy(|| {
-        book.marks()
-            .map(|(student, task, mark)| result(book, student, task, mark))
-    });
-    serde_json::to_writer(
-        &mut *out,
-        &Results {
-            schema: SCHEMA,
-            head,
-            students,
-            results,
-            findings: findings(book),
-        },
-    )?;
+pub fn write_results(
+    gradebook: &Gradebook,
+    slugs: &[String],
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    let assignment = &gradebook.assignment;
+    let problems = assignment.problems.len();
+    let results = ResultsJson {
+        schema: SCHEMA,
+        late_penalty: assignment.late_penalty,
+        layout: gradebook.site.name(),
+        max_total: assignment.points,
+        problems: LazyList::new(problems, |index| {
+            ProblemJson::new(&assignment.problems[index])
+        }),
+        title: &assignment.title,
+        students: LazyList::new(slugs.len(), |index| {
+            StudentJson::new(gradebook, index, &slugs[index])
+        }),
+        results: LazyList::new(gradebook.marks.len(), |index| {
+            MarkJson::new(gradebook, gradebook.mark_id(index))
+        }),
+        findings: FindingsJson::new(gradebook),
+    };
+    serde_json::to_writer(&mut *out, &results)?;
     writeln!(out)
 }
 
-fn student(book: &Book, at: usize, slug: &str) -> Value {
-    let left_out = book
-        .left_out(at)
-        .into_iter()
-        .map(|(file, why)| json!({ "file": file, "reason": why }));
-    json!({
-        "student": book.students[at].name,
-        "student_id": book.id(at),
-        "late": book.students[at].late,
-        "total": book.total(at),
-        "page": format!("students/{slug}.html"),
-        "feedback": format!("feedback/{slug}.txt"),
-        "left_out": left_out.collect::<Value>(),
-    })
-}
-
-fn result(book: &Book, at: usize, task: usize, mark: &Mark) -> Value {
-    let (student, task) = (&book.students[at], &book.assignment.tasks[task]);
-    let mut result = json!({
-        "student": student.name,
-        "student_id": book.id(at),
-        "problem": task.name,
-        "status": mark.status,
-        "verdict": mark.verdict,
-        "score": mark.score,
-        "max_score": task.max_score,
-        "judged_score": mark.judged,
-        "late_penalty": mark.penalty,
-        "override_reason": mark.reason,
-        "files": mark.files.iter().map(|&file| &*student.files[file].path).collect::<Value>(),
-        "notes": notes(mark),
-    });
-    if let Some(mut record) = book.record(mark) {
-        record
-            .judgement
-            .tests
-            .iter_mut()
-            .for_each(|test| test.failure = None);
-        let judgement = json!(crate::judge::json::JudgementJson::from(&record.judgement));
-        for key in [
-            "language",
-            "compiler",
-            "sandbox",
-            "limits",
-            "source_hash",
-            "message",
-            "subtasks",
-            "tests",
-        ] {
-            result[key] = judgement[key].clone();
-        }
-        result["worker"] = json!(record.judgement.worker.map(|worker| worker.name));
-        result["tests_hash"] = json!(record.tests_hash);
-        result["judged_at"] = json!(record.judged_at);
-    }
-    result
-}
-
-fn findings(book: &Book) -> impl Serialize {
-    #[derive(Serialize)]
-    struct Findings<'a, Attention, Changes, Similar> {
-        attention: Attention,
-        changes: Changes,
-        similar: Similar,
-        notices: &'a [String],
-    }
-    let similar = Lazy(|| {
-        book.suspects.iter().map(|suspect| {
-            json!({
-                "problem": book.assignment.tasks[suspect.task].name,
-                "students": suspect.pair.students.map(|at| &book.students[at].name),
-                "student_ids": suspect.pair.students.map(|at| book.id(at)),
-                "shares": suspect.pair.shares.map(rounded),
-                "tokens": suspect.pair.tokens,
-                "strength": rounded(suspect.pair.strength),
-            })
-        })
-    });
-    Findings {
-        attention: Lazy(|| concerns(book)),
-        changes: &book.changes,
-        similar,
-        notices: &book.notices,
-    }
-}
-
 /// What a run did and found.
-pub fn facts(book: &Book, out: &Path) -> impl Serialize {
-    #[derive(Serialize)]
-    struct Facts<Findings> {
-        path: String,
-        students: usize,
-        judged: usize,
-        reused: usize,
-        #[serde(flatten)]
-        findings: Findings,
+#[derive(Serialize)]
+pub struct SummaryJson<'a> {
+    path: String,
+    students: usize,
+    judged: usize,
+    reused: usize,
+    #[serde(flatten)]
+    findings: FindingsJson<'a>,
+}
+
+impl<'a> SummaryJson<'a> {
+    pub fn new(gradebook: &'a Gradebook, out: &Path) -> Self {
+        Self {
+            path: out.display().to_string(),
+            students: gradebook.students.len(),
+            judged: gradebook.judged,
+            reused: gradebook.reused,
+            findings: FindingsJson::new(gradebook),
+        }
     }
-    let Book { judged, reused, .. } = *book;
-    Facts {
-        path: out.display().to_string(),
-        students: book.students.len(),
-        judged,
-        reused,
-        findings: findings(book),
+}
+
+/// A list whose items are made as they are written, so that memory stays flat. Their keys are sorted.
+struct LazyList<'a, T> {
+    length: usize,
+    item: Box<dyn Fn(usize) -> T + 'a>,
+}
+
+impl<'a, T> LazyList<'a, T> {
+    fn new(length: usize, item: impl Fn(usize) -> T + 'a) -> Self {
+        Self {
+            length,
+            item: Box::new(item),
+        }
+    }
+}
+
+impl<T: Serialize> Serialize for LazyList<'_, T> {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        let mut list = out.serialize_seq(Some(self.length))?;
+        for index in 0..self.length {
+            let sorted = serde_json::to_value((self.item)(index)).map_err(S::Error::custom)?;
+            list.serialize_element(&sorted)?;
+        }
+        list.end()
+    }
+}
+
+#[derive(Serialize)]
+struct ProblemJson<'a> {
+    problem: &'a str,
+    tests: usize,
+    tests_hash: &'a str,
+    seed: Option<u64>,
+    limits: LimitsJson,
+    max_score: f64,
+    weight: f64,
+    per_test: bool,
+}
+
+impl<'a> ProblemJson<'a> {
+    fn new(problem: &'a AssignedProblem) -> Self {
+        Self {
+            problem: &problem.name,
+            tests: problem.prepared.tests.len(),
+            tests_hash: &problem.tests_hash,
+            seed: problem.seed,
+            limits: (&problem.prepared.limits).into(),
+            max_score: problem.max_score,
+            weight: problem.weight,
+            per_test: problem.per_test,
+        }
+    }
+}
+
+#[derive(Serialize)]
+struct StudentJson<'a> {
+    student: &'a str,
+    student_id: Option<&'a str>,
+    late: bool,
+    total: Option<f64>,
+    page: String,
+    feedback: String,
+    left_out: Vec<LeftOutJson<'a>>,
+}
+
+#[derive(Serialize)]
+struct LeftOutJson<'a> {
+    file: &'a str,
+    reason: &'a str,
+}
+
+impl<'a> StudentJson<'a> {
+    fn new(gradebook: &'a Gradebook, student: usize, slug: &str) -> Self {
+        let left_out = gradebook.left_out(student).into_iter();
+        Self {
+            student: &gradebook.students[student].name,
+            student_id: gradebook.student_id(student),
+            late: gradebook.students[student].late,
+            total: gradebook.total(student),
+            page: format!("students/{slug}.html"),
+            feedback: format!("feedback/{slug}.txt"),
+            left_out: left_out
+                .map(|(file, reason)| LeftOutJson { file, reason })
+                .collect(),
+        }
+    }
+}
+
+#[derive(Serialize)]
+struct MarkJson<'a> {
+    student: &'a str,
+    student_id: Option<&'a str>,
+    problem: &'a str,
+    status: &'static str,
+    verdict: Option<Verdict>,
+    score: Option<f64>,
+    max_score: f64,
+    judged_score: Option<f64>,
+    late_penalty: f64,
+    override_reason: Option<&'a str>,
+    files: Vec<&'a str>,
+    notes: Vec<String>,
+    #[serde(flatten)]
+    judging: Option<JudgingJson>,
+}
+
+impl<'a> MarkJson<'a> {
+    fn new(gradebook: &'a Gradebook, id: MarkId) -> Self {
+        let problem = &gradebook.assignment.problems[id.problem];
+        let mark = gradebook.mark(id);
+        Self {
+            student: &gradebook.students[id.student].name,
+            student_id: gradebook.student_id(id.student),
+            problem: &problem.name,
+            status: mark.status.word(),
+            verdict: mark.verdict,
+            score: mark.score,
+            max_score: problem.max_score,
+            judged_score: mark.judged_score,
+            late_penalty: mark.penalty,
+            override_reason: mark.override_reason.as_deref(),
+            files: gradebook.file_names(id),
+            notes: mark.notes(),
+            judging: gradebook.log_entry(mark).map(JudgingJson::new),
+        }
+    }
+}
+
+#[derive(Serialize)]
+struct JudgingJson {
+    language: String,
+    compiler: String,
+    sandbox: Isolation,
+    limits: LimitsJson,
+    source_hash: String,
+    message: String,
+    subtasks: Vec<GroupResultJson>,
+    /// Without their data.
+    tests: Vec<TestResultJson>,
+    worker: Option<String>,
+    tests_hash: String,
+    judged_at: jiff::Timestamp,
+}
+
+impl JudgingJson {
+    fn new(entry: LogEntry) -> Self {
+        let mut judgement = entry.judgement;
+        for test in &mut judgement.tests {
+            test.failure = None;
+        }
+        Self {
+            language: judgement.language,
+            compiler: judgement.compiler,
+            sandbox: judgement.sandbox,
+            limits: (&judgement.limits).into(),
+            source_hash: judgement.source_hash,
+            message: judgement.message,
+            subtasks: judgement.subtasks.iter().map(Into::into).collect(),
+            tests: judgement.tests.iter().map(Into::into).collect(),
+            worker: judgement.worker.map(|worker| worker.name),
+            tests_hash: entry.tests_hash,
+            judged_at: entry.judged_at,
+        }
+    }
+}
+
+#[derive(Serialize)]
+struct FindingsJson<'a> {
+    attention: Vec<ConcernJson<'a>>,
+    changes: Vec<ChangeJson<'a>>,
+    similar: Vec<ClosePairJson<'a>>,
+    notices: &'a [String],
+}
+
+#[derive(Serialize)]
+struct ConcernJson<'a> {
+    student: &'a str,
+    problem: &'a str,
+    status: &'static str,
+    reason: String,
+}
+
+#[derive(Serialize)]
+struct ChangeJson<'a> {
+    student: &'a str,
+    problem: &'a str,
+    old: Option<f64>,
+    new: Option<f64>,
+    reason: &'a str,
+}
+
+#[derive(Serialize)]
+struct ClosePairJson<'a> {
+    problem: &'a str,
+    shares: [f64; 2],
+    strength: f64,
+    student_ids: [Option<&'a str>; 2],
+    students: [&'a str; 2],
+    tokens: usize,
+}
+
+impl<'a> FindingsJson<'a> {
+    fn new(gradebook: &'a Gradebook) -> Self {
+        let attention = attention::concerns(gradebook).map(|concern| ConcernJson {
+            student: concern.student,
+            problem: concern.problem,
+            status: concern.status,
+            reason: concern.reason,
+        });
+        let changes = gradebook.changes.iter().map(|change| ChangeJson {
+            student: &change.student,
+            problem: &change.problem,
+            old: change.old,
+            new: change.new,
+            reason: &change.reason,
+        });
+        let similar = gradebook
+            .close_pairs
+            .iter()
+            .map(|ClosePair { problem, pair, .. }| ClosePairJson {
+                problem: &gradebook.assignment.problems[*problem].name,
+                shares: pair.shares.map(rounded),
+                strength: rounded(pair.strength),
+                student_ids: pair.students.map(|student| gradebook.student_id(student)),
+                students: pair
+                    .students
+                    .map(|student| &*gradebook.students[student].name),
+                tokens: pair.tokens,
+            });
+        Self {
+            attention: attention.collect(),
+            changes: changes.collect(),
+            similar: similar.collect(),
+            notices: &gradebook.notices,
+        }
     }
 }

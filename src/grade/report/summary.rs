@@ -3,157 +3,172 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use super::overview::Spread;
-use super::{concerns, points, points_or_dash};
+use super::attention::concerns;
+use super::numbers::{percent, points, points_or_dash};
+use super::statistics::Spread;
 use crate::base::style::{self, BOLD, DIM, WARN, paint};
 use crate::base::text;
-use crate::grade::{Book, Status};
+use crate::grade::gradebook::Gradebook;
+use crate::grade::mark::MarkStatus;
+use crate::grade::names;
 
-const MOST_LINES: usize = 20;
+const MOST_ROWS: usize = 20;
+const MOST_PAIR_ROWS: usize = 5;
+const NAME_WIDTH: usize = 40;
 
-pub fn summary(book: &Book, out: &Path) -> String {
-    let spread = Spread::of(book);
-    let title = paint(BOLD, style::name(&book.assignment.title));
-    let mut text = format!(
-        "{title}: {} of {} marked",
-        spread.marked,
-        text::count(book.students.len(), "student")
-    );
-    if spread.marked > 0 {
-        let (mean, median, most) = (
-            points(spread.mean),
-            points(spread.median),
-            points(book.assignment.points),
-        );
-        text += &format!(", mean {mean} and median {median} of {most}");
-    }
-    text.push('\n');
-    let mut counts = BTreeMap::new();
-    for verdict in book.marks().filter_map(|(.., mark)| mark.verdict) {
-        *counts.entry(verdict).or_insert(0) += 1;
-    }
-    let count = |(verdict, count)| {
-        format!(
-            "{count} {}",
-            paint(style::verdict_style(verdict).bold(), verdict)
-        )
-    };
-    if !counts.is_empty() {
-        text += &style::field(
-            "verdicts",
-            &counts.into_iter().map(count).collect::<Vec<_>>().join(", "),
-        );
-    }
-    let reused = if book.reused > 0 {
-        format!(", {} unchanged", book.reused)
-    } else {
-        String::new()
-    };
-    text += &style::field(
-        "judged",
-        &format!("{}{reused}", text::count(book.judged, "distinct program")),
-    );
+type Rows = Vec<Vec<String>>;
 
-    let several = book.assignment.tasks.len() > 1;
-    let who = |student: &str, problem: &str| {
-        let name = text::shorten(student, 40);
-        if several {
-            format!("{name} {}", paint(DIM, problem))
-        } else {
-            name
-        }
-    };
-    let line = |words: &str| style::name(words.split_whitespace().collect::<Vec<_>>().join(" "));
-    let moved = book.changes.iter().map(|change| {
-        let scores = format!(
-            "{} → {}",
-            points_or_dash(change.old),
-            points_or_dash(change.new)
-        );
-        vec![
-            who(&change.student, &change.problem),
-            scores,
-            line(&change.reason),
-        ]
-    });
-    text += &section("Marks that moved", moved, usize::MAX);
-    let open = concerns(book).map(|it| {
-        vec![
-            who(it.student, it.problem),
-            paint(WARN, it.status),
-            line(&it.reason),
-        ]
-    });
-    text += &section("For you to look at", open, MOST_LINES);
-    let missing = book
-        .students
-        .iter()
-        .enumerate()
-        .filter_map(|(at, student)| {
-            let marks = book.assignment.tasks.iter().zip(book.marks_of(at));
-            let tasks: Vec<&str> = marks
-                .filter(|(_, it)| it.status == Status::Missing)
-                .map(|(task, _)| &*task.name)
-                .collect();
-            (!tasks.is_empty()).then(|| vec![who(&student.name, &tasks.join(", "))])
-        });
-    text += &section("Handed in nothing", missing, MOST_LINES);
-    let close = book.suspects.iter().map(|suspect| {
-        let [first, second] = suspect.pair.students.map(|at| &book.students[at].name);
-        let [a, b] = suspect.pair.shares.map(|share| share * 100.0);
-        let task = &book.assignment.tasks[suspect.task].name;
-        vec![
-            text::shorten(first, 40),
-            who(second, task),
-            format!("{a:.0}% and {b:.0}% alike"),
-        ]
-    });
-    text += &section("Close pairs", close, 5);
-    let files: usize = (0..book.students.len())
-        .map(|at| book.left_out(at).len())
-        .sum();
-    let files = (files > 0).then(|| {
-        format!(
-            "the report lists {} that no mark rests on",
-            text::count(files, "file")
-        )
-    });
-    text += &section(
-        "Notes",
-        book.notices
-            .iter()
-            .cloned()
-            .chain(files)
-            .map(|note| vec![line(&note)]),
-        MOST_LINES,
-    );
+pub fn summary(gradebook: &Gradebook, out: &Path) -> String {
+    let mut summary = headline(gradebook) + &counts(gradebook);
+    let concerns = concern_rows(gradebook);
+    summary += &section("Marks that moved", &change_rows(gradebook), usize::MAX);
+    summary += &section("For you to look at", &concerns, MOST_ROWS);
+    summary += &section("Handed in nothing", &missing_rows(gradebook), MOST_ROWS);
+    summary += &section("Close pairs", &pair_rows(gradebook), MOST_PAIR_ROWS);
+    summary += &section("Notes", &note_rows(gradebook), MOST_ROWS);
 
     let path = |name: &str| style::name(out.join(name).to_string_lossy());
-    text.push('\n');
-    text += &style::field("marks", &path("grades.csv"));
-    text += &style::field("report", &path("index.html"));
-    if concerns(book).next().is_some() {
-        text += &style::field(
-            "decide",
-            &format!("in {}, then run this again", path("overrides.csv")),
-        );
+    summary.push('\n');
+    summary += &style::field("marks", &path("grades.csv"));
+    summary += &style::field("report", &path("index.html"));
+    if !concerns.is_empty() {
+        let step = format!("in {}, then run this again", path("overrides.csv"));
+        summary += &style::field("decide", &step);
     }
-    text
+    summary
 }
 
-fn section(title: &str, mut rows: impl Iterator<Item = Vec<String>>, most: usize) -> String {
-    let shown: Vec<_> = rows.by_ref().take(most).collect();
-    if shown.is_empty() {
+fn headline(gradebook: &Gradebook) -> String {
+    let spread = Spread::of(gradebook);
+    let title = paint(BOLD, style::name(&gradebook.assignment.title));
+    let students = text::count(gradebook.students.len(), "student");
+    let mut line = format!("{title}: {} of {students} marked", spread.marked);
+    if spread.marked > 0 {
+        let max_total = points(gradebook.assignment.points);
+        line += &format!(
+            ", mean {} and median {} of {max_total}",
+            points(spread.mean),
+            points(spread.median)
+        );
+    }
+    line + "\n"
+}
+
+fn counts(gradebook: &Gradebook) -> String {
+    let mut counts = BTreeMap::new();
+    for verdict in gradebook.marks().filter_map(|(_, mark)| mark.verdict) {
+        *counts.entry(verdict).or_insert(0) += 1;
+    }
+    let mut verdicts = Vec::new();
+    for (verdict, count) in counts {
+        let verdict = paint(style::verdict_style(verdict).bold(), verdict);
+        verdicts.push(format!("{count} {verdict}"));
+    }
+    let mut fields = String::new();
+    if !verdicts.is_empty() {
+        fields += &style::field("verdicts", &verdicts.join(", "));
+    }
+    let mut judged = text::count(gradebook.judged, "distinct program");
+    if gradebook.reused > 0 {
+        judged += &format!(", {} unchanged", gradebook.reused);
+    }
+    fields + &style::field("judged", &judged)
+}
+
+fn change_rows(gradebook: &Gradebook) -> Rows {
+    let mut rows = Rows::new();
+    for change in &gradebook.changes {
+        let who = whose(gradebook, &change.student, &change.problem);
+        let scores = [change.old, change.new].map(points_or_dash).join(" → ");
+        rows.push(vec![who, scores, one_line(&change.reason)]);
+    }
+    rows
+}
+
+fn concern_rows(gradebook: &Gradebook) -> Rows {
+    let mut rows = Rows::new();
+    for concern in concerns(gradebook) {
+        let who = whose(gradebook, concern.student, concern.problem);
+        rows.push(vec![
+            who,
+            paint(WARN, concern.status),
+            one_line(&concern.reason),
+        ]);
+    }
+    rows
+}
+
+fn missing_rows(gradebook: &Gradebook) -> Rows {
+    let mut rows = Rows::new();
+    for (index, student) in gradebook.students.iter().enumerate() {
+        let marks = gradebook
+            .assignment
+            .problems
+            .iter()
+            .zip(gradebook.marks_of(index));
+        let missing = marks.filter(|(_, mark)| mark.status == MarkStatus::Missing);
+        let problems: Vec<&str> = missing.map(|(problem, _)| &*problem.name).collect();
+        if !problems.is_empty() {
+            rows.push(vec![whose(gradebook, &student.name, &problems.join(", "))]);
+        }
+    }
+    rows
+}
+
+fn pair_rows(gradebook: &Gradebook) -> Rows {
+    let mut rows = Rows::new();
+    for close in &gradebook.close_pairs {
+        let [first, second] = close
+            .pair
+            .students
+            .map(|student| &gradebook.students[student].name);
+        let problem = &gradebook.assignment.problems[close.problem].name;
+        rows.push(vec![
+            text::shorten(first, NAME_WIDTH),
+            whose(gradebook, second, problem),
+            close.pair.shares.map(percent).join(" and ") + " alike",
+        ]);
+    }
+    rows
+}
+
+fn note_rows(gradebook: &Gradebook) -> Rows {
+    let mut notes = gradebook.notices.clone();
+    let left_out = (0..gradebook.students.len())
+        .map(|student| gradebook.left_out(student).len())
+        .sum();
+    if left_out > 0 {
+        let files = text::count(left_out, "file");
+        notes.push(format!("the report lists {files} that no mark rests on"));
+    }
+    notes.iter().map(|note| vec![one_line(note)]).collect()
+}
+
+/// The problem is named only where there are several.
+fn whose(gradebook: &Gradebook, student: &str, problem: &str) -> String {
+    let name = text::shorten(student, NAME_WIDTH);
+    if gradebook.assignment.problems.len() > 1 {
+        format!("{name} {}", paint(DIM, problem))
+    } else {
+        name
+    }
+}
+
+fn one_line(words: &str) -> String {
+    style::name(names::single_spaced(words))
+}
+
+fn section(title: &str, rows: &[Vec<String>], most: usize) -> String {
+    if rows.is_empty() {
         return String::new();
     }
-    let more = Some(rows.count())
-        .filter(|&more| more > 0)
-        .map(|more| format!("and {more} more in the report"));
-    let table = style::table(&shown);
-    let lines: String = table
-        .lines()
-        .chain(more.as_deref())
-        .map(|line| format!("    {line}\n"))
-        .collect();
-    format!("\n{}\n{lines}", paint(BOLD, title))
+    let (shown, rest) = rows.split_at(rows.len().min(most));
+    let mut section = format!("\n{}\n", paint(BOLD, title));
+    for line in style::table(shown).lines() {
+        section += &format!("    {line}\n");
+    }
+    if !rest.is_empty() {
+        section += &format!("    and {} more in the report\n", rest.len());
+    }
+    section
 }

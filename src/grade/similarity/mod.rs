@@ -1,26 +1,30 @@
 //! Finds pairs of programs that are suspiciously close.
 //!
 //! Time is linear in the size of the class, and memory is a few hundred bytes a
-//! program: a sample says which prints are common, each program's smallest
-//! prints nominate a few partners, and only those pairs are compared in full.
+//! program: a sample says which fingerprints are common, each program's smallest
+//! fingerprints nominate a few partners, and only those pairs are compared in full.
 
-mod prints;
+mod fingerprints;
 
-use std::cmp::Reverse;
+use std::cmp::{Ordering, Reverse};
 use std::collections::BTreeMap;
-use std::ops::Range;
 
-use self::prints::RUN;
-use super::Code;
-use super::spool::{Blob, Spool};
+pub use self::fingerprints::FileSpan;
+use self::fingerprints::RUN;
+use super::blob_store::{Blob, BlobStore};
+use super::student::SourceText;
 use crate::base::diagnostic::Result;
 
 /// How many programs of a language decide what is common.
 const SAMPLE: usize = 300;
+/// How many fingerprints stand for a program in the index.
 const SKETCH: usize = 32;
-/// Of the programs that share one print, how many each is paired with.
+/// Of the programs that share one fingerprint, how many each is paired with.
 const NEIGHBOURS: usize = 24;
+/// How many others a program is compared with in full ...
 const PARTNERS: usize = 6;
+/// ... each of which shares at least this many fingerprints of its sketch.
+const LEAST_VOTES: usize = 3;
 /// A pair is reported if this much of one program's own code is in the other ...
 const LEAST_SHARE: f64 = 0.6;
 /// ... and that is at least this many tokens, each counting less the more programs have it.
@@ -37,17 +41,14 @@ pub struct Pair {
     pub strength: f64,
 }
 
-/// The bytes of each file that match the other program.
-pub type Matches = Vec<(usize, Range<usize>)>;
-
 /// What is usual among the programs in one language for one problem.
-pub struct Norm {
-    /// Prints that three or more of the sample share, with what they still count for.
+pub struct CommonCode {
+    /// Fingerprints that three or more of the sample share, with what they still count for.
     weights: Vec<(u32, f32)>,
 }
 
-impl Norm {
-    fn new(mut sample: Vec<u32>, sampled: usize, class: usize, starter: &[Code]) -> Self {
+impl CommonCode {
+    fn new(mut sample: Vec<u32>, sampled: usize, class: usize, starter: &[SourceText]) -> Self {
         sample.sort_unstable();
         let weight = |holders: usize| {
             // Three friends alone in their language are not "most of the class".
@@ -60,12 +61,11 @@ impl Norm {
         let shared = sample.chunk_by(|a, b| a == b).filter(|same| same.len() > 2);
         let mut weights: BTreeMap<u32, f32> =
             shared.map(|same| (same[0], weight(same.len()))).collect();
-        weights.extend(
-            starter
-                .chunks(1)
-                .flat_map(|file| prints::of(file).runs)
-                .map(|run| (run, 0.0)),
-        );
+        for file in starter.chunks(1) {
+            for run in fingerprints::of(file).runs {
+                weights.insert(run, 0.0);
+            }
+        }
         Self {
             weights: weights.into_iter().collect(),
         }
@@ -82,7 +82,8 @@ impl Norm {
         let other = distinct(other.to_vec());
         let mut tokens = vec![Some(0f32); own.len() + RUN - 1];
         for (start, &run) in own.iter().enumerate() {
-            let (weight, matched) = (self.weight(run), other.binary_search(&run).is_ok());
+            let weight = self.weight(run);
+            let matched = other.binary_search(&run).is_ok();
             for token in &mut tokens[start..start + RUN] {
                 if weight == 0.0 {
                     *token = None;
@@ -94,139 +95,131 @@ impl Norm {
         tokens
     }
 
-    fn compare(&self, students: [usize; 2], a: &[u32], b: &[u32]) -> Option<Pair> {
-        let covers = [self.cover(a, b), self.cover(b, a)];
-        let own = covers
-            .each_ref()
-            .map(|tokens| tokens.iter().flatten().count().max(1) as f64);
-        let matched = covers
-            .each_ref()
-            .map(|tokens| tokens.iter().flatten().filter(|&&it| it > 0.0).count());
-        let weighed = covers
-            .each_ref()
-            .map(|tokens| f64::from(tokens.iter().flatten().sum::<f32>()));
-        let (tokens, shares) = (
-            matched[0].min(matched[1]),
-            [0, 1].map(|side| matched[side] as f64 / own[side]),
-        );
-        let strength = (weighed[0] / own[0] + weighed[1] / own[1]) / 2.0;
-        let close =
-            weighed[0].min(weighed[1]) >= LEAST_TOKENS && shares[0].max(shares[1]) >= LEAST_SHARE;
-        close.then_some(Pair {
+    fn overlap(&self, own: &[u32], other: &[u32]) -> Overlap {
+        let weights: Vec<f32> = self.cover(own, other).into_iter().flatten().collect();
+        Overlap {
+            counted: weights.len().max(1) as f64,
+            matched: weights.iter().filter(|&&weight| weight > 0.0).count(),
+            weight: f64::from(weights.iter().sum::<f32>()),
+        }
+    }
+
+    /// `None` unless the two are close.
+    fn compare(&self, students: [usize; 2], first: &[u32], second: &[u32]) -> Option<Pair> {
+        let a = self.overlap(first, second);
+        let b = self.overlap(second, first);
+        let shares = [a.matched as f64 / a.counted, b.matched as f64 / b.counted];
+        let is_close =
+            a.weight.min(b.weight) >= LEAST_TOKENS && shares[0].max(shares[1]) >= LEAST_SHARE;
+        is_close.then_some(Pair {
             students,
             shares,
-            tokens,
-            strength,
+            tokens: a.matched.min(b.matched),
+            strength: (a.weight / a.counted + b.weight / b.counted) / 2.0,
         })
     }
 
     /// The parts of `own` that are also in `other`.
-    pub fn matches(&self, own: &[Code], other: &[Code]) -> Matches {
-        let prints = prints::of(own);
-        let cover = self.cover(&prints.runs, &prints::of(other).runs);
-        let mut matches = Matches::new();
-        let mut open = false;
-        for ((file, span), weight) in prints.places.into_iter().zip(cover) {
+    pub fn matches(&self, own: &[SourceText], other: &[SourceText]) -> Vec<FileSpan> {
+        let own = fingerprints::of(own);
+        let cover = self.cover(&own.runs, &fingerprints::of(other).runs);
+        let mut matches: Vec<FileSpan> = Vec::new();
+        let mut last_matched = false;
+        for (place, weight) in own.places.into_iter().zip(cover) {
             let matched = weight.is_some_and(|weight| weight > 0.0);
-            match matches.last_mut() {
-                Some((last, range)) if matched && open && *last == file => range.end = span.end,
-                _ if matched => matches.push((file, span)),
-                _ => {}
+            if matched {
+                match matches.last_mut() {
+                    Some(last) if last_matched && last.file == place.file => {
+                        last.span.end = place.span.end
+                    }
+                    _ => matches.push(place),
+                }
             }
-            open = matched;
+            last_matched = matched;
         }
         matches
     }
+
+    /// The fingerprints that stand for a program in the index.
+    fn sketch(&self, runs: Vec<u32>) -> Vec<u32> {
+        let mut sketch = distinct(runs);
+        sketch.retain(|&run| self.weight(run) > 0.0);
+        // Rare ones first: a copy shares those, and a stranger does not.
+        sketch.sort_by_key(|&run| self.weight(run) < 0.75);
+        sketch.truncate(SKETCH);
+        sketch
+    }
 }
 
-pub struct Findings {
-    pub norm: Norm,
-    /// The strongest first; at most [`MOST_PAIRS`].
-    pub pairs: Vec<Pair>,
+/// How many of one program's tokens are in another.
+struct Overlap {
+    /// All of its tokens that are not discounted.
+    counted: f64,
+    matched: usize,
+    /// What the matched ones count for.
+    weight: f64,
 }
 
 /// Compares the programs of `students`, which are in one language, in a class of `class` programs.
+/// Gives at most [`MOST_PAIRS`], the strongest first.
 pub fn search(
     students: &[usize],
     class: usize,
-    starter: &[Code],
-    spool: &Spool,
-    read: impl Fn(usize) -> Result<Vec<Code>>,
-) -> Result<Findings> {
-    let put = |&student: &usize| {
-        spool.put(
-            &prints::of(&read(student)?)
-                .runs
-                .iter()
-                .flat_map(|run| run.to_le_bytes())
-                .collect::<Vec<_>>(),
-        )
-    };
-    let blobs: Vec<Blob> = students.iter().map(put).collect::<Result<_>>()?;
-    let runs = |program: usize| -> Result<Vec<u32>> {
-        Ok(spool
-            .get(blobs[program])?
-            .as_chunks()
-            .0
-            .iter()
-            .copied()
-            .map(u32::from_le_bytes)
-            .collect())
-    };
+    starter: &[SourceText],
+    blobs: &BlobStore,
+    read: impl Fn(usize) -> Result<Vec<SourceText>>,
+) -> Result<(CommonCode, Vec<Pair>)> {
+    let mut stored = Vec::with_capacity(students.len());
+    for &student in students {
+        stored.push(store_runs(blobs, &fingerprints::of(&read(student)?).runs)?);
+    }
+    let runs = |program: usize| load_runs(blobs, stored[program]);
 
     let sampled = students.len().min(SAMPLE);
     let mut sample = Vec::new();
     for draw in 0..sampled {
         sample.extend(distinct(runs(draw * students.len() / sampled)?));
     }
-    let norm = Norm::new(sample, sampled, class, starter);
+    let common = CommonCode::new(sample, sampled, class, starter);
 
-    let sketch = |program: usize| -> Result<Vec<u32>> {
-        let mut own = distinct(runs(program)?);
-        own.retain(|&run| norm.weight(run) > 0.0);
-        // Rare prints first: a copy shares those, and a stranger does not.
-        own.sort_by_key(|&run| norm.weight(run) < 0.75);
-        own.truncate(SKETCH);
-        Ok(own)
-    };
     let mut index = Vec::with_capacity(students.len() * SKETCH);
     for program in 0..students.len() {
-        index.extend(
-            sketch(program)?
-                .into_iter()
-                .map(|run| (run, program as u32)),
-        );
+        for run in common.sketch(runs(program)?) {
+            index.push((run, program as u32));
+        }
     }
     index.sort_unstable();
 
     let mut pairs: Vec<Pair> = Vec::new();
     for program in 0..students.len() {
-        let own = runs(program)?;
-        for partner in partners(&index, program as u32, &distinct(own.clone())) {
-            let names = [
-                students[program.min(partner)],
-                students[program.max(partner)],
-            ];
-            if pairs.iter().all(|pair| pair.students != names) {
-                let other = runs(partner)?;
-                let (first, second) = if program < partner {
-                    (&own, &other)
-                } else {
-                    (&other, &own)
-                };
-                pairs.extend(norm.compare(names, first, second));
+        for partner in partners(&index, program as u32, &distinct(runs(program)?)) {
+            let (first, second) = (program.min(partner), program.max(partner));
+            let owners = [students[first], students[second]];
+            if pairs.iter().all(|pair| pair.students != owners) {
+                pairs.extend(common.compare(owners, &runs(first)?, &runs(second)?));
             }
         }
         if pairs.len() > MOST_PAIRS {
-            pairs.sort_by(stronger);
+            pairs.sort_by(strongest_first);
             pairs.truncate(MOST_PAIRS);
         }
     }
-    pairs.sort_by(stronger);
-    Ok(Findings { norm, pairs })
+    pairs.sort_by(strongest_first);
+    Ok((common, pairs))
 }
 
-pub fn stronger(a: &Pair, b: &Pair) -> std::cmp::Ordering {
+fn store_runs(blobs: &BlobStore, runs: &[u32]) -> Result<Blob> {
+    let bytes: Vec<u8> = runs.iter().flat_map(|run| run.to_le_bytes()).collect();
+    blobs.put(&bytes)
+}
+
+fn load_runs(blobs: &BlobStore, blob: Blob) -> Result<Vec<u32>> {
+    let bytes = blobs.get(blob)?;
+    let (words, _) = bytes.as_chunks();
+    Ok(words.iter().copied().map(u32::from_le_bytes).collect())
+}
+
+pub fn strongest_first(a: &Pair, b: &Pair) -> Ordering {
     b.strength
         .total_cmp(&a.strength)
         .then(b.tokens.cmp(&a.tokens))
@@ -240,14 +233,16 @@ fn partners(index: &[(u32, u32)], program: u32, runs: &[u32]) -> Vec<usize> {
     for &run in runs {
         let here = index.partition_point(|&entry| entry < (run, program));
         let near = &index[here.saturating_sub(NEIGHBOURS)..index.len().min(here + NEIGHBOURS)];
-        for &(_, other) in near
-            .iter()
-            .filter(|&&(print, other)| print == run && other != program)
-        {
-            *votes.entry(other).or_default() += 1;
+        for &(fingerprint, other) in near {
+            if fingerprint == run && other != program {
+                *votes.entry(other).or_default() += 1;
+            }
         }
     }
-    let mut ranked: Vec<_> = votes.into_iter().filter(|&(_, votes)| votes >= 3).collect();
+    let mut ranked: Vec<_> = votes
+        .into_iter()
+        .filter(|&(_, votes)| votes >= LEAST_VOTES)
+        .collect();
     ranked.sort_by_key(|&(other, votes)| (Reverse(votes), other.abs_diff(program)));
     ranked
         .into_iter()
@@ -284,8 +279,8 @@ mod tests {
         )
     }
 
-    fn code(text: &str) -> Vec<Code> {
-        vec![Code {
+    fn code(text: &str) -> Vec<SourceText> {
+        vec![SourceText {
             name: "a.c".into(),
             family: "c".into(),
             text: text.into(),
@@ -293,17 +288,12 @@ mod tests {
     }
 
     fn pairs(programs: &[String], starter: &str) -> Vec<[usize; 2]> {
-        let spool = Spool::new_in(std::env::temp_dir()).unwrap();
+        let blobs = BlobStore::new_in(std::env::temp_dir()).unwrap();
         let all: Vec<usize> = (0..programs.len()).collect();
-        let found = search(&all, all.len(), &code(starter), &spool, |at| {
+        let found = search(&all, all.len(), &code(starter), &blobs, |at| {
             Ok(code(&programs[at]))
         });
-        found
-            .unwrap()
-            .pairs
-            .iter()
-            .map(|pair| pair.students)
-            .collect()
+        found.unwrap().1.iter().map(|pair| pair.students).collect()
     }
 
     fn strangers(count: u64) -> Vec<String> {
@@ -371,7 +361,8 @@ mod tests {
         );
         let text = format!("{own}{copied}");
         let matches =
-            Norm::new(vec![], 2, 2, &[]).matches(&code(&text), &code(&function(1, "w", "")));
-        assert_eq!(matches, [(0, own.len()..text.rfind(';').unwrap())]);
+            CommonCode::new(vec![], 2, 2, &[]).matches(&code(&text), &code(&function(1, "w", "")));
+        let span = own.len()..text.rfind(';').unwrap();
+        assert_eq!(matches, [FileSpan { file: 0, span }]);
     }
 }

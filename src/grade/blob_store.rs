@@ -10,20 +10,20 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use crate::base::diagnostic::{IoContext, Result};
 
-pub struct Spool {
+pub struct BlobStore {
     file: File,
     folder: PathBuf,
     end: AtomicU64,
 }
 
-/// The receipt for some bytes in a spool.
+/// Where some bytes are in a store.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Blob {
     offset: u64,
     length: usize,
 }
 
-impl Spool {
+impl BlobStore {
     pub fn new_in(folder: impl Into<PathBuf>) -> Result<Self> {
         let folder = folder.into();
         let file = tempfile::tempfile_in(&folder).or_judge("make a temporary file in", &folder)?;

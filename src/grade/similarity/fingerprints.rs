@@ -1,4 +1,4 @@
-//! Turns a program into prints: one hash for each run of [`RUN`] tokens.
+//! Turns a program into fingerprints: one hash for each run of [`RUN`] tokens.
 //!
 //! Comments, layout, braces and imports are dropped, and every string is the
 //! same string. A name is hashed as the distance to its last use within the run,
@@ -7,7 +7,7 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use crate::grade::Code;
+use crate::grade::student::SourceText;
 use crate::language::lexer::{self, Kind};
 
 pub const RUN: usize = 14;
@@ -24,11 +24,18 @@ const IMPORTS: [&str; 7] = [
 ];
 
 #[derive(Default)]
-pub struct Prints {
+pub struct Fingerprints {
     /// The hash of the run that starts at each token.
     pub runs: Vec<u32>,
-    /// Each token's file, and its place there.
-    pub places: Vec<(usize, Range<usize>)>,
+    /// Where each token is.
+    pub places: Vec<FileSpan>,
+}
+
+/// Some bytes in one of a program's files.
+#[derive(Debug, PartialEq, Eq)]
+pub struct FileSpan {
+    pub file: usize,
+    pub span: Range<usize>,
 }
 
 enum Item {
@@ -37,30 +44,19 @@ enum Item {
     Name(usize),
 }
 
-pub fn of(files: &[Code]) -> Prints {
-    let mut prints = Prints::default();
+pub fn of(files: &[SourceText]) -> Fingerprints {
+    let mut fingerprints = Fingerprints::default();
     let mut items = Vec::new();
     let mut last_seen = HashMap::new();
     for (number, file) in files.iter().enumerate() {
         let text = file.text.as_str();
         let mut import_end = 0;
         for token in lexer::scan(text, &file.family) {
-            let (word, rest) = (&text[token.span.clone()], &text[token.span.start..]);
-            let opens_line = || {
-                text[..token.span.start]
-                    .trim_end_matches([' ', '\t'])
-                    .bytes()
-                    .last()
-            };
-            if IMPORTS.iter().any(|start| rest.starts_with(start))
-                && matches!(opens_line(), None | Some(b'\n'))
-            {
-                import_end = token.span.start + rest.find(['\n', ';']).unwrap_or(0);
+            let start = token.span.start;
+            if starts_import(text, start) {
+                import_end = start + text[start..].find(['\n', ';']).unwrap_or(0);
             }
-            if token.span.start < import_end
-                || token.kind == Kind::Comment
-                || ";{}\\".contains(word)
-            {
+            if start < import_end || token.kind == Kind::Comment || ";{}\\".contains(token.text) {
                 continue;
             }
             if items.len() == MOST_TOKENS {
@@ -68,19 +64,29 @@ pub fn of(files: &[Code]) -> Prints {
             }
             let here = items.len();
             items.push(match token.kind {
-                Kind::Name => Item::Name(
-                    last_seen
-                        .insert(word, here)
-                        .map_or(usize::MAX, |last| here - last),
-                ),
+                Kind::Name => {
+                    let last = last_seen.insert(token.text, here);
+                    Item::Name(last.map_or(usize::MAX, |last| here - last))
+                }
                 Kind::Text => Item::Fixed(hash(*b"\"")),
-                _ => Item::Fixed(hash(word.bytes())),
+                _ => Item::Fixed(hash(token.text.bytes())),
             });
-            prints.places.push((number, token.span));
+            fingerprints.places.push(FileSpan {
+                file: number,
+                span: token.span,
+            });
         }
     }
-    prints.runs = items.windows(RUN).map(hash_run).collect();
-    prints
+    fingerprints.runs = items.windows(RUN).map(hash_run).collect();
+    fingerprints
+}
+
+fn starts_import(text: &str, start: usize) -> bool {
+    if !IMPORTS.iter().any(|word| text[start..].starts_with(word)) {
+        return false;
+    }
+    let before = text[..start].trim_end_matches([' ', '\t']);
+    before.is_empty() || before.ends_with('\n')
 }
 
 fn hash_run(run: &[Item]) -> u32 {

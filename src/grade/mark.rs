@@ -1,0 +1,95 @@
+//! What one student has for one problem.
+
+use super::stored::LogPosition;
+use crate::base::model::{Judgement, Verdict};
+
+/// Indexes into the class's students and the assignment's problems.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct MarkId {
+    pub student: usize,
+    pub problem: usize,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum MarkStatus {
+    Graded,
+    Overridden,
+    /// Judging failed this time, so the earlier mark stands.
+    Kept,
+    /// There is work, but a person has to decide.
+    Unmarked,
+    #[default]
+    Missing,
+}
+
+impl MarkStatus {
+    /// As every report has it, those that scripts read included.
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Graded => "graded",
+            Self::Overridden => "overridden",
+            Self::Kept => "kept",
+            Self::Unmarked => "unmarked",
+            Self::Missing => "missing",
+        }
+    }
+}
+
+#[derive(Default)]
+pub struct Mark {
+    pub status: MarkStatus,
+    pub verdict: Option<Verdict>,
+    /// What the tests gave, before a late penalty or an override.
+    pub judged_score: Option<f64>,
+    pub score: Option<f64>,
+    /// The share that was taken off for lateness.
+    pub penalty: f64,
+    /// Why it is unmarked or kept.
+    pub trouble: Option<Box<str>>,
+    /// A guess that the mark rests on.
+    pub remark: Option<Box<str>>,
+    pub override_reason: Option<Box<str>>,
+    /// Indexes into the student's files, the entry first.
+    pub files: Box<[usize]>,
+    pub log_position: Option<LogPosition>,
+}
+
+impl Mark {
+    pub fn is_graded(&self) -> bool {
+        self.status == MarkStatus::Graded
+    }
+
+    /// All that the teacher should know about it, but its numbers.
+    pub fn notes(&self) -> Vec<String> {
+        let mut notes = Vec::new();
+        if let Some(reason) = &self.override_reason {
+            notes.push(format!("overridden: {reason}"));
+        }
+        notes.extend(self.trouble.as_deref().map(str::to_owned));
+        notes.extend(self.remark.as_deref().map(str::to_owned));
+        notes
+    }
+}
+
+/// A mark that is not what it was in the run before.
+pub struct MarkChange {
+    pub student: String,
+    pub problem: String,
+    pub old: Option<f64>,
+    pub new: Option<f64>,
+    pub reason: String,
+}
+
+/// To four places, so that nine ninths are one.
+pub fn rounded(score: f64) -> f64 {
+    // Adding zero turns -0 into 0.
+    (score * 1e4).round() / 1e4 + 0.0
+}
+
+pub fn passed_tests(judgement: &Judgement) -> usize {
+    judgement
+        .tests
+        .iter()
+        .filter(|test| test.verdict.is_accepted())
+        .count()
+}
