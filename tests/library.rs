@@ -1,12 +1,36 @@
 //! The practice library: every problem is whole, passes `cairn verify`, and agrees with its slow twin.
 
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 
 use crate::common::{Desk, repository};
 
+/// These tests' own cache. It keeps compiled programs between runs, but starts each
+/// run with no generated tests: cached ones are never compared with a lockfile again.
+static CACHE: LazyLock<PathBuf> = LazyLock::new(|| {
+    let cache = Path::new(env!("CARGO_TARGET_TMPDIR")).join("library-cache");
+    for set in generated_sets(&cache) {
+        fs::remove_dir_all(set).unwrap();
+    }
+    cache
+});
+
+fn generated_sets(cache: &Path) -> Vec<PathBuf> {
+    let entries = fs::read_dir(cache.join("entries")).into_iter().flatten();
+    entries
+        .map(Result::unwrap)
+        .filter(|entry| entry.file_name().to_string_lossy().starts_with("tests-"))
+        .map(|entry| entry.path())
+        .collect()
+}
+
+fn desk() -> Desk {
+    Desk::with_cache(CACHE.clone())
+}
+
 fn ids() -> Vec<String> {
-    let list = Desk::new().cairn(&["list", "--json"]).exits(0).json();
+    let list = desk().cairn(&["list", "--json"]).exits(0).json();
     list["problems"]
         .as_array()
         .unwrap()
@@ -75,19 +99,27 @@ fn every_problem_has_all_its_parts() {
     }
 }
 
-/// Among its checks, `verify` makes the tests again and compares them with the lockfile.
+/// Tests that differ from their lockfile are an error, or a warning if the problem has changed too.
 #[test]
-fn every_problem_passes_verify_with_nothing_skipped() {
+fn every_problem_regenerates_its_locked_tests_and_passes_verify() {
     for id in ids() {
-        let reply = Desk::new().cairn(&["verify", &id]);
-        reply.exits(0).says("made again").never_says("skipped");
+        let reply = desk().cairn(&["verify", &id]);
+        reply
+            .exits(0)
+            .says("made again")
+            .never_says("skipped")
+            .never_says("has changed since");
     }
+    assert!(
+        !generated_sets(&CACHE).is_empty(),
+        "the cache keeps generated tests where the next run won't remove them"
+    );
 }
 
 #[test]
 fn every_reference_agrees_with_its_slow_twin() {
     for id in ids() {
-        let (desk, twin) = (Desk::new(), twin(&id));
+        let (desk, twin) = (desk(), twin(&id));
         let reference = repository(&format!("problems/{id}/submissions/accepted/reference.rs"));
         let mut args = vec![
             "stress",
@@ -126,7 +158,7 @@ fn every_reference_agrees_with_its_slow_twin() {
 
 /// The verdict and message that a Python program gets on the first sample.
 fn on_first_sample(id: &str, program: &str) -> (String, String) {
-    let desk = Desk::new();
+    let desk = desk();
     desk.write("try.py", program);
     let judgement = desk
         .cairn(&[

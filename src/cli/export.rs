@@ -3,16 +3,13 @@
 use std::path::PathBuf;
 
 use clap::ValueEnum;
-use serde_json::json;
 
 use super::app::{App, Exit};
 use super::grade::RevealArg;
 use super::problem_args::ProblemArgs;
 use crate::base::diagnostic::{Diagnostic, Result};
-use crate::base::style;
-use crate::base::text;
 use crate::grade::{Reveal, gradescope};
-use crate::setter::exchange::{self, Target};
+use crate::setter::export::{ExportReport, Target, export};
 use crate::testset::prepare;
 
 const EXAMPLES: &str = "\
@@ -73,20 +70,15 @@ pub fn run(args: Args, app: &App) -> Result<Exit> {
     }
     let cx = app.context()?;
     let mut package = prepare::package(&cx, &args.problem, &args.settings.overrides())?;
-    // Only these two need the time limit as a number.
-    if matches!(args.format, Format::Domjudge | Format::Gradescope) {
-        prepare::settle_time_limit(&cx, &mut package)?;
-    }
-    if args.pass_fail && matches!(args.format, Format::Gradescope) {
-        package.problem.scored = false;
-    }
-    cx.stage("exporting", 0);
-    let write = |target| exchange::export(&cx, &package, target, args.pass_fail, &args.out);
+    let mut write = |target| export(&cx, &mut package, target, args.pass_fail, &args.out);
     match args.format {
         Format::Legacy => write(Target::Legacy)?,
         Format::Current => write(Target::Current)?,
         Format::Domjudge => write(Target::Domjudge)?,
         Format::Gradescope => {
+            prepare::settle_time_limit(&cx, &mut package)?;
+            package.problem.scored &= !args.pass_fail;
+            cx.stage("exporting", 0);
             let options = gradescope::ResultOptions {
                 reveal: args.reveal.map(Reveal::from).unwrap_or_default(),
                 points: args.points,
@@ -100,21 +92,8 @@ pub fn run(args: Args, app: &App) -> Result<Exit> {
             )?;
         }
     }
-    let (problem, out) = (&package.problem, args.out.to_string_lossy());
-    let format = args
-        .format
-        .to_possible_value()
-        .map(|value| value.get_name().to_owned());
-    app.report(
-        &json!({ "problem": problem.id, "format": format, "path": out, "tests": problem.tests.len() }),
-        || {
-            format!(
-                "exported {} to {}: {}\n",
-                style::name(&problem.id),
-                style::name(&out),
-                text::count(problem.tests.len(), "test")
-            )
-        },
-    );
+    let format = args.format.to_possible_value().unwrap_or_default();
+    let report = ExportReport::new(&package.problem, format.get_name(), &args.out);
+    app.report(&report, || report.render());
     Ok(Exit::Done)
 }

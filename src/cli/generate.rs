@@ -3,17 +3,13 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use serde::Serialize;
-
 use super::app::{App, Exit};
 use super::problem_args::milliseconds;
 use crate::base::diagnostic::Result;
 use crate::base::rng;
-use crate::judge::Context;
-use crate::setter::generate_report;
-use crate::setter::mutants::{self, Effort, Hardening};
-use crate::testset::prepare::{self, Overrides};
-use crate::testset::{self, Published, Request};
+use crate::setter::generate::{generate, report};
+use crate::setter::mutants::HardenOptions;
+use crate::testset::Request;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -56,71 +52,31 @@ pub struct Args {
     trusted: bool,
 }
 
-#[derive(Serialize)]
-struct Facts {
-    #[serde(flatten)]
-    set: Published,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    hardening: Option<Hardening>,
-}
-
 pub fn run(args: Args, app: &App) -> Result<Exit> {
     let cx = app.context()?;
-    let overrides = Overrides {
-        seed: args.seed,
-        reference: args.reference.clone(),
-        ..Overrides::default()
-    };
+    let harden = args.harden.map(|sources| HardenOptions {
+        sources,
+        // With no seed given each run searches anew, so running it again is worth something.
+        seed: args.seed.unwrap_or_else(rng::fresh_seed),
+        time: Duration::from_millis(args.seconds),
+        mutants: !args.no_mutants,
+    });
+    if let Some(harden) = &harden {
+        // The sources may well be a class's.
+        app.require_isolation(args.trusted || harden.sources.is_empty())?;
+    }
     let request = Request {
-        out: args.out.clone(),
+        out: args.out,
         seed: args.seed,
         update: args.update,
     };
-    let hardening = args
-        .harden
-        .as_deref()
-        .map(|sources| harden(&cx, app, &args, sources, &overrides))
-        .transpose()?;
-    let copy = hardening
-        .as_ref()
-        .and_then(|hardening| hardening.copied_to.as_ref());
-    let locator = copy.map_or(args.problem, |copy| format!("./{}", copy.display()));
-    let set = testset::publish(
+    let generated = generate(
         &cx,
-        prepare::open(&cx, &locator, &overrides)?.problem,
+        &args.problem,
+        args.reference,
         &request,
+        harden.as_ref(),
     )?;
-    let facts = Facts { set, hardening };
-    app.report(&facts, || {
-        facts
-            .hardening
-            .as_ref()
-            .map(generate_report::render_hardening)
-            .unwrap_or_default()
-            + &generate_report::render(&facts.set)
-    });
+    app.report(&generated, || report::render(&generated));
     Ok(Exit::Done)
-}
-
-fn harden(
-    cx: &Context,
-    app: &App,
-    args: &Args,
-    sources: &[PathBuf],
-    overrides: &Overrides,
-) -> Result<Hardening> {
-    // The sources may well be a class's.
-    app.require_isolation(args.trusted || sources.is_empty())?;
-    let mut package = prepare::package(cx, &args.problem, overrides)?;
-    if package.problem.open_time_limit {
-        package.problem = prepare::problem(cx, &args.problem, overrides)?;
-    }
-    // With no seed given each run searches anew, so running it again is worth something.
-    let seed = args.seed.unwrap_or_else(rng::fresh_seed);
-    let effort = Effort {
-        seed,
-        time: Duration::from_millis(args.seconds),
-        mutants: !args.no_mutants,
-    };
-    mutants::harden(cx, &package, sources, &effort)
 }

@@ -2,14 +2,9 @@
 
 use std::path::PathBuf;
 
-use serde_json::json;
-
 use super::app::{App, Exit};
 use crate::base::diagnostic::Result;
-use crate::base::style;
-use crate::base::text;
-use crate::problem;
-use crate::setter::exchange;
+use crate::setter::import::import;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -29,23 +24,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args, app: &App) -> Result<Exit> {
-    let cx = app.context()?;
-    let imported = exchange::import(&cx, &args.from, &args.out)?;
-    let (mut problems, mut report) = (Vec::new(), String::new());
-    for path in &imported.problems {
-        let path = path.to_string_lossy();
-        let problem = problem::open(&cx.cache, &path)?.problem;
-        let tests = text::count(problem.tests.len(), "test");
-        report += &format!(
-            "imported {} into {}: {tests}\n",
-            style::name(&problem.name),
-            style::name(&path)
-        );
-        problems.push(json!({ "path": path, "name": problem.name, "tests": problem.tests.len() }));
-    }
-    app.report(
-        &json!({ "format": imported.format, "problems": problems }),
-        || report,
-    );
+    let report = import(&app.context()?, &args.from, &args.out)?;
+    app.report(&report, || report.render());
     Ok(Exit::Done)
 }

@@ -10,7 +10,7 @@ use crate::base::style;
 use crate::base::text;
 use crate::practice::inbox::{self, Starter};
 use crate::server::http::companion;
-use crate::setter::exchange::Task;
+use crate::setter::import::CompanionProblem;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -59,7 +59,7 @@ pub fn run(args: Args, app: &App) -> Result<Exit> {
     app.report(&ListeningJson { url: &url }, || {
         format!("listening on {url}\n")
     });
-    let receive = |task: Task| -> Result<()> {
+    let receive = |task: CompanionProblem| -> Result<()> {
         let folder = inbox::receive(&toolchain, &args.out, &task, &starter()?)?;
         for warning in task.warnings() {
             app.warn(&warning);

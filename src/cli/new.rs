@@ -2,13 +2,9 @@
 
 use std::path::PathBuf;
 
-use serde_json::json;
-
 use super::app::{App, Exit};
 use crate::base::diagnostic::Result;
-use crate::base::style;
-use crate::base::text;
-use crate::setter::exchange;
+use crate::setter::scaffold::scaffold;
 
 /// Start a small problem that already verifies
 #[derive(clap::Args)]
@@ -19,13 +15,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args, app: &App) -> Result<Exit> {
-    let files = exchange::scaffold(&args.name)?;
-    let folder = args.name.to_string_lossy();
-    app.report(&json!({ "path": folder, "files": files }), || {
-        let next = format!("cairn verify {}", text::shell_quote(&folder));
-        format!("made {}\n", style::name(&folder))
-            + &style::field("files", &files.join("\n"))
-            + &style::field("next", &style::name(next))
-    });
+    let report = scaffold(&args.name)?;
+    app.report(&report, || report.render());
     Ok(Exit::Done)
 }

@@ -1,16 +1,12 @@
 //! `cairn verify`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::app::{App, Exit};
 use super::problem_args::ProblemArgs;
-use crate::base::diagnostic::{Fault, Result};
-use crate::judge::Context;
-use crate::problem;
-use crate::setter::mutants;
-use crate::setter::verify::{self, Contest, Report};
-use crate::testset::prepare;
-use crate::testset::prepare::Overrides;
+use crate::base::diagnostic::Result;
+use crate::setter::mutants::MutantOptions;
+use crate::setter::verify::{VerifyOptions, report, verify, verify_list};
 use crate::testset::problem_list::ProblemList;
 
 const EXAMPLES: &str = "\
@@ -54,65 +50,40 @@ pub fn run(args: Args, app: &App) -> Result<Exit> {
     if args.pypy {
         cx.toolchain.version("pypy")?;
     }
-    if !ProblemList::is_list(&args.problem) {
-        let report = verify_one(&cx, &args.problem, args.overrides.overrides(), &args)?;
-        app.report(&report, || verify::report::render(&report));
-        return Ok(exit_for(&report));
-    }
-    let (mut contest, mut exits) = (Contest::default(), Vec::new());
-    for listed in ProblemList::load(args.problem.as_ref())?.problems {
-        let locator = listed.locator;
-        match verify_one(&cx, &locator, args.overrides.over(&listed.overrides), &args) {
-            Ok(report) => {
-                if !app.json() {
-                    app.print(&(verify::report::render(&report) + "\n"));
-                }
-                exits.push(exit_for(&report));
-                contest.reports.push(report);
-            }
-            Err(error) => {
-                app.warn(&format!("{locator}: {error}"));
-                // The contest file could be used, and a problem that can't is a fault in it.
-                exits.push(if error.fault() == Fault::Judge {
-                    Exit::JudgeError
-                } else {
-                    Exit::Rejected
-                });
-                contest.add_unusable(&locator, error.to_string());
-            }
-        }
-    }
-    app.report(&contest.to_json(), || {
-        verify::report::render_contest(&contest)
-    });
-    Ok(exits
-        .into_iter()
-        .max_by_key(|&exit| exit as u8)
-        .unwrap_or(Exit::Done))
-}
-
-fn verify_one(cx: &Context, locator: &str, overrides: Overrides, args: &Args) -> Result<Report> {
-    let options = verify::Options {
+    let options = VerifyOptions {
         all: args.all,
         pypy: args.pypy,
-        only: args.only.clone(),
-        seed: overrides.seed,
-        mutants: args.mutants.then(|| mutants::Options {
+        only: args.only,
+        mutants: args.mutants.then_some(MutantOptions {
             uniform: args.uniform,
-            only: args.mutate.clone(),
+            only: args.mutate,
         }),
     };
-    // Not `prepare::open`: the report lists the package's warnings itself.
-    let mut package = problem::open(&cx.cache, locator)?;
-    cx.sandbox.hide(&package.problem.root);
-    overrides.apply(&mut package.problem)?;
-    verify::verify(cx, &prepare::complete(cx, package, &overrides)?, &options)
+    if !ProblemList::is_list(&args.problem) {
+        let verified = verify(&cx, &args.problem, &args.overrides.overrides(), &options)?;
+        app.report(&verified, || report::render(&verified));
+        return Ok(exit_for(verified.judge_error, verified.ok));
+    }
+    let listed = ProblemList::load(Path::new(&args.problem))?.problems;
+    let problems: Vec<_> = listed
+        .into_iter()
+        .map(|entry| (entry.locator, args.overrides.over(&entry.overrides)))
+        .collect();
+    let list = verify_list(&cx, &problems, &options, |locator, result| match result {
+        Ok(_) if app.json() => {}
+        Ok(verified) => app.print(&(report::render(verified) + "\n")),
+        Err(error) => app.warn(&format!("{locator}: {error}")),
+    });
+    app.report(&list.to_json(), || report::render_list(&list));
+    Ok(exit_for(list.judge_error(), list.ok()))
 }
 
-fn exit_for(report: &Report) -> Exit {
-    match (report.judge_error, report.ok) {
-        (true, _) => Exit::JudgeError,
-        (_, true) => Exit::Done,
-        (_, false) => Exit::Rejected,
+fn exit_for(judge_error: bool, ok: bool) -> Exit {
+    if judge_error {
+        Exit::JudgeError
+    } else if ok {
+        Exit::Done
+    } else {
+        Exit::Rejected
     }
 }

@@ -125,20 +125,19 @@ impl Assignment {
 
 impl AssignedProblem {
     fn prepare(cx: &Context, listed: &Listed, state: &Path) -> Result<Self> {
-        let mut problem = prepare::package(cx, &listed.locator, &listed.overrides)?.problem;
-        let tests_hash = content_hash(&problem)?;
-        if problem.open_time_limit {
-            // A derived limit varies with the machine's mood, and a mark must not.
-            let pin = state.join(format!("time-limit-{tests_hash}"));
-            let pinned = fs::read_to_string(&pin)
+        let mut package = prepare::package(cx, &listed.locator, &listed.overrides)?;
+        let tests_hash = content_hash(&package.problem)?;
+        let pin = state.join(format!("time-limit-{tests_hash}"));
+        let load = || {
+            Ok(fs::read_to_string(&pin)
                 .ok()
-                .and_then(|digits| digits.parse().ok());
-            let derive = || prepare::problem(&cx.quiet(), &listed.locator, &listed.overrides);
-            problem.limits.cpu_ms =
-                pinned.map_or_else(|| derive().map(|derived| derived.limits.cpu_ms), Ok)?;
-            problem.open_time_limit = false;
-            write_atomically(&pin, problem.limits.cpu_ms.to_string().as_bytes())?;
+                .and_then(|digits| digits.parse().ok()))
+        };
+        let save = |cpu_ms: u64| write_atomically(&pin, cpu_ms.to_string().as_bytes());
+        if prepare::pin_time_limit(&cx.quiet(), &mut package, load, save)? {
+            prepare::warn_of_derived_limit(cx, &package.problem);
         }
+        let problem = package.problem;
         let mut starter = Vec::new();
         for path in &listed.starters {
             read_starter(cx, path, &mut starter)?;

@@ -13,7 +13,7 @@ use crate::base::{text, user_folders};
 use crate::language::Toolchain;
 use crate::language::function_style;
 use crate::problem::Yaml;
-use crate::setter::exchange::Task;
+use crate::setter::import::CompanionProblem;
 
 const LONGEST_NAME: usize = 50;
 
@@ -59,7 +59,7 @@ impl Starter {
 pub fn receive(
     toolchain: &Toolchain,
     root: &Path,
-    task: &Task,
+    task: &CompanionProblem,
     starter: &Starter,
 ) -> Result<PathBuf> {
     let in_contest = task.batch.as_ref().is_some_and(|batch| batch.size > 1);
@@ -87,7 +87,7 @@ pub fn receive(
 }
 
 /// Whether the folder was made for this very problem.
-fn holds(folder: &Path, task: &Task) -> bool {
+fn holds(folder: &Path, task: &CompanionProblem) -> bool {
     Yaml::load(&folder.join("problem.yaml")).is_ok_and(|yaml| {
         let value = |key| yaml.get(key).and_then(|value| value.text().ok());
         value("name") == Some(&task.name)

@@ -28,7 +28,7 @@ mod yaml;
 pub use self::clean_tests::is_unclean;
 pub use self::data::Case;
 pub use self::defaults::empty_problem;
-pub use self::findings::{Finding, Severity};
+pub use self::findings::Severity;
 pub use self::library::{Difficulty, library, library_easiest_first};
 pub use self::locate::open;
 pub use self::metadata::Version;

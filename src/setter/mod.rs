@@ -1,6 +1,10 @@
 //! A setter's work: verifying a problem, measuring its tests, importing and exporting it.
 
-pub mod exchange;
-pub mod generate_report;
+pub mod export;
+pub mod generate;
+pub mod import;
 pub mod mutants;
+mod package_text;
+pub mod scaffold;
+mod staging;
 pub mod verify;

@@ -2,11 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use super::oracle::{self, reference_limits, store_answer};
+use super::candidate::{self, reference_limits, store_answer};
 use super::recipe;
 use crate::base::diagnostic::{Diagnostic, Result};
-use crate::base::hash::Key;
-use crate::base::hash::hash_file;
+use crate::base::hash::{Key, hash_file};
 use crate::base::model::Event;
 use crate::base::threads::in_parallel;
 use crate::judge::{self, Context, Runner};
@@ -23,8 +22,8 @@ pub fn fill(cx: &Context, problem: &mut Problem) -> Result<()> {
         return Ok(());
     }
     let tests: Vec<&Test> = missing.iter().map(|&index| &problem.tests[index]).collect();
-    let folders = if oracle::has_answers(problem) {
-        answer(cx, problem, &tests)?
+    let folders = if candidate::has_answers(problem) {
+        answer_folders(cx, problem, &tests)?
     } else {
         let empty = |folder: &Path| store_answer(None, &folder.join(FILE));
         vec![cx.cache.get_or_fill(KIND, &Key::new(), empty)?; tests.len()]
@@ -36,7 +35,7 @@ pub fn fill(cx: &Context, problem: &mut Problem) -> Result<()> {
 }
 
 /// The cache entry that holds each test's answer.
-fn answer(cx: &Context, problem: &Problem, tests: &[&Test]) -> Result<Vec<PathBuf>> {
+fn answer_folders(cx: &Context, problem: &Problem, tests: &[&Test]) -> Result<Vec<PathBuf>> {
     if problem.references.is_empty() {
         return Err(no_reference(problem, tests));
     }
@@ -45,11 +44,8 @@ fn answer(cx: &Context, problem: &Problem, tests: &[&Test]) -> Result<Vec<PathBu
         .iter()
         .map(|&test| Ok((test, key_of(test, reference.clone())?)))
         .collect::<Result<_>>()?;
-    if let Some(folders) = keyed
-        .iter()
-        .map(|(_, key)| cx.cache.get(KIND, key))
-        .collect()
-    {
+    let cached = keyed.iter().map(|(_, key)| cx.cache.get(KIND, key));
+    if let Some(folders) = cached.collect() {
         return Ok(folders);
     }
 

@@ -4,10 +4,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::Path;
 
-use super::lock::{self, LOCK_FILE, Lock, Locked};
-use super::oracle::{Draft, Workshop};
+use super::candidate::{Candidate, GenerationContext};
+use super::generator_1::{self, READABLE};
+use super::lockfile::{self, LOCK_FILE, Lock, LockedTest};
+use super::programs;
 use super::recipe::Recipe;
-use super::{draw, programs};
 use crate::base::diagnostic::{IoContext, Result};
 use crate::judge::Context;
 use crate::problem::Problem;
@@ -33,60 +34,60 @@ pub fn generate(
     seed: u64,
     folder: &Path,
 ) -> Result<Generated> {
-    let workshop = Workshop::new(cx, problem, recipe.spec.as_ref())?;
+    let generation = GenerationContext::new(cx, problem, recipe.spec.as_ref())?;
     // The setter's own inputs come first: their faults show early, and their names outlive a duplicate.
-    let mut drafts = programs::kept(&workshop, recipe)?;
-    drafts.extend(programs::generated(&workshop, recipe, seed)?);
+    let mut candidates = programs::read_kept_inputs(&generation, recipe)?;
+    candidates.extend(programs::run_generators(&generation, recipe, seed)?);
     if let Some(spec) = recipe.spec.as_ref().filter(|_| recipe.draw) {
-        drafts.extend(draw::planned(&workshop, spec, seed)?);
+        candidates.extend(generator_1::draw_tests(&generation, spec, seed)?);
     }
-    let lock = store(drafts, recipe, seed, folder)?;
+    let lock = store(candidates, recipe, seed, folder)?;
     Ok(Generated {
         lock,
-        stand_in: workshop.stand_in().map(str::to_owned),
+        stand_in: generation.stand_in().map(str::to_owned),
     })
 }
 
-/// Moves the drafts into `folder`, and writes their lockfile there.
-pub fn store(mut drafts: Vec<Draft>, recipe: &Recipe, seed: u64, folder: &Path) -> Result<Lock> {
+/// Moves the candidates into `folder`, and writes their lockfile there.
+pub fn store(
+    mut candidates: Vec<Candidate>,
+    recipe: &Recipe,
+    seed: u64,
+    folder: &Path,
+) -> Result<Lock> {
     let mut seen = BTreeSet::new();
-    drafts.retain(|draft| seen.insert(draft.input_hash.clone()));
+    candidates.retain(|candidate| seen.insert(candidate.input_hash.clone()));
     // Short numbers first where a person will read them; elsewhere the two sides of a pair stay together.
-    drafts.sort_by_key(|draft| {
-        (
-            draft.size,
-            if draft.size <= super::plan::READABLE {
-                draft.bytes
-            } else {
-                0
-            },
-        )
+    candidates.sort_by_key(|candidate| {
+        let is_readable = candidate.size <= READABLE;
+        (candidate.size, is_readable.then_some(candidate.bytes))
     });
 
-    let digits = drafts.len().to_string().len().max(3);
+    let digits = candidates.len().to_string().len().max(3);
     let mut tests = Vec::new();
-    for (index, draft) in drafts.iter().enumerate() {
-        let group = recipe
-            .spec
-            .as_ref()
-            .and_then(|spec| home(spec, draft, &drafts));
-        let group = group.map_or("secret".to_owned(), |name| {
-            format!("secret/{}", programs::file_safe(name))
-        });
-        let test = Locked {
+    for (index, candidate) in candidates.iter().enumerate() {
+        let spec = recipe.spec.as_ref();
+        let group = match spec.and_then(|spec| narrowest_subtask(spec, candidate, &candidates)) {
+            Some(subtask) => format!("secret/{}", programs::file_safe(subtask)),
+            None => "secret".to_owned(),
+        };
+        let test = LockedTest {
             name: format!(
                 "{group}/{:0digits$}-{}",
                 index + 1,
-                programs::file_safe(&draft.label)
+                programs::file_safe(&candidate.label)
             ),
-            size: draft.size,
-            bytes: draft.bytes,
-            subtasks: draft.subtasks.clone(),
-            input: draft.input_hash.clone(),
-            answer: lock::short_hash(&draft.answer)?,
+            size: candidate.size,
+            bytes: candidate.bytes,
+            subtasks: candidate.subtasks.clone(),
+            input: candidate.input_hash.clone(),
+            answer: lockfile::short_hash(&candidate.answer)?,
         };
         fs::create_dir_all(folder.join(&group)).or_judge("create", folder.join(&group))?;
-        for (from, (name, _)) in [&draft.input, &draft.answer].into_iter().zip(test.files()) {
+        for (from, (name, _)) in [&candidate.input, &candidate.answer]
+            .into_iter()
+            .zip(test.files())
+        {
             fs::rename(from, folder.join(&name)).or_judge("store", folder.join(&name))?;
         }
         tests.push(test);
@@ -102,14 +103,18 @@ pub fn store(mut drafts: Vec<Draft>, recipe: &Recipe, seed: u64, folder: &Path) 
     Ok(lock)
 }
 
-/// The subtask whose folder holds `draft`: the narrowest that it meets.
-fn home<'a>(spec: &'a Spec, draft: &Draft, all: &[Draft]) -> Option<&'a str> {
+/// The subtask whose folder holds `candidate`: of those that it meets, the one with the fewest tests.
+fn narrowest_subtask<'a>(
+    spec: &'a Spec,
+    candidate: &Candidate,
+    all: &[Candidate],
+) -> Option<&'a str> {
     let members = |subtask: &&usize| {
         all.iter()
             .filter(|other| other.subtasks.contains(subtask))
             .count()
     };
-    draft
+    candidate
         .subtasks
         .iter()
         .min_by_key(members)

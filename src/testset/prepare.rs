@@ -2,6 +2,8 @@
 
 use std::path::PathBuf;
 
+use super::complete::add_missing_tests;
+use super::jury;
 use crate::base::diagnostic::{Diagnostic, IoContext, Result};
 use crate::base::model::Limits;
 use crate::base::text;
@@ -9,7 +11,6 @@ use crate::judge::Context;
 use crate::judge::compare::Rules;
 use crate::language::JuryProgram;
 use crate::problem::{self, Package, Problem};
-use crate::testset;
 
 /// What the user asks for in place of the problem's own settings.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -32,8 +33,12 @@ impl Overrides {
         limits.memory_bytes = self.memory_bytes.unwrap_or(limits.memory_bytes);
         limits.output_bytes = self.output_bytes.unwrap_or(limits.output_bytes);
         problem.open_time_limit &= self.time_limit_ms.is_none();
-        problem.input_file = self.input_file.clone().or(problem.input_file.take());
-        problem.output_file = self.output_file.clone().or(problem.output_file.take());
+        if self.input_file.is_some() {
+            problem.input_file.clone_from(&self.input_file);
+        }
+        if self.output_file.is_some() {
+            problem.output_file.clone_from(&self.output_file);
+        }
         if let Some(path) = &self.reference {
             let path = path
                 .metadata()
@@ -50,12 +55,10 @@ impl Overrides {
                     .fix("leave out the comparison flags"),
             );
         }
-        let flag_lists = problem
-            .tests
-            .iter_mut()
-            .map(|test| &mut test.checker_args)
-            .chain([&mut problem.secret_args]);
-        flag_lists.for_each(|flags| flags.extend_from_slice(&self.compare_flags));
+        for test in &mut problem.tests {
+            test.checker_args.extend_from_slice(&self.compare_flags);
+        }
+        problem.secret_args.extend_from_slice(&self.compare_flags);
         Ok(())
     }
 }
@@ -63,7 +66,9 @@ impl Overrides {
 /// Reads a problem and applies the overrides, but runs nothing.
 pub fn open(cx: &Context, locator: &str, overrides: &Overrides) -> Result<Package> {
     let mut package = problem::open(&cx.cache, locator)?;
-    package.warnings.iter().for_each(|warning| cx.warn(warning));
+    for warning in &package.warnings {
+        cx.warn(warning);
+    }
     cx.sandbox.hide(&package.problem.root);
     overrides.apply(&mut package.problem)?;
     Ok(package)
@@ -77,7 +82,7 @@ pub fn package(cx: &Context, locator: &str, overrides: &Overrides) -> Result<Pac
 /// Gives an opened package its generated tests and missing answers.
 pub fn complete(cx: &Context, mut package: Package, overrides: &Overrides) -> Result<Package> {
     let problem = &mut package.problem;
-    testset::complete(cx, problem, overrides.seed)?;
+    add_missing_tests(cx, problem, overrides.seed)?;
     if problem.tests.is_empty() {
         return Err(
             Diagnostic::input(format!("`{}` has no tests", problem.root.display()))
@@ -85,12 +90,12 @@ pub fn complete(cx: &Context, mut package: Package, overrides: &Overrides) -> Re
         );
     }
     if problem.compares() {
-        let alike = problem
+        for alike in problem
             .tests
-            .chunk_by(|a, b| a.checker_args == b.checker_args);
-        alike
-            .map(|tests| &tests[0].checker_args)
-            .try_for_each(|flags| vet_flags(cx, flags))?;
+            .chunk_by(|a, b| a.checker_args == b.checker_args)
+        {
+            vet_flags(cx, &alike[0].checker_args)?;
+        }
     }
     Ok(package)
 }
@@ -113,27 +118,51 @@ pub fn timed(cx: &Context, mut package: Package, overrides: &Overrides) -> Resul
 
 /// Derives the time limit of a complete package that leaves it open.
 pub fn settle_time_limit(cx: &Context, package: &mut Package) -> Result<()> {
-    if package.problem.open_time_limit {
-        let cpu_ms = crate::setter::verify::derive_time_limit(cx, package)?;
-        (
-            package.problem.limits.cpu_ms,
-            package.problem.open_time_limit,
-        ) = (cpu_ms, false);
-        let seconds = text::number(cpu_ms as f64 / 1000.0, 3);
-        cx.warn(&format!(
-            "`{}` states no time limit; its solutions give {seconds} s here (--time-limit {seconds} skips timing them)",
-            package.problem.id
-        ));
+    if pin_time_limit(cx, package, || Ok(None), |_| Ok(()))? {
+        warn_of_derived_limit(cx, &package.problem);
     }
     Ok(())
 }
 
+/// Gives a complete package that leaves its time limit open the one that `load` finds,
+/// or else derives one and hands it to `save`. Returns whether it derived one.
+///
+/// A derived limit varies with the machine's load, and a mark or a ranking must not.
+pub fn pin_time_limit(
+    cx: &Context,
+    package: &mut Package,
+    load: impl FnOnce() -> Result<Option<u64>>,
+    save: impl FnOnce(u64) -> Result<()>,
+) -> Result<bool> {
+    if !package.problem.open_time_limit {
+        return Ok(false);
+    }
+    let pinned = load()?;
+    package.problem.limits.cpu_ms = match pinned {
+        Some(cpu_ms) => cpu_ms,
+        None => {
+            let cpu_ms = jury::derive_time_limit(cx, package)?;
+            save(cpu_ms)?;
+            cpu_ms
+        }
+    };
+    package.problem.open_time_limit = false;
+    Ok(pinned.is_none())
+}
+
+pub fn warn_of_derived_limit(cx: &Context, problem: &Problem) {
+    let seconds = text::number(problem.limits.cpu_ms as f64 / 1000.0, 3);
+    cx.warn(&format!(
+        "`{}` states no time limit; its solutions give {seconds} s here (--time-limit {seconds} skips timing them)",
+        problem.id
+    ));
+}
+
 /// Refuses comparison flags that can't be used, and warns of doubtful ones.
 pub fn vet_flags(cx: &Context, flags: &[String]) -> Result<()> {
-    Rules::parse(flags)?
-        .warning()
-        .iter()
-        .for_each(|warning| cx.warn(warning));
+    if let Some(warning) = Rules::parse(flags)?.warning() {
+        cx.warn(&warning);
+    }
     Ok(())
 }
 

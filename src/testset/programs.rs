@@ -2,16 +2,18 @@
 
 use std::path::Path;
 
-use super::oracle::{Draft, Workshop};
+use super::candidate::{Candidate, GenerationContext};
 use super::recipe::{Generator, MAX_INPUT_BYTES, Recipe};
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::model::Limits;
 use crate::base::rng::Rng;
 use crate::base::text;
 use crate::judge::{self, Context, Runner};
-use crate::language::JuryProgram;
-use crate::language::Program;
+use crate::language::{JuryProgram, Program};
 use crate::problem::Problem;
+
+/// Starts the name of a generator program's random stream. Locked tests depend on it.
+const SEED_STREAM: &str = "generator";
 
 /// One run of a generator program.
 pub struct Call {
@@ -69,9 +71,10 @@ pub fn calls(cx: &Context, problem: &Problem, recipe: &Recipe, seed: u64) -> Res
         let label = label
             .as_deref()
             .map_or_else(|| label_of(&jury.path), file_safe);
-        let mut rng = Rng::new(seed, &format!("generator/{name}\n{}", args.join("\n")));
+        let mut rng = Rng::new(seed, &format!("{SEED_STREAM}/{name}\n{}", args.join("\n")));
         for _ in 0..*count {
-            let words = [&[name.clone(), rng.below(1 << 31).to_string()], &args[..]].concat();
+            let mut words = vec![name.clone(), rng.below(1 << 31).to_string()];
+            words.extend_from_slice(args);
             calls.push(Call {
                 program: program.clone(),
                 label: label.clone(),
@@ -82,15 +85,19 @@ pub fn calls(cx: &Context, problem: &Problem, recipe: &Recipe, seed: u64) -> Res
     Ok(calls)
 }
 
-pub fn generated(workshop: &Workshop, recipe: &Recipe, seed: u64) -> Result<Vec<Draft>> {
-    let calls = calls(workshop.cx, workshop.problem, recipe, seed)?;
-    workshop.each("running generators", &calls, |oracle, call| {
-        let input = call.run(workshop.cx, workshop.problem)?;
+pub fn run_generators(
+    generation: &GenerationContext,
+    recipe: &Recipe,
+    seed: u64,
+) -> Result<Vec<Candidate>> {
+    let calls = calls(generation.cx, generation.problem, recipe, seed)?;
+    generation.run_stage("running generators", &calls, |oracle, call| {
+        let input = call.run(generation.cx, generation.problem)?;
         oracle.keep_bytes(&call.label, &input, |error| {
-            let cause = workshop
-                .preserve(&input)
-                .map_or(error.clone(), |kept| error.in_file(kept))
-                .brief();
+            let cause = match generation.save_for_inspection(&input) {
+                Ok(path) => error.in_file(path).brief(),
+                Err(_) => error.brief(),
+            };
             Diagnostic::judge(format!(
                 "the generator `{}` printed an input that is not valid",
                 call.command()
@@ -101,8 +108,8 @@ pub fn generated(workshop: &Workshop, recipe: &Recipe, seed: u64) -> Result<Vec<
     })
 }
 
-pub fn kept(workshop: &Workshop, recipe: &Recipe) -> Result<Vec<Draft>> {
-    workshop.each(
+pub fn read_kept_inputs(generation: &GenerationContext, recipe: &Recipe) -> Result<Vec<Candidate>> {
+    generation.run_stage(
         "answering kept inputs",
         &recipe.kept_inputs,
         |oracle, path| {

@@ -8,11 +8,11 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
-use super::lock::LOCK_FILE;
+use super::lockfile::{LOCK_FILE, stays_inside};
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::files::files_under;
-use crate::base::hash::Key;
-use crate::base::hash::hash_file;
+use crate::base::format_version;
+use crate::base::hash::{Key, hash_file};
 use crate::base::model::MIB;
 use crate::base::text;
 use crate::judge::{self, Context};
@@ -99,6 +99,19 @@ impl Recipe {
     }
 }
 
+/// Validates `input`, and gives its size and the subtasks that it counts in.
+pub fn size_and_subtasks(spec: &Spec, input: &[u8]) -> Result<(u64, Vec<usize>)> {
+    let instance = spec.read(input)?;
+    let subtasks = spec.subtasks_of(&instance);
+    if subtasks.is_empty() && !spec.subtasks().is_empty() {
+        return Err(
+            Diagnostic::input("the input meets the condition of no subtask")
+                .fix("add a subtask with no condition to the spec, or change the input"),
+        );
+    }
+    Ok((instance.size(), subtasks))
+}
+
 /// The hash of the reference's source, with all else that shapes its answers.
 pub fn reference_hash(cx: &Context, problem: &Problem) -> Result<String> {
     let mut key = Key::new();
@@ -121,10 +134,13 @@ pub fn reference_hash(cx: &Context, problem: &Problem) -> Result<String> {
             .references
             .iter()
             .find_map(|program| judge::read_jury_source(cx, problem, program).ok());
-        let source = known.map_or_else(|| judge::read_jury_source(cx, problem, reference), Ok)?;
-        key = source
-            .files()
-            .fold(key, |key, (name, bytes)| key.with(name).with(bytes));
+        let source = match known {
+            Some(source) => source,
+            None => judge::read_jury_source(cx, problem, reference)?,
+        };
+        for (name, bytes) in source.files() {
+            key = key.with(name).with(bytes);
+        }
     }
     Ok(key
         .with([u8::from(problem.interactor.is_some())])
@@ -147,66 +163,42 @@ pub fn read_settings<T: DeserializeOwned>(path: &Path, known_version: u32) -> Re
     let text = text::read(path, MIB)?;
     let unreadable = |error: toml::de::Error| {
         let diagnostic = Diagnostic::input(error.message()).in_file(path);
-        match error.span() {
-            Some(span) => diagnostic.on_line(
-                text.bytes()
-                    .take(span.start)
-                    .filter(|&byte| byte == b'\n')
-                    .count()
-                    + 1,
-            ),
-            None => diagnostic,
-        }
+        let Some(span) = error.span() else {
+            return diagnostic;
+        };
+        let before = text.bytes().take(span.start);
+        diagnostic.on_line(before.filter(|&byte| byte == b'\n').count() + 1)
     };
     let mut table = toml::de::DeTable::parse(&text).map_err(unreadable)?;
     let version = table.get_mut().remove("version");
     let version =
         version.and_then(|value| value.get_ref().as_integer()?.as_str().parse::<u64>().ok());
-    match version {
-        None | Some(0) => Err(Diagnostic::input("the file has no version")
+    let Some(version @ 1..) = version else {
+        return Err(Diagnostic::input("the file has no version")
             .in_file(path)
-            .fix(format!("make `version = {known_version}` its first line"))),
-        Some(version) if version > known_version.into() => {
-            Err(Diagnostic::input("the file was written for a newer cairn")
-                .in_file(path)
-                .cause(format!(
-                    "it has version {version}, and this cairn reads up to {known_version}"
-                ))
-                .fix("upgrade cairn"))
-        }
-        Some(_) => T::deserialize(toml::de::Deserializer::from(table))
-            .map(Some)
-            .map_err(unreadable),
-    }
+            .fix(format!("make `version = {known_version}` its first line")));
+    };
+    format_version::check("this file", version, known_version)
+        .map_err(|error| error.in_file(path))?;
+    let settings = T::deserialize(toml::de::Deserializer::from(table)).map_err(unreadable)?;
+    Ok(Some(settings))
 }
 
 fn check_generators(generators: &[Generator], folder: &Path) -> Result<()> {
-    if generators
+    let counts = generators
         .iter()
-        .map(|generator| u64::from(generator.count))
-        .sum::<u64>()
-        > MAX_RUNS
-    {
-        return Err(Diagnostic::input(format!(
-            "the generators' counts add up to more than {MAX_RUNS}"
-        ))
-        .fix("lower a `count`"));
+        .map(|generator| u64::from(generator.count));
+    if counts.sum::<u64>() > MAX_RUNS {
+        let message = format!("the generators' counts add up to more than {MAX_RUNS}");
+        return Err(Diagnostic::input(message).fix("lower a `count`"));
     }
-    let inside = |name: &str| {
-        Path::new(name)
-            .components()
-            .all(|part| matches!(part, std::path::Component::Normal(_)))
-    };
-    let exists = |name: &str| !name.is_empty() && inside(name) && folder.join(name).exists();
-    match generators
-        .iter()
-        .find(|generator| !exists(&generator.program))
-    {
-        Some(generator) => Err(Diagnostic::input(format!(
-            "there is no generator `{}`",
-            generator.program
-        ))
-        .fix("name a file or a folder inside generators/")),
-        None => Ok(()),
+    for Generator { program, .. } in generators {
+        if program.is_empty() || !stays_inside(program) || !folder.join(program).exists() {
+            return Err(
+                Diagnostic::input(format!("there is no generator `{program}`"))
+                    .fix("name a file or a folder inside generators/"),
+            );
+        }
     }
+    Ok(())
 }

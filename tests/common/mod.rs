@@ -43,6 +43,13 @@ impl Desk {
         }
     }
 
+    pub fn with_cache(cache: PathBuf) -> Self {
+        Self {
+            cache,
+            ..Self::new()
+        }
+    }
+
     pub fn cache(&self) -> &Path {
         &self.cache
     }

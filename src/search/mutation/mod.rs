@@ -3,72 +3,27 @@
 //! Working on the syntax tree keeps changes out of comments, strings and type
 //! arguments, where `<` is no comparison.
 
-pub mod rules;
+mod edit;
+mod grammar;
+mod rules;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
-use serde::Serialize;
-use tree_sitter::{Node, Parser, Tree};
+use tree_sitter::{Node, Tree};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Grammar {
-    Rust,
-    Cpp,
-    Python,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Kind {
-    Comparison,
-    Bound,
-    Constant,
-    Operator,
-    /// A narrower number type in one place.
-    Type,
-    /// A narrower number type wherever the wider one stands.
-    Types,
-    Statement,
-}
-
-/// New text for a span of the source.
-pub struct Edit {
-    pub kind: Kind,
-    pub span: Range<usize>,
-    pub text: String,
-}
+use self::edit::Edit;
+pub use self::edit::{MutationKind, one_line};
+pub use self::grammar::Grammar;
 
 /// One mutant's text, and the change as a one-line diff.
 #[derive(Clone, Debug)]
 pub struct Mutation {
-    pub kind: Kind,
+    pub kind: MutationKind,
     pub line_number: usize,
     pub line: String,
     pub becomes: String,
     pub text: String,
-}
-
-impl Grammar {
-    pub fn of(language: &str) -> Option<Self> {
-        match language {
-            "rust" => Some(Self::Rust),
-            "cpp" => Some(Self::Cpp),
-            "python" | "pypy" => Some(Self::Python),
-            _ => None,
-        }
-    }
-
-    fn parse(self, text: &[u8]) -> Option<Tree> {
-        let language = match self {
-            Self::Rust => tree_sitter_rust::LANGUAGE,
-            Self::Cpp => tree_sitter_cpp::LANGUAGE,
-            Self::Python => tree_sitter_python::LANGUAGE,
-        };
-        let mut parser = Parser::new();
-        parser.set_language(&language.into()).ok()?;
-        parser.parse(text, None)
-    }
 }
 
 /// Every distinct mutation of `source`, in the order of the text; `None` if there are more than `limit`.
@@ -94,7 +49,7 @@ pub fn mutations(grammar: Grammar, source: &str, limit: usize) -> Option<Vec<Mut
     let mut everywhere: BTreeMap<(&str, String), usize> = BTreeMap::new();
     for edit in edits {
         let mut index = changes.len();
-        if edit.kind == Kind::Types {
+        if edit.kind == MutationKind::Types {
             index = *everywhere
                 .entry((&source[edit.span.clone()], edit.text.clone()))
                 .or_insert(index);
@@ -109,12 +64,14 @@ pub fn mutations(grammar: Grammar, source: &str, limit: usize) -> Option<Vec<Mut
     }
     changes.sort_by_key(|change| change[0].span.start);
     let mut seen = BTreeSet::from([blake3::hash(source.as_bytes()).to_hex()]);
-    let mutations = changes.iter().map(|change| apply(source, change));
-    Some(
-        mutations
-            .filter(|mutation| seen.insert(blake3::hash(mutation.text.as_bytes()).to_hex()))
-            .collect(),
-    )
+    let mut mutations = Vec::new();
+    for change in &changes {
+        let mutation = apply(source, change);
+        if seen.insert(blake3::hash(mutation.text.as_bytes()).to_hex()) {
+            mutations.push(mutation);
+        }
+    }
+    Some(mutations)
 }
 
 /// Walks the tree in the order of the text, entering the nodes for which `look` says so.
@@ -148,7 +105,9 @@ fn parse_into_macros(source: &str) -> Option<Tree> {
             }
             true
         });
-        blanks.into_iter().for_each(|span| shadow[span].fill(b' '));
+        for span in blanks {
+            shadow[span].fill(b' ');
+        }
     }
     Grammar::Rust.parse(&shadow)
 }
@@ -176,11 +135,6 @@ fn apply(source: &str, edits: &[Edit]) -> Mutation {
         becomes: one_line(&rewrite(start..end)),
         text: rewrite(0..source.len()),
     }
-}
-
-/// With each run of blanks as one space, so that reformatting changes nothing.
-pub fn one_line(text: &str) -> String {
-    text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
 #[cfg(test)]

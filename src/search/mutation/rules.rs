@@ -5,7 +5,8 @@
 
 use tree_sitter::Node;
 
-use super::{Edit, Grammar, Kind};
+use super::edit::{Edit, MutationKind, one_line};
+use super::grammar::Grammar;
 
 #[rustfmt::skip]
 const COMPARISONS: &[(&str, &str)] = &[
@@ -99,7 +100,7 @@ fn is_in_main(node: Node, source: &str) -> bool {
 }
 
 pub fn edits(grammar: Grammar, node: Node, source: &str) -> Vec<Edit> {
-    let mut rules = Rules {
+    let mut rules = EditCollector {
         grammar,
         source,
         edits: Vec::new(),
@@ -131,18 +132,18 @@ pub fn edits(grammar: Grammar, node: Node, source: &str) -> Vec<Edit> {
     rules.edits
 }
 
-struct Rules<'s> {
+struct EditCollector<'s> {
     grammar: Grammar,
     source: &'s str,
     edits: Vec<Edit>,
 }
 
-impl<'s> Rules<'s> {
+impl<'s> EditCollector<'s> {
     fn text(&self, node: Node) -> &'s str {
         text(node, self.source)
     }
 
-    fn replace(&mut self, kind: Kind, node: Node, text: impl Into<String>) {
+    fn replace(&mut self, kind: MutationKind, node: Node, text: impl Into<String>) {
         if self.source.get(node.byte_range()).is_some() {
             self.edits.push(Edit {
                 kind,
@@ -155,7 +156,11 @@ impl<'s> Rules<'s> {
     /// Moves a bound by one. A literal is left to the rule for constants.
     fn shift(&mut self, bound: Node, by: &str) {
         if !self.text(bound).bytes().all(|byte| byte.is_ascii_digit()) {
-            self.replace(Kind::Bound, bound, format!("{} {by}", self.text(bound)));
+            self.replace(
+                MutationKind::Bound,
+                bound,
+                format!("{} {by}", self.text(bound)),
+            );
         }
     }
 
@@ -166,27 +171,23 @@ impl<'s> Rules<'s> {
         {
             let word = self.text(token);
             if let Some(other) = swap(COMPARISONS, word) {
-                self.replace(Kind::Comparison, token, other);
+                self.replace(MutationKind::Comparison, token, other);
                 let ends_loop = node
                     .parent()
                     .is_some_and(|parent| parent.kind() == "for_statement");
-                if let ("<", true, Some(bound)) =
-                    (word, ends_loop, node.child_by_field_name("right"))
+                if word == "<"
+                    && ends_loop
+                    && let Some(bound) = node.child_by_field_name("right")
                 {
                     self.shift(bound, "- 1");
                 }
             } else if let Some(other) =
                 swap(OPERATORS, word).filter(|_| !self.is_stream(node, word))
             {
-                self.replace(
-                    Kind::Operator,
-                    token,
-                    if (self.grammar, word) == (Grammar::Python, "%") {
-                        "//"
-                    } else {
-                        other
-                    },
-                );
+                // In Python `/` would give a float.
+                let is_python_modulo = self.grammar == Grammar::Python && word == "%";
+                let other = if is_python_modulo { "//" } else { other };
+                self.replace(MutationKind::Operator, token, other);
             }
         }
     }
@@ -206,7 +207,7 @@ impl<'s> Rules<'s> {
         if let (Some(sign), Some(operand)) = (node.child(0), node.child(1))
             && matches!(self.text(sign), "-" | "!" | "not" | "~")
         {
-            self.replace(Kind::Operator, node, self.text(operand));
+            self.replace(MutationKind::Operator, node, self.text(operand));
         }
     }
 
@@ -217,10 +218,10 @@ impl<'s> Rules<'s> {
         };
         match self.text(dots) {
             ".." => {
-                self.replace(Kind::Bound, dots, "..=");
+                self.replace(MutationKind::Bound, dots, "..=");
                 self.shift(end, "- 1");
             }
-            "..=" => self.replace(Kind::Bound, dots, ".."),
+            "..=" => self.replace(MutationKind::Bound, dots, ".."),
             _ => {}
         }
     }
@@ -228,7 +229,7 @@ impl<'s> Rules<'s> {
     fn call(&mut self, node: Node) {
         let Some(name) = callee(node) else { return };
         if let Some(other) = swap(FUNCTIONS, self.text(name)) {
-            self.replace(Kind::Operator, name, other);
+            self.replace(MutationKind::Operator, name, other);
         }
         if self.grammar == Grammar::Python
             && self.text(name) == "range"
@@ -256,16 +257,26 @@ impl<'s> Rules<'s> {
         if let Ok(value) = digits.parse::<u128>() {
             let above = (value <= SMALL_CONSTANT && !(names_field && value > 0)).then(|| value + 1);
             for other in [above, value.checked_sub(1)].into_iter().flatten() {
-                self.replace(Kind::Constant, node, format!("{sign}{other}{suffix}"));
+                self.replace(
+                    MutationKind::Constant,
+                    node,
+                    format!("{sign}{other}{suffix}"),
+                );
             }
         } else if let Ok(value) = digits.parse::<f64>() {
             // An epsilon grows a thousandfold, since doubling one changes nothing.
             let other = if value == 0.0 {
                 1.0
+            } else if value < 1e-3 {
+                value * 1000.0
             } else {
-                value * if value < 1e-3 { 1000.0 } else { 0.5 }
+                value * 0.5
             };
-            self.replace(Kind::Constant, node, format!("{sign}{other:?}{suffix}"));
+            self.replace(
+                MutationKind::Constant,
+                node,
+                format!("{sign}{other:?}{suffix}"),
+            );
         }
     }
 
@@ -277,7 +288,7 @@ impl<'s> Rules<'s> {
             ("False", "True"),
         ];
         if let Some(other) = swap(&opposites, self.text(node)) {
-            self.replace(Kind::Constant, node, other);
+            self.replace(MutationKind::Constant, node, other);
         }
     }
 
@@ -290,23 +301,23 @@ impl<'s> Rules<'s> {
             Grammar::Python if inner != "string" => "pass",
             _ => return,
         };
-        self.replace(Kind::Statement, node, nothing);
+        self.replace(MutationKind::Statement, node, nothing);
     }
 
     fn number_type(&mut self, node: Node) {
-        let name = super::one_line(self.text(node));
+        let name = one_line(self.text(node));
         let parent = node.parent().map_or("", |parent| parent.kind());
         match self.grammar {
             // Rust never converts by itself, so a type narrowed in one place would not compile.
             Grammar::Rust => {
                 if let Some(narrower) = swap(RUST_TYPES, &name) {
-                    self.replace(Kind::Types, node, narrower);
+                    self.replace(MutationKind::Types, node, narrower);
                 }
             }
             Grammar::Cpp if parent != "sized_type_specifier" => match swap(CPP_TYPES, &name) {
-                Some(narrower) => self.replace(Kind::Type, node, narrower),
+                Some(narrower) => self.replace(MutationKind::Type, node, narrower),
                 None if name == "int" && parent != "function_definition" => {
-                    self.replace(Kind::Types, node, "short")
+                    self.replace(MutationKind::Types, node, "short")
                 }
                 None => {}
             },

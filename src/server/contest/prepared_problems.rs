@@ -12,7 +12,6 @@ use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::threads::lock;
 use crate::judge::Context;
 use crate::problem::{self, Problem};
-use crate::setter::verify;
 use crate::testset::prepare::{self, Overrides};
 
 pub struct PreparedProblems {
@@ -90,11 +89,9 @@ impl PreparedProblems {
             .cause("an IOI scoreboard adds scores up, and ranks the highest first")
             .fix("leave the problem out"));
         }
-        if package.problem.open_time_limit {
-            let derive = || verify::derive_time_limit(cx, &package);
-            package.problem.limits.cpu_ms = store.time_limit_or(&listing.key, derive)?;
-            package.problem.open_time_limit = false;
-        }
+        let load = || store.time_limit(&listing.key);
+        let save = |cpu_ms| store.set_time_limit(&listing.key, cpu_ms);
+        prepare::pin_time_limit(cx, &mut package, load, save)?;
         Ok(lock(ready).insert(Arc::new(package.problem)).clone())
     }
 }

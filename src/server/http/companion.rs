@@ -14,7 +14,7 @@ use axum::http::{HeaderMap, StatusCode, header};
 use axum::routing::post;
 
 use crate::base::diagnostic::{Diagnostic, Result};
-use crate::setter::exchange::Task;
+use crate::setter::import::CompanionProblem;
 
 /// The extension posts to all of these. Those of the commonest other tools come last.
 const PORTS: [u16; 7] = [10043, 6174, 10042, 4244, 1327, 10045, 27121];
@@ -27,7 +27,7 @@ const MOST_WAITING: usize = 256;
 
 /// Listens on loopback, on `port` or the first free one that the extension knows.
 /// Gives the port, and the problems as they come.
-pub fn listen(port: Option<u16>) -> Result<(u16, Receiver<Result<Task>>)> {
+pub fn listen(port: Option<u16>) -> Result<(u16, Receiver<Result<CompanionProblem>>)> {
     let ports = port.as_ref().map_or(&PORTS[..], std::slice::from_ref);
     let listener = ports
         .iter()
@@ -53,7 +53,7 @@ pub fn listen(port: Option<u16>) -> Result<(u16, Receiver<Result<Task>>)> {
     let (sender, receiver) = sync_channel(MOST_WAITING);
     let router = Router::new()
         .route("/", post(take))
-        .layer(DefaultBodyLimit::max(Task::MOST_BYTES as usize))
+        .layer(DefaultBodyLimit::max(CompanionProblem::MOST_BYTES as usize))
         .with_state(sender);
     // A browser may take `localhost` for either address.
     for listener in [listener]
@@ -72,14 +72,14 @@ pub fn listen(port: Option<u16>) -> Result<(u16, Receiver<Result<Task>>)> {
 
 /// Answers at once, since the extension gives up after half a second.
 async fn take(
-    State(sender): State<SyncSender<Result<Task>>>,
+    State(sender): State<SyncSender<Result<CompanionProblem>>>,
     headers: HeaderMap,
     body: Bytes,
 ) -> StatusCode {
     if !is_from_extension(&headers) {
         return StatusCode::FORBIDDEN;
     }
-    let task = Task::parse(&String::from_utf8_lossy(&body));
+    let task = CompanionProblem::parse(&String::from_utf8_lossy(&body));
     let status = if task.is_ok() {
         StatusCode::OK
     } else {

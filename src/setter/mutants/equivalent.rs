@@ -18,12 +18,12 @@ const VERSION: u32 = 1;
 #[serde(deny_unknown_fields)]
 struct File {
     #[serde(default)]
-    mutant: Vec<Written>,
+    mutant: Vec<Entry>,
 }
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Written {
+struct Entry {
     source: String,
     line: String,
     becomes: Lines,
@@ -40,7 +40,7 @@ enum Lines {
     Many(Vec<String>),
 }
 
-pub struct Record {
+pub struct EquivalentMutant {
     /// The solution's path under `submissions/`.
     pub source: String,
     pub line: String,
@@ -48,7 +48,7 @@ pub struct Record {
     pub reason: String,
 }
 
-impl Record {
+impl EquivalentMutant {
     pub fn covers(&self, source: &str, mutation: &Mutation) -> bool {
         self.source == source && self.line == mutation.line && self.becomes == mutation.becomes
     }
@@ -58,16 +58,16 @@ pub fn path(problem: &Problem) -> PathBuf {
     problem.root.join(GENERATORS).join(EQUIVALENT_MUTANTS)
 }
 
-pub fn read(problem: &Problem) -> Result<Vec<Record>> {
+pub fn read(problem: &Problem) -> Result<Vec<EquivalentMutant>> {
     let file: File = testset::read_settings(&path(problem), VERSION)?.unwrap_or_default();
     let mut records = Vec::new();
-    for Written {
-        source,
-        line,
-        becomes,
-        reason,
-    } in file.mutant
-    {
+    for entry in file.mutant {
+        let Entry {
+            source,
+            line,
+            becomes,
+            reason,
+        } = entry;
         if reason.trim().is_empty() {
             return Err(
                 Diagnostic::input(format!("the record for `{line}` gives no reason"))
@@ -79,7 +79,7 @@ pub fn read(problem: &Problem) -> Result<Vec<Record>> {
             Lines::One(line) => vec![line],
             Lines::Many(lines) => lines,
         };
-        records.extend(lines.iter().map(|becomes| Record {
+        records.extend(lines.iter().map(|becomes| EquivalentMutant {
             source: source.clone(),
             line: one_line(&line),
             becomes: one_line(becomes),

@@ -7,11 +7,11 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use serde::Serialize;
-
-use super::survey::{self, Mutant, Options};
-use crate::base::atomic_write::write_atomically;
+use super::json::{HardenReport, HardenResult, HardenedProgram};
+use super::score::{self, MutantOptions};
+use crate::base::atomic_write::{temporary_folder_beside, write_atomically};
 use crate::base::diagnostic::{Diagnostic, Fault, IoContext, Result};
+use crate::base::files;
 use crate::base::model::{Event, Judgement, Verdict};
 use crate::base::rng::Rng;
 use crate::base::text;
@@ -24,8 +24,12 @@ use crate::testset::{self, GENERATORS, KEPT_INPUTS, LOCK_FILE};
 
 /// Whole test sets from other seeds, whose large boundary pairs a stress test would not draw.
 const OTHER_SETS: usize = 2;
+/// Names the random stream of those seeds.
+const SEED_STREAM: &str = "harden";
 
-pub struct Effort {
+pub struct HardenOptions {
+    /// Programs to break, besides the package's wrong submissions.
+    pub sources: Vec<PathBuf>,
     pub seed: u64,
     /// For stress-testing each program.
     pub time: Duration,
@@ -33,65 +37,23 @@ pub struct Effort {
     pub mutants: bool,
 }
 
-#[derive(Serialize)]
-pub struct Hardening {
-    /// The mutants killed, and counted, before hardening.
-    pub killed_before: usize,
-    pub mutants: usize,
-    pub programs: Vec<Attempt>,
-    /// The files added to the problem.
-    pub inputs: Vec<PathBuf>,
-    /// Where a problem that can't be changed in place was copied.
-    pub copied_to: Option<PathBuf>,
-}
-
-#[derive(Serialize)]
-pub struct Attempt {
-    pub name: String,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub mutant: Option<Mutant>,
-    #[serde(flatten)]
-    pub outcome: Outcome,
-}
-
-#[derive(Serialize)]
-#[serde(tag = "outcome", rename_all = "snake_case")]
-pub enum Outcome {
-    Broken {
-        verdict: Verdict,
-        input: PathBuf,
-        preview: String,
-    },
-    PossiblyEquivalent,
-    FailsAlready {
-        verdict: Verdict,
-    },
-    Skipped {
-        reason: String,
-    },
-}
-
-struct Search<'a> {
+struct Hardener<'a> {
     cx: Context,
     problem: &'a Problem,
     spec: Spec,
     reference: Program,
-    effort: &'a Effort,
+    options: &'a HardenOptions,
     /// The problem's own folder, or the one that it will be copied to.
-    home: PathBuf,
+    folder: PathBuf,
     /// The inputs found so far, as the tests of a problem.
     found: Problem,
     other_sets: Vec<Problem>,
 }
 
 /// `package.problem` must be complete, with its time limit settled.
-pub fn harden(
-    cx: &Context,
-    package: &Package,
-    sources: &[PathBuf],
-    effort: &Effort,
-) -> Result<Hardening> {
+pub fn harden(cx: &Context, package: &Package, options: &HardenOptions) -> Result<HardenReport> {
     let problem = &package.problem;
+    let sources = &options.sources;
     let spec = problem.spec.as_deref().ok_or_else(|| {
         Diagnostic::input(format!(
             "`{}` has no input spec, so there is nothing to draw inputs from",
@@ -99,64 +61,61 @@ pub fn harden(
         ))
         .fix("describe the input in generators/input.spec")
     })?;
-    if let Some(missing) = sources.iter().find(|path| !path.exists()) {
-        missing.metadata().or_input("read", missing)?;
+    for path in sources {
+        path.metadata().or_input("read", path)?;
     }
-    let mut search = Search {
+    let mut hardener = Hardener {
         cx: cx.quiet(),
         problem,
         spec: Spec::load(spec)?,
-        home: home(cx, problem)?,
+        folder: writable_folder(cx, problem)?,
         reference: judge::build_reference(cx, problem)?,
-        effort,
+        options,
         found: testset::without_tests(problem),
         other_sets: Vec::new(),
     };
-    let survey = survey::take_stock(cx, package, effort.mutants.then(Options::default).as_ref())?;
+    let mutants = options.mutants.then(MutantOptions::default);
+    let (before, survivors) = score::find_survivors(cx, package, mutants.as_ref())?;
 
     cx.stage(
         "seeking inputs that break them",
-        survey.survivors.len() + survey.passing_wrong.len() + sources.len(),
+        survivors.len() + sources.len(),
     );
     let mut programs = Vec::new();
-    let mut record = |name: String, mutant, outcome| {
+    for survivor in survivors {
+        let outcome = hardener.try_to_break(&survivor.source, &survivor.program)?;
         cx.emit(Event::Step);
-        programs.push(Attempt {
-            name,
-            mutant,
+        programs.push(HardenedProgram {
+            name: survivor.name,
+            mutant: survivor.mutant,
             outcome,
         });
-    };
-    for mutant in survey.survivors {
-        let outcome = search.attack(&mutant.built.0, &mutant.built.1)?;
-        record(
-            format!("{}:{}", mutant.source, mutant.line_number),
-            Some(mutant),
-            outcome,
-        );
-    }
-    for (name, source, program) in &survey.passing_wrong {
-        record(name.clone(), None, search.attack(source, program)?);
     }
     for path in sources {
-        let outcome = match search.attack_file(path) {
-            Err(error) if error.fault() == Fault::Input => Outcome::Skipped {
+        let outcome = match hardener.try_to_break_file(path) {
+            Err(error) if error.fault() == Fault::Input => HardenResult::Skipped {
                 reason: error.brief(),
             },
             outcome => outcome?,
         };
-        record(path.display().to_string(), None, outcome);
+        cx.emit(Event::Step);
+        programs.push(HardenedProgram {
+            name: path.display().to_string(),
+            mutant: None,
+            outcome,
+        });
     }
-    let inputs: Vec<PathBuf> = search
+    let inputs: Vec<PathBuf> = hardener
         .found
         .tests
         .into_iter()
         .map(|test| test.input)
         .collect();
-    let copied_to = (search.home != problem.root && !inputs.is_empty()).then_some(search.home);
-    Ok(Hardening {
-        killed_before: survey.killed,
-        mutants: survey.total,
+    let copied_to =
+        (hardener.folder != problem.root && !inputs.is_empty()).then_some(hardener.folder);
+    Ok(HardenReport {
+        killed_before: before.killed,
+        mutants: before.total,
         programs,
         inputs,
         copied_to,
@@ -164,7 +123,7 @@ pub fn harden(
 }
 
 /// A library problem or a zip lives in the cache, where nothing lasts.
-fn home(cx: &Context, problem: &Problem) -> Result<PathBuf> {
+fn writable_folder(cx: &Context, problem: &Problem) -> Result<PathBuf> {
     if !problem.root.starts_with(cx.cache.root()) {
         return Ok(problem.root.clone());
     }
@@ -182,25 +141,25 @@ fn home(cx: &Context, problem: &Problem) -> Result<PathBuf> {
     Ok(copy)
 }
 
-impl Search<'_> {
-    fn attack_file(&mut self, path: &Path) -> Result<Outcome> {
+impl Hardener<'_> {
+    fn try_to_break_file(&mut self, path: &Path) -> Result<HardenResult> {
         let source = self.cx.toolchain.read(path, &SourceOptions::default())?;
         let verdict = judged(&self.cx, self.problem, &source)?.verdict;
         match judge::build(&self.cx, self.problem, &source, false)? {
-            Build::Built(program) if verdict.is_accepted() => self.attack(&source, &program),
-            _ => Ok(Outcome::FailsAlready { verdict }),
+            Build::Built(program) if verdict.is_accepted() => self.try_to_break(&source, &program),
+            _ => Ok(HardenResult::FailsAlready { verdict }),
         }
     }
 
-    fn attack(&mut self, source: &Source, program: &Program) -> Result<Outcome> {
+    fn try_to_break(&mut self, source: &Source, program: &Program) -> Result<HardenResult> {
         if !self.found.tests.is_empty()
             && let Some((verdict, input)) = failure(&judged(&self.cx, &self.found, source)?)
         {
             return broken(verdict, input);
         }
         let plan = stress::SearchOptions {
-            seed: self.effort.seed,
-            time: self.effort.time,
+            seed: self.options.seed,
+            time: self.options.time,
             iterations: None,
         };
         let hunted = stress::hunt(
@@ -218,14 +177,15 @@ impl Search<'_> {
         };
         match found {
             Some((verdict, input)) => broken(verdict, self.keep(&input)?),
-            None => Ok(Outcome::PossiblyEquivalent),
+            None => Ok(HardenResult::PossiblyEquivalent),
         }
     }
 
     fn try_other_sets(&mut self, source: &Source) -> Result<Option<(Verdict, Vec<u8>)>> {
         for number in 0..OTHER_SETS {
             if self.other_sets.len() == number {
-                let seed = Rng::new(self.effort.seed, &format!("harden/{number}")).next_u64();
+                let seed =
+                    Rng::new(self.options.seed, &format!("{SEED_STREAM}/{number}")).next_u64();
                 self.other_sets
                     .extend(testset::with_other_tests(&self.cx, self.problem, seed)?);
             }
@@ -233,32 +193,27 @@ impl Search<'_> {
                 break;
             };
             let judgement = judged(&self.cx, set, source)?;
-            if let Some((verdict, input)) = failure(&judgement) {
-                return Ok(Some(
-                    match stress::shrink_failure(
-                        &self.cx,
-                        set,
-                        source,
-                        &judgement,
-                        self.effort.time,
-                    )? {
-                        Some(shrunk) => (shrunk.result.verdict, shrunk.input),
-                        None => (verdict, fs::read(&input).or_judge("read", &input)?),
-                    },
-                ));
-            }
+            let Some((verdict, input)) = failure(&judgement) else {
+                continue;
+            };
+            let shrunk =
+                stress::shrink_failure(&self.cx, set, source, &judgement, self.options.time)?;
+            return Ok(Some(match shrunk {
+                Some(shrunk) => (shrunk.result.verdict, shrunk.input),
+                None => (verdict, fs::read(&input).or_judge("read", &input)?),
+            }));
         }
         Ok(None)
     }
 
     /// Adds `input` to the problem at once, so that an interrupted run loses nothing.
     fn keep(&mut self, input: &[u8]) -> Result<PathBuf> {
-        if !self.home.exists() {
-            copy_out(&self.problem.root, &self.home)?;
+        if !self.folder.exists() {
+            copy_out(&self.problem.root, &self.folder)?;
         }
         let name = format!("hardened-{}", &blake3::hash(input).to_hex()[..8]);
         let path = self
-            .home
+            .folder
             .join(GENERATORS)
             .join(KEPT_INPUTS)
             .join(format!("{name}.in"));
@@ -291,12 +246,12 @@ fn failure(judgement: &Judgement) -> Option<(Verdict, PathBuf)> {
     Some((test.verdict, test.failure.as_ref()?.input_path.clone()))
 }
 
-fn broken(verdict: Verdict, input: PathBuf) -> Result<Outcome> {
+fn broken(verdict: Verdict, input: PathBuf) -> Result<HardenResult> {
     let preview = text::shorten(
         &judge::excerpt(&input)?.text.trim_end().replace('\n', " ⏎ "),
         48,
     );
-    Ok(Outcome::Broken {
+    Ok(HardenResult::Broken {
         verdict,
         input,
         preview,
@@ -305,8 +260,8 @@ fn broken(verdict: Verdict, input: PathBuf) -> Result<Outcome> {
 
 /// Copies a problem whole or not at all. Its lockfile stays behind, since its tests are about to change.
 fn copy_out(from: &Path, to: &Path) -> Result<()> {
-    let staging = crate::base::atomic_write::temporary_folder_beside(to)?;
+    let staging = temporary_folder_beside(to)?;
     let staged = staging.path().join("problem");
-    crate::base::files::copy_tree(from, &staged, &|entry| entry.file_name() != LOCK_FILE)?;
+    files::copy_tree(from, &staged, &|entry| entry.file_name() != LOCK_FILE)?;
     fs::rename(&staged, to).or_input("create", to)
 }

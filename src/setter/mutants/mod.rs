@@ -5,10 +5,11 @@
 
 mod equivalent;
 mod harden;
+mod json;
+mod killing_tests;
 pub mod report;
-mod survey;
-mod trial;
+mod score;
 
-pub use self::harden::{Effort, Hardening, Outcome, harden};
-pub use self::survey::{Mutant, Options, Survey, survey};
-pub use crate::search::mutation::Kind;
+pub use self::harden::{HardenOptions, harden};
+pub use self::json::{HardenReport, HardenResult, MutantReport};
+pub use self::score::{MutantOptions, score};

@@ -2,34 +2,35 @@
 
 use similar::{ChangeTag, TextDiff};
 
-use super::{Kind, Mutant, Survey};
+use super::json::{Mutant, MutantReport};
 use crate::base::style::{self, BAD, BOLD, DIM, GOOD, paint};
 use crate::base::text;
+use crate::search::mutation::MutationKind;
 
 /// Names of tests shown in a list; `--json` has them all.
 const NAMES_SHOWN: usize = 4;
 
-pub fn render(survey: &Survey) -> String {
-    let tests = if survey.uniform {
+pub fn render(report: &MutantReport) -> String {
+    let tests = if report.uniform {
         "uniform random test"
     } else {
         "test"
     };
     let finding = format!(
         "{} of {} killed",
-        survey.killed,
-        text::count(survey.total, "mutant")
+        report.killed,
+        text::count(report.total, "mutant")
     );
     let mut out = format!(
         "{} ({}) by {}\n",
         paint(
-            if survey.survived == 0 { GOOD } else { BAD }.bold(),
+            if report.survived == 0 { GOOD } else { BAD }.bold(),
             finding
         ),
-        share(survey.killed, survey.total),
-        text::count(survey.tests, tests)
+        share(report.killed, report.total),
+        text::count(report.tests, tests)
     );
-    let rows = survey.sources.iter().map(|tally| {
+    let rows = report.sources.iter().map(|score| {
         let aside = |count: usize, words: &str| {
             if count == 0 {
                 String::new()
@@ -38,29 +39,24 @@ pub fn render(survey: &Survey) -> String {
             }
         };
         vec![
-            format!("    {}", style::name(&tally.source)),
-            format!("{} of {}", tally.killed, tally.killed + tally.survived),
-            aside(tally.equivalent, "recorded as equivalent"),
-            aside(tally.not_compiled, "did not compile"),
+            format!("    {}", style::name(&score.source)),
+            format!("{} of {}", score.killed, score.killed + score.survived),
+            aside(score.equivalent, "recorded as equivalent"),
+            aside(score.not_compiled, "did not compile"),
         ]
     });
     out += &style::table(&rows.collect::<Vec<_>>());
 
-    if !survey.survivors.is_empty() {
+    if !report.survivors.is_empty() {
         out += &format!("\n{}\n", paint(BOLD, "Survivors"));
-        out += &style::table(
-            &survey
-                .survivors
-                .iter()
-                .map(|mutant| vec![format!("    {}", place(mutant)), diff(mutant)])
-                .collect::<Vec<_>>(),
-        );
+        let row = |mutant| vec![format!("    {}", place(mutant)), diff(mutant)];
+        out += &style::table(&report.survivors.iter().map(row).collect::<Vec<_>>());
     }
-    if survey.uniform {
+    if report.uniform {
         return out;
     }
     out.push('\n');
-    let (essential, redundant) = (&survey.essential_tests, &survey.redundant_tests);
+    let (essential, redundant) = (&report.essential_tests, &report.redundant_tests);
     if !essential.is_empty() {
         out += &style::field("needed", &names(essential, "alone in catching something"));
     }
@@ -70,7 +66,7 @@ pub fn render(survey: &Survey) -> String {
             &names(redundant, "catching nothing that the others don't"),
         );
     }
-    if !survey.survivors.is_empty() {
+    if !report.survivors.is_empty() {
         out += &style::field(
             "next",
             "`cairn gen PROBLEM --harden` seeks inputs that kill the survivors;\n\
@@ -97,7 +93,7 @@ fn names(tests: &[String], what: &str) -> String {
     lines.join("\n")
 }
 
-pub fn place(mutant: &Mutant) -> String {
+fn place(mutant: &Mutant) -> String {
     format!("{}:{}", style::name(&mutant.source), mutant.line_number)
 }
 
@@ -105,7 +101,8 @@ pub fn place(mutant: &Mutant) -> String {
 pub fn diff(mutant: &Mutant) -> String {
     const CONTEXT: usize = 40;
     let (old, new) = (tokens(&mutant.line), tokens(&mutant.becomes));
-    let whole = mutant.kind == Kind::Statement && matches!(&*mutant.becomes, "" | ";" | "pass");
+    let whole =
+        mutant.kind == MutationKind::Statement && matches!(&*mutant.becomes, "" | ";" | "pass");
     let mut runs: Vec<(ChangeTag, String)> = Vec::new();
     for change in TextDiff::from_slices(&old, if whole { &[] } else { &new }).iter_all_changes() {
         match runs.last_mut() {
@@ -128,7 +125,7 @@ pub fn diff(mutant: &Mutant) -> String {
                 style::name(backwards.chars().rev().collect::<String>())
             }
         });
-    let everywhere = (mutant.kind == Kind::Types).then(|| paint(DIM, "  (throughout)"));
+    let everywhere = (mutant.kind == MutationKind::Types).then(|| paint(DIM, "  (throughout)"));
     shown.chain(everywhere).collect()
 }
 

@@ -1,49 +1,26 @@
 //! Checks inputs: the valid pass every validator, the invalid fail one, and none is there twice.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::Path;
 
-use super::Check;
+use super::json::Check;
 use crate::base::diagnostic::{Fault, IoContext, Result};
 use crate::base::hash::hash_file;
 use crate::base::model::Event;
 use crate::base::text;
-use crate::base::threads::in_parallel;
-use crate::base::threads::map_in_parallel;
+use crate::base::threads::{in_parallel, map_in_parallel};
 use crate::judge::{self, Context, Runner};
-use crate::problem::{self, Case, Origin, Package, Severity, Test, Validator, ValidatorKind};
+use crate::problem::{self, Case, Origin, Package, Severity, Validator, ValidatorKind};
 use crate::sandbox::Ending;
 use crate::spec::Spec;
+use crate::testset;
+use crate::testset::jury::{all_cases, generated_tests};
 
-/// The tests that the package does not store.
-pub fn generated(package: &Package) -> impl Iterator<Item = &Test> {
-    let stored: HashSet<&str> = package
-        .cases
-        .iter()
-        .map(|case| case.test.as_str())
-        .collect();
-    package
-        .problem
-        .tests
-        .iter()
-        .filter(move |test| !stored.contains(test.name.as_str()))
-}
-
-/// Every input under each of its names, stored or generated.
-pub fn all_cases(package: &Package) -> Vec<Case> {
-    let case = |test: &Test| Case {
-        name: test.name.clone(),
-        test: test.name.clone(),
-        input: test.input.clone(),
-        validator_args: package.secret_validator_args.clone(),
-    };
-    package
-        .cases
-        .iter()
-        .cloned()
-        .chain(generated(package).map(case))
-        .collect()
+/// A validator that could be run, and for each case why it refuses it, if it does.
+struct Validation {
+    name: String,
+    refusals: Vec<Option<String>>,
 }
 
 /// The check of the tests' inputs and, if there are any, that of the invalid ones.
@@ -51,110 +28,106 @@ pub fn validate(cx: &Context, package: &Package) -> Result<Vec<Check>> {
     let mut cases = all_cases(package);
     let valid = cases.len();
     cases.extend(package.invalid_inputs.iter().cloned());
-    let (mut inputs, mut invalid) = (Check::new("inputs"), Check::new("invalid inputs"));
-    let mut judges: Vec<(String, Vec<Option<String>>)> = Vec::new();
-    if let Some(path) = &package.problem.spec {
-        let spec = Spec::load(path)?;
-        let refusal = |(): &mut (), case: &Case| {
-            Ok(spec
-                .read(&fs::read(&case.input).or_input("read", &case.input)?)
-                .err()
-                .map(|error| {
-                    let line = error.details().place.as_ref().and_then(|place| place.line);
-                    let cause = error
-                        .details()
-                        .cause
-                        .as_ref()
-                        .map(|cause| format!(": {cause}"));
-                    let line = line.map(|line| format!("line {line}: "));
-                    format!(
-                        "{}{}{}",
-                        line.unwrap_or_default(),
-                        error.details().message,
-                        cause.unwrap_or_default()
-                    )
-                }))
-        };
-        judges.push((
-            "the input spec".into(),
-            in_parallel(cx.jobs, &cases, || Ok(()), refusal)?,
-        ));
-    }
-    for validator in &package.validators {
-        let name = &validator.name;
-        if let ValidatorKind::Script(language) = validator.kind {
-            inputs.skip(format!("{name}: cairn can't run {language} scripts"));
-            continue;
-        }
-        match refusals(cx, package, validator, &cases) {
-            Ok(refusals) => judges.push((name.clone(), refusals)),
-            Err(error) if error.fault() == Fault::Input => {
-                inputs.skip(format!("{name}: {}", error.brief()))
-            }
-            Err(error) => inputs.note(Severity::Fault, error.to_string()),
-        }
-    }
-    let all_ran = inputs.skipped.is_empty() && inputs.findings.is_empty() && !judges.is_empty();
-    if package.validators.is_empty() && judges.is_empty() {
+    let mut inputs = Check::new("inputs");
+    let validations = run_validators(cx, package, &cases, &mut inputs)?;
+    let all_ran =
+        inputs.skipped.is_empty() && inputs.findings.is_empty() && !validations.is_empty();
+    if package.validators.is_empty() && validations.is_empty() {
         inputs.skip("there is no input validator and no generators/input.spec");
     }
 
     let refusal = |index: usize| {
-        judges
+        validations
             .iter()
-            .find_map(|(name, refusals)| Some((name, refusals[index].as_ref()?)))
+            .find_map(|it| Some((&it.name, it.refusals[index].as_ref()?)))
     };
     let mut passed = 0;
-    for (index, case) in cases[..valid].iter().enumerate() {
+    for (index, Case { name, .. }) in cases[..valid].iter().enumerate() {
         match refusal(index) {
-            Some((name, why)) => inputs.note(
-                Severity::Fault,
-                format!("{} is refused by {name}: {why}", case.name),
-            ),
+            Some((by, why)) => {
+                inputs.note(Severity::Fault, format!("{name} is refused by {by}: {why}"))
+            }
             None => passed += 1,
         }
     }
-    let names: Vec<_> = judges.iter().map(|(name, _)| name.as_str()).collect();
+    let names: Vec<_> = validations.iter().map(|it| it.name.as_str()).collect();
     inputs.summary = match &names[..] {
         [] => "not validated".into(),
         names => format!("{passed} of {valid} pass {}", names.join(" and ")),
     };
-    if package.problem.origin != Origin::PlainFolder {
-        for test in package
-            .problem
-            .tests
-            .iter()
-            .filter(|test| problem::is_unclean(&test.input))
-        {
-            inputs.note(
-                Severity::Warning,
-                format!(
-                    "{}.in has CRLF, a BOM or UTF-16, and programs will see it",
-                    test.name
-                ),
+    for test in &package.problem.tests {
+        if package.problem.origin != Origin::PlainFolder && problem::is_unclean(&test.input) {
+            let words = format!(
+                "{}.in has CRLF, a BOM or UTF-16, and programs will see it",
+                test.name
             );
+            inputs.note(Severity::Warning, words);
         }
     }
+    if cases.len() == valid {
+        return Ok(vec![inputs]);
+    }
 
+    let mut invalid = Check::new("invalid inputs");
     let mut refused = 0;
-    for (index, case) in cases.iter().enumerate().skip(valid) {
+    for (index, Case { name, .. }) in cases.iter().enumerate().skip(valid) {
         match refusal(index) {
             Some(_) => refused += 1,
-            None if all_ran => invalid.note(
-                Severity::Fault,
-                format!("{} is accepted as valid", case.name),
-            ),
-            None => invalid.skip(format!(
-                "{}: no validator that could be run refuses it",
-                case.name
-            )),
+            None if all_ran => {
+                invalid.note(Severity::Fault, format!("{name} is accepted as valid"))
+            }
+            None => invalid.skip(format!("{name}: no validator that could be run refuses it")),
         }
     }
     invalid.summary = format!("{refused} of {} are refused", cases.len() - valid);
-    Ok([inputs]
-        .into_iter()
-        .chain((cases.len() > valid).then_some(invalid))
-        .collect())
+    Ok(vec![inputs, invalid])
+}
+
+/// Notes in `check` the validators that can't be run.
+fn run_validators(
+    cx: &Context,
+    package: &Package,
+    cases: &[Case],
+    check: &mut Check,
+) -> Result<Vec<Validation>> {
+    let mut validations = Vec::new();
+    if let Some(path) = &package.problem.spec {
+        let spec = Spec::load(path)?;
+        let refusals = map_in_parallel(cx.jobs, cases, |case| spec_refusal(&spec, &case.input))?;
+        validations.push(Validation {
+            name: "the input spec".into(),
+            refusals,
+        });
+    }
+    for validator in &package.validators {
+        let name = validator.name.clone();
+        if let ValidatorKind::Script(language) = validator.kind {
+            check.skip(format!("{name}: cairn can't run {language} scripts"));
+            continue;
+        }
+        match refusals(cx, package, validator, cases) {
+            Ok(refusals) => validations.push(Validation { name, refusals }),
+            Err(error) if error.fault() == Fault::Input => {
+                check.skip(format!("{name}: {}", error.brief()))
+            }
+            Err(error) => check.note(Severity::Fault, error.to_string()),
+        }
+    }
+    Ok(validations)
+}
+
+fn spec_refusal(spec: &Spec, input: &Path) -> Result<Option<String>> {
+    let Err(error) = spec.read(&fs::read(input).or_input("read", input)?) else {
+        return Ok(None);
+    };
+    let details = error.details();
+    let mut parts = Vec::new();
+    if let Some(line) = details.place.as_ref().and_then(|place| place.line) {
+        parts.push(format!("line {line}"));
+    }
+    parts.push(details.message.clone());
+    parts.extend(details.cause.clone());
+    Ok(Some(parts.join(": ")))
 }
 
 /// For each case, why the validator refuses it, if it does.
@@ -207,7 +180,7 @@ fn refusals(
 
 /// Finds tests that repeat another. A link is on purpose, and so is a sample
 /// among the secret tests or, where groups are scored, a test in two of them.
-pub fn distinct(cx: &Context, package: &Package) -> Result<Check> {
+pub fn check_distinct(cx: &Context, package: &Package) -> Result<Check> {
     let problem = &package.problem;
     let hashes = map_in_parallel(cx.jobs, &problem.tests, |test| {
         // An interactor may take a part of the test from the answer file.
@@ -222,13 +195,13 @@ pub fn distinct(cx: &Context, package: &Package) -> Result<Check> {
         .tests
         .iter()
         .zip(&hashes)
-        .map(|pair| (pair.0.name.as_str(), pair))
+        .map(|(test, hash)| (test.name.as_str(), (test, hash)))
         .collect();
     let mut same: BTreeMap<_, Vec<String>> = BTreeMap::new();
-    for case in all_cases(package)
-        .into_iter()
-        .filter(|case| !case.input.is_symlink())
-    {
+    for case in all_cases(package) {
+        if case.input.is_symlink() {
+            continue;
+        }
         let Some(&(test, hash)) = tests.get(case.test.as_str()) else {
             continue;
         };
@@ -246,15 +219,11 @@ pub fn distinct(cx: &Context, package: &Package) -> Result<Check> {
     repeats.sort();
     let mut check = Check::new("duplicates");
     let count = repeats.iter().map(|names| names.len() - 1).sum::<usize>();
-    check.summary = format!(
-        "{} among {}",
-        if count == 0 {
-            "none".into()
-        } else {
-            count.to_string()
-        },
-        text::count(problem.tests.len(), "test")
-    );
+    let tests = text::count(problem.tests.len(), "test");
+    check.summary = match count {
+        0 => format!("none among {tests}"),
+        _ => format!("{count} among {tests}"),
+    };
     for names in repeats {
         check.note(
             Severity::Fault,
@@ -262,4 +231,26 @@ pub fn distinct(cx: &Context, package: &Package) -> Result<Check> {
         );
     }
     Ok(check)
+}
+
+pub fn check_generators(
+    cx: &Context,
+    package: &Package,
+    seed: Option<u64>,
+) -> Result<Option<Check>> {
+    let problem = &package.problem;
+    let generated = generated_tests(package).count();
+    if generated == 0 {
+        return Ok(None);
+    }
+    let mut check = Check::new("generators");
+    check.summary = format!(
+        "{} made again, byte for byte",
+        text::count(generated, "test")
+    );
+    for fault in testset::check_determinism(cx, problem, seed)? {
+        check.summary = "not deterministic".into();
+        check.note(Severity::Fault, fault);
+    }
+    Ok(Some(check))
 }

@@ -2,13 +2,13 @@
 
 use std::fs;
 
-use super::Check;
-use super::trial::Trial;
+use super::json::Check;
 use crate::base::diagnostic::{Diagnostic, Fault, IoContext, Result};
 use crate::base::model::Verdict;
 use crate::base::text;
 use crate::judge::{self, Context, OutputChecker};
 use crate::problem::{Package, Problem, Severity};
+use crate::testset::jury::JurySubmission;
 
 /// Outputs that some contestant will surely send.
 const JUNK: [(&str, &[u8]); 2] = [
@@ -18,7 +18,10 @@ const JUNK: [(&str, &[u8]); 2] = [
 
 /// Tries the checker on junk and on the package's example outputs. Also returns
 /// what keeps any submission from being judged, such as a checker that won't build.
-pub fn checker(cx: &Context, package: &Package) -> Result<(Option<Check>, Option<Diagnostic>)> {
+pub fn check_checker(
+    cx: &Context,
+    package: &Package,
+) -> Result<(Option<Check>, Option<Diagnostic>)> {
     let problem = &package.problem;
     let mut check = Check::new("checker");
     let programs = problem
@@ -49,20 +52,19 @@ pub fn checker(cx: &Context, package: &Package) -> Result<(Option<Check>, Option
         return Ok((None, None));
     }
 
-    let mut marker = OutputChecker::new(cx, problem)?;
+    let mut checker = OutputChecker::new(cx, problem)?;
     let folder = cx.cache.temp_dir()?;
     let path = folder.path().join("junk");
     let tried = [problem.tests.first(), problem.tests.last()];
     for (what, bytes) in JUNK.into_iter().filter(|_| !problem.checkers.is_empty()) {
         fs::write(&path, bytes).or_judge("write", &path)?;
-        match tried
+        let results = tried
             .iter()
             .flatten()
-            .map(|test| marker.check(test, &path))
-            .collect::<Result<Vec<_>>>()
-        {
+            .map(|test| checker.check(test, &path));
+        match results.collect::<Result<Vec<_>>>() {
             Err(error) => check.note(Severity::Fault, format!("given {what}, {}", error.brief())),
-            Ok(marks) if marks.iter().all(|mark| mark.verdict.is_accepted()) => {
+            Ok(results) if results.iter().all(|result| result.verdict.is_accepted()) => {
                 check.note(
                     Severity::Warning,
                     format!("it accepts {what} on the first test and on the last"),
@@ -73,12 +75,12 @@ pub fn checker(cx: &Context, package: &Package) -> Result<(Option<Check>, Option
     }
     for example in &package.output_examples {
         let name = &example.test.name;
-        match marker.check(&example.test, &example.output) {
+        match checker.check(&example.test, &example.output) {
             Err(error) => check.note(Severity::Fault, format!("{name}.out: {}", error.brief())),
-            Ok(mark) if mark.verdict.is_accepted() == example.valid => {}
-            Ok(mark) if example.valid => check.note(
+            Ok(result) if result.verdict.is_accepted() == example.valid => {}
+            Ok(result) if example.valid => check.note(
                 Severity::Fault,
-                format!("{name}.out is rejected: {}", mark.message),
+                format!("{name}.out is rejected: {}", result.message),
             ),
             Ok(_) => check.note(Severity::Fault, format!("{name}.out is accepted")),
         }
@@ -93,17 +95,17 @@ pub fn checker(cx: &Context, package: &Package) -> Result<(Option<Check>, Option
 }
 
 /// Whether some accepted submission bears out each answer.
-pub fn answers(problem: &Problem, trials: &[Trial]) -> Check {
+pub fn check_answers(problem: &Problem, jury: &[JurySubmission]) -> Check {
     let mut check = Check::new("answers");
-    let accepted: Vec<_> = trials
+    let accepted: Vec<_> = jury
         .iter()
-        .filter(|trial| trial.submission.expectation.is_accepted())
+        .filter(|submission| submission.expectation.is_accepted())
         .collect();
     let (mut confirmed, mut open) = (0, 0);
     for (index, test) in problem.tests.iter().enumerate() {
         let results: Vec<_> = accepted
             .iter()
-            .filter_map(|trial| trial.runs[index].as_ref())
+            .filter_map(|submission| submission.runs[index].as_ref())
             .collect();
         let wrong = results
             .iter()

@@ -2,25 +2,38 @@
 
 use anstyle::Style;
 
-use super::{Cell, Check, Contest, Outcome, Report, Room, Status};
+use super::json::{Check, Margin, Status, SubmissionResult, TestRun, VerifyReport, severity_name};
+use super::list_report::ListReport;
+use super::timing;
 use crate::base::model::Verdict;
 use crate::base::style::{self, BAD, BOLD, DIM, GOOD, WARN, paint};
 use crate::base::text;
 use crate::problem::Severity;
+use crate::setter::mutants;
 
 /// With more tests than this, one character stands for several.
 const GRID_COLUMNS: usize = 56;
 const FINDINGS_SHOWN: usize = 6;
 const MESSAGE_LINES: usize = 8;
 
-pub fn render(report: &Report) -> String {
+pub fn render(report: &VerifyReport) -> String {
     let mut out = format!("{}\n\n", headline(report));
     for check in &report.checks {
         out += &render_check(check);
-        if check.name == "time limit" {
+        if check.name == timing::CHECK_NAME {
             let limit = &report.time_limit;
-            out.extend(limit.below.iter().map(|room| render_room("below", room)));
-            out.extend(limit.above.iter().map(|room| render_room("above", room)));
+            out.extend(
+                limit
+                    .below
+                    .iter()
+                    .map(|margin| render_margin("below", margin)),
+            );
+            out.extend(
+                limit
+                    .above
+                    .iter()
+                    .map(|margin| render_margin("above", margin)),
+            );
         }
     }
     if !report.submissions.is_empty() {
@@ -29,29 +42,28 @@ pub fn render(report: &Report) -> String {
     let explained: Vec<_> = report
         .submissions
         .iter()
-        .filter(|outcome| !outcome.message.is_empty())
+        .filter(|submission| !submission.message.is_empty())
         .collect();
     if !explained.is_empty() {
         out.push('\n');
         out.extend(explained.into_iter().map(explain));
     }
-    if let Some(survey) = &report.mutants {
-        out += &format!("\n{}", crate::setter::mutants::report::render(survey));
+    if let Some(mutants) = &report.mutants {
+        out += &format!("\n{}", mutants::report::render(mutants));
     }
     out
 }
 
-/// One line a problem, to end the reports on a contest.
-pub fn render_contest(contest: &Contest) -> String {
-    let unusable = contest.unusable.iter().map(|unusable| {
+/// One line a problem, to end the reports on a contest or an assignment.
+pub fn render_list(list: &ListReport) -> String {
+    let unusable = list.unusable.iter().map(|(problem, _)| {
         format!(
             "{}  {}: could not be verified",
             paint(BAD.bold(), "FAIL"),
-            style::name(&unusable.problem)
+            style::name(problem)
         )
     });
-    contest
-        .reports
+    list.reports
         .iter()
         .map(headline)
         .chain(unusable)
@@ -59,11 +71,12 @@ pub fn render_contest(contest: &Contest) -> String {
         .collect()
 }
 
-fn headline(report: &Report) -> String {
-    let count = |wanted: fn(&&Outcome) -> bool| report.submissions.iter().filter(wanted).count();
+fn headline(report: &VerifyReport) -> String {
+    let count =
+        |wanted: fn(&&SubmissionResult) -> bool| report.submissions.iter().filter(wanted).count();
     let (met, skipped) = (
-        count(|outcome| outcome.ok),
-        count(|outcome| outcome.skipped),
+        count(|submission| submission.ok),
+        count(|submission| submission.skipped),
     );
     let checks = |status| {
         report
@@ -83,14 +96,20 @@ fn headline(report: &Report) -> String {
             text::count(report.submissions.len() - skipped, "submission")
         ));
     }
-    if let Some(survey) = report.mutants.as_ref().filter(|survey| survey.survived > 0) {
+    if let Some(mutants) = report
+        .mutants
+        .as_ref()
+        .filter(|mutants| mutants.survived > 0)
+    {
         parts.push(format!(
             "{} survived",
-            text::count(survey.survived, "mutant")
+            text::count(mutants.survived, "mutant")
         ));
     }
     let mut unrun: Vec<_> = checks(Status::Skipped).map(str::to_owned).collect();
-    unrun.extend((skipped > 0).then(|| text::count(skipped, "submission")));
+    if skipped > 0 {
+        unrun.push(text::count(skipped, "submission"));
+    }
     if !unrun.is_empty() {
         parts.push(format!("skipped {}", unrun.join(", ")));
     }
@@ -123,19 +142,25 @@ fn render_check(check: &Check) -> String {
     );
     let mut findings: Vec<_> = check.findings.iter().collect();
     findings.sort_by_key(|finding| finding.severity);
-    let findings = findings.into_iter().map(|finding| match finding.severity {
-        Severity::Fault => detail(BAD, "fault", &finding.message),
-        Severity::Warning => detail(WARN, "warning", &finding.message),
-        Severity::Remark => detail(DIM, "remark", &finding.message),
-    });
-    let lines: Vec<_> = findings
-        .chain(
-            check
-                .skipped
-                .iter()
-                .map(|what| detail(WARN, "skipped", what)),
-        )
-        .collect();
+    let mut lines = Vec::new();
+    for finding in findings {
+        let style = match finding.severity {
+            Severity::Fault => BAD,
+            Severity::Warning => WARN,
+            Severity::Remark => DIM,
+        };
+        lines.push(detail(
+            style,
+            severity_name(finding.severity),
+            &finding.message,
+        ));
+    }
+    lines.extend(
+        check
+            .skipped
+            .iter()
+            .map(|what| detail(WARN, "skipped", what)),
+    );
     out.extend(lines.iter().take(FINDINGS_SHOWN).cloned());
     if lines.len() > FINDINGS_SHOWN {
         out += &detail(
@@ -165,23 +190,24 @@ fn indent(words: &str, columns: usize) -> String {
     lines.join(&format!("\n{}", " ".repeat(columns)))
 }
 
-fn render_room(side: &str, room: &Room) -> String {
-    let [factor, wanted] = [room.factor, room.wanted].map(|factor| text::number(factor, 1));
-    let (over, or_more) = if room.stopped {
-        ("over ", if side == "above" { "+" } else { "" })
+fn render_margin(side: &str, margin: &Margin) -> String {
+    let [factor, wanted] = [margin.factor, margin.wanted].map(|factor| text::number(factor, 1));
+    let over = if margin.stopped { "over " } else { "" };
+    let or_more = if margin.stopped && side == "above" {
+        "+"
     } else {
-        ("", "")
+        ""
     };
-    let time = style::duration(room.cpu_ms);
+    let time = style::duration(margin.cpu_ms);
     let words = format!(
         "{factor}×{or_more} ({wanted}× wanted): {} takes {over}{time} on {}",
-        room.path, room.test
+        margin.path, margin.test
     );
     detail(DIM, &format!("room {side}"), &words)
 }
 
-/// Runs of tests, by index: one list for each folder, one run for each character.
-fn columns(tests: &[String]) -> (Vec<Vec<Vec<usize>>>, usize) {
+/// The indexes of the tests, by folder and then by character of the grid.
+fn columns(tests: &[String], each: usize) -> Vec<Vec<Vec<usize>>> {
     let folder = |index: &usize| {
         tests[*index]
             .rsplit_once('/')
@@ -192,18 +218,15 @@ fn columns(tests: &[String]) -> (Vec<Vec<Vec<usize>>>, usize) {
     if folders.len() > GRID_COLUMNS / 4 {
         folders = vec![&indexes];
     }
-    let each = tests.len().div_ceil(GRID_COLUMNS).max(1);
-    (
-        folders
-            .iter()
-            .map(|folder| folder.chunks(each).map(<[usize]>::to_vec).collect())
-            .collect(),
-        each,
-    )
+    folders
+        .iter()
+        .map(|folder| folder.chunks(each).map(<[usize]>::to_vec).collect())
+        .collect()
 }
 
-fn grid(report: &Report) -> String {
-    let (folders, each) = columns(&report.tests);
+fn grid(report: &VerifyReport) -> String {
+    let each = report.tests.len().div_ceil(GRID_COLUMNS).max(1);
+    let folders = columns(&report.tests, each);
     let limit = report.time_limit.cpu_ms as f64;
     let mut heading = vec!["", "submission", "want", "got", "score", "time", "tests"];
     heading.retain(|title| *title != "score" || report.max_score.is_some());
@@ -213,23 +236,25 @@ fn grid(report: &Report) -> String {
             .map(|title| paint(DIM, title))
             .collect::<Vec<_>>(),
     ];
-    for outcome in &report.submissions {
+    for submission in &report.submissions {
         let mut row = vec![
-            mark(status(outcome)),
-            text::shorten(&style::name(&outcome.path), 48),
-            outcome.expected.clone(),
+            mark(status(submission)),
+            text::shorten(&style::name(&submission.path), 48),
+            submission.expected.clone(),
         ];
-        row.extend(outcome.verdict.map(style::verdict));
-        if outcome.tests.iter().any(Option::is_some) {
-            row.extend(report.max_score.map(|_| {
-                outcome
-                    .score
-                    .map_or(String::new(), |score| text::number(score, 2))
-            }));
-            row.push(style::duration(outcome.cpu_ms));
+        row.extend(submission.verdict.map(style::verdict));
+        if submission.tests.iter().any(Option::is_some) {
+            if report.max_score.is_some() {
+                row.push(
+                    submission
+                        .score
+                        .map_or(String::new(), |score| text::number(score, 2)),
+                );
+            }
+            row.push(style::duration(submission.cpu_ms));
             let character = |tests: &Vec<usize>| {
                 character(
-                    tests.iter().filter_map(|&index| outcome.tests[index]),
+                    tests.iter().filter_map(|&index| submission.tests[index]),
                     limit,
                 )
             };
@@ -251,10 +276,10 @@ fn grid(report: &Report) -> String {
     format!("{}      {}\n", style::table(&rows), paint(DIM, legend))
 }
 
-fn character(cells: impl Iterator<Item = Cell> + Clone, limit_ms: f64) -> String {
-    match cells.clone().map(|cell| cell.verdict).max() {
+fn character(runs: impl Iterator<Item = TestRun> + Clone, limit_ms: f64) -> String {
+    match runs.clone().map(|run| run.verdict).max() {
         None => paint(DIM, '-'),
-        Some(Verdict::Accepted) if cells.clone().any(|cell| cell.cpu_ms > limit_ms / 2.0) => {
+        Some(Verdict::Accepted) if runs.clone().any(|run| run.cpu_ms > limit_ms / 2.0) => {
             paint(WARN, '+')
         }
         Some(Verdict::Accepted) => paint(GOOD, '.'),
@@ -262,31 +287,31 @@ fn character(cells: impl Iterator<Item = Cell> + Clone, limit_ms: f64) -> String
     }
 }
 
-fn status(outcome: &Outcome) -> Status {
-    match (outcome.skipped, outcome.ok) {
+fn status(submission: &SubmissionResult) -> Status {
+    match (submission.skipped, submission.ok) {
         (true, _) => Status::Skipped,
         (_, true) => Status::Passed,
         (_, false) => Status::Failed,
     }
 }
 
-fn explain(outcome: &Outcome) -> String {
-    let (mark, want) = match status(outcome) {
+fn explain(submission: &SubmissionResult) -> String {
+    let (mark, want) = match status(submission) {
         Status::Passed => (paint(DIM, "note"), String::new()),
         Status::Failed => (
             mark(Status::Failed),
-            format!("expected {}, but ", outcome.expected),
+            format!("expected {}, but ", submission.expected),
         ),
         Status::Skipped => (mark(Status::Skipped), String::new()),
     };
-    let how = if outcome.verdict == Some(Verdict::CompileError) {
+    let how = if submission.verdict == Some(Verdict::CompileError) {
         "it does not compile:\n"
     } else {
         ""
     };
     format!(
         "{mark}  {}: {}\n",
-        style::name(&outcome.path),
-        indent(&format!("{want}{how}{}", outcome.message), 8)
+        style::name(&submission.path),
+        indent(&format!("{want}{how}{}", submission.message), 8)
     )
 }

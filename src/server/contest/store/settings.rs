@@ -42,12 +42,12 @@ impl Store {
     }
 
     /// In milliseconds.
-    pub fn time_limit_or(
-        &self,
-        problem_key: &str,
-        derive: impl FnOnce() -> Result<u64>,
-    ) -> Result<u64> {
-        self.setting_or(&format!("time limit of {problem_key}"), derive)
+    pub fn time_limit(&self, problem_key: &str) -> Result<Option<u64>> {
+        self.setting(&format!("time limit of {problem_key}"))
+    }
+
+    pub fn set_time_limit(&self, problem_key: &str, cpu_ms: u64) -> Result<()> {
+        self.set(&format!("time limit of {problem_key}"), &cpu_ms)
     }
 
     fn setting<T: DeserializeOwned>(&self, name: &str) -> Result<Option<T>> {

@@ -1,0 +1,131 @@
+//! Writes a complete problem as a package that other judges read.
+//!
+//! What the target can't express is refused, never changed in silence: a problem
+//! that judged differently elsewhere would be worse than none.
+
+mod context;
+mod data;
+mod latex;
+mod member_names;
+mod metadata;
+mod programs;
+mod scoring;
+mod statement;
+mod submissions;
+
+use std::path::Path;
+
+use serde::Serialize;
+
+use self::context::Export;
+pub use self::context::Target;
+use super::staging::Staging;
+use crate::base::diagnostic::Result;
+use crate::base::{style, text};
+use crate::judge::Context;
+use crate::problem::{Package, Problem};
+use crate::testset::prepare;
+
+/// The `--json` of `cairn export`.
+#[derive(Serialize)]
+pub struct ExportReport {
+    format: String,
+    path: String,
+    problem: String,
+    tests: usize,
+}
+
+impl ExportReport {
+    pub fn new(problem: &Problem, format: &str, out: &Path) -> Self {
+        Self {
+            format: format.to_owned(),
+            path: out.to_string_lossy().into_owned(),
+            problem: problem.id.clone(),
+            tests: problem.tests.len(),
+        }
+    }
+
+    pub fn render(&self) -> String {
+        let tests = text::count(self.tests, "test");
+        format!(
+            "exported {} to {}: {tests}\n",
+            style::name(&self.problem),
+            style::name(&self.path)
+        )
+    }
+}
+
+/// Writes `package` to `out`: a zip if it is named like one, else a folder.
+/// With `pass_fail`, subtasks become one plain list of tests.
+pub fn export(
+    cx: &Context,
+    package: &mut Package,
+    target: Target,
+    pass_fail: bool,
+    out: &Path,
+) -> Result<()> {
+    // The other formats can leave the time limit open.
+    if target == Target::Domjudge {
+        prepare::settle_time_limit(cx, package)?;
+    }
+    cx.stage("exporting", 0);
+    let problem = &package.problem;
+    let named_zip = out
+        .extension()
+        .is_some_and(|end| end.eq_ignore_ascii_case("zip") || end.eq_ignore_ascii_case("kpp"));
+    let zipped = named_zip || target == Target::Domjudge;
+    let staging = if zipped {
+        Staging::for_archive(out)?
+    } else {
+        Staging::for_folder(out)?
+    };
+    let scored = problem.scored && !pass_fail && target != Target::Domjudge;
+    let export = Export {
+        cx,
+        package,
+        problem,
+        target,
+        scored,
+        staging,
+    };
+    if problem.input_file.is_some() || problem.output_file.is_some() {
+        return Err(export.cannot("named input and output files"));
+    } else if problem.passes > 1 && target == Target::Legacy {
+        return Err(export.cannot("several passes"));
+    } else if problem.scored && target == Target::Domjudge && !pass_fail {
+        cx.warn("the DOMjudge zip is pass-fail: a solution must pass the tests of every subtask");
+    } else if scored && target == Target::Current {
+        cx.warn("BAPCtools reads no scoring problem; for it, add --pass-fail");
+    }
+    data::write(&export)?;
+    metadata::write(&export)?;
+    statement::write(&export)?;
+    programs::write(&export)?;
+    submissions::write(&export)?;
+
+    let name = if zipped {
+        problem.id.as_str().into()
+    } else {
+        out.file_name().unwrap_or_default().to_string_lossy()
+    };
+    let short_name: String = name
+        .to_lowercase()
+        .chars()
+        .filter(char::is_ascii_alphanumeric)
+        .collect();
+    if target == Target::Domjudge {
+        return export.staging.finish_as_zip("");
+    }
+    if zipped {
+        let top = if short_name.is_empty() {
+            "problem"
+        } else {
+            &short_name
+        };
+        return export.staging.finish_as_zip(top);
+    }
+    if short_name != name {
+        cx.warn(&format!("other tools want a folder's name in small letters and digits only, such as `{short_name}`"));
+    }
+    export.staging.finish_as_folder()
+}

@@ -1,0 +1,91 @@
+//! Writes the statement as LaTeX, the one form that every tool reads.
+
+use super::context::{Export, Target};
+use super::latex;
+use crate::base::diagnostic::Result;
+use crate::base::files::{files_under, name_of};
+use crate::base::model::MIB;
+use crate::base::text;
+use crate::problem::{self, Statement, StatementFormat};
+
+const PICTURES: [&str; 5] = ["png", "jpg", "jpeg", "pdf", "svg"];
+
+pub fn write(export: &Export) -> Result<()> {
+    let problem = export.problem;
+    let folder = if export.is_current() {
+        "statement"
+    } else {
+        "problem_statement"
+    };
+    let title = format!("\\problemname{{{}}}\n\n", latex::escape(&problem.name));
+    let Some(statement) = problem::statement(problem) else {
+        export
+            .cx
+            .warn("the problem has no statement, so the package gets an empty one");
+        return export
+            .staging
+            .write(&format!("{folder}/problem.en.tex"), title);
+    };
+    document(export, &statement, &format!("{folder}/problem"), &title)?;
+    if let Some(editorial) = problem::editorial(problem).filter(|_| export.is_current()) {
+        export.copy_tree(
+            &format!("solution/{}", name_of(&editorial.path)),
+            &editorial.path,
+        )?;
+    }
+    if export.target == Target::Domjudge {
+        let extension = match statement.format {
+            StatementFormat::Pdf => "pdf",
+            StatementFormat::Html => "html",
+            _ => "txt",
+        };
+        export.copy_tree(&format!("problem.{extension}"), &statement.path)?;
+    }
+    Ok(())
+}
+
+/// Writes `stem.LANGUAGE.tex`, and the files beside the original that it may include.
+fn document(export: &Export, document: &Statement, stem: &str, title: &str) -> Result<()> {
+    let own_name = name_of(&document.path);
+    let language = match own_name.split('.').collect::<Vec<_>>()[..] {
+        [_, language, _] if !export.is_current() => language,
+        // `name` in problem.yaml is one string, which 2025-09 takes to be English.
+        _ => "en",
+    };
+    if document.format == StatementFormat::Pdf {
+        return export
+            .staging
+            .copy(&format!("{stem}.{language}.pdf"), &document.path);
+    }
+    let source = export.with_constants(text::read(&document.path, 4 * MIB)?);
+    let body = match document.format {
+        StatementFormat::Latex if source.contains("\\problemname") => {
+            source.replacen("\\problemname{}", title.trim_end(), 1)
+        }
+        StatementFormat::Latex => format!("{title}{source}"),
+        StatementFormat::Text => format!("{title}{}", latex::escape(&source)),
+        _ => format!("{title}{}", latex::from_markdown(&source)),
+    };
+    export
+        .staging
+        .write(&format!("{stem}.{language}.tex"), body)?;
+
+    let Some(home) = document
+        .path
+        .parent()
+        .filter(|&home| home != export.problem.root)
+    else {
+        return Ok(());
+    };
+    let folder = stem.rsplit_once('/').map_or("", |(folder, _)| folder);
+    for (name, path) in files_under(home)? {
+        let is_picture = path
+            .extension()
+            .is_some_and(|end| PICTURES.iter().any(|known| end.eq_ignore_ascii_case(known)));
+        let is_document = name.starts_with("problem.") || name.starts_with("solution.");
+        if !is_document && (is_picture || document.format == StatementFormat::Latex) {
+            export.staging.copy(&format!("{folder}/{name}"), &path)?;
+        }
+    }
+    Ok(())
+}

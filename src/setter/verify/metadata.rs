@@ -1,0 +1,51 @@
+//! Checks that a package says what it must and has the parts that it needs.
+
+use super::json::Check;
+use crate::base::text;
+use crate::problem::{self, Origin, Package, Severity};
+
+pub fn check(package: &Package) -> Check {
+    let problem = &package.problem;
+    let mut check = Check::new("metadata");
+    let mut kinds = vec![if problem.scored {
+        "scoring"
+    } else {
+        "pass-fail"
+    }];
+    if problem.interactor.is_some() {
+        kinds.push("interactive");
+    }
+    if problem.passes > 1 {
+        kinds.push("multi-pass");
+    }
+    check.summary = format!(
+        "{}, {} of memory",
+        kinds.join(", "),
+        text::size(problem.limits.memory_bytes)
+    );
+    for finding in &package.findings {
+        check.note(finding.severity, &finding.message);
+    }
+    if problem.origin != Origin::PlainFolder {
+        if problem.references.is_empty() {
+            check.note(
+                Severity::Fault,
+                "there is no accepted submission; put one in submissions/accepted/",
+            );
+        }
+        let stores_only_samples = package
+            .cases
+            .iter()
+            .all(|case| case.name.starts_with("sample/"));
+        if stores_only_samples && problem.tests.iter().all(|test| test.sample) {
+            check.note(
+                Severity::Fault,
+                "there is no secret test; put some in data/secret/",
+            );
+        }
+        if problem::statement(problem).is_none() {
+            check.note(Severity::Remark, "there is no statement");
+        }
+    }
+    check
+}

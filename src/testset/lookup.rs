@@ -1,0 +1,199 @@
+//! Finds a problem's generated tests: on disk, in the cache, or by making them.
+//!
+//! A lock *binds* when it was made from the problem as it now is, with the seed
+//! asked for. Tests that differ from a lock that binds are refused. A lock that
+//! the problem has outgrown only draws a warning, since the setter made the change.
+
+use std::path::PathBuf;
+
+use super::generate::{self, Generated, generator_version};
+use super::integrity;
+use super::lockfile::TestSet;
+use super::programs;
+use super::recipe::Recipe;
+use crate::base::diagnostic::{Diagnostic, IoContext, Result};
+use crate::base::hash::Key;
+use crate::judge::Context;
+use crate::problem::Problem;
+
+pub const DEFAULT_SEED: u64 = 0;
+
+/// Where `gen` writes unless told otherwise, and `judge` looks first.
+pub fn default_folder(problem: &Problem) -> PathBuf {
+    PathBuf::from("testcases").join(&problem.id)
+}
+
+/// The locks that may bind, the stronger claim first.
+pub fn find_locks(problem: &Problem, recipe: &Recipe) -> Result<Vec<TestSet>> {
+    [default_folder(problem), recipe.folder.clone()]
+        .iter()
+        .filter_map(|folder| TestSet::find(folder).transpose())
+        .collect()
+}
+
+pub fn seed_of(locks: &[TestSet], asked: Option<u64>) -> u64 {
+    asked
+        .or(locks.first().map(|set| set.lock.seed))
+        .unwrap_or(DEFAULT_SEED)
+}
+
+fn binding<'a>(locks: &'a [TestSet], recipe: &Recipe, seed: u64) -> Option<&'a TestSet> {
+    locks
+        .iter()
+        .find(|set| set.lock.recipe == recipe.hash && set.lock.seed == seed)
+}
+
+pub fn find_or_generate(
+    cx: &Context,
+    problem: &Problem,
+    recipe: &Recipe,
+    locks: &[TestSet],
+    seed: Option<u64>,
+) -> Result<TestSet> {
+    let seed = seed_of(locks, seed);
+    let binding = binding(locks, recipe, seed);
+    if let Some(set) = binding.filter(|set| set.folder != recipe.folder)
+        && integrity::matches_lockfile(cx, set)?
+    {
+        let folder = set.folder.canonicalize().or_input("open", &set.folder)?;
+        cx.sandbox.hide(&folder);
+        return Ok(TestSet {
+            folder,
+            lock: set.lock.clone(),
+        });
+    }
+    from_cache(cx, problem, recipe, seed, binding)
+}
+
+/// The lock is part of the key, so an entry that exists is known to have matched it.
+fn from_cache(
+    cx: &Context,
+    problem: &Problem,
+    recipe: &Recipe,
+    seed: u64,
+    binding: Option<&TestSet>,
+) -> Result<TestSet> {
+    let mut key = Key::new()
+        .with(generator_version())
+        .with(&recipe.hash)
+        .with(seed.to_le_bytes());
+    if let Some(locked) = binding {
+        key = locked.lock.fold_into(key);
+    }
+    let folder = cx.cache.get_or_fill("tests", &key, |folder| {
+        let made = generate::generate(cx, problem, recipe, seed, folder)?;
+        match binding {
+            Some(locked) => check_against_lock(cx, problem, recipe, locked, &made),
+            None => Ok(()),
+        }
+    })?;
+    TestSet::cached(folder)
+}
+
+fn check_against_lock(
+    cx: &Context,
+    problem: &Problem,
+    recipe: &Recipe,
+    locked: &TestSet,
+    made: &Generated,
+) -> Result<()> {
+    // Where a checker or a tolerance judges, a stand-in may rightly print another answer.
+    let lenient = !problem.checkers.is_empty()
+        || problem
+            .secret_args
+            .iter()
+            .any(|flag| flag.contains("tolerance"));
+    let compare_answers = !lenient || made.stand_in.is_none();
+    let Some(difference) = locked.lock.first_difference(&made.lock, compare_answers) else {
+        return Ok(());
+    };
+    let message = format!("the generated tests no longer match their lockfile: {difference}");
+    let update = "run `cairn gen PROBLEM --update` to replace the locked tests";
+    let error = if locked.lock.generator != made.lock.generator {
+        Diagnostic::input(message)
+            .cause(format!(
+                "generator {} made them, and this cairn has {}",
+                locked.lock.generator, made.lock.generator
+            ))
+            .fix(format!("{update}, or use the cairn that made them"))
+    } else if let Some(language) = &made.stand_in {
+        Diagnostic::judge(message)
+            .cause(format!(
+                "the reference's language is missing, and the {language} solution that stood in disagrees"
+            ))
+            .fix("install the reference's compiler; `cairn doctor` says how")
+    } else if let Some(fault) = nondeterministic_generators(cx, problem, recipe, made.lock.seed)?
+        .into_iter()
+        .next()
+    {
+        Diagnostic::judge(message).cause(fault).fix(format!(
+            "seed it from its first argument only, then {update}"
+        ))
+    } else {
+        Diagnostic::judge(message)
+            .cause("the reference or a generator behaves otherwise than when they were locked, or the lockfile was edited")
+            .fix(format!("make them independent of the clock and the machine, then {update}"))
+    };
+    Err(error.in_file(locked.lock_path()))
+}
+
+fn nondeterministic_generators(
+    cx: &Context,
+    problem: &Problem,
+    recipe: &Recipe,
+    seed: u64,
+) -> Result<Vec<String>> {
+    let mut faults = Vec::new();
+    for call in programs::calls(cx, problem, recipe, seed)? {
+        if call.run(cx, problem)? != call.run(cx, problem)? {
+            faults.push(format!(
+                "the generator `{}` printed different bytes on two runs",
+                call.command()
+            ));
+        }
+    }
+    Ok(faults)
+}
+
+/// A warning, if the nearest lock is for this seed but not for these tests.
+pub fn stale_lock_warning(set: &TestSet, locks: &[TestSet]) -> Option<String> {
+    let nearest = locks.first()?;
+    if nearest.lock.recipe == set.lock.recipe || nearest.lock.seed != set.lock.seed {
+        return None;
+    }
+    let difference = nearest.lock.first_difference(&set.lock, true)?;
+    Some(format!(
+        "the problem has changed since `{}` was written ({difference}); `cairn gen` brings it up to date",
+        nearest.lock_path().display()
+    ))
+}
+
+/// Compares two independent generations. A lock that binds is one of them.
+pub fn compare_two_generations(
+    cx: &Context,
+    problem: &Problem,
+    recipe: &Recipe,
+    seed: Option<u64>,
+) -> Result<Vec<String>> {
+    let locks = find_locks(problem, recipe)?;
+    let seed = seed_of(&locks, seed);
+    let binding = binding(&locks, recipe, seed);
+    let mut faults = nondeterministic_generators(cx, problem, recipe, seed)?;
+    if !faults.is_empty() {
+        return Ok(faults);
+    }
+    let first = match from_cache(cx, problem, recipe, seed, binding) {
+        Err(error) if binding.is_some() => return Ok(vec![error.brief()]),
+        first => first?,
+    };
+    if binding.is_none() {
+        let scratch = cx.cache.temp_dir()?;
+        let second = generate::generate(cx, problem, recipe, seed, scratch.path())?;
+        if let Some(difference) = first.lock.first_difference(&second.lock, true) {
+            faults.push(format!(
+                "the reference is not deterministic: on a second run {difference}"
+            ));
+        }
+    }
+    Ok(faults)
+}

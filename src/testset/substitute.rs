@@ -1,0 +1,70 @@
+//! Copies of a problem with other tests in place of its own, to measure or extend those.
+
+use super::candidate::GenerationContext;
+use super::lockfile::TestSet;
+use super::lookup::{self, DEFAULT_SEED};
+use super::recipe::Recipe;
+use super::{answers, generate, generator_1, grouping};
+use crate::base::diagnostic::{Diagnostic, Result};
+use crate::base::hash::Key;
+use crate::judge::Context;
+use crate::problem::{self, Member, Problem, Test};
+
+/// `problem` with as many uniform random tests in place of all of its own, for comparison.
+pub fn with_uniform_tests(cx: &Context, problem: &Problem) -> Result<Problem> {
+    let no_spec = || {
+        Diagnostic::input(format!(
+            "`{}` has no input spec to draw uniform tests from",
+            problem.id
+        ))
+        .fix("describe the input in generators/input.spec")
+    };
+    let recipe = Recipe::of(cx, problem)?.ok_or_else(no_spec)?;
+    let spec = recipe.spec.as_ref().ok_or_else(no_spec)?;
+    let count = problem.tests.len();
+    let key = Key::new()
+        .with(generate::generator_version())
+        .with(&recipe.hash)
+        .with(count.to_string());
+    let folder = cx.cache.get_or_fill("uniform", &key, |folder| {
+        let generation = GenerationContext::new(cx, problem, Some(spec))?;
+        let candidates = generator_1::draw_uniform(&generation, spec, DEFAULT_SEED, count)?;
+        generate::store(candidates, &recipe, DEFAULT_SEED, folder).map(drop)
+    })?;
+    with_only(problem, &TestSet::cached(folder)?)
+}
+
+/// `problem` with the tests of another seed in place of its own, if it generates any.
+pub fn with_other_tests(cx: &Context, problem: &Problem, seed: u64) -> Result<Option<Problem>> {
+    let Some(recipe) = Recipe::of(cx, problem)? else {
+        return Ok(None);
+    };
+    let set = lookup::find_or_generate(cx, problem, &recipe, &[], Some(seed))?;
+    with_only(problem, &set).map(Some)
+}
+
+/// `problem` as a pass-fail one with no tests.
+pub fn without_tests(problem: &Problem) -> Problem {
+    Problem {
+        tests: Vec::new(),
+        tree: problem::empty_problem("").tree,
+        scored: false,
+        ..problem.clone()
+    }
+}
+
+/// Adds `test` to a pass-fail problem, with the reference's answer.
+pub fn add_test(cx: &Context, problem: &mut Problem, test: Test) -> Result<()> {
+    problem.tree.members.push(Member::Test(problem.tests.len()));
+    problem.tests.push(Test {
+        checker_args: problem.secret_args.clone(),
+        ..test
+    });
+    answers::fill(cx, problem)
+}
+
+fn with_only(problem: &Problem, set: &TestSet) -> Result<Problem> {
+    let mut problem = without_tests(problem);
+    grouping::add_tests(&mut problem, None, set)?;
+    Ok(problem)
+}
