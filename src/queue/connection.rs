@@ -58,8 +58,8 @@ impl Connection {
         let orders = stream(ORDERS_STREAM, ORDER, RetentionPolicy::WorkQueue);
         let replies = stream(REPLIES_STREAM, REPLY, RetentionPolicy::Limits);
         Ok(Self {
-            orders: jetstream.get_or_create_stream(orders).await?,
-            replies: jetstream.get_or_create_stream(replies).await?,
+            orders: open_stream(&jetstream, orders).await?,
+            replies: open_stream(&jetstream, replies).await?,
             objects: Objects::open(&jetstream, max_message_bytes(&client)).await?,
             address: address.clone(),
             client,
@@ -136,4 +136,13 @@ impl Connection {
 
 fn max_message_bytes(client: &Client) -> usize {
     client.max_payload().saturating_sub(ENVELOPE_BYTES).max(1)
+}
+
+async fn open_stream(jetstream: &Context, config: stream::Config) -> Result<Stream, QueueError> {
+    let name = config.name.clone();
+    match jetstream.get_or_create_stream(config).await {
+        Ok(stream) => Ok(stream),
+        // Another process may have made it at the same moment.
+        Err(error) => jetstream.get_stream(name).await.or(Err(error.into())),
+    }
 }

@@ -35,7 +35,11 @@ impl Objects {
                     max_age: MAX_AGE,
                     ..Default::default()
                 };
-                jetstream.create_object_store(config).await?
+                match jetstream.create_object_store(config).await {
+                    Ok(store) => store,
+                    // Another process may have made it at the same moment.
+                    Err(error) => jetstream.get_object_store(BUCKET).await.or(Err(error))?,
+                }
             }
         };
         let chunks = jetstream
