@@ -96,7 +96,7 @@ impl Writer {
             },
             Element::Link(address) => {
                 self.nodes(children, style);
-                if document::plain_text(children) != *address {
+                if document::plain_text(children) != address.trim_start_matches("mailto:") {
                     self.layout.text(&format!(" <{address}>"), DIM);
                 }
             }
