@@ -17,7 +17,7 @@ static CACHE: LazyLock<PathBuf> = LazyLock::new(|| {
 });
 
 fn generated_sets(cache: &Path) -> Vec<PathBuf> {
-    let entries = fs::read_dir(cache.join("entries")).into_iter().flatten();
+    let entries = fs::read_dir(cache.join("v1/entries")).into_iter().flatten();
     entries
         .map(Result::unwrap)
         .filter(|entry| entry.file_name().to_string_lossy().starts_with("tests-"))
