@@ -3,9 +3,21 @@
 //! [`Cairn`] opens a problem, judges a source, generates tests and stress-tests.
 //! All else is in the `cairn` command; `docs/architecture.md` is a map of the code.
 
+// What only a missing feature would use is not worth a condition of its own.
+#![cfg_attr(
+    not(all(
+        feature = "analysis",
+        feature = "grade",
+        feature = "queue",
+        feature = "web"
+    )),
+    allow(dead_code, unused_imports)
+)]
+
 mod api;
 mod base;
 mod cli;
+#[cfg(feature = "grade")]
 mod grade;
 mod judge;
 mod language;

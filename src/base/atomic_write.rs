@@ -58,7 +58,6 @@ impl AtomicFile {
     }
 
     /// Like [`commit`](Self::commit), but fails if the destination exists.
-    #[cfg(feature = "web")]
     pub fn commit_new(self) -> Result<()> {
         self.sync()?;
         let persisted = self.temporary.persist_noclobber(&self.destination);

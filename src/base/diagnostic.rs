@@ -54,6 +54,14 @@ impl Diagnostic {
         Self::new(Fault::Judge, message.into())
     }
 
+    /// For what this binary was built without.
+    pub fn missing_feature(feature: &str) -> Self {
+        Self::input(format!(
+            "this cairn was built without the `{feature}` feature"
+        ))
+        .fix("build or install it with its default features")
+    }
+
     fn new(fault: Fault, message: String) -> Self {
         Self(Box::new(Details {
             fault,

@@ -44,8 +44,7 @@ fn remote(
 fn remote(_: &Context, _: &str, _: &Path, _: Option<Duration>) -> Result<Arc<dyn Executor>> {
     use crate::base::diagnostic::Diagnostic;
 
-    Err(
-        Diagnostic::input("this cairn was built without the `queue` feature")
-            .fix("leave out --queue, or install cairn with its default features"),
-    )
+    Err(crate::base::diagnostic::Diagnostic::missing_feature(
+        "queue",
+    ))
 }

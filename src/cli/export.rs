@@ -5,10 +5,9 @@ use std::path::PathBuf;
 use clap::ValueEnum;
 
 use super::app::{App, Exit};
-use super::grade::RevealArg;
+use super::gradescope::AutograderArgs;
 use super::problem_args::ProblemArgs;
-use crate::base::diagnostic::{Diagnostic, Result};
-use crate::grade::{Reveal, gradescope};
+use crate::base::diagnostic::Result;
 use crate::setter::export::{ExportReport, Target, export};
 use crate::testset::prepare;
 
@@ -34,15 +33,8 @@ pub struct Args {
     /// Drop the scoring: a solution must pass every test
     #[arg(long)]
     pass_fail: bool,
-    /// How much of the hidden tests students see
-    #[arg(long, value_name = "LEVEL", help_heading = "Gradescope")]
-    reveal: Option<RevealArg>,
-    /// What full marks are worth
-    #[arg(long, value_name = "N", help_heading = "Gradescope", value_parser = super::grade::points)]
-    points: Option<f64>,
-    /// The cairn to put in the zip [default: this one]
-    #[arg(long, value_name = "FILE", help_heading = "Gradescope")]
-    binary: Option<PathBuf>,
+    #[command(flatten)]
+    autograder: AutograderArgs,
     #[command(flatten)]
     settings: ProblemArgs,
 }
@@ -61,12 +53,8 @@ enum Format {
 }
 
 pub fn run(args: Args, app: &App) -> Result<Exit> {
-    let for_gradescope = args.reveal.is_some() || args.points.is_some() || args.binary.is_some();
-    if for_gradescope && !matches!(args.format, Format::Gradescope) {
-        return Err(
-            Diagnostic::input("--reveal, --points and --binary are only for Gradescope")
-                .fix("leave them out, or use --format gradescope"),
-        );
+    if !matches!(args.format, Format::Gradescope) {
+        args.autograder.refuse_any()?;
     }
     let cx = app.context()?;
     let mut package = prepare::package(&cx, &args.problem, &args.settings.overrides())?;
@@ -79,17 +67,7 @@ pub fn run(args: Args, app: &App) -> Result<Exit> {
             prepare::settle_time_limit(&cx, &mut package)?;
             package.problem.scored &= !args.pass_fail;
             cx.stage("exporting", 0);
-            let options = gradescope::ResultOptions {
-                reveal: args.reveal.map(Reveal::from).unwrap_or_default(),
-                points: args.points,
-            };
-            gradescope::write_autograder(
-                &cx,
-                &package.problem,
-                options,
-                args.binary.as_deref(),
-                &args.out,
-            )?;
+            args.autograder.write(&cx, &package.problem, &args.out)?;
         }
     }
     let format = args.format.to_possible_value().unwrap_or_default();

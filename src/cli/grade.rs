@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use super::app::{App, Exit};
 use super::executor;
+use super::gradescope::{RevealArg, points};
 use super::problem_args::{self, ProblemArgs};
 use crate::base::diagnostic::Result;
 use crate::base::model::Verdict;
@@ -87,29 +88,6 @@ pub struct Args {
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
-pub enum RevealArg {
-    /// Scores only
-    Score,
-    /// Each hidden test's name and verdict, and none of its data
-    Verdicts,
-    /// Also the input and the difference of the first hidden test that failed
-    First,
-    /// Also those of every test that failed
-    All,
-}
-
-impl From<RevealArg> for Reveal {
-    fn from(arg: RevealArg) -> Self {
-        match arg {
-            RevealArg::Score => Self::Score,
-            RevealArg::Verdicts => Self::Verdicts,
-            RevealArg::First => Self::First,
-            RevealArg::All => Self::All,
-        }
-    }
-}
-
-#[derive(Clone, Copy, clap::ValueEnum)]
 enum LayoutArg {
     /// A file, zip or folder for each student, named after them
     Plain,
@@ -127,13 +105,6 @@ impl From<LayoutArg> for Site {
             LayoutArg::Moodle => Self::Moodle,
         }
     }
-}
-
-pub fn points(text: &str) -> Result<f64, &'static str> {
-    text.parse()
-        .ok()
-        .filter(|points| (0.0..=1e6).contains(points))
-        .ok_or("give a number from 0 to 1000000")
 }
 
 impl Args {

@@ -4,12 +4,11 @@ use std::path::{Path, PathBuf};
 
 use super::app::{App, Exit};
 use super::call;
-use super::grade::RevealArg;
+use super::gradescope::{self, RevealArg};
 use super::problem_args::{ProblemArgs, SourceArgs};
 use crate::base::diagnostic::Result;
 use crate::base::model::Verdict;
 use crate::base::text;
-use crate::grade::{Reveal, gradescope};
 use crate::judge::report::{self, Extras};
 use crate::judge::{self, Context, Options};
 use crate::practice::json::JudgeJson;
@@ -86,8 +85,7 @@ pub fn run(args: Args, app: &App) -> Result<Exit> {
     };
     if let Some(Format::Gradescope) = args.format {
         let judgement = judge::judge(&cx, &request.problem(&cx)?, &source, &request.options)?;
-        let reveal = args.reveal.map(Reveal::from).unwrap_or_default();
-        app.print(&gradescope::render_results(&judgement, reveal));
+        app.print(&gradescope::render_results(&judgement, args.reveal)?);
         if judgement.verdict == Verdict::JudgeError {
             app.note(&judgement.message);
         }

@@ -8,7 +8,9 @@ mod doctor;
 mod executor;
 mod export;
 mod generate;
+#[cfg(feature = "grade")]
 mod grade;
+mod gradescope;
 mod import;
 mod interrupt;
 mod judge;
@@ -74,6 +76,7 @@ enum Command {
     Verify(verify::Args),
     Import(import::Args),
     Export(export::Args),
+    #[cfg(feature = "grade")]
     Grade(grade::Args),
     #[cfg(feature = "web")]
     Serve(serve::Args),
@@ -102,6 +105,7 @@ impl Command {
             Self::Verify(args) => verify::run(args, app),
             Self::Import(args) => import::run(args, app),
             Self::Export(args) => export::run(args, app),
+            #[cfg(feature = "grade")]
             Self::Grade(args) => grade::run(args, app),
             #[cfg(feature = "web")]
             Self::Serve(args) => serve::run(args, app),

@@ -16,7 +16,6 @@ pub struct Job {
     pub source: Source,
     pub options: Options,
     /// Tells this asking from others of the same thing. A run that resumes gives the same ticket.
-    #[cfg_attr(not(feature = "queue"), allow(dead_code))]
     pub ticket: String,
 }
 
@@ -25,7 +24,6 @@ pub trait Executor: Send + Sync {
     fn capacity(&self) -> usize;
 
     /// Whether nothing is known against judging this language.
-    #[cfg_attr(not(feature = "web"), allow(dead_code))]
     fn offers(&self, language: &str) -> bool;
 
     /// Judges a job, showing `on_test` each result as it comes.

@@ -78,7 +78,6 @@ pub struct ListEntry {
     /// A map, or the problem's name alone.
     pub yaml: Yaml,
     /// The problem's id or path as the file gives it.
-    #[cfg_attr(not(feature = "web"), allow(dead_code))]
     pub as_written: String,
     /// A library id, or a path from the working directory.
     pub locator: String,

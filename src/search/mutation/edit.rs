@@ -26,3 +26,13 @@ pub struct Edit {
 pub fn one_line(text: &str) -> String {
     text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
+
+/// One mutant's text, and the change as a one-line diff.
+#[derive(Clone, Debug)]
+pub struct Mutation {
+    pub kind: MutationKind,
+    pub line_number: usize,
+    pub line: String,
+    pub becomes: String,
+    pub text: String,
+}

@@ -1,5 +1,6 @@
 //! The languages that can be mutated, and their parsers.
 
+#[cfg(feature = "analysis")]
 use tree_sitter::{Parser, Tree};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -19,7 +20,8 @@ impl Grammar {
         }
     }
 
-    pub(super) fn parse(self, text: &[u8]) -> Option<Tree> {
+    #[cfg(feature = "analysis")]
+    pub fn parse(self, text: &[u8]) -> Option<Tree> {
         let language = match self {
             Self::Rust => tree_sitter_rust::LANGUAGE,
             Self::Cpp => tree_sitter_cpp::LANGUAGE,

@@ -16,7 +16,6 @@ pub struct CompanionProblem {
     /// `Judge - Contest`, or just the judge.
     pub group: Option<String>,
     pub url: Option<String>,
-    #[cfg_attr(not(feature = "web"), allow(dead_code))]
     pub batch: Option<Batch>,
     tests: Vec<Sample>,
     /// In milliseconds.
@@ -32,7 +31,6 @@ pub struct CompanionProblem {
 /// A contest comes as one message for each of its problems.
 #[derive(Clone, Debug, Deserialize)]
 pub struct Batch {
-    #[cfg_attr(not(feature = "web"), allow(dead_code))]
     pub size: u64,
 }
 

@@ -215,7 +215,7 @@ fn mutations_of(originals: &[Original]) -> Result<Vec<(usize, Mutation)>> {
         },
     ) in originals.iter().enumerate()
     {
-        let Some(found) = mutation::mutations(*grammar, source.main_text(), MAX_MUTANTS) else {
+        let Some(found) = mutation::mutations(*grammar, source.main_text(), MAX_MUTANTS)? else {
             return Err(
                 Diagnostic::input(format!("`{name}` has more than {MAX_MUTANTS} mutants"))
                     .fix("choose a shorter solution with `--mutate SOURCE`"),
