@@ -155,6 +155,45 @@ fn a_long_exchange_is_not_taken_for_idleness() {
 }
 
 #[test]
+fn a_long_dialogue_keeps_its_blame_and_its_transcript() {
+    let desk = package(
+        "custom interactive",
+        "for (int i = 0; i < 2000; i++) { printf(\"%d\\n\", i); if (scanf(\"%d\", &n) != 1 || n != i) return 43; } return 42;",
+    );
+    for (verdict, late_slip) in [
+        ("AC", "n = n;"),
+        ("WA", "n = -7;"),
+        ("WA", "puts(\"-7\"), abort();"),
+        ("WA", "return 0;"),
+        ("RTE", "abort();"),
+        ("TLE", "for (;;);"),
+        ("TLE", "continue;"),
+    ] {
+        let echo = format!(
+            "while (scanf(\"%d\", &n) == 1) {{ if (n == 1900) {late_slip} printf(\"%d\\n\", n); }}"
+        );
+        desk.write("sol.c", c(&echo));
+        let judgement = desk.expect(verdict, &["p", "sol.c", "--time-limit", "0.3"]);
+        let transcript = judgement["tests"][0]["failure"]["transcript"].as_str();
+        match verdict {
+            "AC" => assert_eq!(transcript, None),
+            "TLE" => assert!(transcript.unwrap().ends_with("too long to record)")),
+            _ => assert!(transcript.unwrap().contains("< 1900"), "{judgement}"),
+        }
+    }
+}
+
+#[test]
+fn a_dialogue_with_many_long_pauses_is_not_idle() {
+    let desk = package(
+        "custom interactive",
+        "for (int i = 0; i < 8; i++) { usleep(200000); puts(\"1\"); scanf(\"%d\", &n); } return 42;",
+    );
+    desk.write("sol.c", c("while (scanf(\"%d\", &n) == 1) puts(\"1\");"))
+        .expect("AC", &["p", "sol.c", "--time-limit", "0.1"]);
+}
+
+#[test]
 fn passes_follow_each_other_up_to_the_stated_number() {
     // Feeds the output back as the next input until it reaches 9.
     let checker = "scanf(\"%d\", &n); if (n < 9) { chdir(argv[3]); fprintf(fopen(\"nextpass.in\", \"w\"), \"%d\\n\", n); } return n > 9 ? 43 : 42;";

@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use super::timeout_retry::{self, RunLock};
+use super::run_lock::RunLock;
+use super::timeout_retry;
 use crate::base::cache::Cache;
 use crate::base::diagnostic::Result;
 use crate::base::model::{Event, Isolation};

@@ -3,6 +3,8 @@
 use std::sync::{Arc, OnceLock, mpsc};
 use std::time::Duration;
 
+use super::job_slots::JobSlots;
+use super::submission::judge_watched;
 use super::{Context, OnTest, Options};
 use crate::base::diagnostic::Result;
 use crate::base::model::Judgement;
@@ -57,7 +59,7 @@ pub fn keep_busy(executor: &dyn Executor, work: impl Fn() + Sync) {
 /// Judges here, one core to a job.
 pub struct LocalExecutor {
     cx: Context,
-    capacity: usize,
+    slots: JobSlots,
     installed: OnceLock<Vec<String>>,
 }
 
@@ -65,7 +67,7 @@ impl LocalExecutor {
     pub fn new(cx: &Context) -> Self {
         Self {
             cx: cx.quiet().with_jobs(1),
-            capacity: cx.jobs,
+            slots: JobSlots::new(cx.jobs),
             installed: OnceLock::new(),
         }
     }
@@ -73,7 +75,7 @@ impl LocalExecutor {
 
 impl Executor for LocalExecutor {
     fn capacity(&self) -> usize {
-        self.capacity
+        self.slots.recount()
     }
 
     fn offers(&self, language: &str) -> bool {
@@ -91,12 +93,8 @@ impl Executor for LocalExecutor {
     }
 
     fn execute(&self, job: &Job, on_test: Option<OnTest>) -> Result<Judgement> {
-        super::submission::judge_watched(
-            &self.cx,
-            &job.problem,
-            &job.source,
-            &job.options,
-            on_test.unwrap_or(&|_| {}),
-        )
+        let on_test = on_test.unwrap_or(&|_| {});
+        self.slots
+            .run(|| judge_watched(&self.cx, &job.problem, &job.source, &job.options, on_test))
     }
 }

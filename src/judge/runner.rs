@@ -70,7 +70,7 @@ pub struct Runner {
     program: Program,
     pub(super) limits: Limits,
     margin_percent: u64,
-    pub(super) run_lock: Arc<timeout_retry::RunLock>,
+    pub(super) run_lock: Arc<super::run_lock::RunLock>,
     input_file: Option<String>,
     output_file: Option<String>,
     output: RunFile,
@@ -197,9 +197,9 @@ impl Runner {
         let run_lock = self.run_lock.clone();
         let (run, had_company) = run_lock.among_others(|| self.attempt(input, args, put_files));
         let mut run = run?;
-        let mut retries = Retries::new(self.limits.cpu(), had_company);
-        while retries.wants_another(run.ending, run.usage) {
-            run = run_lock.alone(|| {
+        let mut retries = Retries::new(self.limits, had_company);
+        while let Some(retry) = retries.after(run.ending, run.usage) {
+            run = retry.run(&run_lock, || {
                 if self.is_abandoned() {
                     return Ok(run);
                 }

@@ -1,12 +1,11 @@
-//! Lets a doubtful timeout be run again with this process's other work paused.
+//! Decides when a timeout may be the machine's doing, and so is run again.
 //!
 //! Programs that share a core's caches or its second hardware thread use more
 //! CPU time than they would alone, and a busy machine can starve one of wall time.
 
-use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{PoisonError, RwLock};
 use std::time::Duration;
 
+use super::run_lock::RunLock;
 use crate::base::model::{Limits, Usage};
 use crate::sandbox::Ending;
 
@@ -15,59 +14,62 @@ use crate::sandbox::Ending;
 const MOST_RERUNS: usize = 5;
 const RERUN_TIME: Duration = Duration::from_secs(6);
 
-/// Runs and builds share this lock; a retry holds it alone. Its methods must not be nested.
-#[derive(Default)]
-pub struct RunLock {
-    lock: RwLock<()>,
-    started: AtomicU64,
-    finished: AtomicU64,
+/// What a pause allows for setting a run up.
+const START_UP: Duration = Duration::from_millis(100);
+
+/// How to make another attempt.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Retry {
+    /// With this process's other work paused for so long.
+    Alone(Duration),
+    /// For a run that mostly waited: it would hold everybody up, and gain nothing by it.
+    AmongOthers,
 }
 
-impl RunLock {
-    /// Runs `work` beside whatever else is running, and says if anything was.
-    pub fn among_others<T>(&self, work: impl FnOnce() -> T) -> (T, bool) {
-        let _shared = self.lock.read().unwrap_or_else(PoisonError::into_inner);
-        let finished_before = self.finished.load(Ordering::SeqCst);
-        self.started.fetch_add(1, Ordering::SeqCst);
-        let result = work();
-        let had_company = self.started.load(Ordering::SeqCst) > finished_before + 1;
-        self.finished.fetch_add(1, Ordering::SeqCst);
-        (result, had_company)
-    }
-
-    pub fn alone<T>(&self, work: impl FnOnce() -> T) -> T {
-        let _exclusive = self.lock.write().unwrap_or_else(PoisonError::into_inner);
-        work()
+impl Retry {
+    pub fn run<T>(self, run_lock: &RunLock, work: impl FnOnce() -> T) -> T {
+        match self {
+            Self::Alone(length) => run_lock.alone(length, work),
+            Self::AmongOthers => run_lock.among_others(work).0,
+        }
     }
 }
 
 /// Decides, after each attempt at one run, whether to make another.
 pub struct Retries {
-    limit: Duration,
+    limits: Limits,
     first_had_company: bool,
     made: usize,
     spent: Duration,
 }
 
 impl Retries {
-    pub fn new(limit: Duration, first_had_company: bool) -> Self {
+    pub fn new(limits: Limits, first_had_company: bool) -> Self {
         Self {
-            limit,
+            limits,
             first_had_company,
             made: 0,
             spent: Duration::ZERO,
         }
     }
 
-    pub fn wants_another(&mut self, ending: Ending, usage: Usage) -> bool {
+    pub fn after(&mut self, ending: Ending, usage: Usage) -> Option<Retry> {
         let was_first = self.made == 0;
         if !was_first {
             self.spent += usage.wall;
         }
         self.made += 1;
-        let doubtful = was_first && is_doubtful(ending, usage, self.limit, self.first_had_company);
-        let crowded = self.spent < RERUN_TIME && is_crowded_out(ending, usage, self.limit);
-        self.made <= MOST_RERUNS && (doubtful || crowded)
+        let limit = self.limits.cpu();
+        if ending == Ending::WallLimit && usage.cpu <= limit {
+            let doubtful = was_first && !is_plainly_asleep(usage, self.limits.wall());
+            return doubtful.then_some(Retry::AmongOthers);
+        }
+        let barely_over = ending != Ending::CpuLimit && usage.cpu > limit;
+        let doubtful = was_first && barely_over && self.first_had_company;
+        let crowded = self.spent < RERUN_TIME && is_crowded_out(ending, usage, limit);
+        // Long enough for a run that passes, on a core that it has to share.
+        let pause = limit * if crowded { 3 } else { 1 } + START_UP;
+        (self.made <= MOST_RERUNS && (doubtful || crowded)).then_some(Retry::Alone(pause))
     }
 }
 
@@ -84,13 +86,10 @@ pub fn stopping_limits(limits: Limits, margin_percent: u64) -> Limits {
     }
 }
 
-/// Whether a run timed out in a way that may be the machine's doing.
-pub fn is_doubtful(ending: Ending, usage: Usage, limit: Duration, had_company: bool) -> bool {
-    match ending {
-        Ending::CpuLimit => false,
-        _ if usage.cpu > limit => had_company,
-        _ => ending == Ending::WallLimit,
-    }
+/// Whether a run used next to no CPU time and was stopped on time. Waiting for a core,
+/// or a machine that stood still, would have made it last longer than its wall limit.
+fn is_plainly_asleep(usage: Usage, wall_limit: Duration) -> bool {
+    usage.cpu <= usage.wall / 10 && usage.wall <= wall_limit + wall_limit / 4
 }
 
 /// Whether a run passed its CPU time while it had to share its core for half the time or more.
@@ -109,19 +108,37 @@ mod tests {
     use super::*;
 
     #[test]
-    fn only_a_timeout_that_company_or_load_could_cause_is_doubted() {
-        let doubtful = |ending, cpu_ms, had_company| {
-            let usage = Usage {
-                cpu: Duration::from_millis(cpu_ms),
-                ..Usage::default()
+    fn only_a_timeout_that_company_or_load_could_cause_is_tried_again() {
+        let retry = |ending, cpu_ms, wall_ms, had_company| {
+            let [cpu, wall] = [cpu_ms, wall_ms].map(Duration::from_millis);
+            let limits = Limits {
+                cpu_ms: 1000,
+                memory_bytes: 0,
+                output_bytes: 0,
             };
-            is_doubtful(ending, usage, Duration::from_secs(1), had_company)
+            Retries::new(limits, had_company).after(
+                ending,
+                Usage {
+                    cpu,
+                    wall,
+                    memory_kib: 0,
+                },
+            )
         };
-        assert!(doubtful(Ending::Exited(0), 1100, true));
-        assert!(doubtful(Ending::WallLimit, 300, false));
-        assert!(!doubtful(Ending::Exited(0), 1100, false));
-        assert!(!doubtful(Ending::Exited(0), 900, true));
-        assert!(!doubtful(Ending::CpuLimit, 1500, true));
+        let alone = Some(Retry::Alone(Duration::from_secs(1) + START_UP));
+        assert_eq!(retry(Ending::Exited(0), 1100, 1100, true), alone);
+        assert_eq!(retry(Ending::Exited(0), 1100, 1100, false), None);
+        assert_eq!(retry(Ending::Exited(0), 900, 900, true), None);
+        assert_eq!(retry(Ending::CpuLimit, 1500, 1500, true), None);
+        assert_eq!(retry(Ending::WallLimit, 20, 3010, true), None);
+        assert_eq!(
+            retry(Ending::WallLimit, 20, 9000, false),
+            Some(Retry::AmongOthers)
+        );
+        assert_eq!(
+            retry(Ending::WallLimit, 900, 3010, false),
+            Some(Retry::AmongOthers)
+        );
     }
 
     #[test]

@@ -88,6 +88,7 @@ impl Placeholders {
             _ => vec![fill(word, value)],
         });
         Command {
+            idle: None,
             program: words.next().unwrap_or_default().into(),
             args: words.map(Into::into).collect(),
             env: self

@@ -64,6 +64,8 @@ pub struct Command {
     pub limits: Limits,
     /// Time spent waiting for a core does not count towards this.
     pub wall: Duration,
+    /// Ends the run as at its wall limit once it has used no CPU time for this long at a stretch.
+    pub idle: Option<Duration>,
 }
 
 /// One place to run programs, one after another. Dropping it ends everything inside.
@@ -232,6 +234,7 @@ impl Sandbox {
             env: env.collect::<Result<_, _>>()?,
             limits: command.limits,
             wall: command.wall,
+            idle: command.idle,
         })
     }
 

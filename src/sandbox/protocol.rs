@@ -48,6 +48,7 @@ pub struct Launch {
     pub env: Vec<CString>,
     pub limits: Limits,
     pub wall: Duration,
+    pub idle: Option<Duration>,
 }
 
 #[derive(Serialize, Deserialize)]

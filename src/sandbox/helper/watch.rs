@@ -81,6 +81,7 @@ pub(super) fn run(
         // `stderr_writer` stays open, which spares a wake-up when the program closes its copy.
         stderr_reader: stderr_reader.into(),
         stderr: Captured::default(),
+        idle_for: Duration::ZERO,
         meter: Meter::default(),
         out_of_time: false,
         overflowed: false,
@@ -112,6 +113,8 @@ struct Run<'a> {
     launch: &'a Launch,
     pid: i32,
     started_at: Instant,
+    /// How long it has neither used CPU time nor been ready to.
+    idle_for: Duration,
     output_file: Option<OwnedFd>,
     stderr_reader: OwnedFd,
     stderr: Captured,
@@ -214,6 +217,12 @@ impl Run<'_> {
         let queued =
             self.meter.cpu() == cpu_before && processes.iter().any(|process| process.runnable);
         self.out_of_time = elapsed > wall_ceiling(wall) || overdue(&self.meter) && !queued;
+        if self.meter.cpu() == cpu_before && !queued {
+            self.idle_for += interval;
+        } else {
+            self.idle_for = Duration::ZERO;
+        }
+        self.out_of_time |= self.launch.idle.is_some_and(|most| self.idle_for > most);
         let tasks: usize = processes.iter().map(|process| process.threads.len()).sum();
         let too_many_tasks = self.helper.level != Isolation::Limits && tasks as u64 > MAX_TASKS;
         if too_many_tasks {
