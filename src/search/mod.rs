@@ -2,4 +2,5 @@
 
 pub mod complexity;
 pub mod mutation;
+pub mod probes;
 pub mod stress;

@@ -69,7 +69,7 @@ fn visit<'t>(tree: &'t Tree, mut look: impl FnMut(Node<'t>) -> bool) {
 
 /// The grammar leaves a macro's arguments as bare tokens, though `println!` often
 /// holds the answer. So this parses a copy in which macros read as calls and arrays.
-fn parse_into_macros(source: &str) -> Option<Tree> {
+pub fn parse_into_macros(source: &str) -> Option<Tree> {
     const NESTING: usize = 4;
     let mut shadow = source.as_bytes().to_vec();
     for _ in 0..NESTING {

@@ -11,6 +11,8 @@ mod grammar;
 mod rules;
 
 pub use self::edit::{Mutation, MutationKind, one_line};
+#[cfg(feature = "analysis")]
+pub use self::enumerate::parse_into_macros;
 pub use self::grammar::Grammar;
 use crate::base::diagnostic::Result;
 
