@@ -27,7 +27,7 @@ pub fn attach(source: &Source, text: &str, sites: usize) -> Source {
         |at: usize, line: &str| source.with_main_text([&text[..at], line, &text[at..]].concat());
     match source.syntax() {
         Syntax::Rust => source.with_main_text(format!(
-            "{text}\n#[allow(warnings)]\nmod cairn_probes {{\n{RUST}\nconst SITES: usize = {sites};\n}}\n"
+            "{text}\nextern crate self as cairn_root;\n#[allow(warnings)]\nmod cairn_probes {{\n{RUST}\nconst SITES: usize = {sites};\n}}\n"
         )),
         Syntax::Python => {
             let start = format!("__import__('cairn_probes').start({sites})\n");

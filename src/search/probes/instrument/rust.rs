@@ -28,7 +28,7 @@ pub fn instrument(rewriter: &mut Rewriter, root: Node) -> Option<()> {
         item.kind() == "function_item" && name.is_some_and(|name| rewriter.text(name) == "main")
     })?;
     let at = main.child_by_field_name("body")?.start_byte() + 1;
-    rewriter.replace(at..at, "crate::cairn_probes::start();".into());
+    rewriter.replace(at..at, "cairn_root::cairn_probes::start();".into());
     if rewriter.detail != Detail::Nothing {
         walk(root, |node| visit(rewriter, node));
     }
@@ -55,7 +55,7 @@ fn visit(rewriter: &mut Rewriter, node: Node) -> bool {
     }
     if node.kind() == "block" {
         let (site, at) = (rewriter.site(SiteKind::Block), node.start_byte() + 1);
-        rewriter.replace(at..at, format!("crate::cairn_probes::hit({site});"));
+        rewriter.replace(at..at, format!("cairn_root::cairn_probes::hit({site});"));
     } else if !node.has_error() {
         // A `vec![]` starts ahead of its node, so text can't be put before it.
         let starts_in_macro = rewriter.source[..node.start_byte()].ends_with('!')
@@ -70,11 +70,15 @@ fn visit(rewriter: &mut Rewriter, node: Node) -> bool {
 fn expression(rewriter: &mut Rewriter, node: Node) {
     if parent_kind(node) == "match_arm" && is_field(node, "value") {
         let site = rewriter.site(SiteKind::Block);
-        rewriter.wrap(node, format!("{{ crate::cairn_probes::hit({site}); "), " }");
+        rewriter.wrap(
+            node,
+            format!("{{ cairn_root::cairn_probes::hit({site}); "),
+            " }",
+        );
     }
     let is_compared = rewriter.sees_values() && comparison(rewriter, node);
     if !is_compared && is_condition(rewriter, node) {
-        rewriter.call(node, "crate::cairn_probes::branch", SiteKind::Branch);
+        rewriter.call(node, "cairn_root::cairn_probes::branch", SiteKind::Branch);
     }
     if rewriter.sees_values() {
         value(rewriter, node);
@@ -96,9 +100,13 @@ fn comparison(rewriter: &mut Rewriter, node: Node) -> bool {
     if rewriter.text(right).starts_with('[') {
         return false;
     }
-    let site = rewriter.call(node, "crate::cairn_probes::compared", SiteKind::Comparison);
+    let site = rewriter.call(
+        node,
+        "cairn_root::cairn_probes::compared",
+        SiteKind::Comparison,
+    );
     for (side, operand) in [left, right].into_iter().enumerate() {
-        let opening = format!("*crate::cairn_probes::side({site}, {side}, &(");
+        let opening = format!("*cairn_root::cairn_probes::side({site}, {side}, &(");
         rewriter.wrap(operand, opening, "))");
     }
     true
@@ -120,7 +128,7 @@ fn value(rewriter: &mut Rewriter, node: Node) {
         _ => None,
     };
     if let Some(kind) = kind {
-        rewriter.call(node, "crate::cairn_probes::value", kind);
+        rewriter.call(node, "cairn_root::cairn_probes::value", kind);
     }
 }
 
@@ -129,7 +137,7 @@ fn assignment(rewriter: &mut Rewriter, node: Node) {
         && variable.kind() == "identifier"
     {
         let (site, name) = (rewriter.site(SiteKind::Variable), rewriter.text(variable));
-        let after = format!("; crate::cairn_probes::see({site}, &{name})");
+        let after = format!("; cairn_root::cairn_probes::see({site}, &{name})");
         rewriter.wrap(node, String::new(), &after);
     }
 }
