@@ -11,7 +11,9 @@ pub fn check(what: &str, found: u64, newest: u32) -> Result<()> {
         return Ok(());
     }
     Err(Diagnostic::input(format!("{what} has version {found}"))
-        .cause(format!("this cairn reads up to version {newest}"))
+        .cause(format!(
+            "a newer cairn wrote it; this one reads up to version {newest}"
+        ))
         .fix("use a newer cairn"))
 }
 

@@ -10,7 +10,7 @@ use std::time::Duration;
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
-use super::run_file::RunFile;
+use super::stream_file::RunFile;
 use super::timeout_retry::Retries;
 use super::{Context, timeout_retry};
 use crate::base::cache::Cache;

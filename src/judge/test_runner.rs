@@ -7,8 +7,8 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use super::checker_program::{Checker, Pass};
-use super::interaction::{self, Interaction};
-use super::run_file::RunFile;
+use super::interactive::{self, Interaction};
+use super::stream_file::RunFile;
 use super::{CheckResult, Context, OutputChecker, Run, Runner, timeout_retry};
 use crate::base::cache::Cache;
 use crate::base::diagnostic::{Diagnostic, Fault, IoContext, Result};
@@ -175,7 +175,7 @@ impl TestRunner {
             run,
             mut check,
             transcript,
-        } = interaction::interact(&mut self.solution, interactor, pass)?;
+        } = interactive::interact(&mut self.solution, interactor, pass)?;
         if check.verdict.is_accepted()
             && self.checker.has_checkers()
             && let Some(mut file) = interactor.interactor_output()?

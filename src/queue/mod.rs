@@ -10,21 +10,21 @@
 
 mod address;
 mod connection;
-mod consumer;
-mod dispatcher;
 mod error;
+mod executor;
 mod messages;
 mod object_store;
+mod order_fetcher;
+mod order_router;
 mod problem_download;
 mod problem_upload;
-mod sender;
 mod speed;
 mod wire;
 mod worker;
 mod worker_registry;
 
 pub use self::address::Address;
-pub use self::sender::QueueExecutor;
+pub use self::executor::QueueExecutor;
 pub use self::worker::Worker;
 
 /// The time of day. Equal warnings are shown once, so this sets one outage apart from the next.

@@ -13,12 +13,12 @@ use tokio::time::{sleep, timeout};
 
 use super::address::hide_secrets;
 use super::connection::Connection;
-use super::consumer::OrderConsumer;
 use super::error::QueueError;
 use super::error::optional_message;
 use super::messages::{
     HEARTBEAT, Offer, Order, PRESENT, Presence, ROLL_CALL, Reply, Route, canonical_json,
 };
+use super::order_fetcher::OrderConsumer;
 use super::problem_download::{self, OrderError};
 use super::{Address, object_store, speed, time_of_day};
 use crate::base::diagnostic::{Diagnostic, Fault, Result};

@@ -10,11 +10,11 @@ use std::time::{Duration, Instant};
 
 use rustix::event::{PollFd, PollFlags, poll};
 
-use super::checker_program::{Checker, Pass};
 use super::pipes::{DirectPipe, Pipe, Relay};
-use super::runner::{POLL_INTERVAL, Run, Runner};
 use super::transcript::Transcript;
 use crate::base::diagnostic::{IoContext, Result};
+use crate::judge::checker_program::{Checker, Pass};
+use crate::judge::runner::{POLL_INTERVAL, Run, Runner};
 use crate::sandbox::{Command, Ending};
 
 const GRACE: Duration = Duration::from_millis(250);

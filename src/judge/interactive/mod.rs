@@ -4,11 +4,15 @@
 //! starts again over direct pipes, so that the solution is not charged for the
 //! relay. That choice never depends on how the dialogue was going.
 
+mod dialogue;
+mod pipes;
+mod transcript;
+
 use std::time::Duration;
 
+use self::dialogue::{Dialogue, Patience, Wiring};
 use super::CheckResult;
 use super::checker_program::{Checker, Pass};
-use super::dialogue::{Dialogue, Patience, Wiring};
 use super::runner::{Run, Runner};
 use super::timeout_retry::Retries;
 use crate::base::diagnostic::Result;

@@ -13,9 +13,9 @@ use tokio::time::{sleep, timeout};
 
 use super::address::hide_secrets;
 use super::connection::Connection;
-use super::dispatcher::{Dispatcher, Mailbox, MissedObject, OutgoingJob, POLL_EVERY};
 use super::error::QueueError;
 use super::messages::{Lane, Order, REPLY, Reply, canonical_json};
+use super::order_router::{Dispatcher, Mailbox, MissedObject, OutgoingJob, POLL_EVERY};
 use super::problem_upload::ProblemUpload;
 use super::{Address, object_store, time_of_day};
 use crate::base::diagnostic::{Diagnostic, Result};
