@@ -9,6 +9,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use serde::Serialize;
 
 use super::interrupt;
+use super::precompile;
 use super::progress::Progress;
 use crate::base::cache::Cache;
 use crate::base::diagnostic::{Diagnostic, Fault, Result};
@@ -16,6 +17,7 @@ use crate::base::model::{Event, Isolation, Verdict};
 use crate::base::style;
 use crate::base::text;
 use crate::judge::Context;
+use crate::language::HeaderTiming;
 
 /// The version of the JSON that commands print.
 const SCHEMA: u32 = 1;
@@ -70,6 +72,7 @@ fn isolation_parser() -> impl TypedValueParser<Value = Isolation> {
 
 pub struct App {
     global: GlobalArgs,
+    header_timing: HeaderTiming,
     progress: Arc<Progress>,
     cache: OnceLock<Cache>,
     context: OnceLock<Context>,
@@ -77,9 +80,10 @@ pub struct App {
 }
 
 impl App {
-    pub fn new(global: GlobalArgs) -> Self {
+    pub fn new(global: GlobalArgs, header_timing: HeaderTiming) -> Self {
         Self {
             global,
+            header_timing,
             progress: Arc::default(),
             cache: OnceLock::new(),
             context: OnceLock::new(),
@@ -132,7 +136,14 @@ impl App {
             self.jobs(),
             watcher,
         )?;
+        context
+            .toolchain
+            .set_header_timing(precompile::timing(self.header_timing)?);
         Ok(self.context.get_or_init(|| context).clone())
+    }
+
+    pub fn context_if_made(&self) -> Option<&Context> {
+        self.context.get()
     }
 
     /// Refuses to run other people's code with no isolation, unless it is `trusted`.

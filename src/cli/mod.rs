@@ -18,6 +18,7 @@ mod list;
 #[cfg(feature = "web")]
 mod listen;
 mod new;
+mod precompile;
 mod problem_args;
 mod progress;
 mod run;
@@ -39,6 +40,7 @@ use clap::{CommandFactory, Parser, Subcommand};
 
 use self::app::{App, Exit, GlobalArgs};
 use crate::base::diagnostic::{Diagnostic, Result};
+use crate::language::HeaderTiming;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -86,6 +88,8 @@ enum Command {
     Worker(worker::Args),
     Doctor(doctor::Args),
     Completions(completions::Args),
+    #[command(hide = true)]
+    Precompile(precompile::Args),
 }
 
 impl Command {
@@ -115,7 +119,31 @@ impl Command {
             Self::Worker(args) => worker::run(args, app),
             Self::Doctor(args) => doctor::run(args, app),
             Self::Completions(args) => completions::run(args, app, Cli::command()),
+            Self::Precompile(args) => precompile::run(args, app),
         }
+    }
+
+    /// A contestant's commands build a source or two, and are waited for.
+    fn header_timing(&self) -> HeaderTiming {
+        match self {
+            Self::Judge(_) | Self::Run(_) | Self::Stress(_) | Self::Complexity(_) => {
+                HeaderTiming::Afterwards
+            }
+            _ => HeaderTiming::default(),
+        }
+    }
+
+    /// An autograder's container, for one, never builds a second source.
+    fn is_run_after_each_edit(&self) -> bool {
+        matches!(
+            self,
+            Self::Judge(_)
+                | Self::Run(_)
+                | Self::Stress(_)
+                | Self::Complexity(_)
+                | Self::Gen(_)
+                | Self::Verify(_)
+        )
     }
 }
 
@@ -129,11 +157,16 @@ pub fn main() -> ExitCode {
         Ok(cli) => cli,
         Err(error) => return refuse(&error).into(),
     };
-    let app = App::new(cli.global);
-    cli.command
+    let app = App::new(cli.global, cli.command.header_timing());
+    let will_build_again = cli.command.is_run_after_each_edit();
+    let exit = cli
+        .command
         .run(&app)
-        .unwrap_or_else(|error| app.fail(&error))
-        .into()
+        .unwrap_or_else(|error| app.fail(&error));
+    if will_build_again {
+        precompile::start_in_background(&app);
+    }
+    exit.into()
 }
 
 /// Shows help, or a wrong call; the latter as JSON too, if that was asked for.

@@ -10,7 +10,8 @@ use std::path::{Path, PathBuf};
 use super::build_files::BuildFiles;
 use super::compile::{self, CompileFailure, CompileJob, DEFAULT_COMPILE_LIMITS, OUT};
 use super::definition::Language;
-use super::precompiled;
+use super::java;
+use super::precompiled::{self, HeaderRecipe, Postponed};
 use super::program::{Build, Placeholders, Program, ProgramData};
 use super::source::Source;
 use super::syntax::Syntax;
@@ -37,6 +38,7 @@ pub(super) struct Builder<'a> {
     pub sandbox: &'a Host,
     pub language: &'a Language,
     pub tool: &'a Tool,
+    pub postponed: &'a Postponed,
 }
 
 impl Builder<'_> {
@@ -118,6 +120,7 @@ impl Builder<'_> {
         limits: Limits,
         entry: &Path,
     ) -> Result<(), CompileFailure> {
+        java::check_jdk_can_start(build_files.source, self.language, self.tool)?;
         if !self.language.compile.is_empty() {
             let mut flags = self.flags(self.chosen_flags()?);
             if sanitize {
@@ -209,7 +212,12 @@ impl Builder<'_> {
                     .is_some_and(|start| flag.starts_with(start))
             };
             let applies = retry.when.iter().any(|words| message.contains(words));
-            let overrides_user = self.language.extra_flags.iter().any(is_dropped);
+            let is_lenient = retry.add.iter().any(|flag| flag.starts_with("-Wno-"));
+            let overrides_user = self
+                .language
+                .extra_flags
+                .iter()
+                .any(|flag| is_dropped(flag) || is_lenient && flag == "-pedantic-errors");
             if applies && !overrides_user {
                 let kept = flags.iter().filter(|flag| !is_dropped(flag));
                 sets.push(kept.chain(&retry.add).cloned().collect());
@@ -240,6 +248,25 @@ impl Builder<'_> {
         if !is_supported || !precompiled::is_safe_for(source, flags) {
             return None;
         }
+        let recipe = HeaderRecipe {
+            language: self.language.id.clone(),
+            flags: flags.to_vec(),
+        };
+        if !self.has_header(flags) && self.postponed.accepts(recipe) {
+            return None;
+        }
+        self.build_header(flags)
+    }
+
+    fn header_key(&self, flags: &[String]) -> Key {
+        flags.iter().fold(self.key(), |key, flag| key.with(flag))
+    }
+
+    pub fn has_header(&self, flags: &[String]) -> bool {
+        self.cache.get("header", &self.header_key(flags)).is_some()
+    }
+
+    pub fn build_header(&self, flags: &[String]) -> Option<PathBuf> {
         let fill = |entry: &Path| -> Result<(), CompileFailure> {
             let text = precompiled::header_text();
             let mut placeholders = Placeholders::new(self.language, self.tool)
@@ -259,7 +286,7 @@ impl Builder<'_> {
             // The compiler falls back on this if it finds the precompiled form unfit.
             Ok(compile::store(entry, precompiled::HEADER, text.as_bytes())?)
         };
-        let key = flags.iter().fold(self.key(), |key, flag| key.with(flag));
+        let key = self.header_key(flags);
         let folder = self.cache.get_or_fill("header", &key, fill).ok()?;
         Some(folder.join(precompiled::HEADER))
     }
@@ -400,9 +427,17 @@ impl Builder<'_> {
             .filter_map(|group| group.first().cloned())
             .collect();
         if self.try_flags(&self.flags(chosen.clone()))?.is_some() {
-            self.check_compiler_works(&self.flags(Vec::new()))?;
-            chosen.clear();
-            for group in choices {
+            // Most often only the last choice, a faster linker, is missing.
+            chosen.pop();
+            let mut untried: Vec<&[String]> = choices.iter().map(Vec::as_slice).collect();
+            if self.try_flags(&self.flags(chosen.clone()))?.is_none() {
+                let last = untried.into_iter().rfind(|group| !group.is_empty());
+                untried = Vec::from_iter(last.map(|group| &group[1..]));
+            } else {
+                self.check_compiler_works(&self.flags(Vec::new()))?;
+                chosen.clear();
+            }
+            for group in untried {
                 for flag in group {
                     chosen.push(flag.clone());
                     if self.try_flags(&self.flags(chosen.clone()))?.is_none() {

@@ -3,14 +3,37 @@
 //! People name their files freely, so the file name that a public class needs
 //! and the class that holds `main` are both taken from the code.
 
-use super::lexer;
+use super::definition::Language;
+use super::lexer::{self, Token};
+use super::source::Source;
 use super::syntax::Syntax;
+use super::tool::Tool;
+use crate::base::diagnostic::{Diagnostic, Result};
+
+/// The first JDK that starts a `main` with no class, no `static` or no parameter.
+const NEW_MAIN_JDK: u32 = 25;
 
 #[derive(Debug, Default, PartialEq, Eq)]
 pub struct Outline {
+    /// The class that the file must be named after.
     pub public_class: Option<String>,
     /// The binary name, such as `pkg.Outer$Inner`, of the class to start.
     pub main_class: Option<String>,
+    /// Whether that class's `main` has a form that needs [`NEW_MAIN_JDK`].
+    pub has_new_main: bool,
+}
+
+struct Main {
+    /// Empty for a method outside any class.
+    class: String,
+    is_static: bool,
+    takes_arguments: bool,
+}
+
+impl Main {
+    fn is_new(&self) -> bool {
+        !self.is_static || !self.takes_arguments
+    }
 }
 
 pub fn outline(text: &str) -> Outline {
@@ -56,21 +79,78 @@ pub fn outline(text: &str) -> Outline {
                     && token.depth == enclosing.len()
                     && token.depth < 9 =>
             {
-                let takes_arguments = word(2) != ")";
-                mains.push((!takes_arguments, enclosing.join("$")));
+                let mut modifiers = tokens[..at]
+                    .iter()
+                    .rev()
+                    .take_while(|token| ![";", "{", "}"].contains(&token.text));
+                mains.push(Main {
+                    class: enclosing.join("$"),
+                    is_static: modifiers.any(|token| token.text == "static"),
+                    takes_arguments: word(2) != ")",
+                });
             }
             _ => {}
         }
     }
-    let best = mains
-        .iter()
-        .min_by_key(|(bare, name)| (bare, Some(name.as_str()) != public_class, name != "Main"));
+    // A stray brace also puts `main` outside its class, and is left for the compiler to name.
+    if !is_balanced(&tokens) {
+        mains.retain(|main| !main.is_new() && !main.class.is_empty());
+    }
+    if mains.iter().any(|main| main.class.is_empty()) {
+        return compact_outline(&tokens);
+    }
+    let best = mains.iter().min_by_key(|main| {
+        let class = main.class.as_str();
+        (main.is_new(), Some(class) != public_class, class != "Main")
+    });
     Outline {
         public_class: public_class.map(str::to_owned),
-        main_class: best
-            .filter(|(_, name)| !name.is_empty())
-            .map(|(_, name)| format!("{package}{name}")),
+        main_class: best.map(|main| format!("{package}{}", main.class)),
+        has_new_main: best.is_some_and(Main::is_new),
     }
+}
+
+fn is_balanced(tokens: &[Token]) -> bool {
+    let count = |brace| tokens.iter().filter(|token| token.text == brace).count();
+    count("{") == count("}")
+}
+
+/// A file with `main` outside any class is one class, named after the file.
+/// The classes in it are its members, and none may share its name.
+fn compact_outline(tokens: &[Token]) -> Outline {
+    let is_taken = ["class", "interface", "enum", "record"]
+        .into_iter()
+        .any(|kind| lexer::has(tokens, &[kind, "Main"]));
+    let class = if is_taken { "CompactMain" } else { "Main" };
+    Outline {
+        public_class: Some(class.into()),
+        main_class: Some(class.into()),
+        has_new_main: true,
+    }
+}
+
+/// Refuses a source that is right in today's Java but that this JDK can't start.
+pub(super) fn check_jdk_can_start(source: &Source, language: &Language, tool: &Tool) -> Result<()> {
+    let has_previews = language
+        .flags
+        .iter()
+        .chain(&language.extra_flags)
+        .any(|flag| flag == "--enable-preview");
+    let is_too_old = source.syntax == Syntax::Java
+        && !has_previews
+        && tool.release().is_some_and(|release| release < NEW_MAIN_JDK)
+        && outline(source.text_of(&source.entry)).has_new_main;
+    if !is_too_old {
+        return Ok(());
+    }
+    Err(Diagnostic::input(format!("Java {NEW_MAIN_JDK} is not installed"))
+        .cause(format!(
+            "`{}` has a `main` with no class, no `static` or no parameter, which {} can't start",
+            source.name, tool.version
+        ))
+        .fix(format!(
+            "install JDK {NEW_MAIN_JDK}, or write `public static void main(String[] args)` in a class"
+        )))
 }
 
 #[cfg(test)]
@@ -84,6 +164,7 @@ mod tests {
         let expected = Outline {
             public_class: Some("Task".into()),
             main_class: Some("a.b.Task$Inner".into()),
+            has_new_main: false,
         };
         assert_eq!(outline(text), expected);
     }

@@ -31,6 +31,7 @@ mod toolchain;
 pub use self::builder::BuildOptions;
 pub use self::definition::Language;
 pub use self::jury::JuryProgram;
+pub use self::precompiled::{HeaderRecipe, HeaderTiming};
 pub use self::program::{Build, Program};
 pub use self::source::{Source, SourceOptions};
 pub use self::toolchain::Toolchain;

@@ -4,9 +4,15 @@
 //! before it but comments and standard headers, which it contains anyway. A
 //! macro, a pragma or any other code there could change what the header means,
 //! so such a source is compiled the slow way.
+//!
+//! Precompiling takes longer than two whole compiles, so a missing header is put
+//! off: see [`Postponed`].
+
+use std::sync::Mutex;
 
 use super::imports;
 use super::source::Source;
+use crate::base::threads::lock;
 
 const EVERYTHING: &str = "bits/stdc++.h";
 pub(super) const HEADER: &str = "cairn-stdc++.h";
@@ -16,6 +22,48 @@ const CONTAINED: &str = "algorithm array assert.h atomic bitset cassert cctype c
     iostream istream iterator limits limits.h list map memory numeric ostream queue random set sstream stack \
     stdexcept stdint.h stdio.h string string.h time.h tuple type_traits unordered_map unordered_set utility \
     valarray vector";
+
+/// What a precompiled header is built from.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct HeaderRecipe {
+    pub language: String,
+    pub flags: Vec<String>,
+}
+
+/// When a header that is not in the cache gets built.
+#[derive(Clone, Copy, Debug, Default)]
+pub enum HeaderTiming {
+    BeforeFirstSource,
+    /// A class repays the wait many times, and a single source never does.
+    #[default]
+    BeforeSecondSource,
+    /// The caller builds it once its results are out.
+    Afterwards,
+}
+
+/// The headers that sources were compiled without.
+#[derive(Default)]
+pub(super) struct Postponed {
+    pub timing: Mutex<HeaderTiming>,
+    pub recipes: Mutex<Vec<HeaderRecipe>>,
+}
+
+impl Postponed {
+    /// Whether a source is to be compiled without this missing header.
+    pub fn accepts(&self, recipe: HeaderRecipe) -> bool {
+        let mut recipes = lock(&self.recipes);
+        let is_first = !recipes.contains(&recipe);
+        let accepted = match *lock(&self.timing) {
+            HeaderTiming::BeforeFirstSource => false,
+            HeaderTiming::BeforeSecondSource => is_first,
+            HeaderTiming::Afterwards => true,
+        };
+        if accepted && is_first {
+            recipes.push(recipe);
+        }
+        accepted
+    }
+}
 
 /// Whether putting the header first can't change what `source` means.
 pub(super) fn is_safe_for(source: &Source, flags: &[String]) -> bool {

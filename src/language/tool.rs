@@ -24,6 +24,10 @@ use crate::base::text;
 
 const VERSION_TIMEOUT: Duration = Duration::from_secs(120);
 const SYSTEM_PATH: [&str; 3] = ["/usr/bin", "/bin", "/usr/local/bin"];
+/// Conda's wrapper scripts find the real tool by this variable.
+const CONDA_PREFIX: &str = "CONDA_PREFIX";
+/// The oldest releases that the built-in flags and drivers work with, by the start of their version line.
+const OLDEST_RELEASES: [(&str, u32); 2] = [("javac ", 8), ("JavaScript v", 10)];
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Tool {
@@ -41,7 +45,8 @@ impl Tool {
         let mut first_error = None;
         for name in &language.tools {
             let Some(found) = search(name) else { continue };
-            match Self::cached_or_queried(cache, language, &found) {
+            let tool = Self::cached_or_queried(cache, language, &found);
+            match tool.and_then(|tool| tool.unless_too_old(language)) {
                 Ok(tool) => return Ok(tool),
                 Err(error) => first_error = first_error.or(Some(error)),
             }
@@ -50,6 +55,36 @@ impl Tool {
         Err(first_error.unwrap_or_else(|| {
             not_installed(language, format!("there is no `{names}` on the PATH"))
         }))
+    }
+
+    /// The major version of a JDK or of Node. JDK 8 calls itself 1.8.
+    pub fn release(&self) -> Option<u32> {
+        let number = OLDEST_RELEASES
+            .iter()
+            .find_map(|(start, _)| self.version.strip_prefix(start))?;
+        let number = number.strip_prefix("1.").unwrap_or(number);
+        number
+            .split(|each: char| !each.is_ascii_digit())
+            .next()?
+            .parse()
+            .ok()
+    }
+
+    fn unless_too_old(self, language: &Language) -> Result<Self> {
+        let known = OLDEST_RELEASES
+            .iter()
+            .find(|(start, _)| self.version.starts_with(start));
+        match (self.release(), known) {
+            (Some(release), Some(&(_, oldest))) if release < oldest => {
+                Err(Diagnostic::input(format!("{} is too old", language.name))
+                    .cause(format!(
+                        "`{}` is version {release}, and cairn needs {oldest} or later",
+                        self.path.display()
+                    ))
+                    .fix(&language.install_hint))
+            }
+            _ => Ok(self),
+        }
     }
 
     fn cached_or_queried(cache: &Cache, language: &Language, found: &Path) -> Result<Self> {
@@ -100,6 +135,8 @@ impl Tool {
                 .lines()
                 .filter_map(|line| line.trim().strip_prefix(&locate.after));
             let mut places = places.map(|place| {
+                // JDK 8 names the runtime inside it as its home.
+                let place = place.strip_suffix("/jre").unwrap_or(place);
                 locate
                     .join
                     .iter()
@@ -174,14 +211,26 @@ impl Tool {
 
 /// The environment that every program gets, with `folders` first on its PATH.
 pub(super) fn environment<'a>(folders: impl Iterator<Item = &'a Path>) -> Vec<(String, String)> {
+    let folders: Vec<&Path> = folders.collect();
     let own = folders
-        .filter_map(Path::to_str)
+        .iter()
+        .filter_map(|folder| folder.to_str())
         .filter(|folder| !SYSTEM_PATH.contains(folder));
     let path: Vec<&str> = own.chain(SYSTEM_PATH).collect();
-    vec![
+    let mut variables = vec![
         ("PATH".into(), path.join(":")),
         ("LANG".into(), "C.UTF-8".into()),
-    ]
+    ];
+    if let Some(prefix) = folders.first().and_then(|folder| conda_prefix(folder)) {
+        variables.push((CONDA_PREFIX.into(), prefix.to_string_lossy().into_owned()));
+    }
+    variables
+}
+
+/// The conda environment that holds `path`. Its tools use libraries from all over it.
+fn conda_prefix(path: &Path) -> Option<&Path> {
+    path.ancestors()
+        .find(|folder| folder.join("conda-meta").is_dir())
 }
 
 fn not_installed(language: &Language, cause: String) -> Diagnostic {
@@ -252,8 +301,10 @@ fn installation(program: &Path) -> PathBuf {
             || !prefix.join("lib").is_dir()
     };
     let bin = program.parent().filter(|folder| folder.ends_with("bin"));
-    bin.and_then(Path::parent)
-        .filter(|prefix| !is_shared(prefix))
+    [conda_prefix(program), bin.and_then(Path::parent)]
+        .into_iter()
+        .flatten()
+        .find(|prefix| !is_shared(prefix))
         .unwrap_or(program)
         .to_owned()
 }
@@ -321,6 +372,7 @@ fn output_of(
         .args(args)
         .current_dir("/")
         .env("PWD", "/")
+        .envs(conda_prefix(program).map(|prefix| (CONDA_PREFIX, prefix)))
         .stdin(Stdio::null())
         .stdout(sink()?)
         .stderr(sink()?);
@@ -356,6 +408,8 @@ fn describe(reply: &str, language: &str) -> String {
     let mut lines = reply
         .lines()
         .map(str::trim)
+        // The JVM prints these before any version.
+        .filter(|line| !line.starts_with("Picked up ") && !line.starts_with("WARNING: "))
         .filter(|line| line.contains(|each: char| each.is_ascii_digit()));
     let first = lines.next().unwrap_or(language);
     match lines.find_map(|line| line.strip_prefix("[PyPy ")?.split(' ').next()) {

@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 use super::builder::{BuildOptions, Builder};
 use super::catalogue::Catalogue;
 use super::definition::Language;
+use super::precompiled::{HeaderRecipe, HeaderTiming, Postponed};
 use super::program::Build;
 use super::read::{self, Author};
 use super::source::{Source, SourceOptions};
@@ -25,6 +26,7 @@ pub struct Toolchain {
     pub(super) sandbox: Arc<Host>,
     pub(super) catalogue: Catalogue,
     tools: BTreeMap<String, Mutex<Option<Resolved>>>,
+    postponed: Postponed,
 }
 
 struct Resolved {
@@ -46,6 +48,7 @@ impl Toolchain {
             sandbox,
             catalogue,
             tools,
+            postponed: Postponed::default(),
         })
     }
 
@@ -94,12 +97,43 @@ impl Toolchain {
 
     pub fn build(&self, source: &Source, options: &BuildOptions) -> Result<Build> {
         let language = self.language(source.language())?;
+        self.builder(language, &*self.tool(language)?)
+            .build(source, options)
+    }
+
+    fn builder<'a>(&'a self, language: &'a Language, tool: &'a Tool) -> Builder<'a> {
         Builder {
             cache: &self.cache,
             sandbox: &self.sandbox,
             language,
-            tool: &*self.tool(language)?,
+            tool,
+            postponed: &self.postponed,
         }
-        .build(source, options)
+    }
+
+    pub fn set_header_timing(&self, timing: HeaderTiming) {
+        *lock(&self.postponed.timing) = timing;
+    }
+
+    /// The precompiled headers that sources went without, and that the cache still lacks.
+    pub fn missing_headers(&self) -> Vec<HeaderRecipe> {
+        let is_missing = |recipe: &HeaderRecipe| -> Result<bool> {
+            let language = self.language(&recipe.language)?;
+            Ok(!self
+                .builder(language, &*self.tool(language)?)
+                .has_header(&recipe.flags))
+        };
+        let mut recipes = lock(&self.postponed.recipes).clone();
+        recipes.retain(|recipe| is_missing(recipe).unwrap_or(false));
+        recipes
+    }
+
+    /// Puts a precompiled header in the cache, and says whether that worked.
+    pub fn build_header(&self, recipe: &HeaderRecipe) -> Result<bool> {
+        let language = self.language(&recipe.language)?;
+        Ok(self
+            .builder(language, &*self.tool(language)?)
+            .build_header(&recipe.flags)
+            .is_some())
     }
 }

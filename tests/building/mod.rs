@@ -3,7 +3,9 @@
 mod faults;
 mod files;
 mod function_style;
+mod header;
 mod runtimes;
+mod versions;
 
 use std::os::unix::fs::PermissionsExt;
 

@@ -86,7 +86,7 @@ fn garbage_is_not_memory_in_use() {
 #[test]
 fn a_crash_names_the_exception_and_the_users_line() {
     let desk = desk();
-    let java = java("", "List.of().get(a.length);");
+    let java = java("", "new ArrayList<>().get(a.length);");
     for (name, text, what, place) in [
         (
             "a.py",

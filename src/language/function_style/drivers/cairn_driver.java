@@ -1,3 +1,5 @@
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
 import java.io.PrintStream;
 import java.lang.reflect.Array;
 import java.lang.reflect.Constructor;
@@ -37,7 +39,7 @@ class cairn_driver {
     static void run(String name, int index, int opener, int inPlace, String plan) throws Throwable {
         PrintStream results = System.out;
         System.setOut(System.err);
-        input = System.in.readAllBytes();
+        input = readInput();
         for (int i = 0; i < index; i++) word();
         json = index < 0 ? opener == 1 : peek() == opener;
         at = 0;
@@ -71,6 +73,14 @@ class cairn_driver {
         }
         results.write(output.append('\n').toString().getBytes(StandardCharsets.UTF_8));
         results.flush();
+    }
+
+    /** JDK 8 has no `readAllBytes`. */
+    private static byte[] readInput() throws IOException {
+        ByteArrayOutputStream all = new ByteArrayOutputStream(System.in.available());
+        byte[] chunk = new byte[1 << 16];
+        for (int length; (length = System.in.read(chunk)) >= 0; ) all.write(chunk, 0, length);
+        return all.toByteArray();
     }
 
     /** The overload whose parameters fit best, and of those a public one. */

@@ -4,6 +4,9 @@
 /** @typedef {(a: any, b: any) => number} Compare */
 /** @typedef {(item: any) => any} Key */
 
+/** @type {Key} */
+const orNull = (item) => (item === undefined ? null : item);
+
 class ListNode {
   /** @param {ListNode | null} next */
   constructor(val = 0, next = null) {
@@ -25,28 +28,27 @@ class TreeNode {
 }
 
 class Deque {
-  /** @type {Map<number, any>} */
-  #items = new Map();
-  #first = 0;
-
   /** @param {any[]} items */
   constructor(items = []) {
+    /** @type {Map<number, any>} */
+    this._items = new Map();
+    this._first = 0;
     items.forEach((item) => this.pushBack(item));
   }
   /** @param {any[]} items */
   static fromArray(items) { return new this(items); }
-  size() { return this.#items.size; }
+  size() { return this._items.size; }
   isEmpty() { return this.size() === 0; }
-  clear() { this.#items.clear(); }
-  front() { return this.#items.get(this.#first) ?? null; }
-  back() { return this.#items.get(this.#first + this.size() - 1) ?? null; }
-  toArray() { return Array.from({ length: this.size() }, (_, index) => this.#items.get(this.#first + index)); }
+  clear() { this._items.clear(); }
+  front() { return orNull(this._items.get(this._first)); }
+  back() { return orNull(this._items.get(this._first + this.size() - 1)); }
+  toArray() { return Array.from({ length: this.size() }, (_, index) => this._items.get(this._first + index)); }
   /** @param {any} item */
-  pushFront(item) { this.#items.set(--this.#first, item); return this; }
+  pushFront(item) { this._items.set(--this._first, item); return this; }
   /** @param {any} item */
-  pushBack(item) { this.#items.set(this.#first + this.size(), item); return this; }
-  popFront() { const item = this.front(); this.#items.delete(this.#first++); return item; }
-  popBack() { const item = this.back(); this.#items.delete(this.#first + this.size() - 1); return item; }
+  pushBack(item) { this._items.set(this._first + this.size(), item); return this; }
+  popFront() { const item = this.front(); this._items.delete(this._first++); return item; }
+  popBack() { const item = this.back(); this._items.delete(this._first + this.size() - 1); return item; }
 }
 
 class Queue extends Deque {
@@ -59,45 +61,43 @@ class Queue extends Deque {
 }
 
 class PriorityQueue {
-  /** @type {any[]} */
-  #heap = [];
-  #compare;
-
   /** @param {Compare | {compare: Compare}} order */
   constructor(order) {
-    this.#compare = typeof order === "function" ? order : order.compare;
+    /** @type {any[]} */
+    this._heap = [];
+    this._compare = typeof order === "function" ? order : order.compare;
   }
   /**
    * @param {any[]} items
    * @param {any} order
    */
   static fromArray(items, order) { return items.reduce((queue, item) => queue.enqueue(item), new this(order)); }
-  size() { return this.#heap.length; }
+  size() { return this._heap.length; }
   isEmpty() { return this.size() === 0; }
-  clear() { this.#heap = []; }
-  front() { return this.#heap[0] ?? null; }
-  back() { return this.toArray().pop() ?? null; }
-  toArray() { return [...this.#heap].sort(this.#compare); }
+  clear() { this._heap = []; }
+  front() { return orNull(this._heap[0]); }
+  back() { return orNull(this.toArray().pop()); }
+  toArray() { return [...this._heap].sort(this._compare); }
   /** @param {any} item */
   push(item) { return this.enqueue(item); }
   pop() { return this.dequeue(); }
 
   /** @param {any} item */
   enqueue(item) {
-    const heap = this.#heap;
+    const heap = this._heap;
     let at = heap.length;
-    for (; at > 0 && this.#compare(heap[(at - 1) >> 1], item) > 0; at = (at - 1) >> 1) heap[at] = heap[(at - 1) >> 1];
+    for (; at > 0 && this._compare(heap[(at - 1) >> 1], item) > 0; at = (at - 1) >> 1) heap[at] = heap[(at - 1) >> 1];
     heap[at] = item;
     return this;
   }
 
   dequeue() {
-    const heap = this.#heap;
+    const heap = this._heap;
     const [first, item] = [this.front(), heap.pop()];
     let at = 0;
     for (let child = 1; child < heap.length; at = child, child = 2 * at + 1) {
-      if (child + 1 < heap.length && this.#compare(heap[child], heap[child + 1]) > 0) child++;
-      if (!(this.#compare(item, heap[child]) > 0)) break;
+      if (child + 1 < heap.length && this._compare(heap[child], heap[child + 1]) > 0) child++;
+      if (!(this._compare(item, heap[child]) > 0)) break;
       heap[at] = heap[child];
     }
     if (heap.length) heap[at] = item;
@@ -137,22 +137,32 @@ const ofArrays = {
   last: (items) => items[items.length - 1],
   uniq: (items) => [...new Set(items)],
   sortBy: (items, key = itself) => [...items].sort((a, b) => ascending(keyOf(key)(a), keyOf(key)(b))),
-  groupBy: (items, key = itself) =>
-    [...items].reduce((groups, item) => ((groups[keyOf(key)(item)] ??= []).push(item), groups), Object.create(null)),
-  countBy: (items, key) =>
-    Object.fromEntries(Object.entries(ofArrays.groupBy(items, key)).map(([name, group]) => [name, group.length])),
+  groupBy: (items, key = itself) => {
+    const groups = Object.create(null);
+    for (const item of items) {
+      const name = keyOf(key)(item);
+      if (!groups[name]) groups[name] = [];
+      groups[name].push(item);
+    }
+    return groups;
+  },
+  countBy: (items, key) => {
+    const groups = ofArrays.groupBy(items, key);
+    for (const name of Object.keys(groups)) groups[name] = groups[name].length;
+    return { ...groups };
+  },
 };
 
 const _ = {
   ...ofArrays,
   /** @type {Key} */
-  cloneDeep: (value) => structuredClone(value),
+  cloneDeep: (value) => require("v8").deserialize(require("v8").serialize(value)),
   /** @type {(a: any, b: any) => boolean} */
   isEqual: (a, b) => require("util").isDeepStrictEqual(a, b),
   /** @type {(start: number, end?: number, step?: number) => number[]} */
   range: (start, end, step) => {
     const [from, to] = end === undefined ? [0, start] : [start, end];
-    const stride = step ?? (from <= to ? 1 : -1);
+    const stride = step !== undefined ? step : from <= to ? 1 : -1;
     return Array.from({ length: Math.ceil((to - from) / (stride || 1)) }, (_, index) => from + index * stride);
   },
 };

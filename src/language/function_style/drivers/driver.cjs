@@ -1,4 +1,5 @@
 // Reads a function's arguments, calls it, and prints its result, in the plain form or as JSON.
+// This file and cairn_site.cjs keep to what Node 10 has: no `??`, `?.`, class fields or `globalThis`.
 "use strict";
 
 const fs = require("fs");
@@ -78,9 +79,9 @@ function tree(words) {
   const nodes = words.map((word) => (word === "null" ? null : new site.TreeNode(Number(word))));
   for (let index = 0, slots = 1; index < slots && index < nodes.length; index++) {
     const node = nodes[index];
-    if (node) [node.left, node.right] = [nodes[slots++] ?? null, nodes[slots++] ?? null];
+    if (node) [node.left, node.right] = [nodes[slots++] || null, nodes[slots++] || null];
   }
-  return nodes[0] ?? null;
+  return nodes[0] || null;
 }
 
 /**
@@ -129,7 +130,7 @@ function run(file, name, index, opener, inPlace, plan) {
   const text = fs.readFileSync(0, "utf8");
   const json = index < 0 ? opener === 1 : text.trimStart().split(/\s+/, index + 1)[index].charCodeAt(0) === opener;
   const types = plan.split(" ").map((type) => type.split(","));
-  const [resultKind, ...resultSizes] = types.pop() ?? [];
+  const [resultKind, ...resultSizes] = types.pop() || [];
   const reader = new Reader(text, json);
   const values = [];
   for (const [kind, ...sizes] of types) {
@@ -138,7 +139,7 @@ function run(file, name, index, opener, inPlace, plan) {
     if (kind !== "_") values.push(value);
   }
 
-  Object.assign(globalThis, site, { require, module, exports });
+  Object.assign(global, site, { require, module, exports });
   let result;
   try {
     vm.runInThisContext(fs.readFileSync(path.join(__dirname, file), "utf8"), { filename: file });
@@ -146,7 +147,7 @@ function run(file, name, index, opener, inPlace, plan) {
     result = vm.runInThisContext(`typeof ${name} === "function" ? ${name} : ${method}`)(...values);
   } catch (error) {
     const lines = String(error instanceof Error ? error.stack : error).split("\n");
-    console.error(lines.filter((line) => !line.includes(__filename) && !line.includes("node:")).join("\n"));
+    console.error(lines.filter((line) => !line.includes(__filename) && !/node:|[( ]internal\/|\(vm\.js:/.test(line)).join("\n"));
     process.exitCode = 1;
     return;
   }

@@ -2,6 +2,8 @@
 // It comes before the solution. Names used after it start with `cairn`, clear of the solution's macros.
 #include <unistd.h>
 
+#include <cassert>  // Newer versions of <bits/stdc++.h> leave it out.
+
 namespace cairn_driver {
 
 // An array's length; -1 if it comes with the array; -2 - k if it is parameter k.
