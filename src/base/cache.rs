@@ -2,24 +2,27 @@
 //!
 //! File times play no part in a key: a checkout changes them without changing a
 //! program. An entry is filled elsewhere and then renamed, so a judge killed
-//! halfway leaves a miss, never half a binary. Each process keeps its temporary
-//! files in one locked folder; the next run clears any whose lock is free.
+//! halfway leaves a miss, never half a binary. An entry that no longer matches its
+//! manifest is a miss too. Each process keeps its temporary files in one locked
+//! folder; the next run clears any whose lock is free.
 
+use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io;
-use std::os::unix::fs::DirBuilderExt;
+use std::os::unix::fs::{DirBuilderExt, MetadataExt};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, SystemTime};
 
 use tempfile::TempDir;
 
 use super::diagnostic::{Diagnostic, IoContext, Result};
-use super::files;
 use super::hash::Key;
 use super::model::MIB;
+use super::threads::lock;
 use super::user_folders;
+use super::{cache_manifest, files};
 
 /// Entries live under this folder, so that a change of layout is only a miss.
 const LAYOUT: &str = "v1";
@@ -35,25 +38,31 @@ struct Store {
     root: PathBuf,
     /// This process's temporary files.
     private: TempDir,
-    /// Tells other processes that `private` is in use.
-    _claim: File,
+    claim: Mutex<Claim>,
+    bound_bytes: u64,
     closing: Arc<AtomicBool>,
+}
+
+/// Tells other processes that the private folder is in use.
+#[derive(Debug)]
+struct Claim {
+    locked: File,
+    /// How often the folder has been deleted and made again.
+    renewals: u64,
 }
 
 impl Cache {
     /// Opens `$CAIRN_CACHE`, or `cairn` in the user's cache folder.
     pub fn open_default() -> Result<Self> {
+        bound_mib()?;
         let cache = user_folders::cache().and_then(|root| Self::open(&root));
         cache.map_err(|error| error.fix("set CAIRN_CACHE to a folder that you can write"))
     }
 
     pub fn open(root: &Path) -> Result<Self> {
+        let bound_bytes = bound_mib()?.saturating_mul(MIB);
         let open = || -> io::Result<Store> {
-            // Hidden tests and other people's programs are kept here.
-            fs::DirBuilder::new()
-                .recursive(true)
-                .mode(0o700)
-                .create(root.join(LAYOUT))?;
+            create_private(&root.join(LAYOUT))?;
             let root = root.join(LAYOUT).canonicalize()?;
             let temporary = root.join("tmp");
             fs::create_dir_all(&temporary)?;
@@ -67,7 +76,11 @@ impl Cache {
             Ok(Store {
                 root,
                 private,
-                _claim: claim,
+                claim: Mutex::new(Claim {
+                    locked: claim,
+                    renewals: 0,
+                }),
+                bound_bytes,
                 closing: Arc::default(),
             })
         };
@@ -98,22 +111,87 @@ impl Cache {
         }
     }
 
+    /// Makes the private folder again if it was deleted, and says how often that has happened.
+    pub fn claim(&self) -> Result<u64> {
+        let private = self.private_dir();
+        let mut claim = lock(&self.0.claim);
+        let inode = |folder: io::Result<fs::Metadata>| folder.ok().map(|folder| folder.ino());
+        if inode(private.metadata()) != inode(claim.locked.metadata()) {
+            let renew = || -> io::Result<File> {
+                let temporary = files::parent(private);
+                create_private(temporary)?;
+                let gate = File::open(temporary)?;
+                gate.lock()?;
+                create_private(private)?;
+                let locked = File::open(private)?;
+                locked.lock()?;
+                Ok(locked)
+            };
+            claim.locked = renew().or_judge("create", private)?;
+            claim.renewals += 1;
+        }
+        Ok(claim.renewals)
+    }
+
     /// A fresh folder that goes when dropped, or with the next run after a kill.
     pub fn temp_dir(&self) -> Result<TempDir> {
+        self.claim()?;
         let private = self.private_dir();
-        fs::create_dir_all(private)
-            .and_then(|()| TempDir::with_prefix_in("", private))
-            .or_judge("make a temporary folder in", private)
+        TempDir::with_prefix_in("", private).or_judge("make a temporary folder in", private)
+    }
+
+    fn manifest(&self, entry: &Path) -> PathBuf {
+        self.0.root.join("manifests").join(files::name_of(entry))
+    }
+
+    /// The folder of the entry that `path` lies in, if it is in the cache.
+    pub fn entry_holding(&self, path: &Path) -> Option<PathBuf> {
+        let inside = path.strip_prefix(&self.0.root).ok()?;
+        let name = inside.strip_prefix("entries").ok()?.iter().next()?;
+        Some(self.0.root.join("entries").join(name))
+    }
+
+    /// `None` if the entry is missing or damaged. Else a value that changes whenever it is touched.
+    pub fn stamp_if_whole(&self, entry: &Path) -> Option<String> {
+        cache_manifest::check(&self.manifest(entry), entry)
+    }
+
+    /// Reads those of `paths` that are in the cache, to find damage that left no stamp, as a
+    /// failing disk's does. An entry with such damage is a miss from then on.
+    pub fn verify_bytes(&self, paths: &[&Path]) -> bool {
+        let mut by_entry: BTreeMap<PathBuf, Vec<&Path>> = BTreeMap::new();
+        for path in paths {
+            if let Some(entry) = self.entry_holding(path) {
+                by_entry.entry(entry).or_default().push(path);
+            }
+        }
+        let mut is_whole = true;
+        for (entry, parts) in by_entry {
+            let manifest = self.manifest(&entry);
+            if !cache_manifest::check_bytes(&manifest, &entry, &parts) {
+                _ = fs::remove_file(manifest);
+                is_whole = false;
+            }
+        }
+        is_whole
+    }
+
+    /// Makes an entry a miss, and moves it among this process's temporary files.
+    pub fn set_aside(&self, entry: &Path) -> Result<PathBuf> {
+        let place = self.temp_dir()?.keep().join("entry");
+        fs::rename(entry, &place).or_judge("move", entry)?;
+        Ok(place)
     }
 
     fn path(&self, kind: &str, key: &Key) -> PathBuf {
         self.0.root.join("entries").join(format!("{kind}-{key}"))
     }
 
-    /// The entry's folder, if it exists.
+    /// The entry's folder, if it exists and is whole.
     pub fn get(&self, kind: &str, key: &Key) -> Option<PathBuf> {
         let path = self.path(kind, key);
         let folder = File::open(&path).ok()?;
+        self.stamp_if_whole(&path)?;
         // The time only orders eviction, so a failure to set it costs nothing.
         _ = folder.set_modified(SystemTime::now());
         Some(path)
@@ -138,9 +216,25 @@ impl Cache {
         let staging = self.temp_dir()?;
         let entry = staging.path().join("entry");
         fs::create_dir(&entry).or_judge("create", &entry)?;
+        let marker = staging.path().join("filling");
+        fs::write(&marker, "").or_judge("create", &marker)?;
         fill(&entry)?;
         self.halt_if_closing();
-        let stored = fs::create_dir_all(self.0.root.join("entries"))
+        let manifest = cache_manifest::describe(&entry).or_judge("read", &entry)?;
+        // What was written before the deletion is missing, and what came of that is wrong.
+        if !marker.exists() {
+            return Err(
+                Diagnostic::judge("the cache was deleted while it was being filled")
+                    .fix("run the command again")
+                    .into(),
+            );
+        }
+        if self.stamp_if_whole(&path).is_some() {
+            return Ok(path);
+        }
+        _ = fs::rename(&path, staging.path().join("damaged"));
+        let stored = cache_manifest::store(&self.manifest(&path), &manifest)
+            .and_then(|()| fs::create_dir_all(self.0.root.join("entries")))
             .and_then(|()| fs::rename(&entry, &path));
         if !path.is_dir() {
             stored.or_judge("store", &path)?;
@@ -153,10 +247,7 @@ impl Cache {
     fn trim_now_and_then(&self) {
         let stamp = self.0.root.join("trimmed");
         if age(&stamp).is_none_or(|age| age > GRACE / 6) && fs::write(&stamp, "trimmed").is_ok() {
-            let bound = std::env::var("CAIRN_CACHE_MIB")
-                .ok()
-                .and_then(|text| text.parse().ok());
-            self.trim(bound.unwrap_or(DEFAULT_BOUND_MIB).saturating_mul(MIB));
+            self.trim(self.0.bound_bytes);
         }
     }
 
@@ -172,8 +263,9 @@ impl Cache {
             // Renamed away first, so that nobody finds half an entry.
             if total > bound
                 && age > GRACE
-                && fs::rename(path, bin.path().join(number.to_string())).is_ok()
+                && fs::rename(&path, bin.path().join(number.to_string())).is_ok()
             {
+                _ = fs::remove_file(self.manifest(&path));
                 total -= size;
             }
         }
@@ -189,7 +281,7 @@ struct Turn {
 impl Turn {
     fn wait(path: PathBuf) -> Result<Self> {
         let lock = || -> io::Result<File> {
-            path.parent().map_or(Ok(()), fs::create_dir_all)?;
+            create_private(files::parent(&path))?;
             let file = File::create(&path)?;
             file.lock()?;
             Ok(file)
@@ -205,6 +297,25 @@ impl Drop for Turn {
     fn drop(&mut self) {
         _ = fs::remove_file(&self.path);
     }
+}
+
+fn bound_mib() -> Result<u64> {
+    match std::env::var("CAIRN_CACHE_MIB") {
+        Ok(text) if !text.is_empty() => text.trim().parse().map_err(|_| {
+            Diagnostic::input(format!("CAIRN_CACHE_MIB is `{text}`, not a whole number")).fix(
+                format!("give the cache's size in MiB, such as {DEFAULT_BOUND_MIB}"),
+            )
+        }),
+        _ => Ok(DEFAULT_BOUND_MIB),
+    }
+}
+
+/// Hidden tests and other people's programs are kept here.
+fn create_private(folder: &Path) -> io::Result<()> {
+    fs::DirBuilder::new()
+        .recursive(true)
+        .mode(0o700)
+        .create(folder)
 }
 
 fn clear_abandoned(temporary: &Path) {
@@ -281,6 +392,21 @@ mod tests {
                 .is_err()
         );
         assert_eq!(cache.get("kind", &Key::new()), None);
+    }
+
+    #[test]
+    fn an_entry_that_was_deleted_while_being_filled_is_not_stored() {
+        let root = TempDir::new().unwrap();
+        let cache = Cache::open(root.path()).unwrap();
+        let filled = cache.get_or_fill("kind", &Key::new(), |folder| {
+            fs::remove_dir_all(cache.root()).unwrap();
+            fs::create_dir_all(folder).unwrap();
+            fill_with(3)(folder)
+        });
+        assert!(filled.is_err() && cache.get("kind", &Key::new()).is_none());
+        assert_eq!(cache.claim().unwrap(), 1);
+        let _next = Cache::open(root.path()).unwrap();
+        assert!(cache.private_dir().exists());
     }
 
     #[test]

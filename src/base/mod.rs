@@ -3,11 +3,13 @@
 pub mod archive;
 pub mod atomic_write;
 pub mod cache;
+mod cache_manifest;
 pub mod diagnostic;
 pub mod files;
 pub mod format_version;
 pub mod glob;
 pub mod hash;
+pub mod listing;
 pub mod model;
 pub mod rng;
 pub mod style;

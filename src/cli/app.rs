@@ -1,6 +1,6 @@
 //! What every command shares: global flags, the two output streams, exit codes.
 
-use std::io::Write;
+use std::io::{self, Write};
 use std::num::NonZeroUsize;
 use std::process::ExitCode;
 use std::sync::{Arc, Once, OnceLock};
@@ -12,7 +12,7 @@ use super::interrupt;
 use super::precompile;
 use super::progress::Progress;
 use crate::base::cache::Cache;
-use crate::base::diagnostic::{Diagnostic, Fault, Result};
+use crate::base::diagnostic::{Diagnostic, Fault, IoContext, Result};
 use crate::base::model::{Event, Isolation, Verdict};
 use crate::base::style;
 use crate::base::text;
@@ -23,6 +23,9 @@ use crate::language::HeaderTiming;
 const SCHEMA: u32 = 1;
 /// Each job has a thread and a helper process.
 const MOST_JOBS: usize = 256;
+
+/// The first write to stdout that failed.
+static STDOUT_ERROR: OnceLock<Diagnostic> = OnceLock::new();
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Exit {
@@ -170,11 +173,27 @@ impl App {
         }
     }
 
-    /// Writes to stdout. A closed pipe is the reader's choice, not an error.
+    /// Writes to stdout. A failure is reported when the command ends.
     pub fn print(&self, text: &str) {
         self.progress.clear();
         let mut out = anstream::stdout().lock();
-        _ = out.write_all(text.as_bytes()).and_then(|()| out.flush());
+        note_write(out.write_all(text.as_bytes()).and_then(|()| out.flush()));
+    }
+
+    /// Fails if stdout is on a full disk, where a program that was handed it has lost output.
+    pub fn check_room_on_stdout(&self) -> Result<()> {
+        let stdout = io::stdout();
+        let is_file = rustix::fs::fstat(&stdout)
+            .is_ok_and(|file| rustix::fs::FileType::from_raw_mode(file.st_mode).is_file());
+        let is_full = if is_file {
+            rustix::fs::fstatvfs(&stdout).is_ok_and(|disk| disk.f_blocks > 0 && disk.f_bavail == 0)
+        } else {
+            rustix::io::write(&stdout, &[]) == Err(rustix::io::Errno::NOSPC)
+        };
+        if is_full {
+            return Err(rustix::io::Errno::NOSPC.into()).or_input("write to", "stdout");
+        }
+        Ok(())
     }
 
     /// Writes a line to stderr.
@@ -213,6 +232,29 @@ impl Drop for App {
     }
 }
 
+/// Keeps the failure of a write to stdout. A closed pipe is the reader's choice, not an error.
+pub fn note_write(written: io::Result<()>) {
+    let is_closed = |error: &io::Error| error.kind() == io::ErrorKind::BrokenPipe;
+    if !written.as_ref().is_err_and(is_closed)
+        && let Err(error) = written.or_input("write to", "stdout")
+    {
+        _ = STDOUT_ERROR.set(error);
+    }
+}
+
+/// `exit`, unless what the command printed was lost.
+pub fn unless_output_was_lost(exit: Exit) -> Exit {
+    let Some(error) = STDOUT_ERROR.get() else {
+        return exit;
+    };
+    let label = style::paint(style::BAD.bold(), "error:");
+    _ = writeln!(anstream::stderr(), "{label} {error}");
+    match exit {
+        Exit::JudgeError => exit,
+        _ => Exit::Unusable,
+    }
+}
+
 pub fn print_json_error(error: &Diagnostic) {
     #[derive(Serialize)]
     struct ErrorJson {
@@ -231,12 +273,13 @@ fn print_json(json: &impl Serialize) {
         json: &'a T,
     }
     let mut out = std::io::BufWriter::new(std::io::stdout().lock());
-    _ = serde_json::to_writer(
+    let written = serde_json::to_writer(
         &mut out,
         &Versioned {
             schema: SCHEMA,
             json,
         },
     );
-    _ = writeln!(out).and_then(|()| out.flush());
+    note_write(written.map_err(io::Error::from));
+    note_write(writeln!(out).and_then(|()| out.flush()));
 }

@@ -155,7 +155,7 @@ pub fn main() -> ExitCode {
     crate::sandbox::become_helper_if_asked();
     let cli = match Cli::try_parse() {
         Ok(cli) => cli,
-        Err(error) => return refuse(&error).into(),
+        Err(error) => return app::unless_output_was_lost(refuse(&error)).into(),
     };
     let app = App::new(cli.global, cli.command.header_timing());
     let will_build_again = cli.command.is_run_after_each_edit();
@@ -166,13 +166,14 @@ pub fn main() -> ExitCode {
     if will_build_again {
         precompile::start_in_background(&app);
     }
-    exit.into()
+    app::unless_output_was_lost(exit).into()
 }
 
 /// Shows help, or a wrong call; the latter as JSON too, if that was asked for.
 fn refuse(error: &clap::Error) -> Exit {
-    _ = error.print();
+    let printed = error.print();
     if !error.use_stderr() {
+        app::note_write(printed);
         return Exit::Done;
     }
     if std::env::args_os().any(|argument| argument == "--json") {

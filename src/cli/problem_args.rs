@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use crate::base::diagnostic::Result;
 use crate::base::model::MIB;
 use crate::judge::Context;
+use crate::language::syntax::Syntax;
 use crate::language::{Source, SourceOptions};
 use crate::spec::Spec;
 use crate::testset::prepare::Overrides;
@@ -131,13 +132,22 @@ pub struct SourceArgs {
 
 impl SourceArgs {
     pub fn read(&self, cx: &Context, path: &Path) -> Result<Source> {
-        cx.toolchain.read(
-            path,
-            &SourceOptions {
-                language: self.lang.clone(),
-                ..self.companion_options()
-            },
-        )
+        let options = SourceOptions {
+            language: self.lang.clone(),
+            ..self.companion_options()
+        };
+        let source = cx.toolchain.read(path, &options)?;
+        let language = cx.toolchain.language(source.language())?;
+        let name = &language.name;
+        if self.sanitize && !language.has_sanitizers() {
+            cx.warn(&format!("--sanitize has no effect on {name}"));
+        }
+        if !self.include.is_empty() && matches!(language.syntax, Syntax::Java | Syntax::Other) {
+            cx.warn(&format!(
+                "--include has no effect on {name}; put the program's files in one folder"
+            ));
+        }
+        Ok(source)
     }
 
     /// For the user's other programs, which share the headers but not the language.

@@ -78,7 +78,7 @@ pub fn run(args: Args, app: &App) -> Result<Exit> {
         output_bytes: args.limits.output_limit.unwrap_or(LIMITS.output_bytes),
     };
     if args.building.sanitize {
-        prepare::allow_for_sanitizers(&mut limits);
+        prepare::allow_for_sanitizers(&cx, &source, &mut limits);
     }
     let mut runner = Runner::new(&cx, &program, limits)?;
     app.print("");
@@ -94,6 +94,7 @@ pub fn run(args: Args, app: &App) -> Result<Exit> {
             WAITING_TIME
         };
         let run = runner.run_attached(&args.arguments, wall)?;
+        app.check_room_on_stdout()?;
         app.note(&summary(&run));
         run
     };

@@ -18,11 +18,10 @@ use super::overrides::Overrides;
 use super::previous_marks;
 use super::stored::JobId;
 use crate::base::diagnostic::{Diagnostic, Fault, Result};
-use crate::base::hash::Key;
 use crate::base::model::{Event, Verdict};
 use crate::base::text;
 use crate::judge::{self, Context, Executor, Job, Options, WorkerConsistency};
-use crate::language::{Language, Source};
+use crate::language::Source;
 
 /// A mark that waits for a judgement.
 struct PendingMark {
@@ -171,9 +170,7 @@ impl Marking<'_> {
     }
 
     fn language_hash(&self, source: &Source) -> String {
-        let language = self.cx.toolchain.language(source.language());
-        let fingerprint = language.map(Language::fingerprint).unwrap_or_default();
-        Key::new().with(fingerprint).to_string()
+        self.cx.toolchain.settings_hash(source).unwrap_or_default()
     }
 
     fn judge_new_programs(

@@ -126,10 +126,10 @@ pub struct SourceText {
     pub text: String,
 }
 
-/// The [family](syntax::family) of a source file or header.
+/// The [family](crate::language::Language::family) of a source file or header.
 pub fn family_of<'a>(toolchain: &'a Toolchain, path: &str) -> Option<&'a str> {
     match toolchain.language_of(names::file_name(path)) {
-        Some(language) => Some(syntax::family(&language.id)),
+        Some(language) => Some(language.family()),
         None => syntax::is_header(path).then_some("c"),
     }
 }

@@ -4,7 +4,7 @@ use std::fmt::Display;
 
 use super::Context;
 use crate::base::diagnostic::{Diagnostic, Fault, IoContext, Result};
-use crate::base::model::TestResult;
+use crate::base::model::{Judgement, TestResult, Verdict};
 use crate::language::JuryProgram;
 use crate::language::function_style::{self, Signature};
 use crate::language::{Build, BuildOptions, Program, Source};
@@ -17,9 +17,41 @@ pub fn build(cx: &Context, problem: &Problem, source: &Source, sanitize: bool) -
         limits: problem.compile_limits,
         sanitize,
     };
-    cx.run_lock
-        .among_others(|| cx.toolchain.build(&source, &options))
-        .0
+    build_watched(cx, || cx.toolchain.build(&source, &options))
+}
+
+fn build_watched(cx: &Context, build: impl FnOnce() -> Result<Build>) -> Result<Build> {
+    let build = cx.run_lock.among_others(build).0?;
+    if let (Some(watch), Build::Built(program)) = (&cx.cache_watch, &build) {
+        watch.add_program(program.folder());
+    }
+    Ok(build)
+}
+
+/// Fails if the language can't run any program under the settings that gave these results.
+pub(super) fn check_runtime(cx: &Context, judgement: &Judgement) -> Result<()> {
+    let has = |verdict: &Verdict| judgement.tests.iter().any(|test| test.verdict == *verdict);
+    // A test that passed shows that the runtime starts, unless it has broken since.
+    let doubtful: &[Verdict] = if has(&Verdict::Accepted) {
+        &[Verdict::RuntimeError]
+    } else {
+        &[
+            Verdict::RuntimeError,
+            Verdict::TimeLimit,
+            Verdict::MemoryLimit,
+            Verdict::OutputLimit,
+            Verdict::WrongAnswer,
+        ]
+    };
+    let Some(verdict) = doubtful.iter().copied().find(has) else {
+        return Ok(());
+    };
+    let (language, sanitized) = (&judgement.language, judgement.sanitized);
+    let check = || {
+        cx.toolchain
+            .check_runtime(language, judgement.limits, sanitized, verdict)
+    };
+    cx.run_lock.among_others(check).0
 }
 
 /// The source as it is compiled, and the signature if it was wrapped.
@@ -98,7 +130,7 @@ pub fn build_jury(cx: &Context, problem: &Problem, program: &JuryProgram) -> Res
             .build_jury(program, &problem.constants, problem.compile_limits)
     };
     expect_built(
-        cx.run_lock.among_others(build).0?,
+        build_watched(cx, build)?,
         "the problem's program",
         program.path.display(),
     )

@@ -1,14 +1,21 @@
 //! What all judging work shares: the cache, the sandbox, the compilers, the cores and a watcher.
 
-use std::sync::Arc;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex};
 
+use super::cache_watch::CacheWatch;
 use super::run_lock::RunLock;
 use super::timeout_retry;
 use crate::base::cache::Cache;
 use crate::base::diagnostic::Result;
 use crate::base::model::{Event, Isolation};
+use crate::base::threads::lock;
 use crate::language::Toolchain;
 use crate::sandbox::Host;
+
+/// Puts a problem's files back in the cache.
+type Restore = Arc<dyn Fn(&Context) -> Result<()> + Send + Sync>;
 
 #[derive(Clone)]
 pub struct Context {
@@ -20,6 +27,10 @@ pub struct Context {
     /// How far past its time limit a program may run before it is stopped.
     pub(super) margin_percent: u64,
     pub(super) run_lock: Arc<RunLock>,
+    /// Learns of each program that is built, while a submission is being judged.
+    pub(super) cache_watch: Option<Arc<CacheWatch>>,
+    /// By the problem's root and a name for the settings that it was opened with.
+    restorers: Arc<Mutex<BTreeMap<(PathBuf, String), Restore>>>,
     watcher: Arc<dyn Fn(Event) + Send + Sync>,
 }
 
@@ -33,7 +44,12 @@ impl Context {
     ) -> Result<Self> {
         let sandbox = Arc::new(Host::new(cache.clone(), strongest));
         let toolchain = Arc::new(Toolchain::new(cache.clone(), sandbox.clone())?);
+        for words in toolchain.unused_settings() {
+            watcher(Event::Warning(&words));
+        }
         Ok(Self {
+            cache_watch: None,
+            restorers: Arc::default(),
             cache,
             sandbox,
             toolchain,
@@ -42,6 +58,22 @@ impl Context {
             margin_percent: timeout_retry::margin_percent(jobs),
             watcher: Arc::new(watcher),
         })
+    }
+
+    /// Says how to make the cached files of the problem at `root` again, should they be lost.
+    pub fn restore_with(
+        &self,
+        root: &Path,
+        settings: String,
+        restore: impl Fn(&Context) -> Result<()> + Send + Sync + 'static,
+    ) {
+        lock(&self.restorers).insert((root.to_owned(), settings), Arc::new(restore));
+    }
+
+    pub(super) fn restore(&self, root: &Path) -> Result<()> {
+        let restorers = lock(&self.restorers).clone();
+        let mut own = restorers.iter().filter(|((known, _), _)| known == root);
+        own.try_for_each(|(_, restore)| restore(&self.quiet()))
     }
 
     pub fn emit(&self, event: Event) {

@@ -5,6 +5,7 @@
 //! the tests that the score needs. The result never depends on how many run at once.
 
 mod build;
+mod cache_watch;
 mod check_result;
 mod checker_program;
 pub mod compare;

@@ -1,6 +1,12 @@
 //! Judges one source on one problem: builds it, runs the tests, and gives the verdict and score.
+//!
+//! A failure stands only if what ran was whole and its language works here. After
+//! damage to the cache, what was lost is made again and the source is judged anew.
 
-use super::build::{build, check_arguments};
+use std::sync::Arc;
+
+use super::build::{build, check_arguments, check_runtime};
+use super::cache_watch::CacheWatch;
 use super::options::{OnTest, Options};
 use super::scoring::{self, max_score, score};
 use super::{Context, schedule};
@@ -9,6 +15,9 @@ use crate::base::model::{Event, Judgement, Verdict};
 use crate::base::text;
 use crate::language::{Build, Source};
 use crate::problem::Problem;
+
+/// How often a source is judged while the cache keeps being damaged.
+const ATTEMPTS: usize = 3;
 
 /// Judges `source`. A compile error and a judge error are verdicts; `Err` means
 /// that the call can't be served, as when the language is not installed.
@@ -33,6 +42,7 @@ pub(super) fn judge_watched(
             Diagnostic::input(format!("`{}` has no tests", problem.id)).in_file(&problem.root)
         );
     }
+    let language = cx.toolchain.language(source.language())?;
     let mut judgement = Judgement {
         problem: problem.id.clone(),
         language: source.language().to_owned(),
@@ -45,22 +55,25 @@ pub(super) fn judge_watched(
         compiler: cx.toolchain.version(source.language())?,
         worker: None,
         source_hash: source.hash(),
-        sanitized: options.sanitize,
+        sanitized: options.sanitize && language.has_sanitizers(),
         total_tests: problem.tests.len(),
         subtasks: Vec::new(),
         package_verdict: Verdict::CompileError,
         tests: Vec::new(),
     };
-    cx.stage("compiling", 0);
-    let outcome = build(cx, problem, source, options.sanitize).and_then(|build| match build {
-        Build::Built(program) => {
-            judgement.tests = schedule::run(cx, problem, &program, options, on_test)?;
-            check_arguments(cx, problem, source, &judgement.tests)?;
-            conclude(cx, problem, options, &mut judgement)
-        }
-        Build::Failed(message) => {
-            judgement.message = message;
-            Ok(())
+    let outcome = judge_on_whole_cache(cx, problem, &mut judgement, |cx, judgement| {
+        cx.stage("compiling", 0);
+        match build(cx, problem, source, options.sanitize)? {
+            Build::Built(program) => {
+                judgement.tests = schedule::run(cx, problem, &program, options, on_test)?;
+                check_arguments(cx, problem, source, &judgement.tests)?;
+                check_runtime(cx, judgement)?;
+                conclude(cx, problem, options, judgement)
+            }
+            Build::Failed(message) => {
+                judgement.message = message;
+                Ok(())
+            }
         }
     });
     match outcome {
@@ -73,6 +86,48 @@ pub(super) fn judge_watched(
         Ok(()) => {}
     }
     Ok(judgement)
+}
+
+/// Has `attempt` fill in `judgement`, afresh each time that the cache may be to blame for a failure.
+fn judge_on_whole_cache(
+    cx: &Context,
+    problem: &Problem,
+    judgement: &mut Judgement,
+    attempt: impl Fn(&Context, &mut Judgement) -> Result<()>,
+) -> Result<()> {
+    let damaged = |cause: String| {
+        Diagnostic::judge("files in the cache were deleted or changed during the run")
+            .cause(cause)
+            .fix("leave the cache alone while cairn runs, then judge again")
+    };
+    let mut cause = format!("it happened {ATTEMPTS} times in a row");
+    for _ in 0..ATTEMPTS {
+        let mut watch = CacheWatch::new(&cx.cache, problem);
+        if !watch.began_whole() {
+            let restored = cx.restore(&problem.root);
+            watch = CacheWatch::new(&cx.cache, problem);
+            if !watch.began_whole() {
+                let why = restored.err().map(|error| format!(": {}", error.brief()));
+                cause = format!(
+                    "the problem's files can't be made again{}",
+                    why.unwrap_or_default()
+                );
+                continue;
+            }
+        }
+        let watch = Arc::new(watch);
+        let mut watched = cx.clone();
+        watched.cache_watch = Some(watch.clone());
+        let mut fresh = judgement.clone();
+        let outcome = attempt(&watched, &mut fresh);
+        let passed = outcome.is_ok() && fresh.verdict.is_accepted() && watch.began_whole();
+        let is_full_score = !problem.scored || fresh.score >= fresh.max_score;
+        if (passed && is_full_score) || watch.stayed_whole(problem, &fresh.tests) {
+            *judgement = fresh;
+            return outcome;
+        }
+    }
+    Err(damaged(cause))
 }
 
 fn conclude(

@@ -1,7 +1,7 @@
 //! Turns a source into a program with one language's tool, once.
 //!
-//! A key covers the files, the language's whole definition and the tool's
-//! version and metadata. Looking one up starts no process.
+//! A key covers the files, the language's whole definition, the files outside that
+//! either leads to, and the tool's version and metadata. Looking one up starts no process.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -11,6 +11,7 @@ use super::build_files::BuildFiles;
 use super::compile::{self, CompileFailure, CompileJob, DEFAULT_COMPILE_LIMITS, OUT};
 use super::definition::Language;
 use super::java;
+use super::outside_files;
 use super::precompiled::{self, HeaderRecipe, Postponed};
 use super::program::{Build, Placeholders, Program, ProgramData};
 use super::source::Source;
@@ -39,6 +40,8 @@ pub(super) struct Builder<'a> {
     pub language: &'a Language,
     pub tool: &'a Tool,
     pub postponed: &'a Postponed,
+    /// Of the files that the language's settings lead to.
+    pub outside_hash: String,
 }
 
 impl Builder<'_> {
@@ -47,25 +50,36 @@ impl Builder<'_> {
             .with(self.language.fingerprint())
             .with(&self.tool.version)
             .with(&self.tool.stamp)
+            .with(&self.outside_hash)
     }
 
     pub fn build(&self, source: &Source, options: &BuildOptions) -> Result<Build> {
-        let sanitize = options.sanitize && !self.language.sanitize.is_empty();
+        let sanitize = options.sanitize && self.language.has_sanitizers();
+        let hash_for_source = || outside_files::hash_for_source(self.cache, self.language, source);
+        let sources_outside_hash = hash_for_source();
         // Under weaker isolation a compiler can read more, and so may build something else.
         let level = self.sandbox.level().name();
         let key = self
             .key()
             .with(source.hash())
+            .with(&sources_outside_hash)
+            .with(outside_files::stamp_of_system_headers(source))
             .with([u8::from(sanitize)])
             .with(level);
         let build_files = BuildFiles::new(source, self.language);
-        let fill = |entry: &Path| match self.fill(&build_files, sanitize, options.limits, entry) {
-            Err(CompileFailure::Rejected(message)) => Ok(compile::store(
-                entry,
-                REJECTION,
-                build_files.reword(&message).as_bytes(),
-            )?),
-            other => other,
+        let mut was_edited = false;
+        let fill = |entry: &Path| {
+            let filled = self.fill(&build_files, sanitize, options.limits, entry);
+            was_edited = hash_for_source() != sources_outside_hash
+                || outside_files::hash_for_language(self.cache, self.language) != self.outside_hash;
+            match filled {
+                Err(CompileFailure::Rejected(message)) => Ok(compile::store(
+                    entry,
+                    REJECTION,
+                    build_files.reword(&message).as_bytes(),
+                )?),
+                other => other,
+            }
         };
         let folder = match self.cache.get_or_fill("build", &key, fill) {
             Ok(folder) => folder,
@@ -74,8 +88,20 @@ impl Builder<'_> {
                 return Ok(Build::Failed(build_files.reword(&message)));
             }
         };
+        // What was compiled during an edit may be of either version, so it serves only this once.
+        let folder = if was_edited {
+            self.cache.set_aside(&folder)?
+        } else {
+            folder
+        };
         let rejection = folder.join(REJECTION);
         if rejection.exists() {
+            if !self.cache.verify_bytes(&[&rejection]) {
+                return Err(
+                    Diagnostic::judge("a compiler's message was damaged in the cache")
+                        .fix("run the command again"),
+                );
+            }
             return fs::read_to_string(&rejection)
                 .or_judge("read", &rejection)
                 .map(Build::Failed);
@@ -107,7 +133,7 @@ impl Builder<'_> {
             },
             run: self.language.run.clone(),
             placeholders,
-            sanitized: sanitize,
+            sanitized: sanitize || self.asks_for_sanitizers(),
             out_of_memory: self.language.out_of_memory.clone(),
             files: build_files.users_files(),
         })))
@@ -127,6 +153,9 @@ impl Builder<'_> {
                 // Sanitizers need their shared libraries, and symbols to name a line.
                 flags.retain(|flag| flag != "-static" && flag != "-s");
                 flags.extend(self.language.sanitize.iter().cloned());
+            }
+            if *build_files.source == Source::self_test(self.language) {
+                flags = self.language.without_warnings(&flags);
             }
             self.compile_with_retries(build_files, &flags, limits, entry)?;
         }
@@ -152,6 +181,13 @@ impl Builder<'_> {
         Ok(())
     }
 
+    fn asks_for_sanitizers(&self) -> bool {
+        let flags = self.language.users_flags();
+        let mut words = flags.iter().chain(&self.language.compile);
+        // A file of flags may ask for them too, and their options harm no other program.
+        words.any(|word| word.contains("-fsanitize=") || word.starts_with('@'))
+    }
+
     /// The user's own flags come last, where they win.
     fn flags(&self, chosen: Vec<String>) -> Vec<String> {
         [
@@ -175,8 +211,10 @@ impl Builder<'_> {
             Err(failure) => failure,
         };
         // A damaged precompiled header is no fault of the source.
-        if header.is_some()
-            && matches!(&failure, CompileFailure::Rejected(message) if precompiled::is_blamed(message))
+        let is_blamed = matches!(&failure, CompileFailure::Rejected(message) if precompiled::is_blamed(message));
+        let is_lost = |entry: &Path| self.cache.stamp_if_whole(entry).is_none();
+        if let Some(entry) = header.as_deref().and_then(Path::parent)
+            && (is_blamed || is_lost(entry))
         {
             let Err(again) = self.compile(build_files, flags, None, limits, into) else {
                 return Ok(());
@@ -364,7 +402,7 @@ impl Builder<'_> {
         let build_files = BuildFiles::new(&source, self.language);
         match self.compile(
             &build_files,
-            flags,
+            &self.language.without_warnings(flags),
             None,
             DEFAULT_COMPILE_LIMITS,
             folder.path(),

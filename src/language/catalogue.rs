@@ -43,13 +43,14 @@ impl Catalogue {
     pub fn with_changes(changes: &str) -> Result<Self> {
         let mut tables = parse::<Config<Table>>(BUILT_IN)?.languages;
         let changes = parse_changes(changes)?;
+        let users_tables = changes.languages.clone();
         let changed: Vec<String> = changes.languages.keys().cloned().collect();
         for (id, table) in changes.languages {
             tables.entry(id).or_default().extend(table);
         }
         let mut languages = tables
             .keys()
-            .map(|id| define(id, &tables))
+            .map(|id| define(id, &tables, &users_tables))
             .collect::<Result<Vec<_>>>()?;
         languages.sort_by_key(|language| {
             BUILT_IN
@@ -171,7 +172,11 @@ fn parse<T: serde::de::DeserializeOwned>(text: &str) -> Result<T> {
 }
 
 /// One language, with what it `extends` filled in.
-fn define(id: &str, tables: &BTreeMap<String, Table>) -> Result<Language> {
+fn define(
+    id: &str,
+    tables: &BTreeMap<String, Table>,
+    users_tables: &BTreeMap<String, Table>,
+) -> Result<Language> {
     let mut table = tables[id].clone();
     let mut lineage = vec![id];
     while let Some(parent) = tables[lineage[lineage.len() - 1]]
@@ -191,10 +196,18 @@ fn define(id: &str, tables: &BTreeMap<String, Table>) -> Result<Language> {
         }
         lineage.push(parent);
     }
+    let is_users = |key: &&String| {
+        let owner = lineage.iter().find(|&&id| tables[id].contains_key(*key));
+        let changes = owner.and_then(|&id| users_tables.get(id));
+        changes.is_some_and(|changes| changes.contains_key(*key))
+    };
+    let users_keys = table.keys().filter(is_users).cloned().collect();
     let mut language: Language = table.try_into().map_err(|error| {
         Diagnostic::input(format!("language `{id}` can't be read")).cause(error)
     })?;
     language.id = id.into();
+    language.users_keys = users_keys;
+    language.yield_to_users_flags();
     language.package_code = language
         .package_code
         .or_else(|| lineage.last().map(|&root| root.into()));

@@ -55,6 +55,9 @@ pub struct Language {
     pub(super) env: BTreeMap<String, String>,
     pub(super) overhead_mib: u64,
     pub(super) out_of_memory: Vec<String>,
+    /// The keys whose values come from the config file.
+    #[serde(skip)]
+    pub(super) users_keys: Vec<String>,
 }
 
 /// Asks a tool that may be a shim where the real one is.
@@ -79,6 +82,39 @@ impl Language {
     /// Its name in problem packages: under `include/` and in `submissions.yaml`.
     pub fn package_code(&self) -> &str {
         self.package_code.as_deref().unwrap_or(&self.id)
+    }
+
+    /// Languages whose files may make up one program share a family, such as `c` for C and C++.
+    pub fn family(&self) -> &str {
+        match self.syntax {
+            Syntax::C | Syntax::Cpp => "c",
+            Syntax::Rust => "rust",
+            Syntax::Python => "python",
+            Syntax::Java => "java",
+            Syntax::JavaScript => "javascript",
+            Syntax::Other => self.package_code(),
+        }
+    }
+
+    /// Whether `--sanitize` changes how it is built.
+    pub fn has_sanitizers(&self) -> bool {
+        !self.sanitize.is_empty() && self.compile.iter().any(|word| word == "{flags}")
+    }
+
+    pub(super) fn is_users(&self, key: &str) -> bool {
+        self.users_keys.iter().any(|own| own == key)
+    }
+
+    /// Whether its compiler refuses or spoils a source that is not UTF-8.
+    pub(super) fn takes_only_utf8(&self) -> bool {
+        match self.family() {
+            "java" => {
+                let flags = [&self.compile[..], &self.flags, &self.extra_flags].concat();
+                let named = flags.windows(2).rfind(|pair| pair[0] == "-encoding");
+                named.is_none_or(|pair| pair[1].to_ascii_lowercase().starts_with("utf"))
+            }
+            family => ["rust", "python", "javascript", "go", "kotlin"].contains(&family),
+        }
     }
 
     /// Whether running needs the source itself, not only what a compiler made of it.

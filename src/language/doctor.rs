@@ -1,28 +1,16 @@
 //! Checks the sandbox and each language with a real run, for `cairn doctor`.
 
 use std::fmt::Write as _;
-use std::fs::{self, File};
-use std::os::fd::AsFd;
 
 use serde::Serialize;
 
-use super::builder::BuildOptions;
-use super::compile::{self, DEFAULT_COMPILE_LIMITS};
 use super::definition::Language;
-use super::program::Build;
-use super::source::Source;
 use super::toolchain::Toolchain;
-use crate::base::diagnostic::{Diagnostic, Fault, IoContext, Result};
-use crate::base::model::{Isolation, Limits, MIB};
+use crate::base::diagnostic::{Diagnostic, Fault, Result};
+use crate::base::model::Isolation;
 use crate::base::threads::map_in_parallel;
 use crate::base::{style, text};
-use crate::sandbox::{self, Ending, Sandbox, View};
-
-const SELF_TEST_LIMITS: Limits = Limits {
-    cpu_ms: 20_000,
-    memory_bytes: 256 * MIB,
-    output_bytes: MIB,
-};
+use crate::sandbox::{self};
 
 /// What `--json` prints. Its field names are promised.
 #[derive(Serialize)]
@@ -85,50 +73,6 @@ pub fn examine(toolchain: &Toolchain, named: &[String], jobs: usize) -> Result<D
         cache: cache.parent().unwrap_or(cache).display().to_string(),
         languages,
     })
-}
-
-impl Toolchain {
-    /// Builds the language's self-test and runs it in the sandbox.
-    pub fn self_test(&self, language: &str) -> Result<()> {
-        let language = self.language(language)?;
-        self.tool(language)?;
-        let failed = |cause: String| {
-            Diagnostic::input(format!("{} fails its self-test", language.name))
-                .cause(cause)
-                .fix(&language.install_hint)
-        };
-        if language.self_test.is_empty() {
-            return Err(failed("it has none".into())
-                .fix("give it a `self_test` that prints ok, in config.toml"));
-        }
-        let options = BuildOptions {
-            limits: DEFAULT_COMPILE_LIMITS,
-            sanitize: false,
-        };
-        let program = match self.build(&Source::self_test(language), &options)? {
-            Build::Built(program) => program,
-            Build::Failed(message) => return Err(failed(message)),
-        };
-        let folder = self.cache.temp_dir()?;
-        let path = folder.path().join("output");
-        let output = File::create(&path).or_judge("create", &path)?;
-        let nothing = File::open("/dev/null").or_judge("open", "/dev/null")?;
-        let command = program.command(SELF_TEST_LIMITS, &[]);
-        let view = View {
-            readable: program.readable(),
-            scratch_bytes: MIB,
-        };
-        let mut sandbox = Sandbox::new(&self.sandbox, &view)?;
-        let outcome = sandbox.run(&command, nothing.as_fd(), output.as_fd())?;
-        let printed = fs::read(&path).or_judge("read", &path)?;
-        if outcome.ending == Ending::Exited(0) && printed.trim_ascii() == b"ok" {
-            return Ok(());
-        }
-        let said = compile::cut_short(&text::escape(&[printed, outcome.stderr.head].concat()));
-        Err(failed(format!(
-            "the program did not print `ok` and exit; it said:\n{said}"
-        )))
-    }
 }
 
 fn check(toolchain: &Toolchain, language: &Language) -> LanguageReport {

@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use super::builder::BuildOptions;
+use super::content::Content;
 use super::program::Build;
 use super::read::{self, Author};
-use super::source::{self, Content, Source, SourceOptions};
+use super::source::{self, Source, SourceOptions};
 use super::syntax::{Syntax, is_header};
 use super::toolchain::Toolchain;
 use super::{imports, lexer, python, script};
@@ -105,7 +106,11 @@ impl Toolchain {
         let mut entries = Vec::new();
         for (name, bytes) in read::jury_folder(folder)? {
             let is_unit = source::owns(&self.catalogue, language, &name);
-            let mut content = Content::new(bytes, is_unit || is_header(&name), source.syntax);
+            let mut content = if is_unit || is_header(&name) {
+                Content::code(bytes, language)
+            } else {
+                Content::data(bytes)
+            };
             content.substitute(constants);
             let name = beside_main.join(name).to_string_lossy().into_owned();
             let starts = if source.syntax.is_scripted() {

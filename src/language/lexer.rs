@@ -68,7 +68,7 @@ fn lex(
     })
 }
 
-/// Every token of a source in a [family](syntax::family) of languages, with keywords marked.
+/// Every token of a source in a [family](super::Language::family) of languages, with keywords marked.
 pub fn scan<'a>(text: &'a str, family: &'a str) -> impl Iterator<Item = Token<'a>> {
     lex(text, move |at| lenient_comment_or_string(text, at, family)).map(move |mut token| {
         if token.kind == Kind::Name && syntax::is_keyword(family, token.text) {

@@ -150,6 +150,11 @@ impl Program {
         &self.0.language
     }
 
+    /// What was built.
+    pub fn folder(&self) -> &Path {
+        &self.0.folder
+    }
+
     /// What a sandbox must show for it to run.
     pub fn readable(&self) -> Vec<PathBuf> {
         [&self.0.folder]
@@ -163,9 +168,13 @@ impl Program {
         let mut command = self.0.placeholders.command(&self.0.run, limits);
         command.args.extend(args.iter().map(Into::into));
         if self.0.sanitized {
-            command
-                .env
-                .extend(SANITIZER_OPTIONS.map(|(name, value)| (name.into(), value.into())));
+            for (name, ours) in SANITIZER_OPTIONS {
+                // The user's own options come last, where they win.
+                match command.env.iter_mut().find(|(own, _)| own == name) {
+                    Some((_, users)) => *users = format!("{ours}:{users}"),
+                    None => command.env.push((name.into(), ours.into())),
+                }
+            }
         }
         command
     }

@@ -1,4 +1,4 @@
-//! Tells Python 2 from Python 3, since both are saved as `.py`.
+//! Tells Python 2 from Python 3, since both are saved as `.py`, and reads coding lines.
 
 use super::lexer;
 use super::syntax::Syntax;
@@ -40,15 +40,38 @@ pub fn is_plainly_python2(text: &str) -> bool {
     print_statement || (old_name && !portable)
 }
 
-/// Sources are stored as UTF-8, so a line that declares another encoding must not stand.
+/// The encoding other than UTF-8 that a comment on the first or second line declares (PEP 263).
+pub fn declared_encoding(bytes: &[u8]) -> Option<&[u8]> {
+    let lines = bytes.split(|&byte| byte == b'\n').take(2);
+    let name = lines
+        .map(<[u8]>::trim_ascii_start)
+        .take_while(|line| line.is_empty() || line.starts_with(b"#"))
+        .find_map(encoding_on)?;
+    let plain = name.to_ascii_lowercase();
+    let is_utf8 = [&b"utf-8"[..], b"utf_8", b"utf8"]
+        .iter()
+        .any(|start| plain.starts_with(start));
+    (!is_utf8).then_some(name)
+}
+
+fn encoding_on(line: &[u8]) -> Option<&[u8]> {
+    let at = line
+        .windows(7)
+        .position(|word| word == b"coding:" || word == b"coding=")?;
+    let is_in_name = |byte: &u8| byte.is_ascii_alphanumeric() || b"-_.".contains(byte);
+    let mut words = line[at + 7..]
+        .trim_ascii_start()
+        .split(|byte| !is_in_name(byte));
+    words.next().filter(|name| !name.is_empty())
+}
+
+/// For a text that is UTF-8 by now, whatever it declares.
 pub fn without_coding_line(text: String) -> String {
-    let declares = |line: &str| {
-        let line = line.trim_start().to_ascii_lowercase();
-        line.starts_with('#')
-            && (line.contains("coding:") || line.contains("coding="))
-            && !line.contains("utf-8")
-    };
-    match text.lines().take(2).find(|line| declares(line)) {
+    if declared_encoding(text.as_bytes()).is_none() {
+        return text;
+    }
+    let declares = |line: &&str| encoding_on(line.as_bytes()).is_some();
+    match text.lines().find(declares) {
         Some(line) => text.replacen(line, "# coding: utf-8", 1),
         None => text,
     }

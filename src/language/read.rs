@@ -8,8 +8,9 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use super::catalogue::Catalogue;
+use super::content::Content;
 use super::definition::Language;
-use super::source::{self, Content, MAX_BYTES, MAX_FILES, Source, SourceOptions};
+use super::source::{self, MAX_BYTES, MAX_FILES, Source, SourceOptions};
 use super::syntax::is_header;
 use super::{imports, lexer};
 use crate::base::diagnostic::{IoContext, Result};
@@ -213,7 +214,7 @@ impl DependencyFinder<'_> {
             return Ok(None);
         }
         let syntax = self.language.syntax;
-        let content = Content::new(text::read_bytes(&real, MAX_BYTES)?, true, syntax);
+        let content = Content::code(text::read_bytes(&real, MAX_BYTES)?, self.language);
         let is_solution = || {
             let masked = lexer::mask(content.text(), syntax);
             let tokens = lexer::tokens(&masked);

@@ -9,10 +9,9 @@ use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 
 use super::compile::{self, CompileFailure, CompileJob};
+use super::content::Content;
 use super::definition::Language;
 use super::program::{Build, Placeholders, Program, ProgramData};
-use super::source::Content;
-use super::syntax::Syntax;
 use super::toolchain::Toolchain;
 use super::{read, tool};
 use crate::base::diagnostic::{IoContext, Result};
@@ -37,7 +36,11 @@ impl ScriptFolder {
         let mut files = BTreeMap::new();
         for (name, bytes) in read::jury_folder(folder)? {
             let is_script = bytes.starts_with(b"#!");
-            let mut content = Content::new(bytes, is_script, Syntax::Other);
+            let mut content = if is_script {
+                Content::script(&bytes)
+            } else {
+                Content::data(bytes)
+            };
             content.substitute(constants);
             files.insert(name, content);
         }

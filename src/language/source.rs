@@ -7,6 +7,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Component, Path, PathBuf};
 
 use super::catalogue::Catalogue;
+use super::content::Content;
 use super::definition::Language;
 use super::syntax::{Syntax, is_header};
 use super::{imports, java, lexer, python};
@@ -27,44 +28,6 @@ pub struct SourceOptions {
     pub entry: Option<String>,
     /// The user's own libraries of headers or modules.
     pub include_dirs: Vec<PathBuf>,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) enum Content {
-    Text(String),
-    Data(Vec<u8>),
-}
-
-impl Content {
-    pub fn bytes(&self) -> &[u8] {
-        match self {
-            Self::Text(text) => text.as_bytes(),
-            Self::Data(bytes) => bytes,
-        }
-    }
-
-    pub fn text(&self) -> &str {
-        match self {
-            Self::Text(text) => text,
-            Self::Data(_) => "",
-        }
-    }
-
-    pub fn substitute(&mut self, constants: &BTreeMap<String, String>) {
-        if let Self::Text(text) = self {
-            *text = text::fill_in(std::mem::take(text), constants);
-        }
-    }
-
-    /// Code is decoded; any other file keeps its bytes.
-    pub fn new(bytes: Vec<u8>, is_code: bool, syntax: Syntax) -> Self {
-        match (is_code, syntax) {
-            (true, Syntax::Python) => Self::Text(python::without_coding_line(text::decode(&bytes))),
-            (true, _) => Self::Text(text::decode(&bytes)),
-            (false, _) => String::from_utf8(bytes)
-                .map_or_else(|error| Self::Data(error.into_bytes()), Self::Text),
-        }
-    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -108,8 +71,12 @@ impl Source {
             let is_unit = only_file
                 || options.entry.as_ref() == Some(&file)
                 || owns(catalogue, language, &file);
-            let is_code = is_unit || is_header(&file);
-            contents.insert(file.clone(), Content::new(bytes, is_code, language.syntax));
+            let content = if is_unit || is_header(&file) {
+                Content::code(bytes, language)
+            } else {
+                Content::data(bytes)
+            };
+            contents.insert(file.clone(), content);
             if is_unit {
                 units.insert(file);
             }
@@ -212,6 +179,14 @@ impl Source {
             .map(|(name, content)| (name.as_str(), content.bytes()))
     }
 
+    /// The files that are text, decoded.
+    pub fn texts(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.files
+            .iter()
+            .filter(|(_, content)| !matches!(content, Content::Data(_)))
+            .map(|(name, content)| (name.as_str(), content.text()))
+    }
+
     /// The name of the main file among [`files`](Self::files).
     pub fn main_name(&self) -> &str {
         &self.main
@@ -227,8 +202,27 @@ impl Source {
 
     pub fn with_main_text(&self, text: String) -> Source {
         let mut source = self.clone();
-        source.files.insert(self.main.clone(), Content::Text(text));
+        source.files.insert(self.main.clone(), self.like_main(text));
         source
+    }
+
+    /// A file that holds the main file's text, or some of it, in the same encoding.
+    fn like_main(&self, text: String) -> Content {
+        match self.files.get(&self.main) {
+            Some(main) => main.with_text(text),
+            None => Content::Text(text),
+        }
+    }
+
+    /// For a source that arrived as characters, not bytes: an encoding that it declares is untrue by now.
+    #[cfg(feature = "web")]
+    pub fn already_decoded(mut self) -> Self {
+        for (name, content) in &mut self.files {
+            if self.syntax == Syntax::Python && self.units.contains(name) {
+                *content = Content::Text(python::without_coding_line(content.text().into()));
+            }
+        }
+        self
     }
 
     /// Adds a file for the others to include or import.
@@ -238,7 +232,11 @@ impl Source {
 
     /// Adds a file that is compiled too and starts the program.
     pub fn add_driver(&mut self, name: &str, text: String) {
-        self.add_file(name, text);
+        if self.units.contains(&self.main) {
+            self.add_file(name, text);
+        } else {
+            self.files.insert(name.into(), self.like_main(text));
+        }
         self.units.insert(name.into());
         self.entry = name.into();
         self.class = None;

@@ -4,8 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::source::{Content, Source};
-use super::syntax::Syntax;
+use super::content::Content;
+use super::source::Source;
+use super::syntax::{Syntax, is_header};
 
 #[derive(Serialize, Deserialize)]
 struct SourceRecord {
@@ -40,7 +41,9 @@ impl Serialize for Source {
         } = self.clone();
         let files = files.into_iter().map(|(name, content)| match content {
             Content::Text(text) => (name, FileRecord::Text(text)),
-            Content::Data(bytes) => (name, FileRecord::Data(bytes)),
+            Content::Verbatim { bytes, .. } | Content::Data(bytes) => {
+                (name, FileRecord::Data(bytes))
+            }
         });
         let record = SourceRecord {
             name,
@@ -59,15 +62,21 @@ impl Serialize for Source {
 impl<'de> Deserialize<'de> for Source {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let record = SourceRecord::deserialize(deserializer)?;
+        let is_code =
+            |name: &String| record.units.contains(name) || *name == record.main || is_header(name);
         let files = record.files.into_iter().map(|(name, file)| match file {
             FileRecord::Text(text) => (name, Content::Text(text)),
+            FileRecord::Data(bytes) if is_code(&name) => {
+                (name, Content::verbatim(bytes, record.syntax))
+            }
             FileRecord::Data(bytes) => (name, Content::Data(bytes)),
         });
+        let files = files.collect();
         Ok(Self {
             name: record.name,
             language: record.language,
             syntax: record.syntax,
-            files: files.collect(),
+            files,
             units: record.units,
             main: record.main,
             entry: record.entry,

@@ -37,15 +37,6 @@ pub fn is_header(file: &str) -> bool {
         .any(|known| extension.eq_ignore_ascii_case(known))
 }
 
-/// Languages whose files may make up one program share a family, such as `c` for C and C++.
-pub fn family(language: &str) -> &str {
-    match language {
-        "cpp" => "c",
-        "pypy" => "python",
-        other => other,
-    }
-}
-
 pub(super) fn is_keyword(family: &str, word: &str) -> bool {
     let own = match family {
         "python" => {

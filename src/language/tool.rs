@@ -107,6 +107,12 @@ impl Tool {
         {
             key = key.with(stamp([selector.as_path()]));
         }
+        // A folder may be made after the config file names it.
+        if language.is_users("readable") {
+            for path in existing_paths(&language.readable) {
+                key = key.with(path.as_os_str().as_encoded_bytes());
+            }
+        }
         let memo = cache.root().join("tools").join(format!("{key}.json"));
         let remembered = fs::read(&memo)
             .ok()
@@ -168,13 +174,7 @@ impl Tool {
             ]
         });
         let mut readable: Vec<_> = programs.map(|path| installation(&path)).collect();
-        readable.extend(
-            language
-                .readable
-                .iter()
-                .filter_map(|pattern| expand(pattern))
-                .flat_map(existing_paths),
-        );
+        readable.extend(existing_paths(&language.readable));
         readable.retain(|path| path != Path::new("/usr"));
         readable.sort();
         readable.dedup_by(|inner, outer| inner.starts_with(outer));
@@ -324,8 +324,24 @@ fn expand(pattern: &str) -> Option<PathBuf> {
     })
 }
 
-/// The paths that exist for a pattern, which may end in `*`.
-fn existing_paths(pattern: PathBuf) -> Vec<PathBuf> {
+/// Where the language's tools seem to be installed, without asking any of them.
+pub(super) fn installations(language: &Language) -> Vec<PathBuf> {
+    let names = language.tools.iter().chain(&language.helpers);
+    let found = names.filter_map(|name| search(name));
+    found
+        .flat_map(|path| [installation(&without_links(&path)), installation(&path)])
+        .collect()
+}
+
+/// The paths that exist for these patterns, each of which may end in `*`.
+pub(super) fn existing_paths(patterns: &[String]) -> Vec<PathBuf> {
+    let expanded = patterns.iter().filter_map(|pattern| expand(pattern));
+    let mut paths: Vec<_> = expanded.flat_map(matching_paths).collect();
+    paths.sort();
+    paths
+}
+
+fn matching_paths(pattern: PathBuf) -> Vec<PathBuf> {
     let Some(start) = pattern.to_str().and_then(|text| text.strip_suffix('*')) else {
         return Vec::from_iter(pattern.exists().then_some(pattern));
     };

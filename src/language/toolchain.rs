@@ -13,8 +13,10 @@ use super::program::Build;
 use super::read::{self, Author};
 use super::source::{Source, SourceOptions};
 use super::tool::Tool;
+use super::{outside_files, unused_settings};
 use crate::base::cache::Cache;
 use crate::base::diagnostic::Result;
+use crate::base::hash::Key;
 use crate::base::threads::lock;
 use crate::sandbox::Host;
 
@@ -101,13 +103,14 @@ impl Toolchain {
             .build(source, options)
     }
 
-    fn builder<'a>(&'a self, language: &'a Language, tool: &'a Tool) -> Builder<'a> {
+    pub(super) fn builder<'a>(&'a self, language: &'a Language, tool: &'a Tool) -> Builder<'a> {
         Builder {
             cache: &self.cache,
             sandbox: &self.sandbox,
             language,
             tool,
             postponed: &self.postponed,
+            outside_hash: outside_files::hash_for_language(&self.cache, language),
         }
     }
 
@@ -135,5 +138,31 @@ impl Toolchain {
             .builder(language, &*self.tool(language)?)
             .build_header(&recipe.flags)
             .is_some())
+    }
+
+    /// A hash of the language's definition and of the files outside `source` that it is built with.
+    pub fn settings_hash(&self, source: &Source) -> Result<String> {
+        let language = self.language(source.language())?;
+        let outside = [
+            outside_files::hash_for_language(&self.cache, language),
+            outside_files::hash_for_source(&self.cache, language, source),
+        ];
+        // With no such files it is the hash that stored marks have.
+        let outside = outside.iter().filter(|hash| !hash.is_empty());
+        let definition = Key::new().with(language.fingerprint());
+        Ok(outside.fold(definition, Key::with).to_string())
+    }
+
+    /// A sentence for each setting in the config file that can have no effect.
+    pub fn unused_settings(&self) -> Vec<String> {
+        let languages = self.languages().iter();
+        let mut faults: Vec<String> = Vec::new();
+        for (id, fault) in languages.flat_map(unused_settings::find) {
+            // What a language inherits is named once.
+            if !faults.iter().any(|known| known.ends_with(&fault)) {
+                faults.push(format!("config.toml, language `{id}`: {fault}"));
+            }
+        }
+        faults
     }
 }

@@ -37,7 +37,7 @@ impl JudgeRequest<'_> {
         cx.toolchain.version(self.source.language())?;
         let mut problem = prepare::problem(cx, self.locator, &self.overrides)?;
         if self.options.sanitize {
-            prepare::allow_for_sanitizers(&mut problem.limits);
+            prepare::allow_for_sanitizers(cx, self.source, &mut problem.limits);
         }
         Ok(problem)
     }
@@ -63,11 +63,12 @@ impl JudgeRequest<'_> {
                 )),
             }
         }
-        // A library problem is solved only on its own terms.
+        // A library problem is solved only on its own terms, and sanitizers loosen any problem's limits.
         let on_its_terms =
             problem.origin != Origin::Library || self.overrides == Overrides::default();
         if on_its_terms
             && ran_all_tests
+            && !judgement.sanitized
             && judgement.verdict != Verdict::JudgeError
             && let Err(error) = history::record(self.locator, &problem, &judgement)
         {

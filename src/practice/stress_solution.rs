@@ -158,7 +158,7 @@ impl StressRequest<'_> {
             }
         };
         if self.sanitize {
-            prepare::allow_for_sanitizers(&mut problem.limits);
+            prepare::allow_for_sanitizers(cx, self.source, &mut problem.limits);
         }
         Ok(problem)
     }

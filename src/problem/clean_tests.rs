@@ -5,6 +5,7 @@
 
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Read, Write};
+use std::os::unix::fs::FileExt;
 use std::path::{Path, PathBuf};
 
 use super::Test;
@@ -113,7 +114,21 @@ fn clean(from: &Path, to: &Path) -> io::Result<()> {
         }
         more = next_chunk(&mut file, &mut chunk)?;
     }
-    out.flush()
+    out.flush()?;
+    drop_ctrl_z(to)
+}
+
+/// DOS editors end a file with Ctrl-Z, on a line of its own.
+fn drop_ctrl_z(path: &Path) -> io::Result<()> {
+    let file = File::options().read(true).write(true).open(path)?;
+    let mut end = [0; 2];
+    if let Some(start) = file.metadata()?.len().checked_sub(2) {
+        file.read_exact_at(&mut end, start)?;
+        if end == *b"\n\x1a" {
+            file.set_len(start + 1)?;
+        }
+    }
+    Ok(())
 }
 
 #[cfg(test)]

@@ -44,7 +44,7 @@ pub use self::outcome::{Captured, Ending, Outcome};
 use self::protocol::{Launch, Reply, Request, Setup};
 pub use self::remedy::remedy;
 use self::scratch::Scratch;
-pub use self::view::View;
+pub use self::view::{View, is_system_path};
 use crate::base::diagnostic::{Diagnostic, IoContext, Result};
 use crate::base::model::{Isolation, Limits, MIB};
 

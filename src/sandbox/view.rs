@@ -63,6 +63,12 @@ pub struct ResolvedView {
     pub aliases: Vec<(OsString, OsString)>,
 }
 
+/// Whether every sandbox shows this path.
+pub fn is_system_path(path: &Path) -> bool {
+    let is_under = |start: &str| path.to_string_lossy().starts_with(&format!("/etc/{start}"));
+    SYSTEM.iter().any(|folder| path.starts_with(folder)) || ETC_PREFIXES.into_iter().any(is_under)
+}
+
 impl View {
     pub(super) fn resolve(&self, cache_root: &Path, hidden: BTreeSet<PathBuf>) -> ResolvedView {
         let etc = fs::read_dir("/etc")

@@ -9,7 +9,7 @@ use crate::base::model::Limits;
 use crate::base::text;
 use crate::judge::Context;
 use crate::judge::compare::Rules;
-use crate::language::JuryProgram;
+use crate::language::{JuryProgram, Language, Source};
 use crate::problem::{self, Package, Problem};
 
 /// What the user asks for in place of the problem's own settings.
@@ -71,6 +71,11 @@ pub fn open(cx: &Context, locator: &str, overrides: &Overrides) -> Result<Packag
     }
     cx.sandbox.hide(&package.problem.root);
     overrides.apply(&mut package.problem)?;
+    let settings = format!("{locator} {overrides:?}");
+    let (locator, overrides) = (locator.to_owned(), overrides.clone());
+    cx.restore_with(&package.problem.root, settings, move |cx| {
+        self::package(cx, &locator, &overrides).map(drop)
+    });
     Ok(package)
 }
 
@@ -167,7 +172,10 @@ pub fn vet_flags(cx: &Context, flags: &[String]) -> Result<()> {
 }
 
 /// Sanitizers make a program slower and larger; that is not the program's fault.
-pub fn allow_for_sanitizers(limits: &mut Limits) {
-    limits.cpu_ms *= 5;
-    limits.memory_bytes = limits.memory_bytes * 4 + (512 << 20);
+pub fn allow_for_sanitizers(cx: &Context, source: &Source, limits: &mut Limits) {
+    let language = cx.toolchain.language(source.language());
+    if language.is_ok_and(Language::has_sanitizers) {
+        limits.cpu_ms *= 5;
+        limits.memory_bytes = limits.memory_bytes * 4 + (512 << 20);
+    }
 }

@@ -40,6 +40,17 @@ fn any_usual_encoding_works() {
             .collect();
         let latin1: Vec<u8> = text.chars().map(|character| character as u8).collect();
         for bytes in [format!("\u{feff}{text}").into_bytes(), latin1, utf16] {
+            // C prints the bytes that its string holds.
+            let is_latin1_c = name == "a.c" && bytes.contains(&0xE9) && !bytes.contains(&0);
+            desk.test(
+                "1",
+                "",
+                if is_latin1_c {
+                    &b"caf\xE9"[..]
+                } else {
+                    "café".as_bytes()
+                },
+            );
             judge(&desk, "AC", name, bytes, &[]);
         }
     }

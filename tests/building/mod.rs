@@ -1,9 +1,13 @@
 //! Building sources with real compilers: files as people save them, the cache, and blame.
 
+mod bytes;
+mod damage;
 mod faults;
 mod files;
+mod flags;
 mod function_style;
 mod header;
+mod outside_files;
 mod runtimes;
 mod versions;
 
@@ -37,6 +41,17 @@ fn judge(desk: &Desk, verdict: &str, name: &str, text: impl AsRef<[u8]>, flags: 
 #[track_caller]
 fn assert_holds(message: &str, words: &str) {
     assert!(message.contains(words), "no {words:?} in\n{message}");
+}
+
+/// Grades the folder `class` on `tests`, and gives each student's verdict.
+#[cfg(feature = "grade")]
+fn grade(desk: &Desk) -> Vec<String> {
+    desk.cairn(&["grade", "tests", "class", "--out", "marks"]);
+    let results: serde_json::Value =
+        serde_json::from_str(&desk.read("marks/results.json")).unwrap();
+    let marks = results["results"].as_array().unwrap().iter();
+    let verdicts = marks.map(|mark| mark["verdict"].as_str().unwrap_or_default());
+    verdicts.map(str::to_owned).collect()
 }
 
 fn configure(desk: &Desk, text: &str) {

@@ -124,12 +124,13 @@ fn compare_token(
             continue;
         }
         let whole = agreed == 0 && got.len() < PIECE && want.len() < PIECE;
+        let tokens = [got, want];
         if whole
             && rules.has_tolerance()
             && let Some((got, want)) = number(got).zip(number(want))
         {
             let error = (got - want).abs();
-            return Ok((!rules.tolerates(got, want)).then_some((Kind::Number { error }, 0)));
+            return Ok((!rules.tolerates(got, want, tokens)).then_some((Kind::Number { error }, 0)));
         }
         let same = got
             .iter()

@@ -4,13 +4,14 @@
 //! comparison itself tracks only byte offsets; lines, positions and the text
 //! around them are worked out afterwards, and only for a mismatch.
 
+mod decimal;
 mod in_order;
 mod rules;
 mod scanner;
 mod unordered;
 mod window;
 
-use std::io::{self, Read, Seek};
+use std::io::{self, Read, Seek, SeekFrom};
 
 use self::rules::Order;
 pub use self::rules::Rules;
@@ -24,8 +25,52 @@ pub struct Mismatch {
     pub difference: Option<Difference>,
 }
 
-/// `None` if `output` matches `answer`.
+/// The end-of-file mark that DOS editors and `copy` leave.
+const CTRL_Z: u8 = 0x1A;
+
+/// `None` if `output` matches `answer`. An answer that no output could match is an error.
 pub fn compare(
+    output: &mut (impl Read + Seek),
+    answer: &mut (impl Read + Seek),
+    rules: &Rules,
+) -> io::Result<Option<Mismatch>> {
+    let Some(mismatch) = compare_all(output, answer, rules)? else {
+        return Ok(None);
+    };
+    if is_marked_utf16(answer)? && !is_marked_utf16(output)? {
+        return Err(io::Error::other(
+            "the answer is saved as UTF-16; save it as UTF-8",
+        ));
+    }
+    let Some(length) = length_before_ctrl_z(answer)? else {
+        return Ok(Some(mismatch));
+    };
+    output.rewind()?;
+    answer.rewind()?;
+    compare_all(output, &mut answer.take(length), rules)
+}
+
+fn is_marked_utf16(stream: &mut (impl Read + Seek)) -> io::Result<bool> {
+    let mut head = Vec::new();
+    stream.rewind()?;
+    stream.take(2).read_to_end(&mut head)?;
+    Ok(matches!(head[..], [0xFF, 0xFE] | [0xFE, 0xFF]))
+}
+
+/// Where the text ends, if only Ctrl-Z and white space follow it.
+fn length_before_ctrl_z(stream: &mut (impl Read + Seek)) -> io::Result<Option<u64>> {
+    // CP/M pads a file's last record of 128 bytes.
+    let start = stream.seek(SeekFrom::End(0))?.saturating_sub(256);
+    let mut tail = Vec::new();
+    stream.seek(SeekFrom::Start(start))?;
+    stream.read_to_end(&mut tail)?;
+    let is_text = |&byte: &u8| byte != CTRL_Z && !scanner::is_space(byte);
+    let text_end = tail.iter().rposition(is_text).map_or(0, |last| last + 1);
+    let mark = memchr::memchr(CTRL_Z, &tail[text_end..]);
+    Ok(mark.map(|at| start + (text_end + at) as u64))
+}
+
+fn compare_all(
     output: &mut (impl Read + Seek),
     answer: &mut (impl Read + Seek),
     rules: &Rules,

@@ -1,5 +1,6 @@
 //! The flags of the built-in comparison: the ICPC default validator's, and a few more.
 
+use super::decimal::Decimal;
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::text;
 
@@ -108,12 +109,30 @@ impl Rules {
         self.absolute.is_some() || self.relative.is_some()
     }
 
-    pub(super) fn tolerates(&self, got: f64, want: f64) -> bool {
+    /// `tokens` are the two numbers as they were written.
+    pub(super) fn tolerates(&self, got: f64, want: f64, tokens: [&[u8]; 2]) -> bool {
         let error = (got - want).abs();
-        self.absolute.is_some_and(|limit| error <= limit)
-            || self
-                .relative
-                .is_some_and(|limit| error <= limit * want.abs())
+        let is_within = |limit: f64, is_relative: bool| {
+            let bound = if is_relative {
+                limit * want.abs()
+            } else {
+                limit
+            };
+            let rounding = 4.0 * f64::EPSILON * got.abs().max(want.abs()).max(bound);
+            let exactly = || {
+                let (got, want) = (Decimal::parse(tokens[0])?, Decimal::parse(tokens[1])?);
+                let limit = Decimal::of(limit)?;
+                let bound = if is_relative {
+                    limit.times(want)?
+                } else {
+                    limit
+                };
+                got.is_within(bound, want)
+            };
+            error <= bound || (error <= bound + rounding && exactly() == Some(true))
+        };
+        self.absolute.is_some_and(|limit| is_within(limit, false))
+            || self.relative.is_some_and(|limit| is_within(limit, true))
     }
 
     pub(super) fn same_text(&self, got: &[u8], want: &[u8]) -> bool {

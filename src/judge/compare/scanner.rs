@@ -93,6 +93,20 @@ impl<R: Read> Scanner<R> {
         }
     }
 
+    /// Moves to the next line break, or to the end.
+    pub fn skip_line(&mut self) -> io::Result<()> {
+        loop {
+            if let Some(at) = memchr::memchr(b'\n', self.unread()) {
+                self.start += at;
+                return Ok(());
+            }
+            self.start = self.end;
+            if !self.read_more()? {
+                return Ok(());
+            }
+        }
+    }
+
     /// The next [`PIECE`] bytes of the token, or fewer if it ends there.
     #[inline]
     pub fn piece(&mut self) -> io::Result<&[u8]> {

@@ -207,6 +207,55 @@ fn a_tolerance_takes_any_form_of_a_near_number_and_nothing_else() {
 }
 
 #[test]
+fn an_error_that_equals_the_tolerance_passes_on_both_sides() {
+    let decimal = |units: i64, places: usize| format!("{units}e-{places}");
+    for want in (-40..40).map(|step: i64| step * 1_234_567_891 + 7) {
+        for sign in [-1, 1] {
+            let absolute = |off: i64| {
+                let got = decimal(want + sign * off, 9);
+                mismatch(&got, &decimal(want, 9), "float_absolute_tolerance 1e-6").is_none()
+            };
+            let relative = |off: i64| {
+                let got = decimal(want * (1_000_000_000 + sign * off / 10), 9);
+                mismatch(&got, &decimal(want, 0), "float_relative_tolerance 1e-7").is_none()
+            };
+            assert!(absolute(1000) && !absolute(1001), "{want}");
+            assert!(
+                want.abs() > 9_000_000_000 || relative(1000) && !relative(1010),
+                "{want}"
+            );
+        }
+    }
+    assert!(mismatch("0.200001", ".2", "float_tolerance 0.000001").is_none());
+    assert!(mismatch("1.0000000000000002", "1", "float_tolerance 0").is_some());
+}
+
+#[test]
+fn ctrl_z_may_end_an_answer() {
+    for flags in ["", "exact_lines", "any_order"] {
+        for answer in ["1 2\r\n\x1a", "1 2\x1a", "1 2\n\x1a\x1a\n"] {
+            assert_eq!(message("1 2\n", answer, flags), "");
+            assert_eq!(message(answer, answer, flags), "");
+            assert!(mismatch("1 3\n", answer, flags).is_some());
+        }
+    }
+    assert!(mismatch("1 2", "1 \x1a 2", "").is_some());
+    assert!(mismatch("1\n\x1a", "1", "").is_some());
+}
+
+#[test]
+fn any_order_names_the_one_changed_token_among_many() {
+    let tokens: Vec<String> = (0..40_000).map(|number| format!("{number:017}")).collect();
+    let answer = tokens.join(" ");
+    let reversed: Vec<&str> = tokens.iter().rev().map(String::as_str).collect();
+    assert_eq!(message(&reversed.join(" "), &answer, "any_order"), "");
+    assert_eq!(
+        message(&reversed[1..].join(" "), &answer, "any_order"),
+        "the token `00000000000039999` comes 0 times in the output and 1 time in the answer"
+    );
+}
+
+#[test]
 fn without_a_tolerance_numbers_are_text() {
     assert!(mismatch("9007199254740993", "9007199254740992", "").is_some());
     assert!(mismatch("1.0", "1", "").is_some());

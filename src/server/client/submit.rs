@@ -112,10 +112,8 @@ impl Client {
             return Err(error.cause(format!("the server takes at most {}", text::size(limit))));
         }
         let mut extra_files = Vec::new();
-        for (name, bytes) in source.files() {
-            if name != source.main_name()
-                && let Ok(text) = str::from_utf8(bytes)
-            {
+        for (name, text) in source.texts() {
+            if name != source.main_name() {
                 extra_files.push(SourceFile {
                     name: name.into(),
                     text: text.into(),

@@ -180,7 +180,8 @@ impl Contest {
             .into_iter()
             .map(|file| (file.name, file.text.into_bytes()))
             .collect();
-        self.cx.toolchain.source(&name, files, &options)
+        let source = self.cx.toolchain.source(&name, files, &options)?;
+        Ok(source.already_decoded())
     }
 
     fn shrink(&self, submission: i64, job: &Job, judgement: &Judgement) -> Result<()> {

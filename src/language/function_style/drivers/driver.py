@@ -113,12 +113,12 @@ def show(value: Any, kind: str, sizes: List[int], as_json: bool) -> str:
 
 
 def load(file: str, name: str) -> Any:
-    with open(os.path.join(FOLDER, file), encoding="utf-8") as source:
+    with open(os.path.join(FOLDER, file), "rb") as source:
         text = source.read()
     scope = {"__name__": "solution", "ListNode": ListNode, "TreeNode": TreeNode}
     stars = [f"from {module} import *" for module in MODULES + ["builtins", "typing"]]
     exec("\n".join(stars + [f"import {module}" for module in MODULES]), scope)
-    if "Sorted" in text:
+    if b"Sorted" in text:
         exec("try:\n from sortedcontainers import *\nexcept ImportError:\n pass", scope)
     exec(compile(text, os.path.join(FOLDER, file), "exec"), scope)
     solution: Any = scope.get("Solution")
