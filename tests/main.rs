@@ -19,6 +19,7 @@ mod packages;
 mod practice;
 #[cfg(all(feature = "queue", feature = "web"))]
 mod queue;
+mod reference;
 mod running;
 #[cfg(target_os = "linux")]
 mod sandbox;

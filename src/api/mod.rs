@@ -162,6 +162,7 @@ impl Cairn {
             out: Some(out.as_ref().to_owned()),
             seed,
             update: false,
+            reference_check: overrides.reference_check.of(&package),
         };
         testset::publish(&self.cx, package.problem, &request)?;
         Ok(())

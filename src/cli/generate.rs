@@ -10,6 +10,7 @@ use crate::base::rng;
 use crate::setter::generate::{generate, report};
 use crate::setter::mutants::HardenOptions;
 use crate::testset::Request;
+use crate::testset::reference_check::Policy;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -34,6 +35,9 @@ pub struct Args {
     /// The solution that gives the answers
     #[arg(long = "ref", value_name = "SOURCE")]
     reference: Option<PathBuf>,
+    /// Take the reference's answers as they are, without checking it
+    #[arg(long)]
+    trust_ref: bool,
     /// Generate afresh, and replace the locked tests even if they differ
     #[arg(long, conflicts_with = "harden")]
     update: bool,
@@ -69,6 +73,7 @@ pub fn run(args: Args, app: &App) -> Result<Exit> {
         out: args.out,
         seed: args.seed,
         update: args.update,
+        reference_check: Policy::trusting_if(args.trust_ref),
     };
     let generated = generate(
         &cx,

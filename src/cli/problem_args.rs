@@ -9,6 +9,7 @@ use crate::language::syntax::Syntax;
 use crate::language::{Source, SourceOptions};
 use crate::spec::Spec;
 use crate::testset::prepare::Overrides;
+use crate::testset::reference_check::Policy;
 
 #[derive(Clone, Default, clap::Args)]
 #[command(next_help_heading = "Limits")]
@@ -41,6 +42,9 @@ pub struct ProblemArgs {
     /// The solution that gives the answers
     #[arg(long = "ref", value_name = "SOURCE")]
     reference: Option<PathBuf>,
+    /// Take the reference's answers as they are, without checking it
+    #[arg(long)]
+    trust_ref: bool,
     /// Generate from this seed
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
@@ -92,6 +96,7 @@ impl ProblemArgs {
         Overrides {
             seed: self.seed,
             reference: self.reference.clone(),
+            reference_check: Policy::trusting_if(self.trust_ref),
             compare_flags: switches
                 .into_iter()
                 .flatten()

@@ -125,7 +125,11 @@ impl Assignment {
 
 impl AssignedProblem {
     fn prepare(cx: &Context, listed: &Listed, state: &Path) -> Result<Self> {
-        let mut package = prepare::package(cx, &listed.locator, &listed.overrides)?;
+        let journal = state.join("journal.jsonl").metadata();
+        let has_marks = journal.is_ok_and(|file| file.len() > 0);
+        let mut overrides = listed.overrides.clone();
+        overrides.reference_check = overrides.reference_check.lenient_if(has_marks);
+        let mut package = prepare::package(cx, &listed.locator, &overrides)?;
         let tests_hash = content_hash(&package.problem)?;
         let pin = state.join(format!("time-limit-{tests_hash}"));
         let load = || {

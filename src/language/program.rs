@@ -155,6 +155,11 @@ impl Program {
         &self.0.folder
     }
 
+    /// Whether it was built with sanitizers or overflow checks. Not every language has them.
+    pub fn is_sanitized(&self) -> bool {
+        self.0.sanitized
+    }
+
     /// What a sandbox must show for it to run.
     pub fn readable(&self) -> Vec<PathBuf> {
         [&self.0.folder]

@@ -32,6 +32,7 @@ pub const JUDGING_KEYS: &[&str] = &[
     "testlib_validators",
     "input_file",
     "output_file",
+    "trust_reference",
 ];
 const LICENSES: &[&str] = &[
     "unknown",

@@ -23,6 +23,8 @@ pub struct Package {
     pub version: Version,
     pub submissions: Vec<Submission>,
     pub validators: Vec<Validator>,
+    /// Whether the reference gives answers without being checked.
+    pub trusts_reference: bool,
     /// Every stored test under each of its names.
     pub cases: Vec<Case>,
     /// What the validators are given for a generated test.
@@ -39,7 +41,7 @@ pub fn read(cache: &Cache, root: &Path, id: &str, origin: Origin) -> Result<Pack
         ..empty_problem(id)
     };
     let metadata = Metadata::read(&mut problem, &findings)?;
-    let validators = programs::read(&mut problem, &metadata, &findings)?;
+    let programs = programs::read(&mut problem, &metadata, &findings)?;
     let data = match origin {
         Origin::PlainFolder => plain_folder::read(cache, &mut problem, &metadata, &findings)?,
         _ => data::read(&mut problem, &metadata, &findings)?,
@@ -68,7 +70,8 @@ pub fn read(cache: &Cache, root: &Path, id: &str, origin: Origin) -> Result<Pack
         findings,
         version: metadata.version,
         submissions,
-        validators,
+        validators: programs.validators,
+        trusts_reference: programs.trusts_reference,
         cases: data.cases,
         secret_validator_args: data.secret_validator_args,
         invalid_inputs: data.invalid_inputs,

@@ -38,12 +38,18 @@ pub enum ValidatorKind {
     Script(&'static str),
 }
 
-/// Fills in the problem's programs, and returns the input validators.
+/// What only a package's setter needs of its programs.
+pub struct SetterPrograms {
+    pub validators: Vec<Validator>,
+    pub trusts_reference: bool,
+}
+
+/// Fills in the problem's programs.
 pub fn read(
     problem: &mut Problem,
     metadata: &Metadata,
     findings: &Findings,
-) -> Result<Vec<Validator>> {
+) -> Result<SetterPrograms> {
     let root = &problem.root.clone();
     let judging = Yaml::load(&root.join("generators/judging.yaml"))?;
     if let Some(version) = judging.get("version") {
@@ -91,7 +97,10 @@ pub fn read(
     let signature = Some(root.join("generators/signature")).filter(|path| path.is_file());
     problem.signature = signature.map(|path| text::read(&path, MIB)).transpose()?;
 
-    input_validators(root, setting("testlib_validators"))
+    Ok(SetterPrograms {
+        validators: input_validators(root, setting("testlib_validators"))?,
+        trusts_reference: setting("trust_reference").map_or(Ok(false), Yaml::flag)?,
+    })
 }
 
 fn input_validators(root: &Path, testlib_paths: Option<&Yaml>) -> Result<Vec<Validator>> {

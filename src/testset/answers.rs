@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::candidate::{self, reference_limits, store_answer};
 use super::recipe;
+use super::reference_check;
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::hash::{Key, hash_file};
 use crate::base::model::Event;
@@ -56,7 +57,8 @@ fn answer_folders(cx: &Context, problem: &Problem, tests: &[&Test]) -> Result<Ve
         let entry = cx.cache.get_or_fill(KIND, key, |folder| {
             runner
                 .run_test(test)?
-                .or_blame("the reference", &format!("`{}`", test.input.display()))?;
+                .or_blame("the reference", &format!("`{}`", test.input.display()))
+                .map_err(|error| reference_check::explain_failure(cx, problem, test, error))?;
             store_answer(Some(runner.output()), &folder.join(FILE))
         });
         cx.emit(Event::Step);

@@ -13,13 +13,14 @@ use tempfile::TempDir;
 use super::answer_head::{Head, read_head};
 use super::lockfile;
 use super::recipe::{MAX_INPUT_BYTES, size_and_subtasks};
+use super::reference_check;
 use crate::base::diagnostic::{Diagnostic, IoContext, Result};
 use crate::base::hash::Key;
 use crate::base::model::{Event, Limits};
 use crate::base::threads::in_parallel;
 use crate::judge::{self, Context, Runner};
 use crate::language::Program;
-use crate::problem::Problem;
+use crate::problem::{Problem, Test};
 use crate::spec::{Instance, Spec};
 
 /// A valid input with its answer, not yet named or ordered.
@@ -152,10 +153,15 @@ impl Oracle<'_> {
         let run = runner.run_bytes(input, &[])?;
         if run.fault.is_some() {
             let kept = self.generation.save_for_inspection(input)?;
-            run.or_blame(
-                "the reference",
-                &format!("the generated input `{}`", kept.display()),
-            )?;
+            let on = format!("the generated input `{}`", kept.display());
+            let GenerationContext { cx, problem, .. } = self.generation;
+            let test = Test {
+                name: "generated".into(),
+                input: kept,
+                ..Test::default()
+            };
+            run.or_blame("the reference", &on)
+                .map_err(|error| reference_check::explain_failure(cx, problem, &test, error))?;
         }
         Ok(Some(runner.output()))
     }

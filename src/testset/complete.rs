@@ -1,6 +1,7 @@
 //! Gives a problem the tests and answers that it does not store.
 
 use super::recipe::Recipe;
+use super::reference_check::Answers;
 use super::{answers, grouping, lookup};
 use crate::base::diagnostic::Result;
 use crate::judge::Context;
@@ -9,17 +10,24 @@ use crate::problem::Problem;
 /// Adds generated tests and subtask groups, and fills in missing answers.
 ///
 /// With no `seed`, the lockfile's is used.
-pub fn add_missing_tests(cx: &Context, problem: &mut Problem, seed: Option<u64>) -> Result<()> {
+pub fn add_missing_tests(
+    cx: &Context,
+    problem: &mut Problem,
+    seed: Option<u64>,
+) -> Result<Answers> {
+    let mut given = Answers::of(problem);
     if let Some(recipe) = usable_recipe(cx, problem)? {
         let locks = lookup::find_locks(problem, &recipe)?;
         let set = lookup::find_or_generate(cx, problem, &recipe, &locks, seed)?;
         if let Some(warning) = lookup::stale_lock_warning(&set, &locks) {
             cx.warn(&warning);
         }
+        given.add_generated(&set, &locks);
         grouping::add_tests(problem, recipe.spec.as_ref(), &set)?;
         grouping::refuse_empty_groups(problem)?;
     }
-    answers::fill(cx, problem)
+    answers::fill(cx, problem)?;
+    Ok(given)
 }
 
 /// Says what differs when the tests are made a second time; nothing, if all is well.

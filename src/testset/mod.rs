@@ -20,8 +20,10 @@ pub mod problem_list;
 mod programs;
 mod publish;
 mod recipe;
+pub mod reference_check;
 mod substitute;
 mod summary;
+mod unfinished;
 
 pub use self::complete::check_determinism;
 pub use self::lockfile::LOCK_FILE;

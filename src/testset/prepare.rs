@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use super::complete::add_missing_tests;
 use super::jury;
+use super::reference_check::Policy;
 use crate::base::diagnostic::{Diagnostic, IoContext, Result};
 use crate::base::model::Limits;
 use crate::base::text;
@@ -24,6 +25,7 @@ pub struct Overrides {
     pub compare_flags: Vec<String>,
     pub input_file: Option<String>,
     pub output_file: Option<String>,
+    pub reference_check: Policy,
 }
 
 impl Overrides {
@@ -87,7 +89,7 @@ pub fn package(cx: &Context, locator: &str, overrides: &Overrides) -> Result<Pac
 /// Gives an opened package its generated tests and missing answers.
 pub fn complete(cx: &Context, mut package: Package, overrides: &Overrides) -> Result<Package> {
     let problem = &mut package.problem;
-    add_missing_tests(cx, problem, overrides.seed)?;
+    let answers = add_missing_tests(cx, problem, overrides.seed)?;
     if problem.tests.is_empty() {
         return Err(
             Diagnostic::input(format!("`{}` has no tests", problem.root.display()))
@@ -102,6 +104,7 @@ pub fn complete(cx: &Context, mut package: Package, overrides: &Overrides) -> Re
             vet_flags(cx, &alike[0].checker_args)?;
         }
     }
+    answers.check(cx, &package.problem, overrides.reference_check.of(&package))?;
     Ok(package)
 }
 

@@ -11,18 +11,22 @@ use super::complete::usable_recipe;
 use super::generate::{self, generator_version};
 use super::lockfile::{self, LOCK_FILE, Lock, TestSet};
 use super::recipe::Recipe;
+use super::reference_check::{Answers, Policy};
 use super::summary::{Published, summarise_groups};
+use super::unfinished::Unfinished;
 use super::{answers, grouping, lookup};
 use crate::base::atomic_write::{copy_atomically, write_atomically};
 use crate::base::diagnostic::{Diagnostic, IoContext, Result};
 use crate::judge::Context;
 use crate::problem::{Problem, Test};
 
+#[derive(Clone)]
 pub struct Request {
     pub out: Option<PathBuf>,
     pub seed: Option<u64>,
     /// Generate afresh, whatever the lockfile says.
     pub update: bool,
+    pub reference_check: Policy,
 }
 
 /// A file that the folder must hold.
@@ -64,8 +68,16 @@ pub fn publish(cx: &Context, mut problem: Problem, request: &Request) -> Result<
     };
     let spec = recipe.as_ref().and_then(|recipe| recipe.spec.as_ref());
     let stored = problem.tests.len();
+    let mut given = Answers::of(&problem);
+    let mut locks = Vec::new();
+    if let Some(recipe) = recipe.as_ref().filter(|_| !request.update) {
+        locks.extend(old.clone());
+        locks.extend(lookup::find_locks(&problem, recipe)?);
+    }
+    given.add_generated(&set, &locks);
     grouping::add_tests(&mut problem, spec, &set)?;
     answers::fill(cx, &mut problem)?;
+    given.check(cx, &problem, request.reference_check)?;
 
     let copies = files_of(&problem.tests[..stored])?;
     let groups = match spec {
@@ -119,6 +131,12 @@ fn files_of(tests: &[Test]) -> Result<Vec<TestFile>> {
 fn update_folder(out: &Path, old: &Lock, set: &TestSet, copies: &[TestFile]) -> Result<Lock> {
     let mut ours = old.copies.clone();
     ours.extend(old.test_files().map(|(name, hash)| (name, hash.to_owned())));
+    let unfinished = Unfinished::read(out)?;
+    for (name, hash) in &unfinished.files {
+        if has_hash(&out.join(name), hash) {
+            ours.insert(name.clone(), hash.clone());
+        }
+    }
     let mut generated = Vec::new();
     for (name, hash) in set.lock.test_files() {
         let source = set.folder.join(&name);
@@ -149,6 +167,9 @@ fn update_folder(out: &Path, old: &Lock, set: &TestSet, copies: &[TestFile]) -> 
         }
     }
 
+    if !to_write.is_empty() {
+        unfinished.add(to_write.iter().map(|file| (&*file.name, &*file.hash)))?;
+    }
     for file in &to_write {
         copy_atomically(&file.source, &out.join(&file.name))?;
     }
@@ -178,6 +199,7 @@ fn update_folder(out: &Path, old: &Lock, set: &TestSet, copies: &[TestFile]) -> 
     if *old != lock {
         write_atomically(&out.join(LOCK_FILE), lock.to_text().as_bytes())?;
     }
+    unfinished.clear()?;
     Ok(lock)
 }
 

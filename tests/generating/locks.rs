@@ -98,7 +98,7 @@ fn a_stand_in_for_a_missing_compiler_is_held_to_the_lock() {
         "sum/submissions/accepted/spare.c",
         program(&format!("sum += n == 40; {PRINT_SUM}")),
     );
-    desk.cairn(&["gen", "sum"]).exits(0);
+    desk.cairn(&["gen", "sum", "--trust-ref"]).exits(0);
 
     desk.write(desk.config_dir().join("config.toml"), NO_PYTHON);
     let fresh = |out: &str| {

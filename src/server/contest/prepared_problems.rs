@@ -78,6 +78,10 @@ impl PreparedProblems {
         let Slot { listing, ready, .. } = &self.slots[index];
         let overrides = Overrides {
             seed: self.seed,
+            reference_check: listing
+                .overrides
+                .reference_check
+                .lenient_if(store.has_submissions()?),
             ..listing.overrides.clone()
         };
         let mut package = prepare::package(cx, &listing.locator, &overrides)?;

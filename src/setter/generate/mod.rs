@@ -32,6 +32,7 @@ pub fn generate(
     let overrides = Overrides {
         seed: request.seed,
         reference,
+        reference_check: request.reference_check,
         ..Overrides::default()
     };
     let mut locator = locator.to_owned();
@@ -45,7 +46,11 @@ pub fn generate(
         }
         hardening = Some(report);
     }
-    let problem = prepare::open(cx, &locator, &overrides)?.problem;
-    let set = testset::publish(cx, problem, request)?;
+    let package = prepare::open(cx, &locator, &overrides)?;
+    let request = Request {
+        reference_check: request.reference_check.of(&package),
+        ..request.clone()
+    };
+    let set = testset::publish(cx, package.problem, &request)?;
     Ok(GenerateReport { set, hardening })
 }

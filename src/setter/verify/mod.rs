@@ -10,6 +10,7 @@ mod json;
 mod list_report;
 mod metadata;
 mod outputs;
+mod reference;
 pub mod report;
 mod submissions;
 mod timing;
@@ -28,6 +29,7 @@ use crate::language::JuryProgram;
 use crate::problem::{self, Origin, Package, Submission, ValidatorKind, Version};
 use crate::testset::jury::{self, JurySubmission};
 use crate::testset::prepare::{self, Overrides};
+use crate::testset::reference_check::{Answers, Policy};
 
 #[derive(Default)]
 pub struct VerifyOptions {
@@ -69,7 +71,14 @@ pub fn verify(
     let mut package = problem::open(&cx.cache, locator)?;
     cx.sandbox.hide(&package.problem.root);
     overrides.apply(&mut package.problem)?;
-    let package = &prepare::complete(cx, package, overrides)?;
+    // The reference is checked further down, so that a finding is a part of the report.
+    let answers = Answers::of(&package.problem);
+    let is_trusted = overrides.reference_check.of(&package) == Policy::Trust;
+    let trusting = Overrides {
+        reference_check: Policy::Trust,
+        ..overrides.clone()
+    };
+    let package = &prepare::complete(cx, package, &trusting)?;
 
     let mut jury = build_everything(cx, package, options)?;
     let mut checks = vec![metadata::check(package)];
@@ -90,6 +99,9 @@ pub fn verify(
         .map(|submission| expectation::result_of(cx, &problem, submission))
         .collect();
     checks.push(outputs::check_answers(&problem, &jury));
+    if !is_trusted && obstacle.is_none() {
+        checks.extend(reference::check(cx, &problem, &answers, &jury)?);
+    }
     let time_limit = TimeLimit::of(&problem, package.problem.open_time_limit, &jury);
     checks.push(time_limit.check(&problem));
 

@@ -41,6 +41,11 @@ impl Store {
         self.setting_or("seed", make)
     }
 
+    pub fn has_submissions(&self) -> Result<bool> {
+        let first = self.row("SELECT 1 FROM submissions LIMIT 1", [], |_| Ok(()))?;
+        Ok(first.is_some())
+    }
+
     /// In milliseconds.
     pub fn time_limit(&self, problem_key: &str) -> Result<Option<u64>> {
         self.setting(&format!("time limit of {problem_key}"))
