@@ -1,6 +1,7 @@
 //! Looks for inputs: those that break a program, and those that show how it grows.
 
 pub mod complexity;
+pub mod guided;
 pub mod mutation;
 pub mod probes;
 pub mod stress;

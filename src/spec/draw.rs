@@ -17,6 +17,7 @@ use crate::base::text;
 const ATTEMPTS: u32 = 64;
 /// Steps for all attempts together, and more for each value that one may hold.
 const BASE_STEPS: i64 = 30_000_000;
+const CHEAP_STEPS: i64 = 50_000;
 const STEPS_PER_VALUE: i64 = 40;
 
 /// The steps to allow for making an input of this many values.
@@ -24,14 +25,35 @@ pub fn step_budget(values: usize) -> i64 {
     BASE_STEPS + STEPS_PER_VALUE * values.min(MAX_VALUES / 5) as i64
 }
 
-pub fn draw(grammar: &Arc<Grammar>, request: &DrawRequest, rng: &mut Rng) -> Result<Instance> {
+/// The most values that an input drawn for `request` may hold.
+fn weight(grammar: &Grammar, request: &DrawRequest) -> usize {
     let reach = match request.size {
         Size::Smallest => 0,
         Size::About(size) => size.min(MAX_VALUES as u64),
         Size::Largest => MAX_VALUES as u64,
     };
-    let mut steps_left =
-        step_budget(grammar.weight(ROOT, reach.into()).min(MAX_VALUES as i128) as usize);
+    grammar.weight(ROOT, reach.into()).min(MAX_VALUES as i128) as usize
+}
+
+/// The first attempt of [`draw`], for a search that would rather ask for something else than wait.
+pub fn draw_cheaply(
+    grammar: &Arc<Grammar>,
+    request: &DrawRequest,
+    rng: &mut Rng,
+) -> Option<Instance> {
+    let plan = Plan {
+        subtask: request.subtask,
+        request: Some(request),
+        ..Plan::default()
+    };
+    let mut steps_left = step_budget(weight(grammar, request)) - BASE_STEPS + CHEAP_STEPS;
+    let instance = fill(grammar, plan, rng, &mut steps_left).ok();
+    // A repair that ran out of steps would have gone another way in `draw`.
+    instance.filter(|_| steps_left >= 0)
+}
+
+pub fn draw(grammar: &Arc<Grammar>, request: &DrawRequest, rng: &mut Rng) -> Result<Instance> {
+    let mut steps_left = step_budget(weight(grammar, request));
     let mut blame = FillError::OutOfSteps;
     for attempt in 0..ATTEMPTS {
         // No one attempt may use all the steps, or a size that is too large would hide those that work.

@@ -5,12 +5,15 @@
 //! arithmetic is on whole numbers, and work is bounded by steps, not by time.
 //! `docs/spec.md` describes the language.
 
+mod change;
 mod draw;
+mod enumerate;
 mod expr;
 mod fill;
 mod grammar;
 mod graph;
 mod instance;
+mod measures;
 mod mismatch;
 mod neighbours;
 mod parse;
@@ -25,7 +28,9 @@ mod state;
 mod tests;
 mod validator;
 
+pub use self::change::{Change, ChangeKind};
 pub use self::instance::Instance;
+pub use self::measures::{Measure, MeasureKind};
 pub use self::parsed::Spec;
 pub use self::request::{DrawRequest, Size};
 pub use self::shape::Shape;

@@ -3,12 +3,14 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use super::change::{self, Change};
 use super::grammar::{Grammar, Subtask};
 use super::instance::Instance;
+use super::measures::{self, Measure};
 use super::request::{DrawRequest, Size};
 use super::shape::{self, Shape};
 use super::shrink::{self, CandidateResult};
-use super::{draw, fill, neighbours, parse, read, validator};
+use super::{draw, enumerate, fill, neighbours, parse, read, validator};
 use crate::base::diagnostic::Result;
 use crate::base::rng::Rng;
 use crate::base::text;
@@ -53,6 +55,31 @@ impl Spec {
 
     pub fn draw(&self, request: &DrawRequest, rng: &mut Rng) -> Result<Instance> {
         draw::draw(&self.0, request, rng)
+    }
+
+    /// What [`draw`](Self::draw) gives, if its first try succeeds at little cost.
+    pub fn draw_cheaply(&self, request: &DrawRequest, rng: &mut Rng) -> Option<Instance> {
+        draw::draw_cheaply(&self.0, request, rng)
+    }
+
+    /// Every valid input, if there are at most `limit` and they are easy to list.
+    /// With a `reach`, only those whose values and lengths are within it of the smallest.
+    pub fn enumerate(&self, reach: Option<u64>, limit: usize) -> Option<Vec<Instance>> {
+        enumerate::enumerate(&self.0, reach, limit)
+    }
+
+    /// A valid input that is `instance` with `change` made to it, if that suits it.
+    pub fn change(&self, instance: &Instance, change: &Change, rng: &mut Rng) -> Option<Instance> {
+        change::apply(instance, change, rng)
+    }
+
+    pub fn measures(&self, instance: &Instance) -> Vec<Measure> {
+        measures::measures(instance)
+    }
+
+    /// Whether inputs differ in length. If not, a size is a magnitude.
+    pub fn has_lengths(&self) -> bool {
+        self.0.vars.iter().any(|var| var.sets_length())
     }
 
     /// A valid input strictly between two of the same lengths: first over positions, then over values.

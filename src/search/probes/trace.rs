@@ -7,7 +7,7 @@ const OUTPUT_START_BYTES: usize = 256;
 /// The flags of a value that count where it is no remainder: 0, 1 and the kinds of fraction.
 const TELLING_VALUES: u32 = 0x1f_0003;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Trace {
     pub ending: Ending,
     pub output_start: Vec<u8>,

@@ -18,7 +18,7 @@ mod values;
 use std::ops::Range;
 use std::sync::Arc;
 
-pub use self::patterns::between;
+pub use self::patterns::{between, near_zero};
 use self::settings::DrawSettings;
 use super::expr::{Expr, Int};
 use super::grammar::{
