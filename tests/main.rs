@@ -16,6 +16,7 @@ mod library;
 mod manual;
 mod mutants;
 mod packages;
+mod polygon;
 mod practice;
 #[cfg(all(feature = "queue", feature = "web"))]
 mod queue;

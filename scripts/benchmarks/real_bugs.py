@@ -33,6 +33,7 @@ class Tally:
     right: int = 0
     survivors: defaultdict[str, int] = field(default_factory=lambda: defaultdict(int))
     right_failed: int = 0
+    faulty_references: set[str] = field(default_factory=set)
     tests: defaultdict[str, list[int]] = field(default_factory=lambda: defaultdict(list))
     seconds: defaultdict[str, list[float]] = field(default_factory=lambda: defaultdict(list))
 
@@ -78,7 +79,13 @@ class Problem:
         """A package that stores the generated tests, and what `gen` said of them."""
         stored = self.copy_without(f"with-{contender}", "data", "generators")
         command: list[Word] = [self.bench.cairn, "gen", self.package, "--out", stored / "data", "--update"]
-        done = self.bench.run([*command, *flags, "--json"])
+        done = self.bench.run([*command, *flags, "--json"], expect=None)
+        if done.code == 3 and "--trust-ref" in done.stderr:
+            # Its problem still counts: leaving out the hard ones would flatter the rate.
+            print(f"{self.name}: {contender}: {done.stderr}", file=sys.stderr)
+            tally.faulty_references.add(self.name)
+            done = self.bench.run([*command, *flags, "--json", "--trust-ref"])
+        require(done.code == 0, f"`gen` exited with {done.code} on {self.name}\n{done.stderr}")
         report = json.loads(done.stdout)
         tally.seconds[contender].append(done.seconds)
         tally.tests[contender].append(report["tests"])
@@ -104,7 +111,8 @@ class Problem:
             shutil.rmtree(folder, ignore_errors=True)
         for number, program in enumerate(programs):
             copy(program, students / f"s{number}{program.suffix}")
-        self.bench.run([self.bench.cairn, "grade", stored, students, "--out", marks, "--layout", "plain"])
+        command: list[Word] = [self.bench.cairn, "grade", stored, students, "--out", marks]
+        self.bench.run([*command, "--layout", "plain", "--trust-ref"])
         with open(marks / "grades.csv", encoding="utf-8-sig") as table:
             verdicts = {row["student"]: row["verdict"] for row in csv.DictReader(table)}
         return [each for number, each in enumerate(programs) if self.passed(each, verdicts[f"s{number}"])]
@@ -117,7 +125,7 @@ class Problem:
         copy(program, folder / program.name)
         command: list[Word] = ["env", "-C", folder, f"XDG_DATA_HOME={folder}/.data", self.bench.cairn]
         command += ["judge", self.package, program.name, "--hunt", "--seconds", HUNT_SECONDS]
-        done = self.bench.run([*command, "--no-shrink", "--json"], expect=None)
+        done = self.bench.run([*command, "--no-shrink", "--trust-ref", "--json"], expect=None)
         require(done.code in (0, 1), f"the hunt of {program} exited with {done.code}\n{done.stderr}")
         return self.passed(program, json.loads(done.stdout)["verdict"])
 
@@ -202,4 +210,5 @@ def run(bench: Bench) -> None:
         try_problem(Problem(bench, package), chosen, tally)
     require(tally.wrong, f"there is no wrong program in {folder}")
     bench.row("Problems", str(len(packages)))
+    bench.row("References found faulty, and used as they are", str(len(tally.faulty_references)))
     add_rows(bench, chosen, tally)

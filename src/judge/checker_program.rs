@@ -6,12 +6,14 @@ use std::path::{Path, PathBuf};
 
 use super::check_result::{FEEDBACK, NEXT_PASS, NextPass};
 use super::runner::{Run, Runner, largest_test};
+use super::testlib::{Credit, Earned, Reply};
 use super::{CheckResult, Context, build_jury};
 use crate::base::cache::Cache;
 use crate::base::diagnostic::{Diagnostic, IoContext, Result};
 use crate::base::model::{Award, MIB, Verdict};
 use crate::base::text;
-use crate::problem::{self, Problem, Protocol, Test};
+use crate::language::Program;
+use crate::problem::{self, Problem, Protocol, Test, TestlibArgs};
 use crate::sandbox::{Ending, Sandbox};
 
 const INPUT: &str = "judge.in";
@@ -33,16 +35,29 @@ impl Pass<'_> {
         self.previous
             .map_or_else(|| self.test.input.clone(), NextPass::input)
     }
+}
 
-    /// Gives a checker or interactor its files.
-    pub fn put_files(&self, sandbox: &mut Sandbox) -> Result<()> {
-        put_file(sandbox, INPUT, &self.input())?;
-        match &self.test.answer {
+/// What a checker or interactor finds in its working folder.
+pub struct WorkingFolder {
+    solution: Option<Program>,
+}
+
+impl WorkingFolder {
+    pub fn fill(&self, pass: Pass, sandbox: &mut Sandbox) -> Result<()> {
+        for (name, bytes) in self.solution.iter().flat_map(Program::sources) {
+            // A submitted file must not pass for the test, or for the checker's own feedback.
+            let top = name.split('/').next().unwrap_or_default();
+            if ![INPUT, ANSWER, OUTPUT, FEEDBACK].contains(&top) {
+                sandbox.put(name, &mut bytes.as_slice())?;
+            }
+        }
+        put_file(sandbox, INPUT, &pass.input())?;
+        match &pass.test.answer {
             Some(answer) => put_file(sandbox, ANSWER, answer)?,
             None => sandbox.put(ANSWER, &mut io::empty())?,
         }
         sandbox.make_dir(FEEDBACK)?;
-        self.previous.map_or(Ok(()), |previous| {
+        pass.previous.map_or(Ok(()), |previous| {
             sandbox.put_tree(FEEDBACK, &previous.feedback())
         })
     }
@@ -50,7 +65,9 @@ impl Pass<'_> {
 
 pub struct Checker {
     pub runner: Runner,
+    pub folder: WorkingFolder,
     protocol: Protocol,
+    credit: Credit,
     /// `checker` or `interactor`.
     role: &'static str,
     cache: Cache,
@@ -64,11 +81,23 @@ impl Checker {
         problem: &Problem,
         checker: &problem::Checker,
         role: &'static str,
+        solution: Option<&Program>,
     ) -> Result<Self> {
+        // Only the format's newer layout promises a checker the submitted files.
+        let sees_solution = checker
+            .program
+            .path
+            .ancestors()
+            .take(2)
+            .any(|path| path.ends_with("output_validator"));
         let program = build_jury(cx, problem, &checker.program)?;
         let room = largest_test(problem) + problem.limits.output_bytes + UNSEEN_TEST_BYTES;
         Ok(Self {
             runner: Runner::with_room(cx, &program, problem.jury_limits, room)?,
+            folder: WorkingFolder {
+                solution: solution.filter(|_| sees_solution).cloned(),
+            },
+            credit: Credit::of(problem),
             protocol: checker.protocol,
             role,
             cache: cx.cache.clone(),
@@ -83,7 +112,14 @@ impl Checker {
                 .into_iter()
                 .chain(test.checker_args.clone())
                 .collect(),
-            Protocol::Testlib => vec![INPUT.into(), OUTPUT.into(), ANSWER.into()],
+            Protocol::Testlib => {
+                let mut words = vec![INPUT.into(), OUTPUT.into(), ANSWER.into()];
+                // An interactor would take the options for the name of its report.
+                if self.role == "checker" {
+                    words.extend(TestlibArgs::parse(&test.checker_args).options);
+                }
+                words
+            }
         }
     }
 
@@ -92,7 +128,7 @@ impl Checker {
         let run = self
             .runner
             .run_with(Some(output), &self.arguments(pass.test), &|sandbox| {
-                pass.put_files(sandbox)?;
+                self.folder.fill(pass, sandbox)?;
                 if by_name {
                     put_file(sandbox, OUTPUT, output)
                 } else {
@@ -113,10 +149,12 @@ impl Checker {
 
     /// Whether the run ended by rejecting the solution, or by failing itself.
     pub fn ended_badly(&self, run: &Run) -> bool {
-        !matches!(
-            (self.protocol, run.ending),
-            (Protocol::Icpc, Ending::Exited(42)) | (Protocol::Testlib, Ending::Exited(0 | 7))
-        )
+        match (self.protocol, run.ending) {
+            (Protocol::Icpc, Ending::Exited(42)) => false,
+            (Protocol::Testlib, Ending::Exited(code)) => Reply::read(code, &run.stderr)
+                .map_or(true, |reply| self.credit.earns_nothing(reply)),
+            _ => true,
+        }
     }
 
     /// What the run that just ended has decided. Its own failure is an error.
@@ -125,7 +163,7 @@ impl Checker {
             (Protocol::Icpc, Ending::Exited(code @ (42 | 43))) => {
                 self.read_feedback(code == 42, run)?
             }
-            (Protocol::Testlib, Ending::Exited(code)) => self.read_testlib(code, run),
+            (Protocol::Testlib, Ending::Exited(code)) => self.read_testlib(code, pass.test, run),
             (Protocol::Icpc, Ending::Exited(code)) => {
                 Err(format!("exit code {code}, where 42 accepts and 43 rejects"))
             }
@@ -214,38 +252,23 @@ impl Checker {
         }
     }
 
-    fn read_testlib(&self, code: i32, run: &Run) -> Result<CheckResult, String> {
+    fn read_testlib(&self, code: i32, test: &Test, run: &Run) -> Result<CheckResult, String> {
         let message = text::shorten(
             text::escape(&run.stderr.head).trim(),
             MESSAGE_BYTES as usize,
         );
-        let number_after = |prefix: &str| -> Option<f64> {
-            let word = message
-                .strip_prefix(prefix)?
-                .split([' ', ')', '\n'])
-                .next()?;
-            word.parse().ok().filter(|value: &f64| value.is_finite())
-        };
-        // `_pc(n)` exits with n itself, so only its words tell it from the other codes.
-        let share = number_after("partially correct (")
-            .map(|percent| Award::Share((percent / 100.0).clamp(0.0, 1.0)));
-        match (
-            code,
-            share.or(number_after("points ")
-                .filter(|_| code == 7)
-                .map(Award::Points)),
-        ) {
-            (_, Some(award)) if self.scored => Ok(CheckResult {
-                award: Some(award),
-                message,
-                ..CheckResult::accepted()
-            }),
-            (_, Some(_)) | (1 | 2 | 4 | 8, None) => Ok(self.reject(message)),
-            (0, None) => Ok(CheckResult::accepted()),
-            _ => Err(format!(
-                "exit code {code}, where 0 accepts and 1 or 2 rejects"
-            )),
-        }
+        Ok(
+            match self.credit.earned(Reply::read(code, &run.stderr)?, test)? {
+                Earned::Accepted(None) => CheckResult::accepted(),
+                Earned::Accepted(award) => CheckResult {
+                    award,
+                    message,
+                    ..CheckResult::accepted()
+                },
+                Earned::Rejected(None) => self.reject(message),
+                Earned::Rejected(Some(why)) => self.reject(format!("{why}: {message}")),
+            },
+        )
     }
 
     fn reject(&self, message: String) -> CheckResult {

@@ -26,6 +26,7 @@ pub mod stored;
 mod stream_file;
 mod submission;
 mod test_runner;
+mod testlib;
 mod timeout_retry;
 mod worker_consistency;
 

@@ -9,6 +9,7 @@ use super::checker_program::{Checker, Pass};
 use super::compare::{self, Rules};
 use crate::base::diagnostic::{Diagnostic, IoContext, Result};
 use crate::base::model::Verdict;
+use crate::language::Program;
 use crate::problem::{Problem, Test};
 
 pub struct OutputChecker {
@@ -16,11 +17,21 @@ pub struct OutputChecker {
 }
 
 impl OutputChecker {
+    /// For outputs that no program printed.
     pub fn new(cx: &Context, problem: &Problem) -> Result<Self> {
+        Self::with(cx, problem, None)
+    }
+
+    /// For the outputs of `solution`, whose files a checker may look at.
+    pub fn for_solution(cx: &Context, problem: &Problem, solution: &Program) -> Result<Self> {
+        Self::with(cx, problem, Some(solution))
+    }
+
+    fn with(cx: &Context, problem: &Problem, solution: Option<&Program>) -> Result<Self> {
         let checkers = problem
             .checkers
             .iter()
-            .map(|checker| Checker::new(cx, problem, checker, "checker"));
+            .map(|checker| Checker::new(cx, problem, checker, "checker", solution));
         Ok(Self {
             checkers: checkers.collect::<Result<_>>()?,
         })

@@ -71,6 +71,8 @@ pub struct Runner {
     pub(super) limits: Limits,
     margin_percent: u64,
     pub(super) run_lock: Arc<super::run_lock::RunLock>,
+    /// Whether the program finds its own files in its working folder, as included data must be found.
+    shows_sources: bool,
     input_file: Option<String>,
     output_file: Option<String>,
     output: RunFile,
@@ -99,6 +101,7 @@ impl Runner {
         };
         let runner = Self::with_room(cx, program, limits, room)?;
         Ok(Self {
+            shows_sources: !problem.includes.is_empty(),
             input_file: problem.input_file.clone(),
             output_file: problem.output_file.clone(),
             ..runner
@@ -126,6 +129,7 @@ impl Runner {
             limits,
             margin_percent: cx.margin_percent,
             run_lock: cx.run_lock.clone(),
+            shows_sources: false,
             input_file: None,
             output_file: None,
             output: RunFile::new(&cx.cache, 0)?,
@@ -188,7 +192,7 @@ impl Runner {
     }
 
     /// Runs after `put_files` has filled the working folder.
-    pub(super) fn run_with(
+    pub fn run_with(
         &mut self,
         input: Option<&Path>,
         args: &[String],
@@ -216,6 +220,11 @@ impl Runner {
         put_files: &dyn Fn(&mut Sandbox) -> Result<()>,
     ) -> Result<Run> {
         let input = input.unwrap_or(Path::new("/dev/null"));
+        if self.shows_sources {
+            for (name, bytes) in self.program.sources() {
+                self.sandbox.put(name, &mut bytes.as_slice())?;
+            }
+        }
         put_files(&mut self.sandbox)?;
         if let Some(name) = &self.input_file {
             self.sandbox

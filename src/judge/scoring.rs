@@ -10,6 +10,8 @@ use crate::problem::{Aggregation, Group, Member, Problem, VerdictRule};
 
 /// What a problem is worth unless it says otherwise.
 const USUAL_WORTH: f64 = 100.0;
+/// How far a program's rounding may take its points past their maximum.
+const SLACK: f64 = 1e-4;
 
 pub fn max_score(problem: &Problem) -> f64 {
     problem
@@ -99,7 +101,7 @@ impl<'a> Scorer<'a> {
             let outcome = self.member(group, member, open, &mut result)?;
             if open && !self.problem.is_ignored(group, member) {
                 counted.extend(outcome);
-                missing |= outcome.is_none();
+                missing |= outcome.is_none() || self.falls_short(group, member);
                 open = group.continue_on_reject
                     || outcome.is_none_or(|(verdict, _)| verdict.is_accepted());
             }
@@ -110,8 +112,53 @@ impl<'a> Scorer<'a> {
         if reached && (!counted.is_empty() || !missing) {
             let (verdict, score) = self.fold(group, &counted, missing)?;
             (result.verdict, result.score) = (Some(verdict), score);
+            self.keep_within_maximum(group, &mut result)?;
         }
         Ok(result)
+    }
+
+    fn award(&self, member: &Member) -> Option<Award> {
+        let &Member::Test(index) = member else {
+            return None;
+        };
+        self.results
+            .get(self.problem.tests[index].name.as_str())?
+            .award
+    }
+
+    /// Whether a test earned only a part, in a group that gives all or nothing.
+    fn falls_short(&self, group: &Group, member: &Member) -> bool {
+        group.aggregation == Aggregation::AllOrNothing
+            && matches!(self.award(member), Some(Award::Share(share)) if share < 1.0)
+    }
+
+    /// A program that gives too much has failed. Fixed points that add up to too much are cut.
+    fn keep_within_maximum(&self, group: &Group, result: &mut GroupResult) -> Result<()> {
+        let passed = result
+            .max_score
+            .filter(|&most| !self.problem.minimise && tidy(result.score) > tidy(most));
+        let Some(most) = passed else {
+            return Ok(());
+        };
+        let has_points = |member: &Member| matches!(self.award(member), Some(Award::Points(_)));
+        let program = match group.aggregation {
+            Aggregation::Custom(_) => Some("grader"),
+            _ => group.members.iter().any(has_points).then_some("checker"),
+        };
+        match (group.max_score, program) {
+            // That maximum was only worked out from the tests' usual worth.
+            (None, _) => result.max_score = None,
+            (Some(_), Some(program)) if result.score > most + SLACK => {
+                let score = text::number(result.score, 6);
+                return Err(Diagnostic::judge(format!(
+                    "the {program} gave {score} points for data/{}",
+                    group.name
+                ))
+                .cause(format!("it is worth at most {most}")));
+            }
+            (Some(_), _) => result.score = most,
+        }
+        Ok(())
     }
 
     /// A member's verdict and score, if it ran. Its tests are counted into `parent`.
@@ -224,22 +271,45 @@ impl<'a> Scorer<'a> {
 
 fn test_score(problem: &Problem, group: &Group, test: &TestResult) -> Result<f64> {
     // A custom grader may scale the points that it is given.
-    let bound = group
-        .max_score
-        .filter(|_| !matches!(group.aggregation, Aggregation::Custom(_)));
-    match (test.award, bound) {
-        (Some(Award::Points(points)), Some(most))
-            if !problem.minimise && tidy(points) > tidy(most) =>
+    let is_bounded = !problem.minimise && !matches!(group.aggregation, Aggregation::Custom(_));
+    let most = group.max_score.filter(|_| is_bounded).map(|most| {
+        let shared = group.accept_score * group.members.len() as f64;
+        let is_shared = group.aggregation == Aggregation::Sum && (shared - most).abs() < SLACK;
+        if is_shared && !problem.checker_scores {
+            group.accept_score
+        } else {
+            most
+        }
+    });
+    let refuse = |points: f64, cause: String| {
+        let message = format!("the checker gave test `{}` {points} points", test.name);
+        Err(Diagnostic::judge(message).cause(cause).fix(
+            "mend the checker; if it is testlib's and gives a percentage, add the checker arguments `full_points 100`",
+        ))
+    };
+    let is_whole = group.aggregation == Aggregation::AllOrNothing;
+    match (test.award, most) {
+        (None, _) => Ok(group.accept_score),
+        // A checker can't know that a test is a sample.
+        (Some(_), Some(0.0)) => Ok(0.0),
+        (Some(Award::Points(points)), Some(most)) if points > most + SLACK => refuse(
+            points,
+            format!("it is worth at most {}", text::number(most, 6)),
+        ),
+        (Some(Award::Points(points)), Some(most)) if is_whole && points < most - SLACK => {
+            refuse(points, format!("its group earns {most} points or none"))
+        }
+        (Some(Award::Points(points)), _) => Ok(most.map_or(points, |most| points.min(most))),
+        (Some(Award::Share(_)), None)
+            if problem.checker_scores && group.accept_score == 0.0 && group.max_score.is_none() =>
         {
             Err(Diagnostic::judge(format!(
-                "the checker gave test `{}` {points} points",
+                "the checker gave test `{}` a share of its points",
                 test.name
             ))
-            .cause(format!("its group is worth at most {most}")))
+            .cause("its group has no maximum, so the checker must give the points themselves"))
         }
-        (Some(Award::Points(points)), _) => Ok(points),
         (Some(Award::Share(share)), _) => Ok(share * group.accept_score),
-        (None, _) => Ok(group.accept_score),
     }
 }
 

@@ -40,11 +40,11 @@ impl TestRunner {
         let interactor = problem
             .interactor
             .as_ref()
-            .map(|program| Checker::new(cx, problem, program, "interactor"));
+            .map(|interactor| Checker::new(cx, problem, interactor, "interactor", Some(program)));
         Ok(Self {
             cache: cx.cache.clone(),
             interactor: interactor.transpose()?,
-            checker: OutputChecker::new(cx, problem)?,
+            checker: OutputChecker::for_solution(cx, problem, program)?,
             solution: Runner::for_solution(cx, problem, program, problem.limits)?,
             passes: problem.passes.max(1),
         })

@@ -136,6 +136,10 @@ impl Builder<'_> {
             sanitized: sanitize || self.asks_for_sanitizers(),
             out_of_memory: self.language.out_of_memory.clone(),
             files: build_files.users_files(),
+            sources: source
+                .files()
+                .map(|(name, bytes)| (name.to_owned(), bytes.to_vec()))
+                .collect(),
         })))
     }
 

@@ -136,6 +136,8 @@ pub(super) struct ProgramData {
     pub run: Vec<String>,
     pub placeholders: Placeholders,
     pub sanitized: bool,
+    /// The bytes of the files that it was built from, by name.
+    pub sources: Vec<(String, Vec<u8>)>,
     pub out_of_memory: Vec<String>,
     /// The user's files: each one's name in the build, and the name that the user gave it.
     pub files: Vec<(String, String)>,
@@ -158,6 +160,11 @@ impl Program {
     /// Whether it was built with sanitizers or overflow checks. Not every language has them.
     pub fn is_sanitized(&self) -> bool {
         self.0.sanitized
+    }
+
+    /// The files that it was built from, a problem's included files among them.
+    pub fn sources(&self) -> &[(String, Vec<u8>)] {
+        &self.0.sources
     }
 
     /// What a sandbox must show for it to run.

@@ -26,6 +26,12 @@ const KEYS: &[&str] = &[
     "answer_validator_args", "input_visualizer_args", "output_visualizer_args", "full_feedback", "hint",
     "description",
 ];
+/// Keys that no verdict depends on, and that cairn has no use for.
+#[rustfmt::skip]
+const UNUSED_KEYS: &[&str] = &[
+    "static_validator_args", "answer_validator_args", "input_visualizer_args", "output_visualizer_args",
+    "full_feedback", "hint", "description",
+];
 /// Links between groups can multiply folders without nesting them deeply.
 const MAX_FOLDERS: usize = 10_000;
 
@@ -52,6 +58,11 @@ impl ValidatorArgs {
             .get(validator)
             .or(self.by_name.get(files::split_extension(validator).0));
         [own.map_or(&[][..], Vec::as_slice), &self.for_all].concat()
+    }
+
+    /// The validators that have arguments of their own.
+    pub(super) fn names(&self) -> impl Iterator<Item = &String> {
+        self.by_name.keys()
     }
 
     fn read(value: &Yaml) -> Result<Self> {
@@ -178,6 +189,9 @@ pub fn read(
                 }
             }
             "invalid_answer" | "fuzz" | "testing_tool_test" => {}
+            _ if matches!(&*entry.extension(), "yaml" | "yml") && !is_group_settings(&entry) => {
+                findings.warn(unread_settings(&findings.relative_path(&entry.path)));
+            }
             _ if entry.is_folder() || entry.extension() == "in" => {
                 findings.warn(format!(
                     "data/{} is ignored: tests belong in data/sample or data/secret",
@@ -192,6 +206,16 @@ pub fn read(
     problem.secret_args = [metadata.checker_args.clone(), secret.checker].concat();
     scoring::build_groups(problem, &root, metadata, findings)?;
     Ok(found)
+}
+
+fn is_group_settings(entry: &Entry) -> bool {
+    matches!(entry.name.as_str(), "testdata.yaml" | "test_group.yaml")
+}
+
+fn unread_settings(file: &str) -> String {
+    format!(
+        "{file} is ignored: settings belong in test_group.yaml, testdata.yaml or a test's NAME.yaml"
+    )
 }
 
 struct Reader<'a> {
@@ -227,6 +251,12 @@ impl<'a> Reader<'a> {
 
     fn settings_of(&self, folder: &Path) -> Result<Yaml> {
         let paths = ["test_group.yaml", "testdata.yaml"].map(|name| folder.join(name));
+        if paths.iter().all(|path| path.is_file()) {
+            let shown = self.findings.relative_path(&paths[1]);
+            self.findings.warn(format!(
+                "{shown} is ignored: test_group.yaml beside it counts"
+            ));
+        }
         paths
             .iter()
             .find(|path| path.is_file())
@@ -239,6 +269,29 @@ impl<'a> Reader<'a> {
             path,
         )?;
         metadata::check_keys(&settings, KEYS, self.findings)?;
+        if let Some(drafted) = settings.get("scoring") {
+            metadata::check_keys(
+                drafted,
+                &["score", "aggregation", "require_pass"],
+                self.findings,
+            )?;
+        }
+        for key in UNUSED_KEYS.iter().filter(|key| settings.get(key).is_some()) {
+            self.findings.remark(format!("data/: `{key}` is not used"));
+        }
+        for (old, new) in [
+            ("output_validator_flags", "output_validator_args"),
+            ("input_validator_flags", "input_validator_args"),
+        ] {
+            self.findings
+                .superseded(settings.get(old), settings.get(new));
+        }
+        if let Some(flags) = settings
+            .get("output_validator_flags")
+            .filter(|flags| flags.is_map())
+        {
+            metadata::check_keys(flags, &["flags"], self.findings)?;
+        }
         Ok(settings)
     }
 
@@ -280,7 +333,14 @@ impl<'a> Reader<'a> {
                     let settings = settings
                         .map(|entry| self.settings(&entry.path))
                         .transpose()?;
-                    let arguments = arguments.overridden_by(&settings.unwrap_or_default())?;
+                    let settings = settings.unwrap_or_default();
+                    for setting in scoring::keys().filter_map(|key| settings.get(key)) {
+                        self.findings.ignored(
+                            setting,
+                            "it belongs in the group's settings, not in a test's",
+                        );
+                    }
+                    let arguments = arguments.overridden_by(&settings)?;
                     let answer = beside("ans")
                         .or(beside("out"))
                         .filter(|entry| entry.is_file());
@@ -293,6 +353,10 @@ impl<'a> Reader<'a> {
                     )?;
                     children.push((entry.stem(), Child::Test(index)));
                 }
+                "yaml"
+                    if is_group_settings(entry)
+                        || beside("in").or(beside("interaction")).is_some() => {}
+                "yaml" | "yml" => self.findings.warn(unread_settings(&shown())),
                 "ans" if beside("in").or(beside("interaction")).is_none() => {
                     self.findings
                         .fault(format!("{} has no `.in` file, so it is no test", shown()));

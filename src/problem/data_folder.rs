@@ -29,6 +29,13 @@ impl DataFolder {
             || self.subfolders().any(|inner| inner.sets_any(keys))
     }
 
+    /// Where it, or any folder below, sets one of `keys`.
+    pub fn settings_for(&self, keys: &[&str]) -> Vec<&Yaml> {
+        let own = keys.iter().filter_map(|key| self.settings.get(key));
+        own.chain(self.subfolders().flat_map(|inner| inner.settings_for(keys)))
+            .collect()
+    }
+
     /// Its tests, at any depth.
     pub fn all_tests(&self) -> Vec<Member> {
         let tests = self.children.iter().flat_map(|child| match child {

@@ -1,9 +1,12 @@
 //! Collects what is amiss in a package that can still be judged.
 
 use std::cell::RefCell;
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
+
+use super::Yaml;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -55,6 +58,24 @@ impl Findings {
         self.add(Severity::Remark, message.into());
     }
 
+    /// Warns that a known key has no effect.
+    pub fn ignored(&self, setting: &Yaml, why: &str) {
+        let file = self.relative_path(setting.file());
+        self.warn(format!(
+            "{file}:{}: `{}` is ignored: {why}",
+            setting.line(),
+            setting.key()
+        ));
+    }
+
+    /// Warns if both of two settings for one thing are given.
+    pub fn superseded(&self, loser: Option<&Yaml>, winner: Option<&Yaml>) {
+        if let (Some(loser), Some(winner)) = (loser, winner) {
+            let file = self.relative_path(winner.file());
+            self.ignored(loser, &format!("`{}` in {file} counts", winner.key()));
+        }
+    }
+
     fn add(&self, severity: Severity, message: String) {
         self.findings
             .borrow_mut()
@@ -63,6 +84,8 @@ impl Findings {
 
     pub fn into_sorted(self) -> Vec<Finding> {
         let mut findings = self.findings.into_inner();
+        let mut seen = HashSet::new();
+        findings.retain(|finding| seen.insert(finding.message.clone()));
         findings.sort_by_key(|finding| finding.severity);
         findings
     }

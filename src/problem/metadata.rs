@@ -34,6 +34,11 @@ pub const JUDGING_KEYS: &[&str] = &[
     "output_file",
     "trust_reference",
 ];
+#[rustfmt::skip]
+const GRADING_KEYS: &[&str] = &[
+    "objective", "show_test_data_groups", "on_reject", "grading", "grader_flags", "accept_score", "reject_score",
+    "range",
+];
 const LICENSES: &[&str] = &[
     "unknown",
     "public domain",
@@ -73,9 +78,13 @@ impl Metadata {
         let is_problem_yaml = |entry: &files::Entry| {
             matches!(&*entry.name.to_lowercase(), "problem.yaml" | "problem.yml")
         };
-        let found = files::list(&problem.root)?
+        let mut namesakes = files::list(&problem.root)?
             .into_iter()
-            .find(is_problem_yaml);
+            .filter(is_problem_yaml);
+        let found = namesakes.next();
+        if let Some((found, other)) = found.as_ref().zip(namesakes.next()) {
+            findings.warn(format!("{} is ignored: {} counts", other.name, found.name));
+        }
         let yaml =
             Yaml::load(&found.map_or(problem.root.join("problem.yaml"), |entry| entry.path))?;
         let version = yaml
@@ -105,6 +114,7 @@ impl Metadata {
         }
         problem.constants = yaml.read("constants", constants)?.unwrap_or_default();
         if let Some(grading) = yaml.get("grading").or(yaml.get("scoring")) {
+            check_keys(grading, GRADING_KEYS, findings)?;
             let objective = grading.read("objective", |word| {
                 word.choice(&[("max", false), ("min", true)])
             })?;
@@ -115,6 +125,16 @@ impl Metadata {
                 findings.warn(format!(
                     "domjudge-problem.ini: `{key}` is ignored: `{name}` is not in the package"
                 ));
+            }
+        }
+        for key in ini.keys().filter(|key| !key.starts_with([';', '#'])) {
+            let known = ["name", "timelimit", "special_run", "special_compare"];
+            match text::closest(key, known) {
+                _ if known.contains(&key.as_str()) => {}
+                Some(meant) => findings.fault(format!(
+                    "domjudge-problem.ini: unknown key `{key}` is ignored; write `{meant}`"
+                )),
+                None => findings.remark(format!("domjudge-problem.ini: `{key}` is not used")),
             }
         }
         if problem.origin != Origin::PlainFolder {

@@ -23,6 +23,8 @@ mod show_report;
 pub mod statement;
 pub mod stored;
 mod submissions;
+mod testlib_args;
+mod unused;
 mod yaml;
 
 pub use self::clean_tests::is_unclean;
@@ -41,4 +43,5 @@ pub use self::show_report::{ShowReport, StarterReport};
 pub use self::statement::{Statement, StatementFormat, editorial, statement};
 pub use self::stored::content_hash;
 pub use self::submissions::{Bound, Expectation, Overall, Rule, Submission};
+pub use self::testlib_args::TestlibArgs;
 pub use self::yaml::Yaml;

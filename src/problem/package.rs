@@ -8,7 +8,7 @@ use super::findings::{self, Finding, Findings};
 use super::metadata::{Metadata, Version};
 use super::programs::{self, Validator};
 use super::submissions::{self, Submission};
-use super::{Origin, Problem, plain_folder, scoring};
+use super::{Origin, Problem, plain_folder, scoring, unused};
 use crate::base::cache::Cache;
 use crate::base::diagnostic::Result;
 
@@ -46,6 +46,7 @@ pub fn read(cache: &Cache, root: &Path, id: &str, origin: Origin) -> Result<Pack
         Origin::PlainFolder => plain_folder::read(cache, &mut problem, &metadata, &findings)?,
         _ => data::read(&mut problem, &metadata, &findings)?,
     };
+    unused::validator_args(&data.cases, &programs.validators, &findings);
     let submissions = submissions::read(&problem, metadata.version, &findings)?;
     // Only DOMjudge states scores in a source.
     if problem.scored
@@ -63,6 +64,8 @@ pub fn read(cache: &Cache, root: &Path, id: &str, origin: Origin) -> Result<Pack
             problem.limits.cpu_ms / 1000
         ));
     }
+    unused::in_problem_yaml(&problem, &metadata, &findings)?;
+    unused::in_folders(&problem, metadata.version, &findings)?;
     let findings = findings.into_sorted();
     Ok(Package {
         problem,

@@ -61,6 +61,9 @@ pub fn read(
             .map_err(|error| error.in_file(version.file()).on_line(version.line()))?;
     }
     metadata::check_keys(&judging, &[JUDGING_KEYS, &["version"]].concat(), findings)?;
+    for key in JUDGING_KEYS {
+        findings.superseded(metadata.yaml.get(key), judging.get(key));
+    }
     let setting = |key| judging.get(key).or(metadata.yaml.get(key));
     problem.input_file = setting("input_file").map(file_name).transpose()?;
     problem.output_file = setting("output_file").map(file_name).transpose()?;
@@ -79,7 +82,7 @@ pub fn read(
         read_output_validators(problem, metadata, findings)?;
     }
 
-    let graders = programs_in(&root.join("graders"))?;
+    let graders = without_leftovers(&root.join("graders"), findings)?;
     if graders.len() > 1 {
         findings.warn(format!(
             "graders/ holds several programs; `{}` is used",
@@ -98,12 +101,16 @@ pub fn read(
     problem.signature = signature.map(|path| text::read(&path, MIB)).transpose()?;
 
     Ok(SetterPrograms {
-        validators: input_validators(root, setting("testlib_validators"))?,
+        validators: input_validators(root, setting("testlib_validators"), findings)?,
         trusts_reference: setting("trust_reference").map_or(Ok(false), Yaml::flag)?,
     })
 }
 
-fn input_validators(root: &Path, testlib_paths: Option<&Yaml>) -> Result<Vec<Validator>> {
+fn input_validators(
+    root: &Path,
+    testlib_paths: Option<&Yaml>,
+    findings: &Findings,
+) -> Result<Vec<Validator>> {
     let mut validators = Vec::new();
     for value in testlib_paths.map_or(&[][..], Yaml::items) {
         let program = named_program(root, value)?;
@@ -114,7 +121,7 @@ fn input_validators(root: &Path, testlib_paths: Option<&Yaml>) -> Result<Vec<Val
         });
     }
     for folder in ["input_validators", "input_format_validators"] {
-        for entry in programs_in(&root.join(folder))? {
+        for entry in without_leftovers(&root.join(folder), findings)? {
             if validators
                 .iter()
                 .all(|known| known.program.path != entry.path)
@@ -137,9 +144,12 @@ fn read_output_validators(
     findings: &Findings,
 ) -> Result<()> {
     let single = problem.root.join("output_validator");
-    let inside = programs_in(&single)?;
+    let mut inside = programs_in(&single)?;
+    if inside.iter().any(is_program) {
+        inside.retain(is_program);
+    }
     let paths = match &inside[..] {
-        [] => programs_in(&problem.root.join("output_validators"))?
+        [] => without_leftovers(&problem.root.join("output_validators"), findings)?
             .into_iter()
             .map(|entry| entry.path)
             .collect(),
@@ -276,6 +286,41 @@ pub fn programs_in(folder: &Path) -> Result<Vec<Entry>> {
         }
     });
     Ok(entries)
+}
+
+/// The programs in `folder`. Beside a real one, a backup or a template is left out, with a warning.
+fn without_leftovers(folder: &Path, findings: &Findings) -> Result<Vec<Entry>> {
+    let (programs, others): (Vec<_>, Vec<_>) =
+        programs_in(folder)?.into_iter().partition(is_program);
+    if programs.is_empty() {
+        return Ok(others);
+    }
+    for entry in others {
+        let shown = findings.relative_path(&entry.path);
+        findings.warn(format!(
+            "{shown} is ignored: it is no source in a language of the format"
+        ));
+    }
+    Ok(programs)
+}
+
+fn is_program(entry: &Entry) -> bool {
+    #[rustfmt::skip]
+    const EXTENSIONS: &[&str] = &[
+        "a68", "adb", "ads", "apl", "c", "c++", "cc", "cjs", "cl", "cob", "cpp", "cr", "cs", "ctd", "cxx", "d", "dart",
+        "def", "dpr", "erl", "ex", "f90", "forth", "frt", "fs", "fth", "go", "hs", "java", "jl", "js", "kt", "lisp",
+        "lua", "m", "mjs", "ml", "mod", "nim", "odin", "pas", "php", "pl", "pm", "py", "py2", "py3", "rb", "rkt", "rs",
+        "scala", "sh", "sim", "sno", "ss", "st", "swift", "ts", "vb", "viva", "zig",
+    ];
+    let is_source = |entry: &Entry| {
+        EXTENSIONS.contains(&entry.extension().as_str())
+            || matches!(entry.file_name(), "build" | "run")
+    };
+    if entry.is_folder() {
+        files::walk(&entry.path, &|_| true).is_ok_and(|inside| inside.iter().any(is_source))
+    } else {
+        is_source(entry)
+    }
 }
 
 fn program(path: &Path) -> JuryProgram {

@@ -20,6 +20,17 @@ const LEGACY_KEYS: &[&str] = &[
 ];
 const CURRENT_KEYS: &[&str] = &["max_score", "score_aggregation", "require_pass", "scoring"];
 
+#[rustfmt::skip]
+const GRADER_FLAGS: &[&str] = &[
+    "sum", "avg", "min", "max", "worst_error", "no_errors", "first_error", "always_accept",
+    "accept_if_any_accepted", "ignore_sample",
+];
+
+/// The keys that say how a group is scored, in any version.
+pub fn keys() -> impl Iterator<Item = &'static str> {
+    LEGACY_KEYS.iter().chain(CURRENT_KEYS).copied()
+}
+
 /// One group of the first `tests` tests, which stops at a rejection.
 pub fn pass_fail(tests: usize) -> Group {
     Group {
@@ -41,12 +52,30 @@ pub fn build_groups(
             findings.warn(
                 "the groups' scores are ignored, since problem.yaml does not say `type: scoring`",
             );
+        } else {
+            for setting in root.settings_for(&Vec::from_iter(keys())) {
+                let key = setting.key();
+                findings.remark(format!(
+                    "data/: `{key}` is not used: a pass-fail problem needs every test passed"
+                ));
+            }
         }
         problem.tree = pass_fail(problem.tests.len());
         problem.checker_scores = false;
     } else if root.sets_any(CURRENT_KEYS)
         || (metadata.version == Version::Current && !root.sets_any(LEGACY_KEYS))
     {
+        for setting in root.settings_for(LEGACY_KEYS) {
+            findings.ignored(
+                setting,
+                "the groups are scored by the keys of 2025-09, such as `max_score`",
+            );
+        }
+        let samples = root.subfolders().filter(|folder| folder.name == "sample");
+        let own = CURRENT_KEYS.iter().filter_map(|key| root.settings.get(key));
+        for setting in own.chain(samples.flat_map(|folder| folder.settings_for(CURRENT_KEYS))) {
+            findings.ignored(setting, "only data/secret and its groups are scored");
+        }
         let mut rules = CurrentRules {
             findings,
             earlier: Vec::new(),
@@ -56,7 +85,30 @@ pub fn build_groups(
         problem.checker_scores |= rules.unbounded;
     } else {
         // Before `testdata.yaml`, these settings stood in `problem.yaml`.
-        let oldest: Vec<&Yaml> = metadata.yaml.get("grading").into_iter().collect();
+        let grading = metadata
+            .yaml
+            .get("grading")
+            .or(metadata.yaml.get("scoring"));
+        let oldest = Vec::from_iter(grading);
+        // With a custom grader, any word may be meant for it.
+        for setting in root
+            .settings_for(&["grader_flags"])
+            .into_iter()
+            .filter(|_| problem.grader.is_none())
+        {
+            for flag in setting
+                .words()?
+                .iter()
+                .filter(|flag| !GRADER_FLAGS.contains(&flag.as_str()))
+            {
+                let place = format!(
+                    "{}:{}",
+                    findings.relative_path(setting.file()),
+                    setting.line()
+                );
+                findings.warn(format!("{place}: unknown grader flag `{flag}` is ignored"));
+            }
+        }
         problem.tree = legacy_group(root, &oldest, problem)?;
     }
     Ok(())
@@ -227,6 +279,11 @@ impl CurrentRules<'_> {
                 .map_or(Ok(Vec::new()), |value| self.required(value))?,
             ..Group::default()
         };
+        if max_score.is_some_and(|score| score.fract() != 0.0) {
+            self.findings.remark(format!(
+                "data/{name}: version 2025-09 wants a whole `max_score`"
+            ));
+        }
         if folder.settings.get("static_validation_score").is_some() {
             self.findings.warn(format!(
                 "data/{name}: cairn runs no static validator; the tests get its points"
@@ -236,6 +293,15 @@ impl CurrentRules<'_> {
         if folder.subfolders().any(is_group) {
             self.add_subgroups(folder, &mut group)?;
         } else {
+            for setting in folder
+                .subfolders()
+                .flat_map(|inner| inner.settings_for(CURRENT_KEYS))
+            {
+                self.findings.ignored(
+                    setting,
+                    "the folder above it has no test_group.yaml, so it is no group",
+                );
+            }
             group.members = folder.all_tests();
             let parts = if group.aggregation == Aggregation::Sum {
                 group.members.len().max(1)

@@ -140,6 +140,9 @@ pub fn read(problem: &Problem, version: Version, findings: &Findings) -> Result<
     let root = problem.root.join("submissions");
     let yaml = Yaml::load(&root.join("submissions.yaml"))?;
     let by_test = version == Version::Current || (version == Version::Draft && yaml.is_map());
+    if root.join("submissions.yml").is_file() {
+        findings.warn("submissions/submissions.yml is ignored: name it submissions.yaml");
+    }
     let mut submissions = Vec::new();
     for top in programs_in(&root)? {
         let (folder, entries) = if top.is_folder() {
@@ -190,7 +193,7 @@ pub fn read(problem: &Problem, version: Version, findings: &Findings) -> Result<
             ));
         }
         for submission in matched {
-            apply_settings(entry, submission)?;
+            apply_settings(entry, submission, findings)?;
         }
     }
     let rank = |submission: &Submission| {
@@ -358,7 +361,7 @@ fn glob(entry: &Yaml) -> Result<Glob> {
         .ok_or_else(|| entry.error("this pattern's braces give too many alternatives"))
 }
 
-fn apply_settings(entry: &Yaml, submission: &mut Submission) -> Result<()> {
+fn apply_settings(entry: &Yaml, submission: &mut Submission, findings: &Findings) -> Result<()> {
     if let Some(language) = entry.read("language", Yaml::text)? {
         submission.program.language = Some(language.to_owned());
     }
@@ -385,6 +388,16 @@ fn apply_settings(entry: &Yaml, submission: &mut Submission) -> Result<()> {
             return Err(inner
                 .error(format!("unknown key `{}`", inner.key()))
                 .fix(format!("use one of `{known}`")));
+        }
+        if let Some(unknown) = inner
+            .entries()?
+            .iter()
+            .find(|it| !RULE_KEYS.contains(&it.key()))
+        {
+            findings.ignored(
+                unknown,
+                &format!("a rule for tests takes `{}`", RULE_KEYS.join("`, `")),
+            );
         }
         add_rule(
             inner,

@@ -1,5 +1,6 @@
 //! A setter's work: verifying a problem, measuring its tests, importing and exporting it.
 
+mod checker_source;
 pub mod export;
 pub mod generate;
 pub mod import;

@@ -1,6 +1,7 @@
 //! Problems as people keep them: plain folders, each version of the format, and zips.
 
 mod plain;
+mod programs;
 mod scoring;
 mod versions;
 mod zips;

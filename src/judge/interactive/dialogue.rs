@@ -177,7 +177,9 @@ fn start(
     let ((from_solution, to_interactor), (from_interactor, to_solution)) =
         open().or_judge("make a pipe for", &pass.test.name)?;
 
-    pass.put_files(&mut interactor.runner.sandbox)?;
+    interactor
+        .folder
+        .fill(pass, &mut interactor.runner.sandbox)?;
     if let Some(files) = &pass.test.files {
         solution.sandbox.put_tree("", files)?;
     }

@@ -9,7 +9,7 @@ use crate::base::files::files_under;
 use crate::base::text;
 use crate::judge::Context;
 use crate::language::Source;
-use crate::problem::{Package, Problem};
+use crate::problem::{Package, Problem, Protocol};
 use crate::setter::staging::Staging;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,12 +27,19 @@ pub struct Export<'a> {
     pub target: Target,
     /// Whether the result keeps the problem's scoring.
     pub scored: bool,
+    /// Whether the checker may give a part of a test's points.
+    pub partial_credit: bool,
     pub staging: Staging,
 }
 
 impl Export<'_> {
     pub fn is_current(&self) -> bool {
         self.target == Target::Current
+    }
+
+    /// Whether the script around a testlib program must write scores.
+    pub fn wrapper_scores(&self) -> bool {
+        self.scored && self.partial_credit && uses_testlib(self.problem)
     }
 
     pub fn cannot(&self, feature: &str) -> Diagnostic {
@@ -83,4 +90,9 @@ impl Export<'_> {
             Ok(())
         }
     }
+}
+
+pub fn uses_testlib(problem: &Problem) -> bool {
+    let mut checkers = problem.checkers.iter().chain(&problem.interactor);
+    checkers.any(|checker| checker.protocol == Protocol::Testlib)
 }

@@ -43,7 +43,10 @@ pub fn write(export: &Export) -> Result<()> {
             export
                 .staging
                 .copy(&format!("{stem}.out"), &example.output)?;
-            writer.settings(&format!("{stem}.yaml"), writer.arguments(&example.test))?;
+            writer.settings(
+                &format!("{stem}.yaml"),
+                writer.arguments(&example.test, &[]),
+            )?;
         }
     }
     Ok(())
@@ -54,7 +57,8 @@ pub fn shared_checker_args<'a>(export: &Export<'a>) -> Option<&'a [String]> {
     let (first, rest) = export.problem.tests.split_first()?;
     rest.iter()
         .all(|test| test.checker_args == first.checker_args)
-        .then_some(&first.checker_args)
+        .then_some(&*first.checker_args)
+        .filter(|_| !export.wrapper_scores())
 }
 
 struct Writer<'a> {
@@ -67,10 +71,11 @@ impl Writer<'_> {
     fn group(&mut self, group: &Group, folder: &str, depth: usize) -> Result<()> {
         let export = self.export;
         let tests = &export.problem.tests;
+        let for_wrapper = scoring::wrapper_arguments(export, group);
         let mut own = Vec::new();
         for member in &group.members {
             if let &Member::Test(index) = member {
-                own.push(self.arguments(&tests[index]));
+                own.push(self.arguments(&tests[index], &for_wrapper));
             }
         }
         let uniform = own.iter().all(|arguments| *arguments == own[0]);
@@ -96,7 +101,10 @@ impl Writer<'_> {
                 &Member::Test(index) => {
                     self.test(index, &path)?;
                     if !uniform {
-                        self.settings(&format!("{path}.yaml"), self.arguments(&tests[index]))?;
+                        self.settings(
+                            &format!("{path}.yaml"),
+                            self.arguments(&tests[index], &for_wrapper),
+                        )?;
                     }
                 }
             }
@@ -112,14 +120,12 @@ impl Writer<'_> {
         }
     }
 
-    fn arguments(&self, test: &Test) -> String {
+    fn arguments(&self, test: &Test, for_wrapper: &[String]) -> String {
+        let words = [&test.checker_args, for_wrapper].concat();
         if self.export.is_current() {
-            list("output_validator_args", &test.checker_args) + &list("args", &test.args)
+            list("output_validator_args", &words) + &list("args", &test.args)
         } else if shared_checker_args(self.export).is_none() {
-            format!(
-                "output_validator_flags: {}\n",
-                quoted(&test.checker_args.join(" "))
-            )
+            format!("output_validator_flags: {}\n", quoted(&words.join(" ")))
         } else {
             String::new()
         }

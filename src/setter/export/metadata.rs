@@ -79,7 +79,7 @@ fn legacy_kind(export: &Export) -> String {
         (custom, "custom"),
         (problem.interactor.is_some(), "interactive"),
         (problem.passes > 1, "multi-pass"),
-        (export.scored && problem.checker_scores, "score"),
+        (export.scored && export.partial_credit, "score"),
     ]);
     let mut lines = format!("validation: {}\n", validation.join(" "));
     if export.scored {

@@ -17,13 +17,14 @@ use std::path::Path;
 
 use serde::Serialize;
 
-use self::context::Export;
 pub use self::context::Target;
+use self::context::{Export, uses_testlib};
+use super::checker_source::CheckerSource;
 use super::staging::Staging;
 use crate::base::diagnostic::Result;
 use crate::base::{style, text};
 use crate::judge::Context;
-use crate::problem::{Package, Problem};
+use crate::problem::{Package, Problem, Version};
 use crate::testset::prepare;
 
 /// The `--json` of `cairn export`.
@@ -80,7 +81,15 @@ pub fn export(
         Staging::for_folder(out)?
     };
     let scored = problem.scored && !pass_fail && target != Target::Domjudge;
+    let checkers = problem.checkers.iter().chain(&problem.interactor);
+    let checker = CheckerSource::read(checkers.map(|checker| &*checker.program.path))?;
+    let may_score = if uses_testlib(problem) {
+        checker.scores_by_testlib()
+    } else {
+        package.version != Version::Legacy && checker.writes_score()
+    };
     let export = Export {
+        partial_credit: problem.scored && (problem.checker_scores || may_score),
         cx,
         package,
         problem,
@@ -97,6 +106,7 @@ pub fn export(
     } else if scored && target == Target::Current {
         cx.warn("BAPCtools reads no scoring problem; for it, add --pass-fail");
     }
+    scoring::check_partial_credit(&export, &checker)?;
     data::write(&export)?;
     metadata::write(&export)?;
     statement::write(&export)?;

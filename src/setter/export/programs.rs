@@ -61,7 +61,9 @@ fn input_validators(export: &Export) -> Result<()> {
             ValidatorKind::Testlib => {
                 let mut adapter = Adapter::new(export, folder);
                 let program = adapter.add("validator", &validator.program)?;
-                adapter.finish(&format!("{program} \"$@\" && exit 42\nexit 43\n"))?;
+                adapter.finish(format!(
+                    "#!/bin/sh\nhere=$(dirname \"$0\")\n{program} \"$@\" && exit 42\nexit 43\n"
+                ))?;
             }
         }
     }
@@ -83,11 +85,14 @@ fn output_validators(export: &Export) -> Result<()> {
     }) = &problem.interactor
     {
         let mut adapter = Adapter::new(export, &folder(1));
-        let mut script = testlib_step(&adapter.add("interactor", program)?);
+        let mut steps = format!("interact {}\n", adapter.add("interactor", program)?);
         for (number, checker) in problem.checkers.iter().enumerate() {
-            script += &testlib_step(&adapter.add(&format!("checker{number}"), &checker.program)?);
+            steps += &format!(
+                "check {}\n",
+                adapter.add(&format!("checker{number}"), &checker.program)?
+            );
         }
-        return adapter.finish(&(script + "exit 42\n"));
+        return adapter.finish(testlib_script(export, &steps));
     }
     let checkers: Vec<&Checker> = problem.interactor.iter().chain(&problem.checkers).collect();
     if checkers.len() > 1 && (export.is_current() || problem.interactor.is_some()) {
@@ -99,18 +104,28 @@ fn output_validators(export: &Export) -> Result<()> {
             continue;
         }
         let mut adapter = Adapter::new(export, &folder(index + 1));
-        let check = testlib_step(&adapter.add("checker", &checker.program)?);
-        adapter.finish(&format!("cat > \"$3/output\"\n{check}exit 42\n"))?;
+        let check = adapter.add("checker", &checker.program)?;
+        let steps = format!("cat > \"$feedback/output\"\ncheck {check}\n");
+        adapter.finish(testlib_script(export, &steps))?;
     }
     Ok(())
 }
 
-/// Runs a testlib program, and ends the script unless it accepts.
-fn testlib_step(command: &str) -> String {
-    format!(
-        "{command} \"$1\" \"$3/output\" \"$2\" 2> \"$3/judgemessage.txt\"\ncase $? in\n  0) ;;\n  1|2|4|8) exit 43 ;;\n  \
-         7) awk 'NR == 1 {{ print $2 }}' \"$3/judgemessage.txt\" > \"$3/score.txt\" ;;\n  *) exit 1 ;;\nesac\n"
-    )
+/// The script that takes `steps`, and accepts if all of them do.
+fn testlib_script(export: &Export, steps: &str) -> String {
+    let mut script = include_str!("../../../templates/export/testlib.sh").to_owned();
+    if export.wrapper_scores() {
+        let format = if export.is_current() {
+            "2025-09"
+        } else {
+            "legacy"
+        };
+        script += &format!(
+            "format={format} minimise={}\n",
+            u8::from(export.problem.minimise)
+        );
+    }
+    script + steps + "accept\n"
 }
 
 /// Writes a program, with any headers that it takes from around it, as a folder.
@@ -174,8 +189,7 @@ impl<'a> Adapter<'a> {
         }
     }
 
-    fn finish(self, script: &str) -> Result<()> {
-        let run = format!("#!/bin/sh\nhere=$(dirname \"$0\")\n{script}");
+    fn finish(self, run: String) -> Result<()> {
         for (name, text) in [("build", self.build), ("run", run)] {
             let name = format!("{}/{name}", self.folder);
             self.export.staging.write(&name, text)?;

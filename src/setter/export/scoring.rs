@@ -1,11 +1,67 @@
 //! Says a problem's scoring in the target's terms.
 
-use super::context::Export;
+use super::context::{Export, Target, uses_testlib};
 use super::member_names::member_names;
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::text;
-use crate::problem::{Aggregation, Group, Member, VerdictRule, Version};
+use crate::problem::{Aggregation, Group, Member, TestlibArgs, VerdictRule, Version};
+use crate::setter::checker_source::CheckerSource;
 use crate::setter::package_text::{list, quoted};
+
+/// Refuses a checker whose scores the target would read otherwise.
+pub fn check_partial_credit(export: &Export, checker: &CheckerSource) -> Result<()> {
+    let problem = export.problem;
+    if uses_testlib(problem) {
+        let mut arguments = problem.tests.iter().map(|test| &test.checker_args);
+        if export.target == Target::Domjudge
+            && arguments
+                .clone()
+                .any(|words| *words != problem.tests[0].checker_args)
+        {
+            return Err(export
+                .cannot("checker arguments that differ from test to test")
+                .fix("make the checker give a percentage, or export as 2025-09"));
+        }
+        let has_scale = arguments.any(|words| TestlibArgs::parse(words).full_points.is_some());
+        if problem.scored && !export.scored && checker.gives_points() && !has_scale {
+            return Err(export
+                .cannot("a checker's points in a pass-fail problem")
+                .fix(
+                    "say what a perfect output gets, with the checker arguments `full_points N`",
+                ));
+        }
+    } else if export.partial_credit && !export.scored {
+        export.cx.warn("the scores are dropped: whatever the checker accepts will pass, however few points it gives");
+    } else if export.partial_credit
+        && !export.is_current()
+        && (checker.writes_multiplier() || !problem.checker_scores)
+    {
+        return Err(cannot(
+            export,
+            "a checker that gives a share, or scores only some outputs",
+        ));
+    }
+    Ok(())
+}
+
+/// What the script around a testlib program must know of a group.
+pub fn wrapper_arguments(export: &Export, group: &Group) -> Vec<String> {
+    if !export.wrapper_scores() {
+        return Vec::new();
+    }
+    let best = export.problem.best_score(group);
+    let (credit, worth) = match group.aggregation {
+        _ if best == Some(0.0) && !export.problem.minimise => ("none", 0.0),
+        Aggregation::AllOrNothing => ("whole", best.unwrap_or_default()),
+        _ => ("partial", group.accept_score),
+    };
+    vec![
+        "credit".into(),
+        credit.into(),
+        "worth".into(),
+        worth.to_string(),
+    ]
+}
 
 /// The groups as they will be written: a root that holds `sample` and `secret`.
 pub fn arrange(export: &Export) -> Result<Group> {
@@ -73,6 +129,14 @@ fn find<'a>(group: &'a Group, name: &str) -> Option<&'a Group> {
 fn rewrite_requirements(export: &Export, root: &Group, group: &mut Group) -> Result<()> {
     if export.is_current() {
         for name in &mut group.requires {
+            let is_pass_fail =
+                |required: &Group| required.name == "sample" || is_all_or_nothing(export, required);
+            if !find(root, name).is_none_or(is_pass_fail) {
+                return Err(cannot(
+                    export,
+                    &format!("a group that requires `{name}`, which has partial credit"),
+                ));
+            }
             *name = new_path(export, root, name).unwrap_or_default();
         }
     } else if !group.requires.is_empty() {
@@ -84,6 +148,10 @@ fn rewrite_requirements(export: &Export, root: &Group, group: &mut Group) -> Res
         }
         let mut tests = Vec::new();
         collect_tests(root, group, &mut tests);
+        group.max_score = export.problem.best_score(group);
+        if group.aggregation != Aggregation::Min {
+            group.aggregation = Aggregation::AllOrNothing;
+        }
         group.members = tests.into_iter().map(Member::Test).collect();
     }
     for member in &mut group.members {
@@ -121,11 +189,14 @@ fn new_path(export: &Export, group: &Group, name: &str) -> Option<String> {
 }
 
 fn is_all_or_nothing(export: &Export, group: &Group) -> bool {
-    let plain_minimum = group.aggregation == Aggregation::Min
-        && group.reject_score == 0.0
-        && !export.problem.checker_scores;
+    let has_one_score = match group.aggregation {
+        Aggregation::Min => true,
+        Aggregation::Custom(_) => false,
+        _ => group.members.len() == 1,
+    };
+    let is_plain = has_one_score && group.reject_score == 0.0 && !export.partial_credit;
     group.subgroups().next().is_none()
-        && (plain_minimum || group.aggregation == Aggregation::AllOrNothing)
+        && (is_plain || group.aggregation == Aggregation::AllOrNothing)
 }
 
 fn cannot(export: &Export, feature: &str) -> Diagnostic {
@@ -232,6 +303,21 @@ fn current(export: &Export, group: &Group, depth: usize) -> Result<String> {
             &format!("the scoring rule of group `{}`", group.name),
         )
     })?;
+    if let Some(best) = best.filter(|best| (best - best.round()).abs() > 1e-9 || *best < 0.0) {
+        return Err(export
+            .cannot(&format!("a group worth {} points", text::number(best, 9)))
+            .fix("give each group a whole number of points, choose the other version, or drop the scoring with --pass-fail"));
+    }
+    let is_out_of_place = |inner: &Group| {
+        (best.is_some() && problem.best_score(inner).is_none())
+            || (aggregation == "pass-fail" && !is_all_or_nothing(export, inner))
+    };
+    if let Some(inner) = group.subgroups().find(|inner| is_out_of_place(inner)) {
+        return Err(cannot(
+            export,
+            &format!("the scoring rule of group `{}`", inner.name),
+        ));
+    }
     let max_score = best.map_or("unbounded".into(), |best| text::number(best, 9));
     Ok(format!(
         "max_score: {max_score}\nscore_aggregation: {aggregation}\n{}",

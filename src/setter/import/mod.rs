@@ -2,6 +2,8 @@
 
 mod companion;
 mod polygon;
+mod polygon_graders;
+mod polygon_unused;
 mod polygon_xml;
 
 use std::path::{Path, PathBuf};

@@ -8,6 +8,8 @@ use std::collections::hash_map::Entry;
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
+use super::polygon_graders::include_folders;
+use super::polygon_unused::unused_parts;
 use super::polygon_xml as xml;
 use crate::base::diagnostic::{Diagnostic, IoContext, Result};
 use crate::base::files::files_under;
@@ -16,6 +18,7 @@ use crate::base::text;
 use crate::judge::{self, Context, Runner};
 use crate::language::JuryProgram;
 use crate::problem;
+use crate::setter::checker_source::CheckerSource;
 use crate::setter::package_text::{list, quoted, safe_name, seconds, uuid};
 use crate::setter::staging::Staging;
 
@@ -37,8 +40,9 @@ pub fn import(cx: &Context, root: &Path, staging: &Staging) -> Result<()> {
             .in_file(&file)
             .cause(cause)
     };
-    let problem: xml::Problem = quick_xml::de::from_str(&text::read(&file, 16 * MIB)?)
-        .map_err(|error| unusable(error.to_string()))?;
+    let source = text::read(&file, 16 * MIB)?;
+    let problem: xml::Problem =
+        quick_xml::de::from_str(&source).map_err(|error| unusable(error.to_string()))?;
     let testset = problem
         .judging
         .testset
@@ -50,14 +54,33 @@ pub fn import(cx: &Context, root: &Path, staging: &Staging) -> Result<()> {
             "it runs each solution twice, by a convention that only Polygon has".into(),
         ));
     }
-    let import = Import {
+    check_scoring(testset).map_err(unusable)?;
+    let mut unused = unused_parts(&source);
+    if unused.iter().any(|part| part.ends_with("/scorer")) {
+        return Err(unusable(
+            "a program of its own, a scorer, gives its score".into(),
+        ));
+    }
+    let other_testsets = problem
+        .judging
+        .testset
+        .iter()
+        .filter(|it| it.name != "tests");
+    unused.extend(other_testsets.map(|it| format!("the testset `{}`", it.name)));
+    if !unused.is_empty() {
+        cx.warn(&format!("problem.xml: not imported: {}", unused.join(", ")));
+    }
+    let mut import = Import {
+        checker: CheckerSource::default(),
         cx,
         root,
         staging,
         problem: &problem,
         testset,
     };
+    import.checker = import.read_checker()?;
     let scored = import.tests()?;
+    import.graders()?;
     import.programs()?;
     import.solutions()?;
     let name = import.statement()?;
@@ -79,7 +102,44 @@ pub fn import(cx: &Context, root: &Path, staging: &Staging) -> Result<()> {
     staging.write("problem.yaml", metadata)
 }
 
+/// Refuses what would be scored otherwise than it says.
+fn check_scoring(testset: &xml::Testset) -> Result<(), String> {
+    let (tests, groups) = (&testset.tests.items, &testset.groups.items);
+    if let Some(count) = testset.test_count.filter(|&count| count != tests.len()) {
+        return Err(format!(
+            "its `test-count` is {count}, but it lists {}",
+            text::count(tests.len(), "test")
+        ));
+    }
+    let mut points = tests
+        .iter()
+        .map(|test| test.points)
+        .chain(groups.iter().map(|group| group.points));
+    if let Some(points) = points.find(|points| !points.is_finite() || *points < 0.0) {
+        return Err(format!("a test or a group is worth {points} points"));
+    }
+    for group in groups {
+        if !matches!(group.policy.as_str(), "" | "complete-group" | "each-test") {
+            return Err(format!(
+                "group `{}` has the `points-policy` `{}`, which is neither `complete-group` nor `each-test`",
+                group.name, group.policy
+            ));
+        }
+        for xml::Dependency { group: needed } in &group.dependencies.items {
+            if groups.iter().all(|other| other.name != *needed) {
+                return Err(format!(
+                    "group `{}` depends on `{needed}`, which is no group",
+                    group.name
+                ));
+            }
+        }
+    }
+    Ok(())
+}
+
 struct Import<'a> {
+    /// With the interactor.
+    checker: CheckerSource,
     cx: &'a Context,
     root: PathBuf,
     staging: &'a Staging,
@@ -109,6 +169,105 @@ impl<'a> Import<'a> {
         )
     }
 
+    fn read_checker(&self) -> Result<CheckerSource> {
+        let assets = &self.problem.assets;
+        let programs = assets.checker.iter().chain(&assets.interactor);
+        let headers = self
+            .problem
+            .files
+            .resources
+            .items
+            .iter()
+            .filter(|file| file.is_header());
+        let sources = programs.map(|program| &program.source).chain(headers);
+        let paths: Vec<_> = sources
+            .map(|file| self.file(&file.path))
+            .collect::<Result<_>>()?;
+        CheckerSource::read(paths.iter().map(PathBuf::as_path))
+    }
+
+    /// For each test, what `quitp` gives for a perfect output, if that is known and needed.
+    fn full_points(&self, subtasks: &[Subtask]) -> Vec<Option<f64>> {
+        let tests = &self.testset.tests.items;
+        if self.problem.judging.points_are_percent {
+            return vec![Some(100.0); tests.len()];
+        }
+        let mut full = vec![None; tests.len()];
+        for subtask in subtasks.iter().filter(|_| self.checker.gives_points()) {
+            // A group that counts whole often has all its points on one test.
+            let each_has_points = subtask.tests.iter().all(|&test| tests[test].points > 0.0);
+            for &test in &subtask.tests {
+                let points = if each_has_points {
+                    tests[test].points
+                } else {
+                    subtask.points
+                };
+                full[test] = Some(points).filter(|&points| points > 0.0);
+            }
+        }
+        let first = full.iter().flatten().next().copied();
+        if full.iter().flatten().all(|&points| Some(points) == first) {
+            full.fill(first);
+        }
+        full
+    }
+
+    /// For each test, the YAML line that gives the checker's arguments, if it needs any.
+    fn checker_args(&self, subtasks: &[Subtask]) -> Vec<String> {
+        let line = |(test, full): (&xml::Test, Option<f64>)| {
+            let mut words = Vec::new();
+            if let Some(points) = full {
+                words.extend(["full_points".to_owned(), text::number(points, 9)]);
+            }
+            if self.checker.asks_for_its_group() {
+                words.extend(["--testset".to_owned(), "tests".to_owned()]);
+                words.extend(
+                    test.group
+                        .iter()
+                        .flat_map(|group| ["--group".to_owned(), group.clone()]),
+                );
+            }
+            list("output_validator_args", &words)
+        };
+        self.testset
+            .tests
+            .items
+            .iter()
+            .zip(self.full_points(subtasks))
+            .map(line)
+            .collect()
+    }
+
+    /// Resources that are compiled or run with each solution become included files.
+    fn graders(&self) -> Result<()> {
+        for file in self
+            .problem
+            .files
+            .resources
+            .items
+            .iter()
+            .filter(|file| file.is_part_of("solution"))
+        {
+            let folders = include_folders(file);
+            if folders.is_empty() {
+                self.cx.warn(&format!(
+                    "`{}` is not imported: cairn knows no language `{}`",
+                    file.path, file.for_types
+                ));
+            } else if file.path.ends_with(".py") {
+                self.cx.warn(&format!(
+                    "`{}` runs only with a Python submission that has the name that it imports",
+                    file.path
+                ));
+            }
+            for folder in folders {
+                let name = format!("include/{folder}/{}", last_part(&file.path));
+                self.staging.copy(&name, &self.file(&file.path)?)?;
+            }
+        }
+        Ok(())
+    }
+
     /// Writes the tests, and says whether they carry points.
     fn tests(&self) -> Result<bool> {
         let tests = &self.testset.tests.items;
@@ -124,14 +283,50 @@ impl<'a> Import<'a> {
                 }
             })
             .collect();
+        let checker_args = self.checker_args(&subtasks);
+        let shared_args = match &checker_args[..] {
+            [first, rest @ ..] if rest.iter().all(|args| args == first) => first.as_str(),
+            _ => "",
+        };
+        let mut secret_settings = shared_args.to_owned();
         if scored {
-            self.write_groups(&subtasks, &mut folders)?;
+            secret_settings += &self.write_groups(&subtasks, &mut folders)?;
+        } else if self.checker.gives_points() && !self.problem.judging.points_are_percent {
+            self.cx.warn(
+                "the checker gives points, but the tests have none: only `quitp(100)` will pass",
+            );
+        }
+        if !secret_settings.is_empty() {
+            self.staging
+                .write("data/secret/test_group.yaml", secret_settings)?;
+        }
+        if !shared_args.is_empty() && tests.iter().any(|test| test.sample) {
+            self.staging
+                .write("data/sample/test_group.yaml", shared_args)?;
+        }
+        for group in self
+            .testset
+            .groups
+            .items
+            .iter()
+            .filter(|group| group.points > 0.0)
+        {
+            let own = subtasks
+                .iter()
+                .filter(|it| it.group.is_some_and(|it| it.name == group.name));
+            let sum: f64 = own.map(|subtask| subtask.points).sum();
+            if (sum - group.points).abs() > 1e-6 {
+                let (name, stated) = (&group.name, group.points);
+                self.cx.warn(&format!(
+                    "group `{name}` is worth its tests' {sum} points, not its own {stated}"
+                ));
+            }
         }
         let only_samples = tests.iter().all(|test| test.sample);
         let mut generators = HashMap::new();
         let width = tests.len().to_string().len().max(2);
         self.cx.stage("importing tests", tests.len());
-        for (number, (test, mut folders)) in (1..).zip(tests.iter().zip(folders)) {
+        for (number, (test, mut folders)) in (1_usize..).zip(tests.iter().zip(folders)) {
             if folders.is_empty() || (only_samples && !scored) {
                 folders.push("secret".into());
             }
@@ -144,6 +339,10 @@ impl<'a> Import<'a> {
             for folder in folders {
                 let stem = format!("data/{folder}/{number:0width$}");
                 self.staging.write(&format!("{stem}.in"), &input)?;
+                if checker_args[number - 1] != shared_args {
+                    self.staging
+                        .write(&format!("{stem}.yaml"), &checker_args[number - 1])?;
+                }
                 if let Some(answer) = &answer {
                     self.staging.write(&format!("{stem}.ans"), answer)?;
                 }
@@ -191,7 +390,8 @@ impl<'a> Import<'a> {
         subtasks
     }
 
-    fn write_groups(&self, subtasks: &[Subtask], folders: &mut [Vec<String>]) -> Result<()> {
+    /// Gives the settings of `secret`.
+    fn write_groups(&self, subtasks: &[Subtask], folders: &mut [Vec<String>]) -> Result<String> {
         let width = subtasks.len().to_string().len();
         let folder = |index: usize| {
             let name = subtasks[index].group.map_or("tests".into(), |group| {
@@ -218,16 +418,22 @@ impl<'a> Import<'a> {
                 );
             }
             let required: Vec<String> = (0..index).filter(needs).map(folder).collect();
-            let aggregation = if subtask.whole || subtask.points == 0.0 {
-                "pass-fail"
-            } else {
-                "sum"
+            let aggregation = match subtask.whole {
+                _ if subtask.points == 0.0 => "pass-fail",
+                // The worst test's share is that of the group.
+                true if self.checker.scores_by_testlib() => "min",
+                true => "pass-fail",
+                false => "sum",
             };
             let mut settings = format!(
                 "max_score: {}\nscore_aggregation: {aggregation}\n",
                 text::number(subtask.points, 9)
             );
             settings += &list("require_pass", &required);
+            if let Some(group) = subtask.group {
+                let words = ["--testset", "tests", "--group", &group.name].map(String::from);
+                settings += &list("input_validator_args", &words);
+            }
             self.staging
                 .write(&format!("data/{}/test_group.yaml", folder(index)), settings)?;
             for &test in &subtask.tests {
@@ -235,10 +441,7 @@ impl<'a> Import<'a> {
             }
         }
         let total: f64 = subtasks.iter().map(|subtask| subtask.points).sum();
-        self.staging.write(
-            "data/secret/test_group.yaml",
-            format!("max_score: {}\n", text::number(total, 9)),
-        )
+        Ok(format!("max_score: {}\n", text::number(total, 9)))
     }
 
     /// Only a "full" package holds its generated tests; otherwise the generator is run.
@@ -299,7 +502,7 @@ impl<'a> Import<'a> {
             .resources
             .items
             .iter()
-            .filter(|file| file.path.ends_with(".h") || file.path.ends_with(".hpp"));
+            .filter(|file| file.is_header());
         for file in headers.chain([&program.source]) {
             self.staging.copy(
                 &format!("{folder}/{}", last_part(&file.path)),
@@ -314,6 +517,24 @@ impl<'a> Import<'a> {
 
     fn programs(&self) -> Result<()> {
         let (assets, judging) = (&self.problem.assets, &self.problem.judging);
+        for file in self
+            .problem
+            .files
+            .resources
+            .items
+            .iter()
+            .filter(|file| !file.is_header())
+        {
+            for role in ["checker", "interactor", "validator"]
+                .into_iter()
+                .filter(|role| file.is_part_of(role))
+            {
+                self.cx.warn(&format!(
+                    "`{}` is not imported: the {role} gets only headers",
+                    file.path
+                ));
+            }
+        }
         let mut settings = String::from("version: 1\n");
         for (role, program) in [
             ("checker", &assets.checker),
@@ -355,8 +576,19 @@ impl<'a> Import<'a> {
                 "time-limit-exceeded-or-memory-limit-exceeded" => ("brute_force", ""),
                 "time-limit-exceeded-or-accepted" => ("slow", "permitted: [AC, TLE]"),
                 "rejected" => ("rejected", ""),
-                _ => ("unchecked", ""),
+                tag => {
+                    self.cx.warn(&format!(
+                        "nothing is expected of `{}`: no rule stands for its tag `{tag}`",
+                        solution.source.path
+                    ));
+                    ("unchecked", "")
+                }
             };
+            let mut rule = Vec::from_iter(Some(rule).filter(|rule| !rule.is_empty()));
+            if matches!(solution.source.kind.as_str(), "python.2" | "python.pypy2") {
+                rule.push("language: python2");
+            }
+            let rule = rule.join("\n  ");
             let name = format!("{folder}/{}", last_part(&solution.source.path));
             self.staging.copy(
                 &format!("submissions/{name}"),

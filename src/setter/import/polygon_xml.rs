@@ -45,6 +45,8 @@ pub struct Judging {
     pub output_file: String,
     #[serde(rename = "@run-count")]
     pub run_count: Option<u32>,
+    #[serde(rename = "@treat-points-from-checker-as-percent", default)]
+    pub points_are_percent: bool,
     #[serde(default)]
     pub testset: Vec<Testset>,
 }
@@ -58,6 +60,7 @@ pub struct Testset {
     pub time_limit: u64,
     /// In bytes.
     pub memory_limit: u64,
+    pub test_count: Option<usize>,
     pub input_path_pattern: String,
     pub answer_path_pattern: String,
     #[serde(default)]
@@ -127,4 +130,32 @@ pub struct Program {
 pub struct File {
     #[serde(rename = "@path")]
     pub path: String,
+    /// Its compiler, such as `python.2`.
+    #[serde(rename = "@type", default)]
+    pub kind: String,
+    /// For a resource: the compilers of the programs that it is a part of.
+    #[serde(rename = "@for-types", default)]
+    pub for_types: String,
+    /// For a resource: the kinds of program that it is a part of, such as `solution`.
+    #[serde(default)]
+    pub assets: List<Asset>,
+}
+
+#[derive(Debug, Deserialize)]
+pub struct Asset {
+    #[serde(rename = "@name")]
+    pub name: String,
+}
+
+impl File {
+    pub fn is_header(&self) -> bool {
+        self.path.ends_with(".h") || self.path.ends_with(".hpp")
+    }
+
+    pub fn is_part_of(&self, asset: &str) -> bool {
+        self.assets
+            .items
+            .iter()
+            .any(|it| it.name.eq_ignore_ascii_case(asset))
+    }
 }

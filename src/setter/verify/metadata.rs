@@ -1,8 +1,10 @@
 //! Checks that a package says what it must and has the parts that it needs.
 
 use super::json::Check;
+use crate::base::glob::Glob;
 use crate::base::text;
-use crate::problem::{self, Origin, Package, Severity};
+use crate::problem::{self, Group, Origin, Package, Severity};
+use crate::testset::jury::all_cases;
 
 pub fn check(package: &Package) -> Check {
     let problem = &package.problem;
@@ -26,6 +28,25 @@ pub fn check(package: &Package) -> Check {
     for finding in &package.findings {
         check.note(finding.severity, &finding.message);
     }
+    let cases = all_cases(package);
+    for submission in &package.submissions {
+        for scope in submission
+            .expectation
+            .rules
+            .iter()
+            .filter_map(|rule| rule.scope.as_ref())
+        {
+            if !cases.iter().any(|case| scope.covers(&case.name))
+                && !covers_a_group(scope, &problem.tree)
+            {
+                let words = format!(
+                    "submissions.yaml: a rule for {} names no test or group",
+                    submission.name
+                );
+                check.note(Severity::Warning, words);
+            }
+        }
+    }
     if problem.origin != Origin::PlainFolder {
         if problem.references.is_empty() {
             check.note(
@@ -48,4 +69,10 @@ pub fn check(package: &Package) -> Check {
         }
     }
     check
+}
+
+fn covers_a_group(scope: &Glob, group: &Group) -> bool {
+    group
+        .subgroups()
+        .any(|inner| scope.covers(&inner.name) || covers_a_group(scope, inner))
 }

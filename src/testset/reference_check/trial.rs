@@ -165,7 +165,7 @@ impl<'a> Trials<'a> {
             kind: rival.kind,
             program: rival.program.clone(),
             runner: Runner::for_solution(&self.cx, self.problem, &rival.program, limits)?,
-            checker: OutputChecker::new(&self.cx, self.problem)?,
+            checker: OutputChecker::for_solution(&self.cx, self.problem, &rival.program)?,
         })
     }
 

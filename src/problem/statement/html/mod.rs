@@ -4,6 +4,7 @@
 //! one sanitiser. Only pictures that the statement names can be fetched, by number.
 
 mod mathml;
+mod memo;
 mod pictures;
 mod writer;
 
@@ -13,6 +14,7 @@ use std::sync::{Arc, Mutex};
 
 use serde::Serialize;
 
+use self::memo::Memo;
 pub use self::pictures::media_type;
 use super::Statement;
 use super::assets::Assets;
@@ -30,7 +32,7 @@ const CLASSES: [&str; 6] = [
 const LINK_SCHEMES: [&str; 3] = ["http://", "https://", "mailto:"];
 
 /// A statement as the HTTP API gives it.
-#[derive(Debug, Default, Serialize)]
+#[derive(Clone, Debug, Default, Serialize)]
 pub struct Rendered {
     pub html: Option<String>,
     /// The address of the statement, where it is a PDF.
@@ -41,6 +43,11 @@ pub struct Rendered {
 }
 
 pub fn render(statement: &Statement, address: &str) -> Result<Rendered> {
+    static RENDERED: Memo<Rendered> = Memo::new();
+    RENDERED.get_or(statement, address, || render_afresh(statement, address))
+}
+
+fn render_afresh(statement: &Statement, address: &str) -> Result<Rendered> {
     let html = match statement.parse()? {
         Document::Markup(nodes) => writer::write(&nodes, &statement.assets),
         Document::PlainText(text) => {
