@@ -1,6 +1,9 @@
 """What the judge adds: for each test, for a whole command, and from an edit to its verdict."""
 
 import itertools
+import shutil
+import time
+from pathlib import Path
 
 from . import Bench, Timer, Word, duration, race, require
 from ._programs import SUM, built_program, oj_test, sum_tests
@@ -23,6 +26,7 @@ int main() {
 def run(bench: Bench) -> None:
     per_test(bench)
     edit_to_verdict(bench)
+    first_verdict(bench)
 
 
 def per_test(bench: Bench) -> None:
@@ -66,7 +70,7 @@ def per_test(bench: Bench) -> None:
 
 
 def edit_to_verdict(bench: Bench) -> None:
-    """The warm-up round builds the precompiled header; every round compiles a source never seen before."""
+    """With the precompiled header in the cache; every round compiles a source never seen before."""
     few = sum_tests(bench, "few", FEW)
     edits = itertools.count(3)
 
@@ -78,7 +82,8 @@ def edit_to_verdict(bench: Bench) -> None:
         return timed
 
     judge = after_edit(bench.timer([bench.cairn, "judge", few, "edited.cpp"]))
-    first = judge()
+    judge()
+    wait_for_header(Path(bench.env["CAIRN_CACHE"]))
     ours, compiler, oj = race(
         5,
         judge,
@@ -88,4 +93,34 @@ def edit_to_verdict(bench: Bench) -> None:
     measure = "Edited C++ source to verdict, 3 samples"
     bench.ratio(measure, ours, "`g++ -O2`", compiler, at_most=0.5)
     bench.speed_up(measure, ours, "`g++ -O2` and `oj test`", compiler + oj)
-    bench.ratio("The same, first time, with an empty cache", first, "`g++ -O2`", compiler)
+
+
+def first_verdict(bench: Bench) -> None:
+    """A newer standard has a longer <bits/stdc++.h>, so the second row has the compiler use cairn's."""
+    few = sum_tests(bench, "few", FEW)
+    source = bench.write("first.cpp", EDITED.replace("EDIT", "3"))
+    cache = bench.folder / ".cache-first"
+
+    def judge() -> float:
+        seconds = bench.run(["env", f"CAIRN_CACHE={cache}", bench.cairn, "judge", few, source]).seconds
+        wait_for_header(cache)
+        shutil.rmtree(cache)
+        return seconds
+
+    ours, plain, same_standard = race(
+        3,
+        judge,
+        bench.timer(["g++", "-O2", "-o", "first", source]),
+        bench.timer(["g++", "-O2", "-std=gnu++23", "-o", "first", source]),
+    )
+    measure = "The same, first time, with an empty cache"
+    bench.ratio(measure, ours, "`g++ -O2`", plain, at_most=1.2)
+    bench.ratio(measure, ours, "`g++ -O2 -std=gnu++23`", same_standard, at_most=1.2)
+
+
+def wait_for_header(cache: Path) -> None:
+    """Waits until the process that `judge` left behind has stored it and cleared its own files."""
+    deadline = time.monotonic() + 120
+    while not any(cache.glob("*/entries/header-*")) or any(cache.glob("*/tmp/*")):
+        require(time.monotonic() < deadline, "no precompiled header was built")
+        time.sleep(0.05)

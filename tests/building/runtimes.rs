@@ -54,7 +54,7 @@ fn a_full_heap_is_mle() {
         ("a.py", "print(len([0] * 10**13))"),
         (
             "a.cpp",
-            "#include <vector>\nint main() { std::vector<char> a(1ULL << 46, 1); return a[5]; }",
+            "#include <vector>\nchar *volatile kept;\nint main() { std::vector<char> a(1ULL << 46, 1); kept = a.data(); }",
         ),
         (
             "a.c",

@@ -1,7 +1,7 @@
 //! What differs between releases of a compiler. `scripts/toolchains` runs these on several.
 
 use super::*;
-use crate::common::Reply;
+use crate::common::{Reply, repository};
 
 const ROOMY: [&str; 4] = ["--memory-limit", "256", "--time-limit", "20"];
 
@@ -143,6 +143,45 @@ fn a_tool_in_a_conda_environment_finds_the_rest_of_it() {
         ),
     );
     judge(&desk, "AC", "a.x", "x", &[]);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn the_autograder_replaces_an_old_node_or_removes_it() {
+    let desk = Desk::new();
+    desk.write("site/node-v22/bin/node", "new")
+        .write("prefix/bin/node", "old");
+    let pack = "cd site && for machine in x64 arm64; do tar czf node-linux-$machine.tar.gz node-v22; done && \
+                sha256sum *.gz > SHASUMS256.txt";
+    Reply::of(desk.program("sh").args(["-c", pack])).exits(0);
+    script(&desk, "source/cairn", "");
+    script(&desk, "bin/node", "echo 12");
+    script(&desk, "bin/apt-get", "echo \"$@\"");
+    script(
+        &desk,
+        "bin/curl",
+        r#"if [ "$2" = -o ]; then cp "site/${4##*/}" "$3"; else cat "site/${2##*/}"; fi"#,
+    );
+    let set_up = || {
+        let path = format!("{}:/usr/bin:/bin", desk.path("bin").display());
+        let mut command = desk.program("bash");
+        command
+            .arg(repository("templates/grade/setup.sh"))
+            .env("PATH", path);
+        command
+            .env("AUTOGRADER_ROOT", desk.path(""))
+            .env("TMPDIR", desk.path(""));
+        Reply::of(command.env("NODE_PREFIX", desk.path("prefix")))
+    };
+    set_up().exits(0).never_says("remove");
+    assert_eq!(desk.read("prefix/bin/node"), "new");
+    for machine in ["x64", "arm64"] {
+        desk.write(format!("site/node-linux-{machine}.tar.gz"), "damaged");
+    }
+    set_up()
+        .exits(0)
+        .says("remove -y nodejs")
+        .says("No current Node.js");
 }
 
 /// Judges one program, which does what each test's first number says.

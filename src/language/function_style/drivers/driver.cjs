@@ -127,6 +127,8 @@ function show(value, kind, sizes, json) {
  */
 function run(file, name, index, opener, inPlace, plan) {
   Object.defineProperty(process, "stdout", { get: () => process.stderr });
+  // Node 10's console has taken hold of the real one already.
+  Object.defineProperty(console, "_stdout", { get: () => process.stderr });
   const text = fs.readFileSync(0, "utf8");
   const json = index < 0 ? opener === 1 : text.trimStart().split(/\s+/, index + 1)[index].charCodeAt(0) === opener;
   const types = plan.split(" ").map((type) => type.split(","));
