@@ -18,6 +18,7 @@ use crate::base::style;
 use crate::base::text;
 use crate::judge::Context;
 use crate::language::HeaderTiming;
+use crate::sandbox::Secrecy;
 
 /// The version of the JSON that commands print.
 const SCHEMA: u32 = 1;
@@ -121,7 +122,15 @@ impl App {
         let probe = cx.sandbox.probe();
         if probe.level < self.strongest_isolation() {
             let why = probe.why_not_better.as_deref().unwrap_or_default();
-            let warning = format!("isolation is `{}`: {why} (see `cairn doctor`)", probe.level);
+            let user = if probe.other_user {
+                ", with programs run as another user where they can be"
+            } else {
+                ""
+            };
+            let warning = format!(
+                "isolation is `{}`{user}: {why} (see `cairn doctor`)",
+                probe.level
+            );
             self.isolation_warning.call_once(|| self.warn(&warning));
         }
         Ok(cx)
@@ -151,11 +160,18 @@ impl App {
 
     /// Refuses to run other people's code with no isolation, unless it is `trusted`.
     pub fn require_isolation(&self, trusted: bool) -> Result<()> {
-        if trusted || self.context_without_warning()?.sandbox.level() > Isolation::Limits {
+        let sandbox = self.context_without_warning()?.sandbox;
+        sandbox.set_secrecy(Secrecy::Closed);
+        if trusted || sandbox.level() > Isolation::Limits {
             return Ok(());
         }
+        let cause = if sandbox.probe().other_user {
+            "programs would run as another user, but could still use all that is open to every user"
+        } else {
+            "at that level a program can read and change all that you can"
+        };
         Err(Diagnostic::input("refusing to run other people's code at the `limits` level")
-            .cause("at that level a program can read and change all that you can")
+            .cause(cause)
             .fix("see `cairn doctor` for a stronger level, or pass --trusted if you trust the code"))
     }
 

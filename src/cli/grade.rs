@@ -13,6 +13,7 @@ use crate::grade::gradescope::AutograderRun;
 use crate::grade::report::{self, SummaryJson};
 use crate::grade::{self, GradeRequest, Reveal, Settings, Site};
 use crate::judge::LocalExecutor;
+use crate::sandbox::Secrecy;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -167,8 +168,15 @@ pub fn run(args: Args, app: &App) -> Result<Exit> {
 
 fn run_autograder(args: &Args, app: &App) -> Result<Exit> {
     let run = AutograderRun::start(&args.out)?;
-    app.require_isolation(args.trusted)?;
     let cx = app.context()?;
+    // The container is one submission's alone, so it is enough to keep the answers and the results.
+    if cx.sandbox.probe().other_user && !args.trusted {
+        cx.sandbox.set_secrecy(Secrecy::Required);
+    } else {
+        app.require_isolation(args.trusted)?;
+    }
+    cx.sandbox.hide(&args.out);
+    cx.sandbox.hide(&args.submissions);
     let executor = LocalExecutor::new(&cx);
     if let Some(judgement) = run.judge(&cx, &executor, args.problem.as_ref(), &args.submissions)?
         && judgement.verdict == Verdict::JudgeError

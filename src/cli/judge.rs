@@ -14,6 +14,7 @@ use crate::judge::{self, Context, Options};
 use crate::practice::json::JudgeJson;
 use crate::practice::judge_solution::{JudgeRequest, JudgedSolution};
 use crate::practice::workspace;
+use crate::sandbox::Secrecy;
 use crate::search::stress::{self};
 
 const EXAMPLES: &str = "\
@@ -84,6 +85,7 @@ pub fn run(args: Args, app: &App) -> Result<Exit> {
         shrink: !args.no_shrink,
     };
     if let Some(Format::Gradescope) = args.format {
+        cx.sandbox.set_secrecy(Secrecy::Closed);
         let judgement = judge::judge(&cx, &request.problem(&cx)?, &source, &request.options)?;
         app.print(&gradescope::render_results(&judgement, args.reveal)?);
         if judgement.verdict == Verdict::JudgeError {

@@ -19,7 +19,7 @@ use crate::base::model::{Limits, MIB, Usage, Verdict};
 use crate::base::text;
 use crate::language::Program;
 use crate::problem::{Problem, Test};
-use crate::sandbox::{Captured, Command, Ending, Sandbox, View};
+use crate::sandbox::{Captured, Command, Ending, ForkPacing, ForkServer, Sandbox, View};
 
 /// Room for a program's own files, beyond its output.
 const SPARE_SCRATCH: u64 = 64 * MIB;
@@ -76,6 +76,7 @@ pub struct Runner {
     input_file: Option<String>,
     output_file: Option<String>,
     output: RunFile,
+    fork_pacing: ForkPacing,
     /// Set from outside once the present run's result is of no use.
     pub(super) abandoned: Arc<AtomicBool>,
 }
@@ -133,6 +134,7 @@ impl Runner {
             input_file: None,
             output_file: None,
             output: RunFile::new(&cx.cache, 0)?,
+            fork_pacing: ForkPacing::default(),
             abandoned: Arc::default(),
         })
     }
@@ -219,6 +221,28 @@ impl Runner {
         args: &[String],
         put_files: &dyn Fn(&mut Sandbox) -> Result<()>,
     ) -> Result<Run> {
+        let program = self.program.clone();
+        let mut server = program
+            .fork_server()
+            .filter(|_| self.sandbox.can_fork() && self.fork_pacing.allows());
+        loop {
+            if let Some(run) = self.start_and_wait(input, args, put_files, server)? {
+                self.fork_pacing.note_run(run.usage);
+                return Ok(run);
+            }
+            self.fork_pacing.note_doubt();
+            server = None;
+        }
+    }
+
+    /// `None` only if the run was forked and is in doubt.
+    fn start_and_wait(
+        &mut self,
+        input: Option<&Path>,
+        args: &[String],
+        put_files: &dyn Fn(&mut Sandbox) -> Result<()>,
+        server: Option<&ForkServer>,
+    ) -> Result<Option<Run>> {
         let input = input.unwrap_or(Path::new("/dev/null"));
         if self.shows_sources {
             for (name, bytes) in self.program.sources() {
@@ -233,8 +257,11 @@ impl Runner {
         let stdin = File::open(input).or_input("read", input)?;
         self.output = RunFile::new(&self.cache, self.limits.output_bytes)?;
         let command = self.command(args);
-        self.sandbox
-            .start(&command, stdin.as_fd(), self.output.file().as_fd())?;
+        let (stdin, stdout) = (stdin.as_fd(), self.output.file().as_fd());
+        match server {
+            Some(server) => self.sandbox.start_forked(&command, server, stdin, stdout)?,
+            None => self.sandbox.start(&command, stdin, stdout)?,
+        }
         while poll(
             &mut [PollFd::new(&self.sandbox, PollFlags::IN)],
             Some(&POLL_INTERVAL),
@@ -245,7 +272,9 @@ impl Runner {
                 break;
             }
         }
-        let outcome = self.sandbox.wait()?;
+        let Some(outcome) = self.sandbox.wait_forked()? else {
+            return Ok(None);
+        };
         self.output.check_room()?;
         // A program that ignores the named file is judged on what it printed.
         if let Some(name) = &self.output_file
@@ -254,7 +283,11 @@ impl Runner {
             self.output = RunFile::new(&self.cache, self.limits.output_bytes)?;
             io::copy(&mut file, &mut self.output.file()).or_judge("copy", name)?;
         }
-        Ok(self.assess(outcome.ending, outcome.usage, outcome.stderr))
+        Ok(Some(self.assess(
+            outcome.ending,
+            outcome.usage,
+            outcome.stderr,
+        )))
     }
 
     pub(super) fn is_abandoned(&self) -> bool {

@@ -13,6 +13,7 @@ use super::definition::Language;
 use super::java;
 use super::outside_files;
 use super::precompiled::{self, HeaderRecipe, Postponed};
+use super::fork_start;
 use super::program::{Build, Placeholders, Program, ProgramData};
 use super::source::Source;
 use super::syntax::Syntax;
@@ -58,7 +59,7 @@ impl Builder<'_> {
         let hash_for_source = || outside_files::hash_for_source(self.cache, self.language, source);
         let sources_outside_hash = hash_for_source();
         // Under weaker isolation a compiler can read more, and so may build something else.
-        let level = self.sandbox.level().name();
+        let level = self.sandbox.strength();
         let key = self
             .key()
             .with(source.hash())
@@ -124,6 +125,7 @@ impl Builder<'_> {
         );
         let needs_tool = !runs_own_output || may_link_dynamically;
         Ok(Build::Built(Program::new(ProgramData {
+            fork_server: fork_start::server(self.cache, self.language, self.tool, source)?,
             language: self.language.id.clone(),
             folder,
             readable: if needs_tool {

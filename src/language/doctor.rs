@@ -21,6 +21,8 @@ pub struct DoctorReport {
     /// Why the machine can't give a better level.
     sandbox_cause: Option<String>,
     sandbox_fix: Option<String>,
+    /// At `limits`, whether root's programs run as another user.
+    sandbox_other_user: bool,
     cache: String,
     languages: Vec<LanguageReport>,
 }
@@ -65,6 +67,7 @@ pub fn examine(toolchain: &Toolchain, named: &[String], jobs: usize) -> Result<D
         ok: languages.iter().all(passes),
         version: env!("CARGO_PKG_VERSION"),
         sandbox: probe.level,
+        sandbox_other_user: probe.other_user,
         sandbox_cause: probe.why_not_better.clone(),
         sandbox_fix: probe
             .why_not_better
@@ -119,6 +122,11 @@ pub fn render(report: &DoctorReport) -> String {
             style::GOOD,
             "Landlock, seccomp and limits",
             "fit for other people's code",
+        ),
+        Isolation::Limits if report.sandbox_other_user => (
+            style::WARN,
+            "limits, and another user for languages that every user can read",
+            "fit for your own code and for an autograder",
         ),
         Isolation::Limits => (
             style::WARN,

@@ -13,6 +13,7 @@ mod crash;
 mod definition;
 pub mod doctor;
 mod fingerprint;
+mod fork_start;
 pub mod function_style;
 pub mod imports;
 mod java;

@@ -8,7 +8,7 @@ use super::definition::Language;
 use super::tool::{self, Tool};
 use crate::base::model::{Limits, MIB};
 use crate::base::text;
-use crate::sandbox::{Captured, Command};
+use crate::sandbox::{Captured, Command, ForkServer};
 
 /// Leak checks need `ptrace`, and a long quarantine would pass for memory in use.
 const SANITIZER_OPTIONS: [(&str, &str); 2] = [
@@ -141,6 +141,7 @@ pub(super) struct ProgramData {
     pub out_of_memory: Vec<String>,
     /// The user's files: each one's name in the build, and the name that the user gave it.
     pub files: Vec<(String, String)>,
+    pub fork_server: Option<ForkServer>,
 }
 
 impl Program {
@@ -172,6 +173,7 @@ impl Program {
         [&self.0.folder]
             .into_iter()
             .chain(&self.0.readable)
+            .chain(self.fork_server().map(|server| &server.folder))
             .cloned()
             .collect()
     }
@@ -189,6 +191,11 @@ impl Program {
             }
         }
         command
+    }
+
+    /// How its runs can be forked from an interpreter that has already started.
+    pub fn fork_server(&self) -> Option<&ForkServer> {
+        self.0.fork_server.as_ref()
     }
 
     /// Whether a failed run ended because its runtime refused it more memory.

@@ -3,7 +3,7 @@
 use std::ffi::{CString, c_char};
 use std::io;
 use std::mem::MaybeUninit;
-use std::os::fd::BorrowedFd;
+use std::os::fd::{AsRawFd, BorrowedFd};
 use std::ptr;
 use std::sync::LazyLock;
 use std::time::Duration;
@@ -15,6 +15,8 @@ use crate::sandbox::protocol::Launch;
 /// How many processes and threads a program may have at once.
 pub const MAX_TASKS: u64 = 256;
 const MAX_OPEN_FILES: u64 = 1024;
+/// Where a fork server finds its socket.
+const CONTROL_FD: i32 = 3;
 
 pub static MACHINE_BYTES: LazyLock<u64> = LazyLock::new(|| {
     // SAFETY: takes no pointers.
@@ -54,6 +56,8 @@ impl From<io::Error> for NotStarted {
 /// A launch, laid out so that the new process need not allocate.
 pub struct ExecImage<'a> {
     pub streams: [BorrowedFd<'a>; 3],
+    /// For a fork server, its socket.
+    pub control: Option<BorrowedFd<'a>>,
     launch: &'a Launch,
     stack_bytes: u64,
     argv: Vec<*const c_char>,
@@ -77,6 +81,7 @@ impl<'a> ExecImage<'a> {
             .max(1 << 20);
         Self {
             streams,
+            control: None,
             launch,
             stack_bytes,
             argv: pointers(&launch.argv),
@@ -90,6 +95,12 @@ impl<'a> ExecImage<'a> {
         rustix::stdio::dup2_stdin(self.streams[0])?;
         rustix::stdio::dup2_stdout(self.streams[1])?;
         rustix::stdio::dup2_stderr(self.streams[2])?;
+        if let Some(control) = self.control {
+            // SAFETY: takes no pointers. The helper's own socket has that number, and closes at `execve` anyway.
+            if unsafe { libc::dup2(control.as_raw_fd(), CONTROL_FD) } < 0 {
+                return Err(rustix::io::Errno::BADF);
+            }
+        }
         // The hard limit stays, since solutions often raise their own stack limit.
         let maximum = getrlimit(Resource::Stack).maximum;
         let stack = self.stack_bytes.min(maximum.unwrap_or(u64::MAX));

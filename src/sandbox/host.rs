@@ -26,6 +26,20 @@ pub struct Probe {
     pub level: Isolation,
     /// Why the machine can't give a better level. `None` at the level that was asked for.
     pub why_not_better: Option<String>,
+    /// Root fell back to `limits`, and can at least run programs as another user.
+    pub other_user: bool,
+}
+
+/// What to do about hidden folders where only file modes can hide them.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Secrecy {
+    /// Nothing: the code is the user's own.
+    #[default]
+    AsTheyAre,
+    /// Close them to other users.
+    Closed,
+    /// Also refuse to run a program that could still reach them.
+    Required,
 }
 
 /// Helpers that were told to go. Nobody waits while the kernel takes their namespaces down.
@@ -38,6 +52,7 @@ pub struct Host {
     spare: Mutex<Option<Connection>>,
     exiting: ExitingHelpers,
     hidden: Mutex<BTreeSet<PathBuf>>,
+    secrecy: Mutex<Secrecy>,
 }
 
 impl Host {
@@ -50,12 +65,22 @@ impl Host {
             spare: Mutex::default(),
             exiting: ExitingHelpers::default(),
             hidden: Mutex::default(),
+            secrecy: Mutex::default(),
         }
     }
 
     /// The level that every sandbox has.
     pub fn level(&self) -> Isolation {
         self.probe().level
+    }
+
+    /// Tells apart all the ways of confining a program that let it read different things.
+    pub fn strength(&self) -> &'static str {
+        if self.probe().other_user && self.secrecy() == Secrecy::Required {
+            "other user"
+        } else {
+            self.level().name()
+        }
     }
 
     pub fn probe(&self) -> &Probe {
@@ -80,6 +105,9 @@ impl Host {
         }
         Probe {
             level,
+            other_user: level == Isolation::Limits
+                && self.strongest > level
+                && system::unused_id().is_some(),
             why_not_better: (!reasons.is_empty()).then(|| reasons.join("; ")),
         }
     }
@@ -90,6 +118,14 @@ impl Host {
         if let Ok(path) = path.canonicalize() {
             lock(&self.hidden).insert(path);
         }
+    }
+
+    pub fn set_secrecy(&self, secrecy: Secrecy) {
+        *lock(&self.secrecy) = secrecy;
+    }
+
+    pub(super) fn secrecy(&self) -> Secrecy {
+        *lock(&self.secrecy)
     }
 
     pub(super) fn hidden(&self) -> BTreeSet<PathBuf> {
@@ -106,7 +142,7 @@ impl Host {
 /// A helper that has shown it can give its level, and waits to be set up.
 pub struct Connection {
     pub channel: Channel,
-    level: Isolation,
+    pub level: Isolation,
     process: Option<Child>,
     exiting: ExitingHelpers,
 }

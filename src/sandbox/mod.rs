@@ -12,11 +12,13 @@
 #![allow(unsafe_code)]
 
 mod child;
+mod forking;
 mod helper;
 mod host;
 #[cfg(target_os = "linux")]
 mod linux;
 mod loader;
+mod mirror;
 mod outcome;
 #[cfg(not(target_os = "linux"))]
 mod portable;
@@ -37,11 +39,13 @@ use std::time::Duration;
 
 use tempfile::TempDir;
 
+pub use self::forking::{ForkPacing, ForkServer};
 pub use self::helper::become_helper_if_asked;
 use self::host::Connection;
-pub use self::host::Host;
+pub use self::host::{Host, Secrecy};
+use self::mirror::Mirror;
 pub use self::outcome::{Captured, Ending, Outcome};
-use self::protocol::{Launch, Reply, Request, Setup};
+use self::protocol::{Launch, Reply, Request, ServerLaunch, Setup};
 pub use self::remedy::remedy;
 use self::scratch::Scratch;
 pub use self::view::{View, is_system_path};
@@ -79,31 +83,36 @@ pub struct Sandbox {
     home: PathBuf,
     cache_root: PathBuf,
     /// The helper remembers it too, which spares sending it for every test.
-    last: Option<Command>,
+    last: Option<(Command, Option<ForkServer>)>,
     running: bool,
     /// Holds the scratch folder at the levels that can't mount one.
     on_disk: Option<TempDir>,
+    /// Holds it, and the program, where that runs as another user.
+    mirror: Option<Mirror>,
 }
 
 impl Sandbox {
     pub fn new(host: &Host, view: &View) -> Result<Self> {
         let level = host.level();
         let cache = &host.cache;
-        let on_disk = (level != Isolation::Full)
+        let resolved = view.resolve(cache.root(), host.hidden());
+        let mirror = Mirror::if_possible(host, &resolved)?;
+        let on_disk = (level != Isolation::Full && mirror.is_none())
             .then(|| cache.temp_dir())
             .transpose()?;
-        let home = on_disk
-            .as_ref()
-            .map_or(Path::new(MOUNTED_SCRATCH), TempDir::path)
-            .to_owned();
+        let home = match (&mirror, &on_disk) {
+            (Some(mirror), _) => mirror.scratch(),
+            (None, Some(folder)) => folder.path().to_owned(),
+            (None, None) => MOUNTED_SCRATCH.into(),
+        };
         let scratch_bytes = view.scratch_bytes.clamp(MIB, 1 << 50);
         let set_up = || -> io::Result<_> {
             let helper = host.connect()?;
-            let resolved = view.resolve(cache.root(), host.hidden());
             let setup = Setup {
                 resolved,
                 scratch: home.clone().into(),
                 scratch_bytes,
+                other_user: mirror.as_ref().map(|mirror| mirror.user.clone()),
             };
             helper.channel.send(&Request::Setup(setup), &[], &[])?;
             let folder = helper.ready()?.pop().ok_or(io::ErrorKind::InvalidData)?;
@@ -126,6 +135,7 @@ impl Sandbox {
             last: None,
             running: false,
             on_disk,
+            mirror,
         })
     }
 
@@ -171,7 +181,23 @@ impl Sandbox {
         stdin: BorrowedFd,
         stdout: BorrowedFd,
     ) -> Result<()> {
-        self.start_on(command, &[stdin, stdout])
+        self.start_on(command, None, &[stdin, stdout])
+    }
+
+    /// Whether this sandbox can keep a fork server safe from its runs.
+    pub fn can_fork(&self) -> bool {
+        self.helper.level != Isolation::Limits
+    }
+
+    /// Starts a run on files, forked from `server`. End it with [`wait_forked`](Self::wait_forked).
+    pub fn start_forked(
+        &mut self,
+        command: &Command,
+        server: &ForkServer,
+        stdin: BorrowedFd,
+        stdout: BorrowedFd,
+    ) -> Result<()> {
+        self.start_on(command, Some(server), &[stdin, stdout])
     }
 
     /// Like [`start`](Self::start), with stderr passed through and not captured.
@@ -182,10 +208,15 @@ impl Sandbox {
         stdout: BorrowedFd,
         stderr: BorrowedFd,
     ) -> Result<()> {
-        self.start_on(command, &[stdin, stdout, stderr])
+        self.start_on(command, None, &[stdin, stdout, stderr])
     }
 
-    fn start_on(&mut self, command: &Command, streams: &[BorrowedFd]) -> Result<()> {
+    fn start_on(
+        &mut self,
+        command: &Command,
+        server: Option<&ForkServer>,
+        streams: &[BorrowedFd],
+    ) -> Result<()> {
         if self.running {
             return Err(Diagnostic::judge(
                 "a program was started in a sandbox that is still running one",
@@ -193,13 +224,20 @@ impl Sandbox {
         }
         self.scratch.refresh().or_judge("empty", &self.home)?;
         let mut launch = None;
-        if self.last.as_ref() != Some(command) {
-            launch = Some(self.launch(command).or_judge("start", &command.program)?);
+        let last = self
+            .last
+            .as_ref()
+            .map(|(command, server)| (command, server.as_ref()));
+        if last != Some((command, server)) {
+            launch = Some(
+                self.launch(command, server)
+                    .or_judge("start", &command.program)?,
+            );
             self.helper
                 .channel
                 .set_timeout(helper::wall_ceiling(command.wall))
                 .map_err(helper_lost)?;
-            self.last = Some(command.clone());
+            self.last = Some((command.clone(), server.cloned()));
         }
         self.helper
             .channel
@@ -209,7 +247,13 @@ impl Sandbox {
         Ok(())
     }
 
-    fn launch(&self, command: &Command) -> io::Result<Launch> {
+    fn launch(&self, command: &Command, server: Option<&ForkServer>) -> io::Result<Launch> {
+        let word = |bytes: &[u8]| match &self.mirror {
+            Some(mirror) => CString::new(mirror.to_inside(bytes)),
+            None => CString::new(bytes),
+        };
+        let variable =
+            |(name, value): (&str, &[u8])| word(&[name.as_bytes(), b"=", value].concat());
         let home = self.home.as_os_str().as_bytes();
         let defaults = [
             ("PATH", DEFAULT_PATH.as_bytes()),
@@ -225,13 +269,24 @@ impl Sandbox {
                     .iter()
                     .map(|(name, value)| (name.as_str(), value.as_bytes())),
             )
-            .map(|(name, value)| CString::new([name.as_bytes(), b"=", value].concat()));
+            .map(variable)
+            .collect::<Result<Vec<_>, _>>()?;
         let argv = std::iter::once(command.program.as_os_str())
             .chain(command.args.iter().map(OsString::as_os_str))
-            .map(|word| CString::new(word.as_bytes()));
+            .map(|text| word(text.as_bytes()))
+            .collect::<Result<Vec<_>, _>>()?;
+        let server_launch = |server: &ForkServer| -> io::Result<_> {
+            let mut env = env.clone();
+            for (name, value) in &server.env {
+                env.push(variable((name, value.as_bytes()))?);
+            }
+            let argv = argv.iter().take(1 + server.fixed_args).cloned().collect();
+            Ok(ServerLaunch { argv, env })
+        };
         Ok(Launch {
-            argv: argv.collect::<Result<_, _>>()?,
-            env: env.collect::<Result<_, _>>()?,
+            server: server.map(server_launch).transpose()?,
+            argv,
+            env,
             limits: command.limits,
             wall: command.wall,
             idle: command.idle,
@@ -248,8 +303,14 @@ impl Sandbox {
 
     /// Waits until the program has ended and all that it started is gone.
     pub fn wait(&mut self) -> Result<Outcome> {
+        self.wait_forked()?
+            .ok_or_else(|| helper_lost(io::ErrorKind::InvalidData.into()))
+    }
+
+    /// Like [`wait`](Self::wait). `None` if a forked run must be made again in a new process, on new files.
+    pub fn wait_forked(&mut self) -> Result<Option<Outcome>> {
         let was_running = std::mem::take(&mut self.running);
-        let Some(command) = self.last.as_ref().filter(|_| was_running) else {
+        let Some((command, _)) = self.last.as_ref().filter(|_| was_running) else {
             return Err(Diagnostic::judge(
                 "a sandbox was waited for with no program running",
             ));
@@ -267,7 +328,8 @@ impl Sandbox {
                 .fix("run `cairn doctor` to check the languages")
         };
         match message.body {
-            Reply::Ended(report) => Ok(Outcome {
+            Reply::InDoubt => Ok(None),
+            Reply::Ended(report) => Ok(Some(Outcome {
                 ending: match report.ending {
                     Ending::Signalled(libc::SIGSEGV)
                         if loader::is_too_large(&command.program, &self.cache_root) =>
@@ -277,10 +339,17 @@ impl Sandbox {
                     ending => ending,
                 },
                 usage: report.usage,
-                stderr: Captured::unpack(message.blob, report.stderr_bytes),
-            }),
+                stderr: {
+                    let stderr = Captured::unpack(message.blob, report.stderr_bytes);
+                    match &self.mirror {
+                        Some(mirror) => mirror.to_outside(stderr),
+                        None => stderr,
+                    }
+                },
+            })),
             Reply::NotExecuted(errno) => {
                 loader::outcome_if_program_is_at_fault(&command.program, &self.cache_root, errno)
+                    .map(Some)
                     .ok_or_else(|| failure(io::Error::from_raw_os_error(errno).to_string()))
             }
             Reply::Failed(cause) => Err(failure(cause)),
@@ -309,10 +378,10 @@ impl AsFd for Sandbox {
 impl Drop for Sandbox {
     fn drop(&mut self) {
         if self.running {
-            _ = self.kill().and_then(|()| self.wait());
+            _ = self.kill().and_then(|()| self.wait_forked());
         }
         // A plain recursive removal would be stopped by a folder's mode or depth.
-        if self.on_disk.is_some() {
+        if self.on_disk.is_some() || self.mirror.is_some() {
             self.scratch.expire(false);
             _ = self.scratch.refresh();
         }

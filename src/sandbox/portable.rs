@@ -24,6 +24,10 @@ pub fn close_inherited_files() {
     }
 }
 
+pub fn unused_id() -> Option<u32> {
+    None
+}
+
 pub struct IsolationSetup;
 
 impl IsolationSetup {

@@ -40,6 +40,16 @@ pub struct Setup {
     pub resolved: ResolvedView,
     pub scratch: OsString,
     pub scratch_bytes: u64,
+    pub other_user: Option<OtherUser>,
+}
+
+/// At `limits`, the user that root's programs run as.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct OtherUser {
+    pub id: u32,
+    /// Holds the scratch folder and the program's files. The helper removes it when it ends.
+    pub folder: OsString,
+    pub cache_root: OsString,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -49,6 +59,15 @@ pub struct Launch {
     pub limits: Limits,
     pub wall: Duration,
     pub idle: Option<Duration>,
+    /// If given, the run is forked from this.
+    pub server: Option<ServerLaunch>,
+}
+
+#[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct ServerLaunch {
+    /// The start of the run's own, which goes on with its arguments.
+    pub argv: Vec<CString>,
+    pub env: Vec<CString>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -58,6 +77,8 @@ pub enum Reply {
     Ended(RunResult),
     /// `execve` failed with this error number.
     NotExecuted(i32),
+    /// A forked run could not be made, or might have ended otherwise in a new process.
+    InDoubt,
     Failed(String),
 }
 

@@ -6,6 +6,8 @@
 
 mod compiling;
 mod doctor;
+mod forking;
 mod isolation;
 mod limits;
+mod other_user;
 mod rig;

@@ -4,6 +4,8 @@
 //! therefore reaches only the judge, and the helper is still there to end the
 //! program when the socket closes.
 
+#[cfg(target_os = "linux")]
+mod fork_server;
 mod meter;
 mod watch;
 
@@ -68,6 +70,8 @@ fn serve(channel: &Channel, level: Isolation) -> io::Result<()> {
         helper_peak: meter::HelperPeak::default(),
     };
     let mut last: Option<Launch> = None;
+    #[cfg(target_os = "linux")]
+    let mut server = None;
     loop {
         let message = channel.receive()?;
         // A kill that comes after the end of its run has nothing left to do.
@@ -76,6 +80,15 @@ fn serve(channel: &Channel, level: Isolation) -> io::Result<()> {
         };
         last = launch.or(last);
         let launch = last.as_ref().ok_or(io::ErrorKind::InvalidData)?;
+        #[cfg(target_os = "linux")]
+        if launch.server.is_some() {
+            let (reply, blob) = fork_server::run(&helper, &mut server, launch, message.fds);
+            channel.send(&reply, &blob, &[])?;
+            continue;
+        } else {
+            // A run in a new process has the sandbox to itself.
+            server = None;
+        }
         let (reply, blob) = watch::run(&helper, launch, message.fds)
             .unwrap_or_else(|error| (Reply::Failed(error.to_string()), Vec::new()));
         channel.send(&reply, &blob, &[])?;

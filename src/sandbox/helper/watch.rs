@@ -3,8 +3,8 @@
 //! The helper sleeps until the program ends, writes to stderr or is due to be
 //! sampled, so a run shorter than one tick costs no sampling at all.
 
-use std::io;
-use std::os::fd::{AsFd, OwnedFd};
+use std::io::{self, PipeReader, PipeWriter};
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 use std::time::{Duration, Instant};
 
@@ -56,8 +56,7 @@ pub(super) fn run(
         .confinement
         .protect_input(stdin)
         .step("prepare its input")?;
-    let (stderr_reader, stderr_writer) = io::pipe()?;
-    fcntl_setfl(&stderr_reader, OFlags::NONBLOCK)?;
+    let (stderr_reader, stderr_writer) = stderr_pipe()?;
     let shown_stderr = streams.next();
     let stderr = shown_stderr
         .as_ref()
@@ -72,30 +71,29 @@ pub(super) fn run(
     };
     drop((stdin, shown_stderr));
     let is_file = FileType::from_raw_mode(output.st_mode) == FileType::RegularFile;
-    let mut run = Run {
+    let mut run = Run::new(
         helper,
         launch,
-        pid,
-        started_at,
-        output_file: is_file.then_some(stdout),
-        // `stderr_writer` stays open, which spares a wake-up when the program closes its copy.
-        stderr_reader: stderr_reader.into(),
-        stderr: Captured::default(),
-        idle_for: Duration::ZERO,
-        meter: Meter::default(),
-        out_of_time: false,
-        overflowed: false,
-        abandoned: false,
-    };
-    run.watch();
-    let report = run.finish(Mode::from_raw_mode(output.st_mode));
-    if run.abandoned && helper.level != Isolation::Full {
-        _ = scratch::empty(helper.scratch.as_fd());
-    }
+        (pid, started_at),
+        is_file.then_some(stdout),
+        stderr_reader,
+    );
+    run.watch(None);
+    let wall = started_at.elapsed();
+    let status = run.end_all();
+    let report = run.finish(status, wall, Mode::from_raw_mode(output.st_mode));
+    run.clear_if_abandoned();
     Ok((Reply::Ended(report), run.stderr.pack()))
 }
 
-fn spawn(helper: &Helper, image: &ExecImage) -> Result<(i32, Instant), NotStarted> {
+/// The helper keeps the writing end open too, which spares a wake-up when the program closes its copy.
+pub(super) fn stderr_pipe() -> io::Result<(PipeReader, PipeWriter)> {
+    let (reader, writer) = io::pipe()?;
+    fcntl_setfl(&reader, OFlags::NONBLOCK)?;
+    Ok((reader, writer))
+}
+
+pub(super) fn spawn(helper: &Helper, image: &ExecImage) -> Result<(i32, Instant), NotStarted> {
     let mut tries = 0;
     loop {
         let started_at = Instant::now();
@@ -108,26 +106,52 @@ fn spawn(helper: &Helper, image: &ExecImage) -> Result<(i32, Instant), NotStarte
     }
 }
 
-struct Run<'a> {
+pub(super) struct Run<'a> {
     helper: &'a Helper<'a>,
     launch: &'a Launch,
+    /// The helper's child, whose end is the run's.
     pid: i32,
+    /// That child is a fork server, and no part of what is measured.
+    pub is_forked: bool,
     started_at: Instant,
     /// How long it has neither used CPU time nor been ready to.
     idle_for: Duration,
     output_file: Option<OwnedFd>,
-    stderr_reader: OwnedFd,
-    stderr: Captured,
-    meter: Meter,
+    stderr_reader: PipeReader,
+    pub stderr: Captured,
+    pub meter: Meter,
     out_of_time: bool,
     overflowed: bool,
     /// The judge is gone.
     abandoned: bool,
 }
 
-impl Run<'_> {
-    /// Returns when the program has ended or has to.
-    fn watch(&mut self) {
+impl<'a> Run<'a> {
+    pub fn new(
+        helper: &'a Helper<'a>,
+        launch: &'a Launch,
+        (pid, started_at): (i32, Instant),
+        output_file: Option<OwnedFd>,
+        stderr_reader: PipeReader,
+    ) -> Self {
+        Self {
+            helper,
+            launch,
+            pid,
+            is_forked: false,
+            started_at,
+            output_file,
+            stderr_reader,
+            stderr: Captured::default(),
+            meter: Meter::default(),
+            out_of_time: false,
+            overflowed: false,
+            abandoned: false,
+        }
+    }
+
+    /// Returns when the program has ended or has to, or a fork server speaks on `control`.
+    pub fn watch(&mut self, control: Option<BorrowedFd>) {
         let mut sampled_at = self.started_at;
         let mut ticks = 0;
         let mut due = self.started_at + TICK;
@@ -137,11 +161,13 @@ impl Run<'_> {
                 helper.channel.as_fd(),
                 helper.sigchld_reader.as_fd(),
                 self.stderr_reader.as_fd(),
+                control.unwrap_or(helper.channel.as_fd()),
             ]
             .map(|fd| PollFd::from_borrowed_fd(fd, PollFlags::IN));
             let timeout = due.saturating_duration_since(Instant::now());
             _ = poll(&mut fds, timeout.try_into().ok().as_ref());
-            let [judge_spoke, child_ended, wrote] = fds.map(|fd| !fd.revents().is_empty());
+            let [judge_spoke, child_ended, wrote, server_spoke] =
+                fds.map(|fd| !fd.revents().is_empty());
             if child_ended {
                 _ = rustix::io::read(&helper.sigchld_reader, &mut [0; 256]);
             }
@@ -150,6 +176,9 @@ impl Run<'_> {
             }
             if judge_spoke {
                 self.abandoned = helper.channel.receive::<Request>().is_err();
+                return;
+            }
+            if server_spoke && control.is_some() {
                 return;
             }
             if wrote {
@@ -190,7 +219,7 @@ impl Run<'_> {
     }
 
     /// Takes one pipeful; false if there was none.
-    fn read_stderr(&mut self) -> bool {
+    pub fn read_stderr(&mut self) -> bool {
         let mut buffer = [std::mem::MaybeUninit::uninit(); 64 << 10];
         let Ok((bytes, _)) = rustix::io::read(&self.stderr_reader, &mut buffer) else {
             return false;
@@ -201,7 +230,8 @@ impl Run<'_> {
 
     fn must_stop(&mut self, interval: Duration, thorough: bool) -> bool {
         let elapsed = self.started_at.elapsed();
-        let processes = self.helper.confinement.processes(self.pid);
+        let mut processes = self.helper.confinement.processes(self.pid);
+        processes.retain(|process| !self.is_forked || process.pid != self.pid);
         let cpu_before = self.meter.cpu();
         self.meter.sample_cpu(&processes, interval);
         self.meter
@@ -271,9 +301,14 @@ impl Run<'_> {
         }
     }
 
-    fn finish(&mut self, output_mode: Mode) -> RunResult {
-        let wall = self.started_at.elapsed();
-        let status = self.end_all();
+    pub fn clear_if_abandoned(&self) {
+        if self.abandoned && self.helper.level != Isolation::Full {
+            _ = scratch::empty(self.helper.scratch.as_fd());
+        }
+    }
+
+    /// Sums the run up, once its processes are gone. `status` is the first one's.
+    pub fn finish(&mut self, status: i32, wall: Duration, output_mode: Mode) -> RunResult {
         // Bounded, since at `limits` on some systems a stray may survive to keep writing.
         for _ in 0..32 {
             if !self.read_stderr() {
@@ -308,7 +343,7 @@ impl Run<'_> {
     }
 
     /// Kills and collects every process of the run; gives the wait status of the first.
-    fn end_all(&mut self) -> i32 {
+    pub fn end_all(&mut self) -> i32 {
         child::kill(-self.pid);
         child::kill(self.pid);
         let status = match self.collect(self.pid, true) {

@@ -7,7 +7,9 @@
 
 use std::fs;
 use std::io;
+use std::ops::Range;
 use std::os::fd::BorrowedFd;
+use std::sync::atomic::{AtomicU32, Ordering};
 
 use rustix::process::{DumpableBehavior, Gid, Uid, getegid, geteuid, set_dumpable_behavior};
 use rustix::thread::{self, CapabilitiesSecureBits as Bits, CapabilitySet, CapabilitySets};
@@ -17,6 +19,8 @@ use crate::sandbox::step::StepContext;
 const NOBODY: u32 = 65534;
 /// The start of a range of ids that systemd's conventions leave unused.
 const UNUSED_IDS: u32 = 0x7000_0000;
+/// Another, for containers that have only 65,536 ids.
+const UNUSED_LOW_IDS: Range<u32> = 60_706..61_184;
 
 pub struct Identity {
     pub user: Uid,
@@ -120,14 +124,44 @@ fn stand_in() -> Option<u32> {
         | CapabilitySet::DAC_OVERRIDE
         | CapabilitySet::CHOWN
         | CapabilitySet::FOWNER;
-    if !geteuid().is_root() || !thread::capabilities(None).ok()?.effective.contains(needed) {
+    if !is_root_with(needed) {
         return None;
     }
+    first_mapped([random_unused_id()?, NOBODY])
+}
+
+/// An id for one sandbox alone, if this is a root that can start and end another user's processes.
+pub fn unused_id() -> Option<u32> {
+    static NEXT: AtomicU32 = AtomicU32::new(0);
+    let needed = CapabilitySet::SETUID
+        | CapabilitySet::SETGID
+        | CapabilitySet::KILL
+        | CapabilitySet::DAC_OVERRIDE
+        | CapabilitySet::CHOWN
+        | CapabilitySet::FOWNER;
+    if !is_root_with(needed) {
+        return None;
+    }
+    let turn = std::process::id()
+        .wrapping_mul(31)
+        .wrapping_add(NEXT.fetch_add(1, Ordering::Relaxed));
+    let low = UNUSED_LOW_IDS.start + turn % UNUSED_LOW_IDS.len() as u32;
+    first_mapped([random_unused_id()?, low])
+}
+
+fn is_root_with(needed: CapabilitySet) -> bool {
+    geteuid().is_root()
+        && thread::capabilities(None).is_ok_and(|held| held.effective.contains(needed))
+}
+
+fn random_unused_id() -> Option<u32> {
+    Some(UNUSED_IDS + (getrandom::u32().ok()? >> 5))
+}
+
+fn first_mapped(ids: [u32; 2]) -> Option<u32> {
     let maps = ["uid_map", "gid_map"].map(mapped_ranges);
     let holds = |id: u32| move |&(first, count): &(u32, u32)| id >= first && id - first < count;
-    let unused = UNUSED_IDS + (getrandom::u32().ok()? >> 5);
-    [unused, NOBODY]
-        .into_iter()
+    ids.into_iter()
         .find(|&id| maps.iter().all(|ranges| ranges.iter().any(holds(id))))
 }
 

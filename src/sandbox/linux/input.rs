@@ -8,7 +8,7 @@
 use std::ffi::OsStr;
 use std::fs::File;
 use std::io::{self, Seek, SeekFrom};
-use std::os::fd::{AsRawFd, OwnedFd};
+use std::os::fd::{AsFd, AsRawFd, OwnedFd};
 use std::os::unix::ffi::OsStrExt;
 
 use rustix::fs::{
@@ -50,14 +50,13 @@ impl InputGuard {
         Ok(protected.into())
     }
 
-    fn sealed_copy(&self, input: File) -> io::Result<File> {
+    pub fn sealed_copy(&self, input: File) -> io::Result<File> {
         let flags = libc::MFD_CLOEXEC | libc::MFD_ALLOW_SEALING;
         // SAFETY: the name outlives the call, which returns a new descriptor.
         let copy = unsafe {
             new_fd(self.bypass.call(
                 libc::SYS_memfd_create,
-                c"input".as_ptr() as usize,
-                flags as usize,
+                [c"input".as_ptr() as usize, flags as usize, 0],
             ))
         };
         let copy = File::from(copy?);
@@ -87,6 +86,6 @@ fn reopen(root: &OwnedFd, input: &File, stat: &Stat) -> Option<File> {
     ((found.st_dev, found.st_ino) == (stat.st_dev, stat.st_ino)).then(|| same.into())
 }
 
-fn link_to(file: &File) -> String {
-    format!("/proc/self/fd/{}", file.as_raw_fd())
+pub fn link_to(file: impl AsFd) -> String {
+    format!("/proc/self/fd/{}", file.as_fd().as_raw_fd())
 }

@@ -11,6 +11,7 @@ mod input;
 mod landlock;
 mod mounts;
 mod namespaces;
+mod other_user;
 mod procfs;
 mod seccomp;
 mod syscalls;
@@ -20,25 +21,31 @@ use std::ffi::{c_int, c_void};
 use std::fs::{self, File};
 use std::io;
 use std::mem::MaybeUninit;
-use std::os::fd::{AsFd, OwnedFd};
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::path::PathBuf;
 
+use rustix::fs::{FileType, fstat};
 use rustix::process::{Resource, Signal, getpid};
 
 use self::errno::checked;
 use self::identity::Identity;
+pub use self::identity::unused_id;
 use self::input::InputGuard;
 use self::landlock::Landlock;
 use self::mounts::Mounts;
+use self::other_user::AsOtherUser;
 pub use self::procfs::{
-    joint_memory_kib, machine_shared_kib, memory_with_shared_kib, own_peak_kib, run_queue_delays,
-    unlinked_bytes,
+    joint_memory_kib, machine_shared_kib, memory_with_shared_kib, own_children, own_peak_kib,
+    run_queue_delays, unlinked_bytes,
 };
 use self::seccomp::{BypassToken, Filter};
 use super::child::{self, ExecImage, MAX_TASKS, NotStarted, ProcessSample};
 use super::protocol::Setup;
 use super::step::StepContext;
 use crate::base::model::Isolation;
+
+/// Past this, copying an input costs about what forking saves.
+const LARGEST_COPIED_INPUT: i64 = 16 << 20;
 
 /// Still the running binary after an upgrade has replaced the file.
 pub fn own_binary() -> io::Result<PathBuf> {
@@ -94,7 +101,7 @@ impl IsolationSetup {
             Ok(File::open(".")?.into())
         };
         let bypass = BypassToken::new()?;
-        let install = |filter: Filter| filter.install().step("install the seccomp filter");
+        let install = |filter: Filter| filter.install(bypass).step("install the seccomp filter");
         match self {
             Self::Full(identity, mounts) => {
                 let input = InputGuard::new(Some(mounts.finish(setup, &identity)?), bypass);
@@ -103,7 +110,7 @@ impl IsolationSetup {
                 // Counted for each user namespace, and the helper is one of them.
                 child::lower_limit(Resource::Nproc, MAX_TASKS + 1)?;
                 install(Filter::inside_namespaces(bypass))?;
-                Ok((Confinement::Full(input), scratch))
+                Ok((Confinement::Full(input, bypass), scratch))
             }
             Self::Reduced(identity, mut landlock) => {
                 let scratch = enter_scratch()?;
@@ -120,14 +127,24 @@ impl IsolationSetup {
                 };
                 Ok((Confinement::Reduced(reduced), scratch))
             }
-            Self::Limits => Ok((Confinement::Limits, enter_scratch()?)),
+            Self::Limits => {
+                let scratch = enter_scratch()?;
+                let confinement = match &setup.other_user {
+                    Some(user) => {
+                        Confinement::OtherUser(AsOtherUser::new(user, scratch.as_fd(), bypass)?)
+                    }
+                    None => Confinement::Limits,
+                };
+                Ok((confinement, scratch))
+            }
         }
     }
 }
 
 pub enum Confinement {
-    Full(InputGuard),
+    Full(InputGuard, BypassToken),
     Reduced(Reduced),
+    OtherUser(AsOtherUser),
     Limits,
 }
 
@@ -146,7 +163,11 @@ impl Reduced {
             .landlock
             .ruleset(image.streams)
             .step("make the Landlock rules")?;
-        let mut signals = (!self.landlock.scopes_signals()).then(Filter::own_signals_only);
+        let mut signals = if image.control.is_some() {
+            Some(Filter::no_signals())
+        } else {
+            (!self.landlock.scopes_signals()).then(Filter::own_signals_only)
+        };
         // The limit counts all of the user's threads. They are at most the machine's, with room for more.
         let others = if self.identity.is_exclusive() {
             1
@@ -157,11 +178,11 @@ impl Reduced {
             die_with_helper()?;
             child::lower_limit(Resource::Nproc, others + MAX_TASKS)?;
             // SAFETY: takes no pointers.
-            checked(unsafe { self.bypass.call(libc::SYS_setpgid, 0, 0) })?;
+            checked(unsafe { self.bypass.call(libc::SYS_setpgid, [0; 3]) })?;
             ruleset.enter()?;
-            signals
-                .as_mut()
-                .map_or(Ok(()), |filter| filter.for_this_process().install())
+            signals.as_mut().map_or(Ok(()), |filter| {
+                filter.for_this_process().install(self.bypass)
+            })
         })?;
         self.pinned.set(File::open(format!("/proc/{pid}")).ok());
         Ok(pid)
@@ -178,14 +199,51 @@ impl Confinement {
     /// Gives an input that the program can't reopen for writing.
     pub fn protect_input(&self, input: OwnedFd) -> io::Result<OwnedFd> {
         match self {
-            Self::Full(guard) | Self::Reduced(Reduced { input: guard, .. }) => guard.protect(input),
+            Self::Full(guard, _) | Self::Reduced(Reduced { input: guard, .. }) => {
+                guard.protect(input)
+            }
+            Self::OtherUser(user) => user.protect_input(input),
             Self::Limits => Ok(input),
         }
     }
 
+    /// The input for a forked run, or `None` if a run on these streams needs a new process.
+    pub fn input_for_fork(
+        &self,
+        input: OwnedFd,
+        output: BorrowedFd,
+    ) -> io::Result<Option<OwnedFd>> {
+        let reduced = match self {
+            Self::Full(guard, _) => return guard.protect(input).map(Some),
+            Self::Reduced(reduced) => reduced,
+            Self::OtherUser(_) | Self::Limits => return Ok(None),
+        };
+        // The server's Landlock rules were made before this run's files were known,
+        // so `/dev/stdin` and `/dev/stdout` open only if they lead to memory.
+        let stat = fstat(&input)?;
+        if fstat(output)?.st_nlink != 0 || stat.st_size > LARGEST_COPIED_INPUT {
+            return Ok(None);
+        }
+        if FileType::from_raw_mode(stat.st_mode) != FileType::RegularFile {
+            return Ok(Some(input));
+        }
+        Ok(Some(reduced.input.sealed_copy(input.into())?.into()))
+    }
+
     pub fn spawn(&self, image: &ExecImage) -> Result<i32, NotStarted> {
         match self {
-            Self::Full(_) => vfork(image, &mut || Ok(())),
+            Self::Full(_, bypass) if image.control.is_some() => {
+                let filter = Filter::no_signals();
+                vfork(image, &mut || filter.install(*bypass))
+            }
+            Self::Full(..) => vfork(image, &mut || Ok(())),
+            Self::OtherUser(user) => {
+                user.open_streams(image.streams);
+                // A change of user clears the signal, so that comes second.
+                vfork(image, &mut || {
+                    user.assume().and_then(|()| die_with_helper())
+                })
+            }
             Self::Reduced(reduced) => reduced.spawn(image),
             Self::Limits => vfork(image, &mut die_with_helper),
         }
@@ -193,12 +251,12 @@ impl Confinement {
 
     /// Every process of the run, parents first.
     pub fn processes(&self, _first: i32) -> Vec<ProcessSample> {
-        procfs::descendants(matches!(self, Self::Full(_)))
+        procfs::descendants(matches!(self, Self::Full(..)))
     }
 
     /// Kills at least the helper's own children, whose children then become its own.
     pub fn kill_orphans(&self) {
-        if matches!(self, Self::Full(_)) && getpid().is_init() {
+        if matches!(self, Self::Full(..)) && getpid().is_init() {
             // SAFETY: takes no pointers. From the first process of a PID namespace, -1 is that namespace.
             unsafe { libc::kill(-1, libc::SIGKILL) };
         } else {

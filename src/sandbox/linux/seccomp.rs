@@ -166,21 +166,21 @@ impl BypassToken {
         Ok(Self([bits as u32, (bits >> 32) as u32]))
     }
 
-    /// Makes a call of two arguments.
+    /// Makes a call of up to three arguments.
     ///
     /// # Safety
     /// As for that call.
-    pub unsafe fn call(self, number: c_long, first: usize, second: usize) -> c_long {
+    pub unsafe fn call(self, number: c_long, [first, second, third]: [usize; 3]) -> c_long {
         // SAFETY: the caller's promise.
-        unsafe { libc::syscall(number, first, second, self.0[0], self.0[1]) }
+        unsafe { libc::syscall(number, first, second, third, self.0[0], self.0[1]) }
     }
 
     fn or_else(self, action: u32) -> Decision {
         if_masked(
-            2,
+            3,
             -1,
             &self.0[..1],
-            if_masked(3, -1, &self.0[1..], always(ALLOW), action),
+            if_masked(4, -1, &self.0[1..], always(ALLOW), action),
             action,
         )
     }
@@ -189,7 +189,7 @@ impl BypassToken {
 pub struct Filter(Vec<sock_filter>);
 
 impl Filter {
-    /// For `full`, where no other process or writable file is in reach.
+    /// For where namespaces, or a user of its own, keep a program from other processes and files.
     pub fn inside_namespaces(bypass: BypassToken) -> Self {
         let in_reach = [libc::SYS_truncate, libc::SYS_setsid, libc::SYS_setpgid];
         let allowed = [
@@ -198,7 +198,9 @@ impl Filter {
             &syscalls::metadata(),
             &in_reach,
         ];
-        Self::compile(shared_rules(bypass), &allowed.concat())
+        let mut rules = shared_rules(bypass);
+        rules.push((libc::SYS_seccomp, bypass.or_else(fail(libc::ENOSYS))));
+        Self::compile(rules, &allowed.concat())
     }
 
     /// For `reduced`, filling the gaps that Landlock leaves.
@@ -242,6 +244,14 @@ impl Filter {
                 .iter()
                 .map(|&call| (call, only_if(0, &[0, OWN_PID]))),
         );
+        code.extend(always(ALLOW));
+        Self(code)
+    }
+
+    /// For a fork server and its runs. One that sends a signal ends there, and is made again in a new process.
+    pub fn no_signals() -> Self {
+        let fatal = |&call| (call, always(libc::SECCOMP_RET_KILL_PROCESS));
+        let mut code = Self::deciding(syscalls::SIGNALS.iter().map(fatal));
         code.extend(always(ALLOW));
         Self(code)
     }
@@ -291,7 +301,7 @@ impl Filter {
     }
 
     /// Binds this process and all that it starts. Does not allocate.
-    pub fn install(&self) -> io::Result<()> {
+    pub fn install(&self, bypass: BypassToken) -> io::Result<()> {
         let program = libc::sock_fprog {
             len: self.0.len() as u16,
             filter: self.0.as_ptr().cast_mut(),
@@ -300,11 +310,10 @@ impl Filter {
         let flags = libc::SECCOMP_FILTER_FLAG_SPEC_ALLOW;
         // SAFETY: the program and its instructions outlive the call, which only reads them.
         checked(unsafe {
-            libc::syscall(
+            let mode = libc::SECCOMP_SET_MODE_FILTER as usize;
+            bypass.call(
                 libc::SYS_seccomp,
-                libc::SECCOMP_SET_MODE_FILTER,
-                flags,
-                &raw const program,
+                [mode, flags as usize, &raw const program as usize],
             )
         })
         .map(drop)
