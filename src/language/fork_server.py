@@ -8,6 +8,10 @@ then runs the script as it always does, so no frame or name of this file is in t
 import os
 import sys
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from types import ModuleType
+
 CONTROL_FD = 3
 LONGEST_MESSAGE = 1 << 16
 MANY_OBJECTS = 20000
@@ -72,6 +76,10 @@ class QuickExit:
         os._exit(0)
 
 
+def take_out_modules(kept: "set[str]") -> "dict[str, ModuleType]":
+    return {name: sys.modules.pop(name) for name in set(sys.modules) - kept}
+
+
 def serve() -> None:
     """Returns only in a forked process."""
     # Before this came in, `random` kept its state across a fork.
@@ -84,16 +92,16 @@ def serve() -> None:
     # The versions whose way of ending a script and of collecting garbage is known.
     is_known = sys.implementation.name == "cpython" and (3, 10) <= sys.version_info < (3, 14)
     quick_exit = QuickExit() if is_known else None
-    for name in set(sys.modules) - known:
-        del sys.modules[name]
+    take_out_modules(known)
 
     guard = ShadowGuard(os.path.dirname(script))
     sys.meta_path.insert(0, guard)
     for name in preloads:
         __import__(name)
     sys.meta_path.remove(guard)
-    # What the interpreter would find out in every run: the script is not a zip.
-    sys.path_importer_cache[script] = None  # type: ignore[assignment, unused-ignore]
+    if sys.implementation.name == "cpython":
+        # What it would find out in every run: the script is not a zip.
+        sys.path_importer_cache[script] = None
     # `random` seeds itself again after a fork.
     numpy_random = sys.modules.get("numpy.random")
     original_argv = getattr(sys, "orig_argv", [])
@@ -101,8 +109,13 @@ def serve() -> None:
 
     control = _socket.socket(_socket.AF_UNIX, _socket.SOCK_SEQPACKET, 0, CONTROL_FD)
     room_for_streams = _socket.CMSG_SPACE(3 * 4)
+    known = set(sys.modules)
+    # `wait4` imports these whenever they are missing, so only a run can be rid of them.
+    __import__("_pypy_wait" if sys.implementation.name == "pypy" else "resource")
+    waiting_modules = take_out_modules(known)
     if quick_exit:
         quick_exit.note_state()
+    sys.modules.update(waiting_modules)
     control.send(b"ready")
     while True:
         message, rights, _, _ = control.recvmsg(LONGEST_MESSAGE, room_for_streams)
@@ -123,6 +136,8 @@ def serve() -> None:
         except ChildProcessError:
             control.send(b"%d %d %d" % (status, (usage.ru_utime + usage.ru_stime) * 1e6, usage.ru_maxrss))
     control.close()
+    for name in waiting_modules:
+        del sys.modules[name]
     if numpy_random:
         numpy_random.seed()
 

@@ -153,6 +153,7 @@ pub(super) fn build(
         }
     };
     Ok(Build::Built(Program::new(ProgramData {
+        fork_server: None,
         language: "script".into(),
         readable,
         // A shell also starts a script that has no `#!` line.

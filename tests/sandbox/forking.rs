@@ -54,7 +54,7 @@ fn runs_are_forked_unless_that_is_switched_off() {
     for rig in Rig::for_each_user() {
         write_cases(&rig, "", &[("print(forked)", "True"); 2]);
         for level in GUARDED {
-            for language in ["--language=python", "--language=pypy"] {
+            for language in ["--lang=python", "--lang=pypy"] {
                 all_pass(&rig, level, &[&ROOMY[..], &[language]].concat());
             }
             assert_eq!(judge(&rig, level, "off", &ROOMY)[0]["verdict"], "WA");
@@ -83,7 +83,7 @@ fn a_forked_run_sees_what_a_new_process_sees() {
         print(*[zlib.crc32(repr(each).encode()) for each in seen], sep='_')\n";
     rig.desk.write("main.py", source).test("1", "in", "?");
     for level in GUARDED {
-        for language in ["--language=python", "--language=pypy"] {
+        for language in ["--lang=python", "--lang=pypy"] {
             let args = [&ROOMY[..], &[language]].concat();
             let [forked, new] =
                 ["on", "off"].map(|switch| judge(&rig, level, switch, &args).remove(0));

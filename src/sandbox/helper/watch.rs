@@ -143,6 +143,7 @@ impl<'a> Run<'a> {
             output_file,
             stderr_reader,
             stderr: Captured::default(),
+            idle_for: Duration::ZERO,
             meter: Meter::default(),
             out_of_time: false,
             overflowed: false,
