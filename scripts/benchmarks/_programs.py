@@ -1,5 +1,7 @@
 """Small programs and plain-folder problems that several suites use."""
 
+import os
+import shutil
 from pathlib import Path
 
 from . import Bench
@@ -8,6 +10,8 @@ SUM = """\
 #include <stdio.h>
 int main(void) { long a, b; if (scanf("%ld %ld", &a, &b) != 2) return 1; printf("%ld\\n", a + b); }
 """
+
+PYTHON_SUM = "a, b = map(int, input().split())\nprint(a + b)\n"
 
 # Does as many steps of work as its input says.
 SPIN = """\
@@ -28,6 +32,15 @@ def sum_tests(bench: Bench, name: str, count: int) -> Path:
         bench.write(f"{name}/{number:05}.in", f"{number} 7\n")
         bench.write(f"{name}/{number:05}.out", f"{number + 7}\n")
     return bench.folder / name
+
+
+def interpreter(bench: Bench, name: str, module: str = "sys") -> str | None:
+    """The real program behind `name`, or else the system's, whichever has `module`. No shim is timed."""
+    for candidate in filter(None, (shutil.which(name), shutil.which(name, path=os.defpath))):
+        found = bench.run([candidate, "-s", "-c", f"import sys, {module}; print(sys.executable)"], expect=None)
+        if found.code == 0:
+            return found.stdout.strip()
+    return None
 
 
 def spin_tests(bench: Bench, name: str, count: int, seconds: float) -> Path:

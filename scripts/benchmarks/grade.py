@@ -12,11 +12,14 @@ import time
 from pathlib import Path
 
 from . import Bench, Word, duration, require
-from ._programs import sum_tests
+from ._programs import PYTHON_SUM, interpreter, sum_tests
 
 SHARE = float(os.environ.get("BENCH_GRADE_SHARE", "1"))
 TESTS = 20
 COPY_EVERY = 100
+PYTHON_TESTS = 50
+# The loop costs the same for each submission, so it is timed on this many and scaled.
+PYTHON_SAMPLE = 10
 
 CPP = """\
 #include <bits/stdc++.h>
@@ -49,6 +52,16 @@ for source in cpp/*.cpp; do
         timeout 2 ./solution < "$input" > output && diff -q output "${input%.in}.out" || exit 1
     done
 done
+"""
+
+# Its arguments are the interpreter and the submissions.
+PYTHON_LOOP = """\
+python=$1
+shift
+printf '%s\\n' "$@" | xargs -P 2 -n 1 sh -c '
+    for input in fifty/*.in; do
+        timeout 2 "$0" -s "$1" < "$input" > "output-$$" && diff -q "output-$$" "${input%.in}.out" || exit 1
+    done' "$python"
 """
 
 
@@ -84,6 +97,23 @@ def against_a_loop(bench: Bench) -> None:
     theirs = bench.run(["sh", "-c", LOOP]).seconds
     bench.speed_up(f"{size} C++ submissions, {TESTS} tests", ours, "shell loop", theirs, at_least=3)
     bench.row("The same again, nothing changed", duration(bench.run(grade(bench, "tests", "cpp")).seconds))
+
+
+def python_against_a_loop(bench: Bench) -> None:
+    size = round(200 * SHARE)
+    sum_tests(bench, "fifty", PYTHON_TESTS)
+    sources = [
+        bench.write(f"python/s{number:03}.py", f"def own(x, y, z):\n{own_lines(number, 10, '')}\n{PYTHON_SUM}")
+        for number in range(size)
+    ]
+    python = interpreter(bench, "python3")
+    require(python, "there is no `python3`")
+    ours = bench.run(grade(bench, "fifty", "python")).seconds
+    require_full_marks(bench, "python", size)
+    sample = sources[:PYTHON_SAMPLE]
+    theirs = bench.run(["sh", "-c", PYTHON_LOOP, "sh", str(python), *sample]).seconds * size / len(sample)
+    baseline = f"shell loop on two cores, scaled from {len(sample)}"
+    bench.speed_up(f"{size} Python submissions, {PYTHON_TESTS} tests", ours, baseline, theirs, at_least=5)
 
 
 def cost_of_a_class(bench: Bench, size: int) -> tuple[float, float]:
@@ -129,4 +159,5 @@ def at_scale(bench: Bench) -> None:
 
 def run(bench: Bench) -> None:
     against_a_loop(bench)
+    python_against_a_loop(bench)
     at_scale(bench)

@@ -6,9 +6,10 @@ import time
 from pathlib import Path
 
 from . import Bench, Timer, Word, duration, race, require
-from ._programs import SUM, built_program, oj_test, sum_tests
+from ._programs import PYTHON_SUM, SUM, built_program, interpreter, oj_test, sum_tests
 
 FEW, MANY, MANY_FOR_OJ = 3, 2003, 103
+MORE_FOR_PYTHON = 200
 
 EDITED = """\
 #include <bits/stdc++.h>
@@ -25,6 +26,7 @@ int main() {
 
 def run(bench: Bench) -> None:
     per_test(bench)
+    per_python_test(bench)
     edit_to_verdict(bench)
     first_verdict(bench)
 
@@ -67,6 +69,31 @@ def per_test(bench: Bench) -> None:
     baseline, target = f"3 bare spawns: {duration(spawns)}", "at most 25 ms more"
     bench.row(measure, duration(whole), baseline, f"{duration(extra)} more", target, extra <= 0.025)
     bench.speed_up(measure, whole, "`oj test`", oj_whole)
+
+
+def per_python_test(bench: Bench) -> None:
+    few, many = sum_tests(bench, "few", FEW), sum_tests(bench, "many-for-python", FEW + MORE_FOR_PYTHON)
+
+    def add_row(title: str, language: str, tool: str, module: str, at_most: float) -> None:
+        measure = f"One more tiny test, {title}"
+        python = interpreter(bench, tool, module)
+        if python is None:
+            bench.row(measure, "", result=f"not run: no `{tool}` here has `{module}`", met=False)
+            return
+        bench.write(f".config-{language}/cairn/config.toml", f"version = 1\n[languages.{language}]\ntools = ['{python}']\n")
+        source = bench.write("sum.py", f"import {module}\n{PYTHON_SUM}")
+        config = f"XDG_CONFIG_HOME={bench.folder}/.config-{language}"
+        command: list[Word] = ["env", config, bench.cairn, "judge", "-j1", "--lang", language]
+        short, long = (bench.timer([*command, tests, source]) for tests in (few, many))
+        start = bench.timer([python, "-s", source], stdin=few / "00000.in")
+        ours, theirs = race(
+            3, lambda: (long() - short()) / MORE_FOR_PYTHON, lambda: sum(start() for _ in range(5)) / 5
+        )
+        bench.ratio(measure, ours, "starting the interpreter", theirs, at_most=at_most)
+
+    add_row("Python", "python", "python3", "sys", 0.2)
+    add_row("PyPy", "pypy", "pypy3", "sys", 0.2)
+    add_row("Python with numpy", "python", "python3", "numpy", 0.1)
 
 
 def edit_to_verdict(bench: Bench) -> None:

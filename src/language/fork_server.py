@@ -80,12 +80,20 @@ def take_out_modules(kept: "set[str]") -> "dict[str, ModuleType]":
     return {name: sys.modules.pop(name) for name in set(sys.modules) - kept}
 
 
+def preload(folder: str) -> None:
+    guard = ShadowGuard(folder)
+    sys.meta_path.insert(0, guard)
+    for name in os.environ.pop("CAIRN_PRELOAD").split():
+        __import__(name)
+    sys.meta_path.remove(guard)
+
+
 def serve() -> None:
     """Returns only in a forked process."""
     # Before this came in, `random` kept its state across a fork.
     if not hasattr(os, "register_at_fork"):
         os._exit(1)
-    script, preloads = sys.argv[0], os.environ.pop("CAIRN_PRELOAD").split()
+    script = sys.argv[0]
     known = set(sys.modules)
     import _socket
 
@@ -94,11 +102,7 @@ def serve() -> None:
     quick_exit = QuickExit() if is_known else None
     take_out_modules(known)
 
-    guard = ShadowGuard(os.path.dirname(script))
-    sys.meta_path.insert(0, guard)
-    for name in preloads:
-        __import__(name)
-    sys.meta_path.remove(guard)
+    preload(os.path.dirname(script))
     if sys.implementation.name == "cpython":
         # What it would find out in every run: the script is not a zip.
         sys.path_importer_cache[script] = None
@@ -113,6 +117,8 @@ def serve() -> None:
     # `wait4` imports these whenever they are missing, so only a run can be rid of them.
     __import__("_pypy_wait" if sys.implementation.name == "pypy" else "resource")
     waiting_modules = take_out_modules(known)
+    # Freeing it in each run would touch a page for every name.
+    del known
     if quick_exit:
         quick_exit.note_state()
     sys.modules.update(waiting_modules)

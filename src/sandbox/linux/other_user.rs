@@ -9,7 +9,7 @@ use std::path::Path;
 
 use rustix::fs::{FileType, Mode, fchmod, fchown, fstat};
 use rustix::process::{Gid, Resource, Uid};
-use rustix::thread::{self, CapabilitySet, CapabilitySets};
+use rustix::thread;
 
 use super::input::{InputGuard, link_to};
 use super::seccomp::{self, BypassToken, Filter};
@@ -73,15 +73,11 @@ impl AsOtherUser {
         child::lower_limit(Resource::Nproc, MAX_TASKS)?;
         thread::set_thread_res_gid(group, group, group)?;
         thread::set_thread_res_uid(user, user, user)?;
-        let none = CapabilitySet::empty();
-        Ok(thread::set_capabilities(
-            None,
-            CapabilitySets {
-                effective: none,
-                permitted: none,
-                inheritable: none,
-            },
-        )?)
+        // Leaving root drops every capability, unless whoever started cairn asked to keep them.
+        if !thread::capabilities(None)?.permitted.is_empty() {
+            return Err(rustix::io::Errno::PERM.into());
+        }
+        Ok(())
     }
 }
 
