@@ -164,7 +164,12 @@ fn what_2025_09_forbids_is_not_exported() {
 
 #[test]
 fn a_grader_is_compiled_with_each_solution() {
-    let desk = polygon("", &[100.0], GROUP);
+    let desk = polygon(PERCENT, &[100.0], GROUP);
+    edit(
+        &desk,
+        r#"<checker><source path="check.cpp"/></checker>"#,
+        "",
+    );
     let resource = |path: &str| {
         format!(
             r#"<file for-types="c.*" path="{path}"><stages><stage name="compile"/></stages><assets><asset name="solution"/></assets></file>"#

@@ -189,7 +189,9 @@ impl<'a> Import<'a> {
     /// For each test, what `quitp` gives for a perfect output, if that is known and needed.
     fn full_points(&self, subtasks: &[Subtask]) -> Vec<Option<f64>> {
         let tests = &self.testset.tests.items;
-        if self.problem.judging.points_are_percent {
+        let assets = &self.problem.assets;
+        let has_checker = assets.checker.is_some() || assets.interactor.is_some();
+        if has_checker && self.problem.judging.points_are_percent {
             return vec![Some(100.0); tests.len()];
         }
         let mut full = vec![None; tests.len()];
