@@ -4,6 +4,8 @@
 //! machine gets the same result. What can't be worked out (overflow, division
 //! by zero, an index past the end) is `None`, and fails the rule that needs it.
 
+use super::property::Property;
+
 /// The most numbers, letters and words in one input.
 pub const MAX_VALUES: usize = 25_000_000;
 pub type VarId = usize;
@@ -28,6 +30,7 @@ pub enum Op {
     Min,
     Max,
     Gcd,
+    Xor,
     Equal,
     Unequal,
     Less,
@@ -45,6 +48,7 @@ pub enum Aggregate {
     Size,
     Distinct,
     Sorted,
+    Xor,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -62,6 +66,8 @@ pub enum Expr {
     /// How many items of a list have this value.
     Occurrences(VarId, Box<Expr>),
     Prime(Box<Expr>),
+    /// What these whole lists come to together.
+    Property(Box<Property>, Vec<VarId>),
     Binary(Op, Box<Expr>, Box<Expr>),
     /// No earlier turn had these values.
     Fresh(AccumulatorId, Vec<VarId>),
@@ -97,6 +103,7 @@ impl Op {
                 }
                 left
             }
+            Self::Xor => left ^ right,
             Self::Equal => (left == right).into(),
             Self::Unequal => (left != right).into(),
             Self::Less => (left < right).into(),
@@ -183,6 +190,11 @@ impl Expr {
             Self::Aggregate(_, var) | Self::Item(var, _) | Self::Occurrences(var, _) => {
                 add(*var, true)
             }
+            Self::Property(_, vars) => {
+                for &var in vars {
+                    add(var, true);
+                }
+            }
             Self::Fresh(_, vars) => {
                 for &var in vars {
                     add(var, false);
@@ -216,7 +228,8 @@ impl Expr {
                 (0, INFINITY)
             }
             Self::Aggregate(Aggregate::Sum, var) if of(*var).0 >= 0 => (0, INFINITY),
-            Self::Aggregate(Aggregate::Sum, _) | Self::Share(..) => ANY,
+            Self::Aggregate(Aggregate::Sum | Aggregate::Xor, _) | Self::Share(..) => ANY,
+            Self::Property(property, _) => property.hull(),
             Self::Aggregate(..) | Self::Prime(_) | Self::Fresh(..) => (0, 1),
             Self::Binary(op, left, right) => {
                 let (left, right) = (left.hull(of), right.hull(of));
@@ -237,7 +250,8 @@ impl Expr {
                     Op::Divide if right.0 > 0 => corners(&plain),
                     Op::Power if left.0 > 0 && right.0 >= 0 => corners(&plain),
                     Op::Remainder => (0, right.0.abs().max(right.1.abs())),
-                    Op::Divide | Op::Power | Op::Gcd => ANY,
+                    Op::Xor if left.0 >= 0 && right.0 >= 0 => (0, left.1 + right.1),
+                    Op::Divide | Op::Power | Op::Gcd | Op::Xor => ANY,
                     Op::Equal | Op::Unequal | Op::And | Op::Or => (0, 1),
                 }
             }

@@ -69,6 +69,8 @@ pub struct Block {
     pub accumulators: Vec<AccumulatorId>,
     /// Every variable in this block or below it.
     pub vars: Vec<VarId>,
+    /// Each `var` of an outer block that is assigned in this block or below it.
+    pub assigns: Vec<VarId>,
 }
 
 #[derive(Debug)]
@@ -169,6 +171,8 @@ pub enum Domain {
     Letters(Vec<String>),
     /// Kept as an index.
     Words(Vec<String>),
+    /// Kept as the days since 1970-01-01.
+    Date { separator: u8 },
 }
 
 impl Domain {
@@ -233,6 +237,13 @@ pub struct Limit {
     pub bound: Expr,
 }
 
+/// An end of a range.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum End {
+    Low,
+    High,
+}
+
 #[derive(Debug)]
 pub struct Var {
     pub name: String,
@@ -256,6 +267,12 @@ pub struct Var {
     pub is_structural: bool,
     /// The size whose items it points at, as `u: 1..n` does.
     pub points_into: Option<VarId>,
+    /// A `var`, whose value changes with each assignment.
+    pub is_state: bool,
+    /// It uses up a range that later turns need, so it is drawn near this end.
+    pub paced_from: Option<End>,
+    /// The later values that its bounds name.
+    pub bounded_by: Vec<VarId>,
 }
 
 impl Var {
@@ -335,6 +352,10 @@ impl Grammar {
             Node::Repeat(repeat) => Some((repeat, repeat.graph.as_ref()?)),
             _ => None,
         })
+    }
+
+    pub fn reads_state(&self, expr: &Expr) -> bool {
+        expr.uses().iter().any(|used| self.vars[used.var].is_state)
     }
 
     pub fn hull(&self, expr: &Expr) -> (Int, Int) {

@@ -15,6 +15,8 @@ pub struct GraphRules {
     pub connected: bool,
     pub directed: bool,
     pub acyclic: bool,
+    /// Each edge has its lesser vertex first.
+    pub ordered: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,6 +24,7 @@ pub enum GraphFault {
     Loop,
     Repeated,
     Cycle,
+    Unordered,
     /// This vertex can't be reached from the first.
     Unreached(u32),
 }
@@ -65,6 +68,9 @@ impl GraphRules {
     pub fn check(self, vertices: usize, edges: &[Edge]) -> Option<(usize, GraphFault)> {
         let mut builder = GraphBuilder::new(self, vertices);
         for (index, &edge) in edges.iter().enumerate() {
+            if self.ordered && edge.0 > edge.1 {
+                return Some((index, GraphFault::Unordered));
+            }
             if let Err(fault) = builder.add(edge) {
                 return Some((index, fault));
             }

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
+use super::date;
 use super::expr::Int;
 use super::grammar::{BlockId, Domain, Grammar, Node, ROOT, Role, Until};
 use super::state::{Column, Playback};
@@ -159,6 +160,9 @@ fn write_value(out: &mut Vec<u8>, domain: &Domain, value: Int) {
     {
         Some(&[byte]) => out.push(byte),
         Some(bytes) => out.extend_from_slice(bytes),
+        None if let Domain::Date { separator } = domain => {
+            out.extend(date::format(value, *separator).bytes())
+        }
         None => write_number(out, value, domain.decimals() as usize),
     }
 }

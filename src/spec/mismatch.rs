@@ -47,6 +47,16 @@ pub struct Mismatch {
 }
 
 impl Mismatch {
+    /// A branch that fits but for a rule says more than that none starts so.
+    pub fn says_more_than(&self, other: &Self) -> bool {
+        let is_rule = matches!(
+            self.found,
+            MismatchKind::Unmet(_) | MismatchKind::UnmetInBranch
+        );
+        self.offset > other.offset
+            || self.offset == other.offset && is_rule && other.found == MismatchKind::NoBranch
+    }
+
     pub fn rolled_back(self) -> Self {
         if matches!(self.found, MismatchKind::Unmet(_)) {
             Self {
@@ -163,6 +173,9 @@ impl Mismatch {
             MismatchKind::Graph(GraphFault::Loop, _) => "this edge joins a vertex to itself".into(),
             MismatchKind::Graph(GraphFault::Repeated, _) => {
                 "this edge repeats an earlier one".into()
+            }
+            MismatchKind::Graph(GraphFault::Unordered, _) => {
+                "this edge has its greater vertex first".into()
             }
             MismatchKind::Graph(GraphFault::Cycle, _) => "this edge closes a cycle".into(),
             MismatchKind::Graph(GraphFault::Unreached(vertex), first) => {
@@ -286,6 +299,7 @@ fn wanted(var: &Var) -> String {
                 )
             )
         }
+        Domain::Date { .. } => format!("a date such as {}", show(&var.domain, var.hull.1)),
         Domain::Letters(letters) => format!("a letter of \"{}\"", list(letters, "")),
         Domain::Words(words) => format!("one of {}", list(words, ", ")),
     }

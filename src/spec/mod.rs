@@ -6,6 +6,7 @@
 //! `docs/spec.md` describes the language.
 
 mod change;
+mod date;
 mod draw;
 mod enumerate;
 mod expr;
@@ -18,6 +19,8 @@ mod mismatch;
 mod neighbours;
 mod parse;
 mod parsed;
+mod polygon;
+mod property;
 mod read;
 pub mod report;
 mod request;

@@ -5,6 +5,7 @@
 
 use std::sync::Arc;
 
+use super::date;
 use super::expr::{Expr, Int, MAX_MAGNITUDE};
 use super::grammar::{
     BlockId, Choice, Domain, Grammar, Graph, MAX_VALUES, Node, ROOT, Repeat, Span, Until, Var,
@@ -173,6 +174,7 @@ impl Reader<'_> {
                 .iter()
                 .position(|symbol| self.take_word(symbol))
                 .map(|index| index as Int),
+            None if let Domain::Date { separator } = var.domain => self.date(separator),
             None => self.number(var.domain.decimals()),
         };
         match (value, &var.domain) {
@@ -185,6 +187,13 @@ impl Reader<'_> {
             }
             (Some(value), _) => Ok(value),
         }
+    }
+
+    fn date(&mut self, separator: u8) -> Option<Int> {
+        let end = self.offset + date::LENGTH;
+        let days = date::parse(self.input.get(self.offset..end)?, separator)?;
+        self.offset = end;
+        self.ends_token(end).then_some(days)
     }
 
     /// A number with no `+`, no leading zero, no exponent and no `-0`. One too long saturates.
@@ -449,7 +458,7 @@ impl Reader<'_> {
                     return Ok(());
                 }
                 Err(mismatch) if mismatch.found == MismatchKind::TooMuch => return Err(mismatch),
-                Err(mismatch) if mismatch.offset > furthest.offset => {
+                Err(mismatch) if mismatch.says_more_than(&furthest) => {
                     furthest = mismatch.rolled_back()
                 }
                 Err(_) => {}

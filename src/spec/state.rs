@@ -173,11 +173,12 @@ impl<'a> State<'a> {
         attempt: impl FnOnce(&mut T) -> Result<(), E>,
     ) -> Result<(), E> {
         let this = state(walker);
-        let vars = &this.grammar.blocks[block].vars;
+        let block = &this.grammar.blocks[block];
+        let vars = || block.vars.iter().chain(&block.assigns);
         let base = this.saved.len();
         let missed = this.missed;
-        this.spend_steps(vars.len());
-        for &var in vars {
+        this.spend_steps(block.vars.len());
+        for &var in vars() {
             let column = &this.columns[var];
             this.saved.push(Cursor {
                 value: column.values.len(),
@@ -188,7 +189,7 @@ impl<'a> State<'a> {
         let this = state(walker);
         if outcome.is_err() {
             this.missed = missed;
-            for (&var, end) in vars.iter().zip(&this.saved[base..]) {
+            for (&var, end) in vars().zip(&this.saved[base..]) {
                 this.columns[var].values.truncate(end.value);
                 this.columns[var].lengths.truncate(end.length);
             }
@@ -277,6 +278,14 @@ impl<'a> State<'a> {
             }
             Expr::Aggregate(Aggregate::Max, var) => {
                 self.list(*var).iter().copied().max().unwrap_or(-INFINITY)
+            }
+            Expr::Aggregate(Aggregate::Xor, var) => {
+                self.list(*var).iter().fold(0, |all, item| all ^ item)
+            }
+            Expr::Property(property, vars) => {
+                let lists: Vec<&[Int]> = vars.iter().map(|&var| self.list(var)).collect();
+                self.spend_steps(2 * lists[0].len());
+                property.of(&lists)?
             }
             Expr::Aggregate(Aggregate::Sorted, var) => self.list(*var).is_sorted().into(),
             Expr::Aggregate(Aggregate::Distinct, var) => {

@@ -8,10 +8,14 @@
 
 mod edges;
 mod patterns;
+mod polygons;
 mod repair_lists;
+mod repair_properties;
 mod repair_scalars;
+mod reshape;
 mod settings;
 mod sizes;
+mod strings;
 mod topology;
 mod values;
 
@@ -32,6 +36,8 @@ use super::state::{Column, Playback, State, Turn};
 use crate::base::rng::Rng;
 
 const MAX_WALKS: usize = 10;
+/// How often a turn that the state rules out is drawn again.
+const TURN_ATTEMPTS: usize = 40;
 
 /// Why a walk could not go on, and at which part of the spec.
 #[derive(Clone, Copy, Debug)]
@@ -155,6 +161,8 @@ struct Filler<'a> {
     values: usize,
     /// The latest rule that had to be repaired.
     repaired: Option<Span>,
+    /// The shape led this turn to a dead end, so it is drawn at random.
+    is_redrawing: bool,
 }
 
 impl<'a> Filler<'a> {
@@ -174,11 +182,18 @@ impl<'a> Filler<'a> {
             ends: [0; 2],
             values: 0,
             repaired: None,
+            is_redrawing: false,
         }
     }
 
     fn shape(&self) -> Option<Shape> {
-        self.plan.request.map(|request| request.shape)
+        self.plan.request.map(|request| {
+            if self.is_redrawing {
+                Shape::Random
+            } else {
+                request.shape
+            }
+        })
     }
 
     fn applies(&self, scope: Scope) -> bool {
@@ -257,7 +272,11 @@ impl<'a> Filler<'a> {
         };
         let last_other = nodes.iter().rposition(|node| !is_plain(node));
         let run = &nodes[last_other.map_or(0, |index| index + 1)..];
-        if self.repair_scalars(rule, run) || self.repair_lists(rule, run) || rule.scope.is_hint {
+        if self.repair_scalars(rule, run)
+            || self.repair_properties(rule)
+            || self.repair_lists(rule, run)
+            || rule.scope.is_hint
+        {
             Ok(())
         } else {
             Err(FillError::Unmet(rule.at))
@@ -294,11 +313,19 @@ impl<'a> Filler<'a> {
             self.state.turns[repeat.var] = self.turn;
             if let Some((graph, &(from, to))) = repeat.graph.as_ref().zip(edges.get(index)) {
                 self.ends = [from, to].map(|end| Int::from(end) + graph.first);
+                if graph.rules.ordered {
+                    self.ends.sort_unstable();
+                }
             }
             let skipped = kept.iter().position(|&is_kept| is_kept);
             self.skip(repeat.body, skipped.unwrap_or(kept.len()));
             kept = &kept[skipped.map_or(kept.len(), |skipped| skipped + 1)..];
-            if skipped.is_some() || self.playback.is_none() {
+            if self.playback.is_none()
+                && self.plan.request.is_some()
+                && !grammar.blocks[repeat.body].assigns.is_empty()
+            {
+                self.turn_with_state(repeat.body)?
+            } else if skipped.is_some() || self.playback.is_none() {
                 self.block(repeat.body)?
             } else {
                 self.block_without_draft(repeat.body)?
@@ -314,6 +341,28 @@ impl<'a> Filler<'a> {
         (self.turn, self.settings.reach) = (outer, reach);
         self.state.push(repeat.var, count as Int);
         Ok(())
+    }
+
+    /// Draws a turn, and again while it asks for what the state does not allow.
+    fn turn_with_state(&mut self, body: BlockId) -> FillResult {
+        let before = (self.turn, self.values, self.settings.reach);
+        let was_redrawing = self.is_redrawing;
+        let mut outcome = Ok(());
+        for _ in 0..TURN_ATTEMPTS {
+            outcome = State::try_or_roll_back(
+                self,
+                |filler| &mut filler.state,
+                body,
+                |filler| filler.block(body),
+            );
+            if !matches!(outcome, Err(FillError::Unmet(_))) {
+                break;
+            }
+            (self.turn, self.values, self.settings.reach) = before;
+            self.is_redrawing = true;
+        }
+        self.is_redrawing = was_redrawing;
+        outcome
     }
 
     fn skip(&mut self, block: BlockId, turns: usize) {

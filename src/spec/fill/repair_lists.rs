@@ -104,6 +104,17 @@ impl Filler<'_> {
             (Expr::Aggregate(Aggregate::Sum, _), 0..=2) => {
                 self.saturate(id, list, sign * gap, start)
             }
+            (Expr::Aggregate(Aggregate::Xor, _), 0..=2) => {
+                let all = list.iter().fold(0, |all, item| all ^ item);
+                let flipped = all ^ (all + sign * gap);
+                let fits = |&index: &usize| {
+                    let (low, high) = self.room(id, index);
+                    (low..=high).contains(&(list[index] ^ flipped))
+                };
+                if let Some(index) = (start..list.len()).chain(0..start).find(fits) {
+                    list[index] ^= flipped;
+                }
+            }
             (Expr::Aggregate(Aggregate::Sorted, _), _) => list.sort_unstable(),
             (Expr::Aggregate(Aggregate::Distinct, _), _) => _ = make_distinct(list, self.spans[id]),
             (Expr::Aggregate(fold @ (Aggregate::Min | Aggregate::Max), _), 0..=2) => {

@@ -40,7 +40,10 @@ impl Filler<'_> {
         let vars: Vec<VarId> = scalars
             .filter(|&var| grammar.vars[var].role == Role::Value)
             .collect();
-        if !vars.iter().any(|&var| rule.condition.reads(var)) {
+        if !vars
+            .iter()
+            .any(|&var| self.bears_on(var, &rule.condition, run))
+        {
             return false;
         }
         let best = vars.iter().map(|&var| self.state.latest(var)[0]).collect();
@@ -66,6 +69,12 @@ impl Filler<'_> {
         search.place_at(&search.best.clone());
         self.state.holds(&rule.condition)
     }
+
+    /// Whether `condition` reads `var`, itself or through a `var` that `run` assigns it to.
+    fn bears_on(&self, var: VarId, condition: &Expr, run: &[Node]) -> bool {
+        let carries = |node: &Node| matches!(node, Node::Let(state, value) if self.grammar.vars[*state].is_state && condition.reads(*state) && value.reads(var));
+        condition.reads(var) || run.iter().any(carries)
+    }
 }
 
 impl ScalarSearch<'_, '_> {
@@ -83,6 +92,14 @@ impl ScalarSearch<'_, '_> {
         let mut score = Score::default();
         let mut index = 0;
         filler.state.spend_steps(self.run.len() + 4);
+        // An assignment builds on the value before it, so each is taken back and made again.
+        for node in self.run {
+            if let Node::Let(var, _) = node
+                && filler.grammar.vars[*var].is_state
+            {
+                filler.state.columns[*var].values.pop();
+            }
+        }
         for node in self.run {
             let (var, value) = match node {
                 Node::Scalar(var) if self.vars.get(index) == Some(var) => {
@@ -96,7 +113,13 @@ impl ScalarSearch<'_, '_> {
                     index += 1;
                     (*var, value)
                 }
-                Node::Let(var, value) => (*var, filler.state.eval(value)),
+                Node::Let(var, value) => {
+                    let value = filler.state.eval(value);
+                    if filler.grammar.vars[*var].is_state {
+                        filler.state.push(*var, 0);
+                    }
+                    (*var, value)
+                }
                 Node::Require(rule) if filler.applies(rule.scope) => {
                     let gap = filler.state.gap(&rule.condition);
                     if gap > 0 {
@@ -152,7 +175,7 @@ impl ScalarSearch<'_, '_> {
     fn involved(&self, condition: &Expr) -> Vec<usize> {
         (0..self.vars.len())
             .rev()
-            .filter(|&index| condition.reads(self.vars[index]))
+            .filter(|&index| self.filler.bears_on(self.vars[index], condition, self.run))
             .collect()
     }
 
@@ -198,6 +221,22 @@ impl ScalarSearch<'_, '_> {
 
     fn approach(&mut self, condition: &Expr, base: &[Int], gap: Int) {
         let involved = self.involved(condition);
+        if let Expr::Binary(Op::Equal, left, right) = condition
+            && [left, right]
+                .iter()
+                .any(|side| matches!(***side, Expr::Binary(Op::Xor, ..)))
+            && let Some((left, right)) = self
+                .filler
+                .state
+                .eval(left)
+                .zip(self.filler.state.eval(right))
+        {
+            for &index in &involved {
+                let score =
+                    self.place(|_, at, _| base[at] ^ if at == index { left ^ right } else { 0 });
+                self.keep(score);
+            }
+        }
         for step in [1, 2] {
             for &index in &involved {
                 self.try_step(base, index, step);

@@ -6,7 +6,7 @@ use super::patterns::{Pattern, near_zero};
 use super::{FillError, FillResult, Filler};
 use crate::base::rng::Rng;
 use crate::spec::expr::{Expr, Int, MAX_MAGNITUDE};
-use crate::spec::grammar::{Count, Domain, MAX_VALUES, Role, Var, VarId};
+use crate::spec::grammar::{Count, Domain, End, MAX_VALUES, Role, Var, VarId};
 use crate::spec::shape::Shape;
 use crate::spec::state::Turn;
 
@@ -207,8 +207,9 @@ impl Filler<'_> {
     }
 
     /// The part of `bounds` that drawing keeps to, for a list that needs `room` different values.
-    fn draw_range(&self, var: &Var, bounds: (Int, Int), room: usize) -> (Int, Int) {
-        let reach = if var.is_size {
+    pub(super) fn draw_range(&self, var: &Var, bounds: (Int, Int), room: usize) -> (Int, Int) {
+        let is_size = |&id: &VarId| self.grammar.vars[id].is_size;
+        let reach = if var.is_size || var.bounded_by.iter().any(is_size) {
             Some(self.settings.reach)
         } else {
             self.settings.max_value
@@ -251,12 +252,25 @@ impl Filler<'_> {
         }
     }
 
+    /// This turn's share of a range that the later turns need too.
+    fn paced(&self, var: &Var, (low, high): (Int, Int)) -> (Int, Int) {
+        let Some(end) = var.paced_from else {
+            return (low, high);
+        };
+        let turns_left = (self.turn.of - self.turn.index) as Int;
+        let share = (high - low + 1 - turns_left).max(0) / turns_left;
+        match end {
+            End::Low => (low, low + share),
+            End::High => (high - share, high),
+        }
+    }
+
     fn draw_scalar(&mut self, id: VarId, bounds: (Int, Int)) -> Int {
         let (var, shape) = (
             &self.grammar.vars[id],
             self.shape().unwrap_or(Shape::Random),
         );
-        let draw_range = self.draw_range(var, bounds, 0);
+        let draw_range = self.draw_range(var, self.paced(var, bounds), 0);
         let value = self
             .settings
             .range_end(id, shape, draw_range, self.rng)

@@ -47,6 +47,7 @@ fn inputs(expr: &Expr) -> Vec<VarId> {
         | Expr::Aggregate(_, var)
         | Expr::Item(var, _)
         | Expr::Occurrences(var, _) => vars.push(*var),
+        Expr::Property(_, lists) => vars.extend(lists),
         _ => {}
     });
     vars

@@ -2,11 +2,11 @@
 
 use super::lex::{KINDS, Token};
 use super::typed::{Typed, ValueType};
-use super::{Meaning, Parser};
+use super::{Meaning, Name, Parser};
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::text;
 use crate::spec::expr::{Aggregate, Expr, Int, Op};
-use crate::spec::grammar::{Count, Span, VarId};
+use crate::spec::grammar::{Count, Role, Span, VarId};
 
 const MAX_DEPTH: usize = 32;
 const MAX_TERMS: usize = 300;
@@ -35,6 +35,9 @@ impl Parser {
         let fix = match typed.kind {
             ValueType::Sequence(_) => {
                 format!("use `sum({text})`, `len({text})`, `max({text})` or `{text}[1]`")
+            }
+            ValueType::Graph(_) => {
+                format!("use `degree({text})`, `depth({text})`, `path({text})` or `star({text})`")
             }
             ValueType::Number(_) => format!("compare it with something, as in `{text} <= 100`"),
             ValueType::Truth => "write a range as `1..100`, and a condition after `require`".into(),
@@ -78,6 +81,10 @@ impl Parser {
         let typed = self.formula()?;
         let at = typed.at;
         let expr = self.integer(typed)?;
+        if self.grammar.reads_state(&expr) {
+            let error = self.grammar.error(at, "a length can't depend on a `var`");
+            return Err(error.fix("give the length a range, and `require` the rest"));
+        }
         self.in_scope(expr, at)
     }
 
@@ -200,7 +207,10 @@ impl Parser {
     }
 
     /// An array in a comparison stands for each of its items.
-    fn compare(&mut self, op: Op, left: Typed, right: Typed) -> Result<Expr> {
+    pub(super) fn compare(&mut self, op: Op, left: Typed, right: Typed) -> Result<Expr> {
+        if let Some(condition) = self.compare_strings(op, &left, &right)? {
+            return Ok(condition);
+        }
         let is_equality = matches!(op, Op::Equal | Op::Unequal);
         match (&left.kind, &right.kind) {
             (ValueType::Sequence(_), ValueType::Sequence(_)) => {
@@ -354,6 +364,11 @@ impl Parser {
     pub(super) fn lookup(&self, wanted: &str, at: Span) -> Result<&Meaning> {
         let named = || self.names.iter().filter(|name| name.text == wanted);
         let visible = named().find(|name| self.grammar.is_within(self.block, name.block));
+        if let Some(name) =
+            named().find(|name| visible.is_none() && Some(name.block) == self.indexed)
+        {
+            return Ok(&name.meaning);
+        }
         let inner: Vec<_> = named()
             .filter(|name| self.grammar.is_within(name.block, self.block))
             .collect();
@@ -408,6 +423,11 @@ impl Parser {
                 false => self.typed(Expr::Value(var), self.kind_of(var), start),
             };
         }
+        if self.sees_own_index(var) {
+            self.next += 2;
+            self.indexed = Some(self.grammar.vars[var].block);
+            return self.typed(Expr::Value(var), self.kind_of(var), start);
+        }
         self.use_as_list(var, start)?;
         let mut index = self.index()?;
         let row = &self.grammar.vars[var];
@@ -421,6 +441,26 @@ impl Parser {
                 .with(Op::Add, self.index()?);
         }
         self.typed(Expr::Item(var, Box::new(index)), self.kind_of(var), start)
+    }
+
+    /// Whether `i]` follows, and `i` is the index that the single value `id` was declared with.
+    fn sees_own_index(&self, id: VarId) -> bool {
+        let var = &self.grammar.vars[id];
+        let named = || {
+            self.names
+                .iter()
+                .filter(|name| Some(name.text.as_str()) == self.peek_name())
+        };
+        let is_index = |name: &Name| match name.meaning {
+            Meaning::Var(index) => {
+                let index = &self.grammar.vars[index];
+                name.block == var.block && index.role == Role::Derived && !index.is_state
+            }
+            Meaning::Formula(_) => false,
+        };
+        let is_hidden = named()
+            .any(|name| name.block != var.block && self.grammar.is_within(self.block, name.block));
+        self.sees_at(1, "]") && !var.is_sequence() && !is_hidden && named().any(is_index)
     }
 
     fn index(&mut self) -> Result<Expr> {

@@ -7,9 +7,10 @@ use crate::base::diagnostic::Result;
 use crate::base::text;
 use crate::spec::expr::{Aggregate, Expr, Int, Op};
 use crate::spec::grammar::{Count, Node, ROOT, Role, Span, VarId};
+use crate::spec::property::Property;
 
 /// Each function, and a call that shows its use.
-const FUNCTIONS: [(&str, &str); 13] = [
+const FUNCTIONS: [(&str, &str); 25] = [
     ("odd", "odd(n)"),
     ("even", "even(n)"),
     ("prime", "prime(n)"),
@@ -23,6 +24,18 @@ const FUNCTIONS: [(&str, &str); 13] = [
     ("count", "count(a, 0)"),
     ("distinct", "distinct(a)` or `distinct(x, y)"),
     ("sorted", "sorted(a)"),
+    ("xor", "xor(a)` or `xor(x, y)"),
+    ("degree", "t: tree(n); require degree(t) <= 3"),
+    ("depth", "t: tree(n); require depth(t) <= 20"),
+    ("path", "t: tree(n); require path(t)"),
+    ("star", "t: tree(n); require star(t)"),
+    ("balanced", "s: string(n, \"()\"); require balanced(s)"),
+    ("made_of", "made_of(s, \"ab\", \"abc\")"),
+    ("symmetric", "m[n][n]: 0..9; require symmetric(m)"),
+    ("simple_polygon", "simple_polygon(x, y)"),
+    ("convex_polygon", "convex_polygon(x, y)"),
+    ("clockwise", "clockwise(x, y)"),
+    ("date", "date(y, m, d)` or `date(\"2024-02-29\")"),
 ];
 
 impl Parser {
@@ -32,7 +45,7 @@ impl Parser {
             let known = FUNCTIONS.map(|(known, _)| known);
             let fix = match text::closest(&name, known.into_iter().chain(KINDS)) {
                 _ if name == "tree" || name == "graph" => {
-                    format!("write `{name}(…)` by itself, with no name")
+                    format!("write `{name}(…)` on a line of its own")
                 }
                 Some(known) if known != name => format!("did you mean `{known}`?"),
                 _ => format!("the functions are {}", known.join(", ")),
@@ -53,6 +66,9 @@ impl Parser {
             .iter()
             .filter_map(|argument| self.named_var(argument))
             .collect();
+        if let Some((expr, kind)) = self.property_call(&name, &arguments, &lists, at)? {
+            return self.typed(expr, kind, start);
+        }
         let list = self.named_var(&arguments[0]);
         let first = arguments[0].clone();
         let (expr, kind) = match (name.as_str(), arguments.len(), list) {
@@ -80,6 +96,23 @@ impl Parser {
                     .with(Op::Gcd, self.integer(arguments[1].clone())?),
                 ValueType::Number(0),
             ),
+            ("xor", 1, Some(var)) if self.kind_of(var) == ValueType::Number(0) => (
+                self.aggregate(Aggregate::Xor, var, at)?,
+                ValueType::Number(0),
+            ),
+            ("xor", 2.., _) => {
+                let mut all = self.integer(first)?;
+                for argument in &arguments[1..] {
+                    all = self
+                        .typed(
+                            all.with(Op::Xor, self.integer(argument.clone())?),
+                            ValueType::Number(0),
+                            start,
+                        )?
+                        .expr;
+                }
+                (all, ValueType::Number(0))
+            }
             ("min", 1, Some(var)) => (self.aggregate(Aggregate::Min, var, at)?, self.kind_of(var)),
             ("max", 1, Some(var)) => (self.aggregate(Aggregate::Max, var, at)?, self.kind_of(var)),
             ("min" | "max", 2.., _) => {
@@ -133,7 +166,10 @@ impl Parser {
                 .error(at, format!("`{name}` is one value, not a list"));
             return Err(error.fix(format!("write `{name}` by itself")));
         };
-        if self.position(home, id).is_none() {
+        let may_change = self.grammar.vars[id].is_state
+            && self.block != home
+            && self.grammar.is_within(self.block, home);
+        if may_change || self.position(home, id).is_none() {
             let error = self
                 .grammar
                 .error(at, format!("not every `{name}` is known yet"));
@@ -246,6 +282,13 @@ impl Parser {
         );
         if vars.len() == 1 && first.is_sequence() && !(first.is_text() && is_outside) {
             return self.aggregate(Aggregate::Distinct, vars[0], at);
+        }
+        let is_array = |&id: &VarId| {
+            let var = &self.grammar.vars[id];
+            var.is_sequence() && !var.is_text() && var.block == block
+        };
+        if !is_outside && vars.iter().all(is_array) {
+            return self.property(Property::DistinctRows, vars, at);
         }
         let body = self
             .grammar

@@ -4,20 +4,22 @@ use super::Parser;
 use crate::base::diagnostic::Result;
 use crate::base::text;
 use crate::spec::expr::{Aggregate, Expr, Op};
-use crate::spec::grammar::{Choice, Count, Graph, Node, Repeat, Role, Rule, Scope, Until};
+use crate::spec::grammar::{Choice, Count, Graph, Node, Repeat, Role, Rule, Scope, Until, VarId};
 use crate::spec::graph::GraphRules;
 
-const GRAPH_OPTIONS: [&str; 6] = [
+const GRAPH_OPTIONS: [&str; 7] = [
     "simple",
     "loopless",
     "connected",
     "directed",
     "acyclic",
+    "ordered",
     "from",
 ];
 
 impl Parser {
-    pub(super) fn graph(&mut self) -> Result<()> {
+    /// Gives the variable that counts the edges.
+    pub(super) fn graph(&mut self) -> Result<VarId> {
         let (start, is_tree) = (self.here(), self.sees("tree"));
         let example = if is_tree {
             "tree(n)"
@@ -46,6 +48,7 @@ impl Parser {
                     first = self.first_label()?;
                     continue;
                 }
+                "ordered" => rules.ordered = true,
                 "simple" if !is_tree => rules.simple = true,
                 "loopless" if !is_tree => rules.loopless = true,
                 "connected" if !is_tree => rules.connected = true,
@@ -53,7 +56,7 @@ impl Parser {
                 "acyclic" if !is_tree => rules.acyclic = true,
                 _ => {
                     let fix = match text::closest(&option, GRAPH_OPTIONS) {
-                        _ if is_tree => "a tree's one option is `from 0`".into(),
+                        _ if is_tree => "a tree's options are `ordered` and `from 0`".into(),
                         Some(known) => format!("did you mean `{known}`?"),
                         None => format!("use {} 0", GRAPH_OPTIONS.join(", ")),
                     };
@@ -63,7 +66,11 @@ impl Parser {
             self.advance();
         }
         self.expect(")", example)?;
-        rules.loopless |= rules.simple || rules.acyclic;
+        rules.loopless |= rules.simple || rules.acyclic || rules.ordered;
+        // Edges that all run upwards close no cycle, and none is the reverse of another.
+        if rules.ordered && rules.directed {
+            (rules.directed, rules.acyclic) = (false, false);
+        }
         let at = self.since(start);
         self.hint(
             Expr::Const(rules.connected.into()).with(Op::AtMost, vertices.clone()),
@@ -112,7 +119,7 @@ impl Parser {
             until: Until::Counted,
             graph,
         }));
-        Ok(())
+        Ok(var)
     }
 
     /// A binary tree as a row of slots. A `null` needs a free slot after it, and is never last.

@@ -1,6 +1,7 @@
 //! What a line of input may hold: literals, numbers, text and arrays.
 
 use super::lex::{KINDS, Token};
+use super::typed::{Typed, ValueType};
 use super::values::Values;
 use super::{KEYWORDS, Meaning, Parser};
 use crate::base::diagnostic::{Diagnostic, Result};
@@ -94,6 +95,30 @@ impl Parser {
                 return Err(self.needs_own_lines(start));
             }
             self.graph()?;
+        } else if self.sees_at(1, ":")
+            && (self.sees_at(2, "tree") || self.sees_at(2, "graph"))
+            && self.sees_at(3, "(")
+        {
+            if in_line {
+                return Err(self.needs_own_lines(start));
+            }
+            let (name, at) = self.name("t: tree(n)")?;
+            self.advance();
+            let kind = ValueType::Graph(self.graph()?);
+            self.declare(
+                name,
+                at,
+                Meaning::Formula(Typed {
+                    expr: 0.into(),
+                    kind,
+                    at,
+                }),
+            )?;
+        } else if let Some(colon) = self
+            .shared_colon(self.next)
+            .filter(|_| self.sees_at(1, ","))
+        {
+            return self.shared_declaration(colon).map(|()| false);
         } else {
             return self.declaration(in_line);
         }
@@ -143,6 +168,18 @@ impl Parser {
             || matches!(high, Expr::Value(var) if self.grammar.vars[*var].low == *low);
         if !follows {
             self.hint(low.clone().with(Op::AtMost, high.clone()), None, at);
+        }
+        Ok(())
+    }
+
+    /// `n, m: 1..9`: each name gets what stands after the colon.
+    fn shared_declaration(&mut self, colon: usize) -> Result<()> {
+        for index in (self.next..colon).step_by(2) {
+            self.next = index;
+            let (name, start) = self.name("n, m: 1..100")?;
+            self.next = colon + 1;
+            let (var, _) = self.field(&name, start, None, true)?;
+            self.declare(name, start, Meaning::Var(var))?;
         }
         Ok(())
     }
@@ -329,6 +366,9 @@ impl Parser {
             self.hint(length.least().clone().with(Op::AtMost, room), None, at);
         }
         let id = self.new_var(name, at, Role::Value, values.bounds)?;
+        for bound in &mut self.later {
+            bound.var.get_or_insert(id);
+        }
         let var = &mut self.grammar.vars[id];
         (var.domain, var.count, var.traits) = (values.domain, values.length, values.traits);
         if var.is_sequence() {

@@ -7,12 +7,17 @@ mod formula;
 mod functions;
 mod graphs;
 mod items;
+mod later;
 mod lex;
+mod pacing;
+mod properties;
 mod rules;
 mod statements;
 mod typed;
 mod values;
+mod variables;
 
+use self::later::LaterBound;
 use self::lex::Token;
 use self::typed::Typed;
 use super::expr::{Expr, MAX_MAGNITUDE};
@@ -54,6 +59,8 @@ pub fn parse(source: &str, origin: &str) -> Result<Grammar> {
         depth: 0,
         rules: 0,
         names: Vec::new(),
+        later: Vec::new(),
+        indexed: None,
     };
     parser.statements()?;
     if *parser.peek() != Token::End {
@@ -61,6 +68,8 @@ pub fn parse(source: &str, origin: &str) -> Result<Grammar> {
             .unexpected("a statement")
             .fix("remove it, or add the `{` that it belongs to"));
     }
+    parser.require_later_bounds()?;
+    pacing::mark(&mut parser.grammar);
     analysis::finish(parser.grammar)
 }
 
@@ -87,6 +96,9 @@ struct Parser {
     depth: usize,
     rules: usize,
     names: Vec<Name>,
+    later: Vec<LaterBound>,
+    /// The block of the `p[i]` in this statement, whose `i` a bare `i` then means.
+    indexed: Option<BlockId>,
 }
 
 impl Parser {
@@ -154,7 +166,11 @@ impl Parser {
     }
 
     fn peek_name(&self) -> Option<&str> {
-        let Token::Word(word) = self.peek() else {
+        self.name_at(self.next)
+    }
+
+    fn name_at(&self, index: usize) -> Option<&str> {
+        let (Token::Word(word), _) = self.tokens.get(index)? else {
             return None;
         };
         let is_name = word.starts_with(|first: char| first.is_alphabetic() || first == '_');
@@ -249,6 +265,9 @@ impl Parser {
             is_size: false,
             is_structural: false,
             points_into: None,
+            is_state: false,
+            paced_from: None,
+            bounded_by: Vec::new(),
         });
         Ok(grammar.vars.len() - 1)
     }
@@ -274,6 +293,7 @@ impl Parser {
         });
         (self.block, self.in_line) = (block, in_line);
         content(self)?;
+        self.require_later_bounds()?;
         (self.block, self.in_line) = (outer, was_in_line);
         Ok(block)
     }

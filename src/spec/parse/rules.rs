@@ -79,7 +79,10 @@ impl Parser {
         for used in expr.uses() {
             let outer = self.block_of(used);
             let position = self.position(outer, used.var).unwrap_or(usize::MAX - 1);
-            if outer == block {
+            if self.grammar.vars[used.var].is_state {
+                self.check_state_reach(used.var, block, at)?;
+                index = index.max(self.after_assignments(block, used.var));
+            } else if outer == block {
                 index = index.max(position + 1);
             } else if self
                 .position_of_block(outer, block)
@@ -96,7 +99,13 @@ impl Parser {
             }
         }
         let nodes = &self.grammar.blocks[block].nodes;
-        let is_hidden = |node: &&Node| matches!(node, Node::Require(_) | Node::Let(..));
+        // A rule on a `var` waits for the line that it guards, so that an error names that line.
+        let waits = self.grammar.reads_state(expr);
+        let is_hidden = |node: &&Node| match node {
+            Node::Require(_) | Node::Let(..) => true,
+            Node::Literal(..) | Node::Scalar(_) | Node::EndLine(_) => waits,
+            _ => false,
+        };
         Ok(index.min(nodes.len()) + nodes.iter().skip(index).take_while(is_hidden).count())
     }
 
@@ -123,6 +132,15 @@ impl Parser {
                 match self.grammar.repeats_between(block, home).is_empty() {
                     true => expr,
                     false => Expr::Value(self.derive(expr, home, at)?),
+                }
+            }
+            Expr::Property(..) => {
+                let home = self.host(&expr, ROOT, at)?;
+                let is_outer = self.grammar.is_within(block, home)
+                    && !self.grammar.repeats_between(block, home).is_empty();
+                match is_outer {
+                    true => Expr::Value(self.derive(expr, home, at)?),
+                    false => expr,
                 }
             }
             other => other,
@@ -158,6 +176,9 @@ impl Parser {
         self.earliest(&condition, block, at)?;
         let condition = self.hoist(condition, block, at)?;
         self.add_length_hints(&condition, scope.subtask, at);
+        if let Some(hint) = self.property_hint(&condition) {
+            self.hint(hint, scope.subtask, at);
+        }
         self.add_rule(
             Rule {
                 condition,
@@ -231,6 +252,10 @@ impl Parser {
         let on_length = matches!(side, Expr::Length(_));
         let var = &self.grammar.vars[used.var];
         let is_known = |other: Use| {
+            if self.grammar.vars[other.var].is_state {
+                return Some(self.after_assignments(block, other.var))
+                    <= self.position(block, used.var);
+            }
             let outer = self.block_of(other);
             let place = |var| self.position(outer, var).unwrap_or(usize::MAX);
             self.grammar.is_within(var.block, outer) && place(other.var) < place(used.var)
@@ -249,9 +274,10 @@ impl Parser {
     }
 
     /// How many values `id` has in one turn of `home`, where the spec fixes that.
-    fn amount(&self, id: VarId, home: BlockId) -> Option<Expr> {
+    pub(super) fn amount(&self, id: VarId, home: BlockId) -> Option<Expr> {
         let var = &self.grammar.vars[id];
         let own = match &var.count {
+            _ if var.is_state => return None,
             Some(Count::Exact(length)) => length.clone(),
             Some(Count::Between(..)) if var.block == home => Expr::Length(id),
             Some(Count::Between(..)) => return None,
@@ -372,6 +398,7 @@ impl Parser {
                 .graphs()
                 .any(|(_, graph)| graph.vertices.reads(id));
         let amount = match var.role {
+            _ if var.is_state => return,
             Role::Derived => var.low.clone(),
             _ if is_size && !var.is_sequence() => Expr::Value(id),
             _ => return,

@@ -30,9 +30,14 @@ impl Parser {
                 self.expect("=", "let MAX = 1e9")?;
                 let formula = self.formula()?;
                 self.declare(name, at, Meaning::Formula(formula))?;
+            } else if self.sees_variable() {
+                self.state_variable()?;
+            } else if self.sees_assignment() {
+                self.assignment()?;
             } else {
                 self.line()?;
             }
+            self.indexed = None;
             if *self.peek() != Token::Break && !self.sees_end_of_block() {
                 let fix =
                     "put `,` between values on one line, and `;` or a line break between lines";

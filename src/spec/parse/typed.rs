@@ -13,6 +13,8 @@ pub enum ValueType {
     Quoted(String),
     /// A whole array or string, which has no value of its own.
     Sequence(VarId),
+    /// A named tree or graph, by the variable that counts its edges.
+    Graph(VarId),
 }
 
 #[derive(Clone, Debug)]

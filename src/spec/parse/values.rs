@@ -75,6 +75,9 @@ impl Parser {
         if self.sees("{") {
             return self.listed();
         }
+        if self.sees("date") && self.sees_at(1, "(") {
+            return self.dates();
+        }
         let Some(kind) = KINDS
             .into_iter()
             .find(|kind| self.sees(kind) && self.sees_at(1, "("))
@@ -144,6 +147,27 @@ impl Parser {
             }
         };
         self.expect(")", example).map(|()| values)
+    }
+
+    fn dates(&mut self) -> Result<Values> {
+        const EXAMPLE: &str = "d: date(\"2000-01-01\", \"2099-12-31\")";
+        let start = self.here();
+        self.next += 2;
+        let mut end = |closing| -> Result<(Int, u8)> {
+            let (at, text) = (self.here(), self.quoted(EXAMPLE)?);
+            self.expect(closing, EXAMPLE)?;
+            self.date(&text, at)
+        };
+        let ((first, separator), (last, other)) = (end(",")?, end(")")?);
+        let at = self.since(start);
+        if separator != other {
+            let error = self
+                .grammar
+                .error(at, "these dates are written in two ways");
+            return Err(error.fix("write both as the input does"));
+        }
+        self.check_range(&first.into(), &last.into(), at)?;
+        Ok(Values::new(Domain::Date { separator }, first, last))
     }
 
     pub(super) fn first_label(&mut self) -> Result<Int> {
@@ -243,9 +267,9 @@ impl Parser {
 
     fn range(&mut self) -> Result<Values> {
         let start = self.here();
-        let low = self.formula()?;
+        let low = self.bound(false)?;
         let high = if self.eat("..") {
-            self.formula()?
+            self.bound(true)?
         } else {
             low.clone()
         };

@@ -45,7 +45,7 @@ fn whatever_is_drawn_redrawn_halved_or_neighbouring_is_valid() {
 #[test]
 fn the_same_seed_draws_the_same_bytes_on_every_machine() {
     let mut hasher = blake3::Hasher::new();
-    for (_, spec) in gallery() {
+    for (_, spec) in gallery().take(FIRST_SPECS) {
         for shape in spec.shapes() {
             hasher.update(
                 &drawn(&spec, Size::About(20), shape, &mut Rng::new(7, "fixed")).to_bytes(),

@@ -1,6 +1,7 @@
 //! Seeded tests over a gallery of specs that together use the whole language.
 
 mod drawing;
+mod forms;
 mod fuzz;
 mod reading;
 mod shrinking;
@@ -10,6 +11,8 @@ use super::{DrawRequest, Instance, Shape, Size, Spec};
 use crate::base::rng::Rng;
 
 const GALLERY: &str = include_str!("../../../tests/fixtures/spec/gallery.txt");
+/// The specs at the gallery's start whose bytes the first version of the generator fixed.
+const FIRST_SPECS: usize = 24;
 
 #[track_caller]
 fn parsed(text: &str) -> Spec {

@@ -7,6 +7,7 @@ use std::fmt::Write as _;
 
 use super::expr::{Aggregate, Expr, Int, Op};
 use super::grammar::{Domain, Grammar, Node, Repeat, Span, Until, VarId};
+use super::property::Property;
 use crate::base::text;
 
 pub fn source(grammar: &Grammar) -> String {
@@ -19,12 +20,13 @@ pub fn source(grammar: &Grammar) -> String {
     }
     out += "//\n";
     out += include_str!("runtime.hpp");
+    out += include_str!("properties.hpp");
     out.push('\n');
     for (id, var) in grammar.vars.iter().enumerate() {
         _ = writeln!(out, "Column v{id};");
         let quote_all = |symbols: &[String]| joined(symbols.iter().map(|symbol| quoted(symbol)));
         _ = match &var.domain {
-            Domain::Number { .. } => Ok(()),
+            Domain::Number { .. } | Domain::Date { .. } => Ok(()),
             Domain::Listed(listed) => {
                 writeln!(
                     out,
@@ -93,6 +95,32 @@ fn number(value: Int) -> String {
     }
 }
 
+fn property_call(property: &Property, vars: &[VarId]) -> String {
+    let list = |items: &Vec<Int>| format!("List{{{}}}", joined(items.iter().map(Int::to_string)));
+    let spelled = |var: VarId, meanings| format!("spell(list_of(v{var}), {})", list(meanings));
+    let lists = joined(vars.iter().map(|var| format!("list_of(v{var})")));
+    match property {
+        Property::Degree => format!("degree({lists})"),
+        Property::Depth(root) => format!("depth({lists}, {root})"),
+        Property::Balanced(brackets) => format!("balanced({})", spelled(vars[0], brackets)),
+        Property::MadeOf(words) => {
+            format!("made_of({lists}, {{{}}})", joined(words.iter().map(list)))
+        }
+        Property::Order { alphabets, literal } => {
+            let strings = vars
+                .iter()
+                .zip(alphabets)
+                .map(|(&var, letters)| spelled(var, letters));
+            format!("order({})", joined(strings.chain([list(literal)]).take(2)))
+        }
+        Property::Symmetric => format!("symmetric({lists})"),
+        Property::DistinctRows => format!("distinct_rows({{{lists}}})"),
+        Property::SimplePolygon => format!("simple_polygon(Polygon({lists}))"),
+        Property::ConvexPolygon => format!("convex_polygon(Polygon({lists}))"),
+        Property::Clockwise => format!("clockwise(Polygon({lists}))"),
+    }
+}
+
 struct CppWriter<'a>(&'a Grammar);
 
 impl CppWriter<'_> {
@@ -135,6 +163,7 @@ impl CppWriter<'_> {
                             self.0.blocks[branch]
                                 .vars
                                 .iter()
+                                .chain(&self.0.blocks[branch].assigns)
                                 .map(|var| format!("&v{var}")),
                         );
                         format!("!try_branch(block{branch}, {{{columns}}})")
@@ -160,6 +189,10 @@ impl CppWriter<'_> {
         let (low, high) = (self.expr(&var.low), self.expr(&var.high));
         match &var.domain {
             Domain::Number { decimals } => format!("read_number(v{id}, {low}, {high}, {decimals})"),
+            Domain::Date { separator } => format!(
+                "read_date(v{id}, {low}, {high}, '{}')",
+                char::from(*separator)
+            ),
             Domain::Listed(_) => format!("read_number(v{id}, {low}, {high}, 0, set{id})"),
             Domain::Letters(_) | Domain::Words(_) => format!("read_word(v{id}, set{id})"),
         }
@@ -225,6 +258,7 @@ impl CppWriter<'_> {
                 (rules.connected, " | CONNECTED"),
                 (rules.directed, " | DIRECTED"),
                 (rules.acyclic, " | ACYCLIC"),
+                (rules.ordered, " | ORDERED"),
             ];
             let flags: String = flags
                 .into_iter()
@@ -269,11 +303,13 @@ impl CppWriter<'_> {
                     Aggregate::Size => "size_of",
                     Aggregate::Distinct => "distinct",
                     Aggregate::Sorted => "sorted",
+                    Aggregate::Xor => "xor_of",
                 };
                 format!("{name}(v{var})")
             }
             Expr::Item(var, index) => format!("item(v{var}, {})", self.expr(index)),
             Expr::Occurrences(var, value) => format!("occurrences(v{var}, {})", self.expr(value)),
+            Expr::Property(property, vars) => property_call(property, vars),
             Expr::Prime(value) => format!("prime({})", self.expr(value)),
             Expr::Fresh(accumulator, vars) => {
                 format!("Int(!seen{accumulator}.count({}))", self.row(vars))
@@ -294,6 +330,7 @@ impl CppWriter<'_> {
                     Op::Min => call("lesser"),
                     Op::Max => call("greater"),
                     Op::Gcd => call("common_divisor"),
+                    Op::Xor => infix("^"),
                     Op::Equal => infix("=="),
                     Op::Unequal => infix("!="),
                     Op::Less => infix("<"),

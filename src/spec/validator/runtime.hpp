@@ -218,7 +218,7 @@ inline bool try_branch(bool (*branch)(), std::initializer_list<Column *> columns
     return fits;
 }
 
-enum Rules { SIMPLE = 1, LOOPLESS = 2, CONNECTED = 4, DIRECTED = 8, ACYCLIC = 16 };
+enum Rules { SIMPLE = 1, LOOPLESS = 2, CONNECTED = 4, DIRECTED = 8, ACYCLIC = 16, ORDERED = 32 };
 
 inline bool is_graph(Int vertices, Int first_label, const List &from, const List &to, int rules) {
     if (undefined || vertices < 0 || vertices > MAX_VALUES) return false;
@@ -235,7 +235,7 @@ inline bool is_graph(Int vertices, Int first_label, const List &from, const List
     size_t parts = n;
     for (size_t i = 0; i < from.size(); i++) {
         size_t u = size_t(from[i] - first_label), v = size_t(to[i] - first_label);
-        if (u == v && (rules & LOOPLESS)) return false;
+        if ((u == v && (rules & LOOPLESS)) || (u > v && (rules & ORDERED))) return false;
         if (!(rules & DIRECTED) && u > v) std::swap(u, v);
         if (rules & SIMPLE) pairs.push_back(Int(u) * vertices + Int(v));
         if (is_dag) leaving[u].push_back(v), entering[v]++;
