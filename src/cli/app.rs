@@ -9,7 +9,6 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use serde::Serialize;
 
 use super::interrupt;
-use super::precompile;
 use super::progress::Progress;
 use crate::base::cache::Cache;
 use crate::base::diagnostic::{Diagnostic, Fault, IoContext, Result};
@@ -150,7 +149,7 @@ impl App {
         )?;
         context
             .toolchain
-            .set_header_timing(precompile::timing(self.header_timing)?);
+            .set_header_timing(allowed_header_timing(self.header_timing)?);
         Ok(self.context.get_or_init(|| context).clone())
     }
 
@@ -268,6 +267,17 @@ pub fn unless_output_was_lost(exit: Exit) -> Exit {
     match exit {
         Exit::JudgeError => exit,
         _ => Exit::Unusable,
+    }
+}
+
+/// `wanted`, unless the user allows no process to outlive cairn.
+fn allowed_header_timing(wanted: HeaderTiming) -> Result<HeaderTiming> {
+    const SWITCH: &str = "CAIRN_BACKGROUND";
+    match std::env::var_os(SWITCH).unwrap_or_default().to_str() {
+        Some("" | "1") => Ok(wanted),
+        Some("0") => Ok(HeaderTiming::BeforeFirstSource),
+        _ => Err(Diagnostic::input(format!("{SWITCH} is neither 0 nor 1"))
+            .fix("set it to 0 to have nothing run in the background, or unset it")),
     }
 }
 

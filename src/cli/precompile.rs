@@ -8,9 +8,7 @@ use std::process::{Command, Stdio};
 use super::app::{App, Exit};
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::style;
-use crate::language::{HeaderRecipe, HeaderTiming};
-
-const SWITCH: &str = "CAIRN_BACKGROUND";
+use crate::language::HeaderRecipe;
 
 /// Precompile <bits/stdc++.h>; cairn starts this itself
 #[derive(clap::Args)]
@@ -33,16 +31,6 @@ pub fn run(args: Args, app: &App) -> Result<Exit> {
         return Ok(Exit::Done);
     }
     Err(Diagnostic::judge("the header could not be precompiled"))
-}
-
-/// `wanted`, unless the user allows no process to outlive cairn.
-pub fn timing(wanted: HeaderTiming) -> Result<HeaderTiming> {
-    match std::env::var_os(SWITCH).unwrap_or_default().to_str() {
-        Some("" | "1") => Ok(wanted),
-        Some("0") => Ok(HeaderTiming::BeforeFirstSource),
-        _ => Err(Diagnostic::input(format!("{SWITCH} is neither 0 nor 1"))
-            .fix("set it to 0 to have nothing run in the background, or unset it")),
-    }
 }
 
 /// Starts a process for each header that the command went without. A failure costs only time.

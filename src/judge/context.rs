@@ -12,7 +12,7 @@ use crate::base::diagnostic::Result;
 use crate::base::model::{Event, Isolation};
 use crate::base::threads::lock;
 use crate::language::Toolchain;
-use crate::sandbox::Host;
+use crate::sandbox::{Cores, Host};
 
 /// Puts a problem's files back in the cache.
 type Restore = Arc<dyn Fn(&Context) -> Result<()> + Send + Sync>;
@@ -26,6 +26,7 @@ pub struct Context {
     pub jobs: usize,
     /// How far past its time limit a program may run before it is stopped.
     pub(super) margin_percent: u64,
+    pub(super) cores: Cores,
     pub(super) run_lock: Arc<RunLock>,
     /// Learns of each program that is built, while a submission is being judged.
     pub(super) cache_watch: Option<Arc<CacheWatch>>,
@@ -53,6 +54,7 @@ impl Context {
             cache,
             sandbox,
             toolchain,
+            cores: Cores::default(),
             run_lock: Arc::default(),
             jobs,
             margin_percent: timeout_retry::margin_percent(jobs),

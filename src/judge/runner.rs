@@ -19,7 +19,7 @@ use crate::base::model::{Limits, MIB, Usage, Verdict};
 use crate::base::text;
 use crate::language::Program;
 use crate::problem::{Problem, Test};
-use crate::sandbox::{Captured, Command, Ending, ForkPacing, ForkServer, Sandbox, View};
+use crate::sandbox::{Captured, Command, Cores, Ending, ForkPacing, ForkServer, Sandbox, View};
 
 /// Room for a program's own files, beyond its output.
 const SPARE_SCRATCH: u64 = 64 * MIB;
@@ -70,6 +70,7 @@ pub struct Runner {
     program: Program,
     pub(super) limits: Limits,
     margin_percent: u64,
+    pub(super) cores: Cores,
     pub(super) run_lock: Arc<super::run_lock::RunLock>,
     /// Whether the program finds its own files in its working folder, as included data must be found.
     shows_sources: bool,
@@ -129,6 +130,7 @@ impl Runner {
             program: program.clone(),
             limits,
             margin_percent: cx.margin_percent,
+            cores: cx.cores.clone(),
             run_lock: cx.run_lock.clone(),
             shows_sources: false,
             input_file: None,

@@ -152,7 +152,15 @@ impl Builder<'_> {
         limits: Limits,
         entry: &Path,
     ) -> Result<(), CompileFailure> {
-        java::check_jdk_can_start(build_files.source, self.language, self.tool)?;
+        let source = build_files.source;
+        if source.syntax == Syntax::Java {
+            java::check_jdk_can_start(
+                &source.name,
+                source.text_of(&source.entry),
+                self.language,
+                self.tool,
+            )?;
+        }
         if !self.language.compile.is_empty() {
             let mut flags = self.flags(self.chosen_flags()?);
             if sanitize {

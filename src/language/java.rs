@@ -5,7 +5,6 @@
 
 use super::definition::Language;
 use super::lexer::{self, Token};
-use super::source::Source;
 use super::syntax::Syntax;
 use super::tool::Tool;
 use crate::base::diagnostic::{Diagnostic, Result};
@@ -130,23 +129,27 @@ fn compact_outline(tokens: &[Token]) -> Outline {
 }
 
 /// Refuses a source that is right in today's Java but that this JDK can't start.
-pub(super) fn check_jdk_can_start(source: &Source, language: &Language, tool: &Tool) -> Result<()> {
+pub(super) fn check_jdk_can_start(
+    name: &str,
+    entry_text: &str,
+    language: &Language,
+    tool: &Tool,
+) -> Result<()> {
     let has_previews = language
         .flags
         .iter()
         .chain(&language.extra_flags)
         .any(|flag| flag == "--enable-preview");
-    let is_too_old = source.syntax == Syntax::Java
-        && !has_previews
+    let is_too_old = !has_previews
         && tool.release().is_some_and(|release| release < NEW_MAIN_JDK)
-        && outline(source.text_of(&source.entry)).has_new_main;
+        && outline(entry_text).has_new_main;
     if !is_too_old {
         return Ok(());
     }
     Err(Diagnostic::input(format!("Java {NEW_MAIN_JDK} is not installed"))
         .cause(format!(
-            "`{}` has a `main` with no class, no `static` or no parameter, which {} can't start",
-            source.name, tool.version
+            "`{name}` has a `main` with no class, no `static` or no parameter, which {} can't start",
+            tool.version
         ))
         .fix(format!(
             "install JDK {NEW_MAIN_JDK}, or write `public static void main(String[] args)` in a class"

@@ -89,6 +89,7 @@ impl Placeholders {
         });
         Command {
             idle: None,
+            core: None,
             program: words.next().unwrap_or_default().into(),
             args: words.map(Into::into).collect(),
             env: self

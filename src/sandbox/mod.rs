@@ -12,6 +12,7 @@
 #![allow(unsafe_code)]
 
 mod child;
+mod cores;
 mod forking;
 mod helper;
 mod host;
@@ -39,6 +40,7 @@ use std::time::Duration;
 
 use tempfile::TempDir;
 
+pub use self::cores::Cores;
 pub use self::forking::{ForkPacing, ForkServer};
 pub use self::helper::become_helper_if_asked;
 use self::host::Connection;
@@ -70,6 +72,8 @@ pub struct Command {
     pub wall: Duration,
     /// Ends the run as at its wall limit once it has used no CPU time for this long at a stretch.
     pub idle: Option<Duration>,
+    /// The one core to start it on.
+    pub core: Option<usize>,
 }
 
 /// One place to run programs, one after another. Dropping it ends everything inside.
@@ -290,6 +294,7 @@ impl Sandbox {
             limits: command.limits,
             wall: command.wall,
             idle: command.idle,
+            core: command.core,
         })
     }
 

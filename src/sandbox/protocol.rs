@@ -59,6 +59,7 @@ pub struct Launch {
     pub limits: Limits,
     pub wall: Duration,
     pub idle: Option<Duration>,
+    pub core: Option<usize>,
     /// If given, the run is forked from this.
     pub server: Option<ServerLaunch>,
 }

@@ -98,8 +98,13 @@ impl Dialogue {
         wiring: Wiring,
         patience: Patience,
     ) -> Result<Self> {
+        let reserved = match wiring {
+            Wiring::Direct => solution.cores.reserve(),
+            Wiring::Relayed { .. } => None,
+        };
+        let core = reserved.as_ref().map(|core| core.number);
         let [mut solution_side, mut interactor_side] =
-            start(solution, interactor, pass, wiring, patience)?;
+            start(solution, interactor, pass, wiring, patience, core)?;
         let mut transcript = Transcript::default();
         let mut buffer = vec![0; 1 << 16];
         let mut messages = 0;
@@ -169,6 +174,7 @@ fn start(
     pass: Pass,
     wiring: Wiring,
     patience: Patience,
+    core: Option<usize>,
 ) -> Result<[Side; 2]> {
     let open = || match wiring {
         Wiring::Relayed { .. } => Ok((Relay::open(b'>')?, Relay::open(b'<')?)),
@@ -185,6 +191,7 @@ fn start(
     }
     let command = Command {
         wall: patience.total + interactor.runner.limits.wall(),
+        core,
         ..interactor.runner.command(&interactor.arguments(pass.test))
     };
     let (stdin, stdout) = (to_interactor.reader.as_fd(), to_solution.writer.as_fd());
@@ -192,6 +199,7 @@ fn start(
     let command = Command {
         wall: patience.total,
         idle: Some(patience.idle),
+        core,
         ..solution.command(&pass.test.args)
     };
     let (stdin, stdout) = (to_solution.reader.as_fd(), to_interactor.writer.as_fd());

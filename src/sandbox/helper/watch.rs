@@ -14,6 +14,7 @@ use rustix::fs::{FileType, Mode, OFlags, fchmod, fcntl_setfl, fstat};
 use super::meter::{HelperPeak, Meter};
 use crate::base::model::{Isolation, Usage};
 use crate::sandbox::child::{self, ExecImage, MAX_TASKS, NotStarted, ProcessSample, Wait};
+use crate::sandbox::cores;
 use crate::sandbox::outcome::{Captured, Ending};
 use crate::sandbox::protocol::{Channel, Launch, Reply, Request, RunResult};
 use crate::sandbox::scratch::{self, ScratchUsage};
@@ -64,7 +65,7 @@ pub(super) fn run(
     let output = fstat(&stdout)?;
 
     let image = ExecImage::new(launch, [stdin.as_fd(), stdout.as_fd(), stderr]);
-    let (pid, started_at) = match spawn(helper, &image) {
+    let (pid, started_at) = match cores::start_on(launch.core, || spawn(helper, &image)) {
         Ok(started) => started,
         Err(NotStarted::Exec(errno)) => return Ok((Reply::NotExecuted(errno), Vec::new())),
         Err(NotStarted::Other(error)) => return Err(error),
