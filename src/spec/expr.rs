@@ -4,6 +4,7 @@
 //! machine gets the same result. What can't be worked out (overflow, division
 //! by zero, an index past the end) is `None`, and fails the rule that needs it.
 
+pub use super::number::Int;
 use super::property::Property;
 
 /// The most numbers, letters and words in one input.
@@ -11,8 +12,6 @@ pub const MAX_VALUES: usize = 25_000_000;
 pub type VarId = usize;
 /// Names what a repeat remembers across its turns: rows seen, or an amount spent.
 pub type AccumulatorId = usize;
-
-pub type Int = i128;
 
 /// No value lies further from zero, so that no sum of values overflows.
 pub const MAX_MAGNITUDE: Int = 10i128.pow(30);

@@ -17,6 +17,7 @@ mod instance;
 mod measures;
 mod mismatch;
 mod neighbours;
+mod number;
 mod parse;
 mod parsed;
 mod polygon;

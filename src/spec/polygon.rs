@@ -1,6 +1,6 @@
 //! What makes a list of points a simple or a convex polygon.
 
-use super::expr::Int;
+use super::number::Int;
 
 pub type Point = (Int, Int);
 

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::expr::Int;
+use super::number::Int;
 use super::polygon::{self, Point};
 
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -5,22 +5,13 @@
 
 use super::lex::Token;
 use super::typed::{Typed, ValueType};
-use super::{Meaning, Parser};
+use super::{LaterBound, Meaning, Parser};
 use crate::base::diagnostic::Result;
 use crate::spec::expr::{Expr, Int, MAX_MAGNITUDE, Op};
 use crate::spec::grammar::{Role, Scope, VarId};
 
 /// How many later values one bound may lead to.
 const MAX_LATER: usize = 16;
-
-pub struct LaterBound {
-    /// The index of its first token.
-    start: usize,
-    is_upper: bool,
-    names: Vec<String>,
-    /// `None` until the declaration has ended.
-    pub var: Option<VarId>,
-}
 
 impl Parser {
     fn is_mark(&self, index: usize, mark: &str) -> bool {

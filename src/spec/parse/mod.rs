@@ -17,7 +17,6 @@ mod typed;
 mod values;
 mod variables;
 
-use self::later::LaterBound;
 use self::lex::Token;
 use self::typed::Typed;
 use super::expr::{Expr, MAX_MAGNITUDE};
@@ -83,6 +82,16 @@ struct Name {
     text: String,
     block: BlockId,
     meaning: Meaning,
+}
+
+/// An end of a range that waits for the later values that it names.
+struct LaterBound {
+    /// The index of its first token.
+    start: usize,
+    is_upper: bool,
+    names: Vec<String>,
+    /// `None` until the declaration has ended.
+    var: Option<VarId>,
 }
 
 struct Parser {

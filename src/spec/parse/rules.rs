@@ -176,6 +176,7 @@ impl Parser {
         self.earliest(&condition, block, at)?;
         let condition = self.hoist(condition, block, at)?;
         self.add_length_hints(&condition, scope.subtask, at);
+        self.guard_assignments(&condition, scope, at);
         if let Some(hint) = self.property_hint(&condition) {
             self.hint(hint, scope.subtask, at);
         }

@@ -5,8 +5,8 @@
 
 use super::{Meaning, Parser};
 use crate::base::diagnostic::Result;
-use crate::spec::expr::{Expr, INFINITY, Op};
-use crate::spec::grammar::{BlockId, Node, Role, Span, VarId};
+use crate::spec::expr::{Aggregate, Expr, INFINITY, Op};
+use crate::spec::grammar::{BlockId, Node, Role, Rule, Scope, Span, VarId};
 
 impl Parser {
     /// `var` is no keyword, since it may name a value.
@@ -76,6 +76,44 @@ impl Parser {
         let at = typed.at;
         let value = self.integer(typed)?;
         self.in_scope(value, at)
+    }
+
+    /// Repeats `max(size) <= 10` or `min(size) >= 0` behind each assignment, where a draw can still meet it.
+    pub(super) fn guard_assignments(&mut self, condition: &Expr, scope: Scope, at: Span) {
+        let Expr::Binary(op @ (Op::AtMost | Op::Less), left, right) = condition else {
+            return;
+        };
+        let (id, guard) = match (&**left, &**right) {
+            (&Expr::Aggregate(Aggregate::Max, id), &Expr::Const(most)) => {
+                (id, Expr::Value(id).with(*op, most))
+            }
+            (&Expr::Const(least), &Expr::Aggregate(Aggregate::Min, id)) => {
+                (id, Expr::Const(least).with(*op, Expr::Value(id)))
+            }
+            _ => return,
+        };
+        for block in self
+            .grammar
+            .blocks
+            .iter_mut()
+            .filter(|block| block.assigns.contains(&id))
+        {
+            if let Some(index) = block
+                .nodes
+                .iter()
+                .rposition(|node| matches!(node, Node::Let(var, _) if *var == id))
+            {
+                let condition = guard.clone();
+                block.nodes.insert(
+                    index + 1,
+                    Node::Require(Rule {
+                        condition,
+                        scope,
+                        at,
+                    }),
+                );
+            }
+        }
     }
 
     /// The index in `block` from which the `var` stays as it is.

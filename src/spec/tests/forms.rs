@@ -204,6 +204,7 @@ fn the_largest_input_of_each_form_has_its_full_size() {
     let cases = [
         "q: 1..5000; var size = 0; repeat q { t: 1..2, if t == 1 { size += 1 } else { size -= 1; require size >= 0 } }",
         "q: 1..5000; var last = 0; repeat q { l: last + 1..6000, r: l..6000; last = r }",
+        "q: 1..5000; var size = 0; repeat q { one of { 1; size += 1 | 2; size -= 1 } }; require max(size) <= 3, min(size) >= 0",
         "q: 1..5000; var left = 1e6; repeat q { x: 1..left; left -= x }",
         "n: 1..5000; t: tree(n); require degree(t) <= 3, depth(t) <= 12",
         "n: 1..5000, m: 0..6000; g: graph(n, m, simple, connected); require degree(g) <= 3",
