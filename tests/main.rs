@@ -10,6 +10,8 @@ mod contracts;
 mod exchange;
 mod generating;
 mod grade;
+#[cfg(feature = "analysis")]
+mod hunt;
 mod judging;
 mod layers;
 mod library;

@@ -40,6 +40,12 @@ fn the_page_on_stress_testing_finds_each_of_its_bugs() {
 }
 
 #[test]
+#[cfg(feature = "analysis")]
+fn the_page_on_hunting_finds_its_bug() {
+    assert_eq!(run_page("docs/hunting.md"), [Some(1)]);
+}
+
+#[test]
 fn the_setters_page_goes_from_new_to_a_hardened_export() {
     assert_eq!(run_page("docs/setter.md"), [0, 0, 0, 0, 1, 0, 0].map(Some));
 }

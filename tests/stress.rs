@@ -361,3 +361,117 @@ fn the_sanitizer_shows_the_faulty_line() {
         (&"RTE".into(), &"1\n10\n".into())
     );
 }
+
+/// The doubts of a search that found nothing.
+#[track_caller]
+fn doubts(desk: &Desk, args: &str) -> String {
+    let args = Vec::from_iter(args.split(' '));
+    let json = stress(desk, &args).exits(0).json();
+    let reply = desk.cairn(&[&["stress"], &args[..]].concat());
+    assert_eq!(reply.stdout.starts_with("OK"), json["doubts"][0].is_null());
+    json["doubts"].to_string()
+}
+
+#[test]
+fn a_search_that_shows_little_is_no_plain_ok() {
+    let desk = desk_with("x += 0;");
+    desk.write("input.spec", SPEC)
+        .write(
+            "same.c",
+            "int puts(const char *);\nint main(void) { puts(\"1 5\"); }",
+        )
+        .write("mute.c", "int main(void) {}")
+        .write("silent.c", "int main(void) { return 0; }")
+        .write(
+            "no.c",
+            "int puts(const char *);\nint main(void) { puts(\"no\"); }",
+        )
+        .write(
+            "NO.c",
+            "int puts(const char *);\nint main(void) { puts(\"NO\"); }",
+        );
+    let drawn = "--input input.spec --iterations 60";
+    assert_eq!(doubts(&desk, &format!("sol.c --ref ref.c {drawn}")), "[]");
+    for (args, words) in [
+        (
+            "sol.c --ref ref.c --gen same.c --iterations 30".into(),
+            "1 distinct input for 30 seeds",
+        ),
+        (
+            "sol.c --ref ref.c --input input.spec --iterations 3".into(),
+            "only 3 inputs",
+        ),
+        (
+            format!("mute.c --ref silent.c {drawn}"),
+            "neither program printed",
+        ),
+        (format!("no.c --ref NO.c {drawn}"), "`no` for every input"),
+        (format!("ref.c --ref ref.c {drawn}"), "the same code"),
+    ] {
+        let doubts = doubts(&desk, &args);
+        assert!(doubts.contains(words), "{args}: {doubts}");
+    }
+}
+
+#[test]
+fn repeated_inputs_are_counted_once() {
+    let desk = desk_with("x += 0;");
+    let args = [
+        "stress",
+        "sol.c",
+        "--ref",
+        "ref.c",
+        "--input",
+        "n: 1..1; a[n]: 1..3",
+        "--iterations",
+        "90",
+    ];
+    desk.cairn(&args)
+        .exits(0)
+        .says("3 distinct inputs in 90 runs");
+}
+
+#[test]
+fn the_folders_settings_count_as_they_do_for_judge() {
+    let desk = desk_with("if (x == 3) x = 4;");
+    desk.write("problem.yaml", "validator_flags: float_tolerance 1e-6\n")
+        .write("point.c", SUM.replace("%ld\\n", "%ld.000\\n"));
+    let args = [
+        "point.c",
+        "--ref",
+        "ref.c",
+        "--input",
+        SPEC,
+        "--iterations",
+        "30",
+    ];
+    stress(&desk, &args).exits(0);
+    for has_tests in [false, true] {
+        if has_tests {
+            desk.test("1", "1\n1\n", "1\n");
+        }
+        let found = find(&desk, "sol.c", "ref.c", SPEC);
+        let replay = Vec::from_iter(found["replay"].as_str().unwrap().split(' ').skip(1));
+        desk.cairn(&replay).exits(1).says("expected `3`, got `4`");
+    }
+}
+
+/// The bug is rare enough to be met only once batch runs have taken over.
+#[test]
+fn batch_runs_find_what_ordinary_runs_find_on_any_number_of_cores() {
+    let desk = desk_with("if (n == 7 && x == 77 && sum % 8 == 1) x++;");
+    desk.write(
+        "ref.py",
+        "import sys\ninput()\nprint(sum(map(int, input().split())))\nsys.exit()\n",
+    );
+    let run = |more: &[&str]| {
+        let args = [&["sol.c", "--input", SPEC, "--iterations", "50000"], more].concat();
+        let json = stress(&desk, &args).exits(1).json();
+        (json["iterations"].as_u64().unwrap(), json["input"].clone())
+    };
+    // Named files leave no room for batches; these programs ignore them.
+    let ordinary = run(&["--ref", "ref.c", "--output-file", "unused"]);
+    assert!(ordinary.0 > 500, "{ordinary:?}");
+    assert_eq!(run(&["--ref", "ref.c", "--jobs", "3"]), ordinary);
+    assert_eq!(run(&["--ref", "ref.py", "--jobs", "2"]), ordinary);
+}

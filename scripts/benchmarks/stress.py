@@ -4,7 +4,7 @@ from . import ROOT, Bench, Timer, Word, duration, race, require
 from ._programs import oj_test
 
 SPEC = "n: 1..10; a[n]: 1..100"
-OURS, LOOPS, PYTHON_LOOPS = 4000, 300, 60
+OURS, OURS_WITH_PYTHON, LOOPS, PYTHON_LOOPS = 12000, 3000, 300, 60
 
 SOLUTION = """\
 #include <iostream>
@@ -34,9 +34,15 @@ print(n)
 print(*(random.randint(1, 100) for _ in range(n)))
 """
 
+BRUTE_FORCE = """\
+input()
+print(sum(map(int, input().split())))
+"""
+
+# The arguments are the count, the generator's command and the reference's.
 LOOP = """\
 for ((seed = 0; seed < $1; seed++)); do
-    "${@:2}" $seed > in && ./sol < in > out && ./ref < in > ans && diff out ans || exit 1
+    $2 $seed > in && ./sol < in > out && $3 < in > ans && diff out ans || exit 1
 done
 """
 
@@ -52,6 +58,7 @@ def iterations(bench: Bench) -> None:
         bench.write(f"{name}.cpp", text)
         bench.run(["g++", "-O2", "-o", name, f"{name}.cpp"])
     bench.write("gen.py", PYTHON_GENERATOR)
+    bench.write("brute.py", BRUTE_FORCE)
     bench.write("loop.sh", LOOP)
     # The interpreter itself: a version manager's shim would slow the baseline.
     python = bench.run(["python3", "-c", "import sys; print(sys.executable)"]).stdout.strip()
@@ -59,14 +66,18 @@ def iterations(bench: Bench) -> None:
     def each(command: list[Word], count: int) -> Timer:
         return lambda: bench.run(command).seconds / count
 
-    stress: list[Word] = [bench.cairn, "stress", "sol.cpp", "--ref", "ref.cpp", "--input", SPEC]
-    ours, with_cpp, with_python = race(
+    stress: list[Word] = [bench.cairn, "stress", "sol.cpp", "--input", SPEC, "--ref"]
+    ours, with_cpp, with_python, ours_brute, brute = race(
         3,
-        each([*stress, "--iterations", OURS], OURS),
-        each(["bash", "loop.sh", LOOPS, "./gen"], LOOPS),
-        each(["bash", "loop.sh", PYTHON_LOOPS, python, "gen.py"], PYTHON_LOOPS),
+        each([*stress, "ref.cpp", "--iterations", OURS], OURS),
+        each(["bash", "loop.sh", LOOPS, "./gen", "./ref"], LOOPS),
+        each(["bash", "loop.sh", PYTHON_LOOPS, f"{python} gen.py", "./ref"], PYTHON_LOOPS),
+        each([*stress, "brute.py", "--iterations", OURS_WITH_PYTHON], OURS_WITH_PYTHON),
+        each(["bash", "loop.sh", PYTHON_LOOPS, "./gen", f"{python} brute.py"], PYTHON_LOOPS),
     )
-    bench.speed_up("One iteration", ours, "shell loop, C++ generator", with_cpp, at_least=5)
+    bench.speed_up("One iteration", ours, "shell loop, C++ generator", with_cpp, at_least=22)
+    measure = "One iteration, Python brute force"
+    bench.speed_up(measure, ours_brute, "shell loop, C++ generator", brute, at_least=20)
     bench.speed_up("One iteration", ours, "shell loop, Python generator", with_python, at_least=30)
 
     oj = oj_test(bench, bench.folder, "./sol")

@@ -1,11 +1,12 @@
 //! `cairn judge`.
 
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use super::app::{App, Exit};
 use super::call;
 use super::gradescope::{self, RevealArg};
-use super::problem_args::{ProblemArgs, SourceArgs};
+use super::problem_args::{self, ProblemArgs, SourceArgs};
 use crate::base::diagnostic::Result;
 use crate::base::model::Verdict;
 use crate::base::text;
@@ -15,13 +16,14 @@ use crate::practice::json::JudgeJson;
 use crate::practice::judge_solution::{JudgeRequest, JudgedSolution};
 use crate::practice::workspace;
 use crate::sandbox::Secrecy;
-use crate::search::stress::{self};
+use crate::search::{hunt, stress};
 
 const EXAMPLES: &str = "\
 Examples:
   cairn judge stone-row sol.cpp                 a library problem
   cairn judge tests/ sol.py --tolerance 1e-6    a folder of .in and .ans files
   cairn judge tests/ sol.rs --ref brute.py      answers from your own reference
+  cairn judge stone-row sol.cpp --hunt          then search for an input that the tests miss
   cairn judge --watch                           this folder's problem and source, on every save
   cairn judge problem.zip Main.java --all       a contest package, every test";
 
@@ -44,6 +46,12 @@ pub struct Args {
     /// Run only this test
     #[arg(long, value_name = "NAME")]
     test: Vec<String>,
+    /// If it passes, search for an input that breaks it
+    #[arg(long, conflicts_with_all = ["test", "format"])]
+    hunt: bool,
+    /// How long to hunt [default: 5]
+    #[arg(long, value_name = "S", requires = "hunt", value_parser = problem_args::milliseconds)]
+    seconds: Option<u64>,
     /// Don't look for a smaller failing input
     #[arg(long)]
     no_shrink: bool,
@@ -83,6 +91,10 @@ pub fn run(args: Args, app: &App) -> Result<Exit> {
             only: args.test.clone(),
         },
         shrink: !args.no_shrink,
+        hunt: args.hunt.then(|| {
+            args.seconds
+                .map_or(hunt::DEFAULT_TIME, Duration::from_millis)
+        }),
     };
     if let Some(Format::Gradescope) = args.format {
         cx.sandbox.set_secrecy(Secrecy::Closed);
@@ -134,8 +146,8 @@ fn present(app: &App, request: &JudgeRequest, judged: &JudgedSolution) {
     let source_name = request.source_path.to_string_lossy();
     let rerun = judgement.first_failure().map(|test| {
         let call = call::this_one()
-            .without(&["--all", "--json"])
-            .without_valued(&["--test"]);
+            .without(&["--all", "--json", "--hunt"])
+            .without_valued(&["--test", "--seconds"]);
         call.with("--test", &test.name).to_string()
     });
     let mut next_steps = Vec::new();
@@ -154,6 +166,7 @@ fn present(app: &App, request: &JudgeRequest, judged: &JudgedSolution) {
         next_steps,
     };
     app.report(&JudgeJson::new(judged, rerun.as_deref()), || {
-        report::render(judgement, &extras)
+        let hunted = judged.hunt.as_ref().map(hunt::report::render);
+        report::render(judgement, &extras) + &hunted.unwrap_or_default()
     });
 }

@@ -24,6 +24,7 @@ Examples:
 #[command(after_help = EXAMPLES, allow_missing_positional = true)]
 pub struct Args {
     /// The problem whose spec, reference and checker to use
+    /// [default: this folder, if it has a problem.yaml]
     problem: Option<String>,
     /// The solution to test
     source: PathBuf,
@@ -47,8 +48,9 @@ pub struct Args {
 
 pub fn run(args: Args, app: &App) -> Result<Exit> {
     let cx = app.context()?;
+    let uses_this_folder = args.problem.is_none() && Path::new("problem.yaml").is_file();
     let request = StressRequest {
-        locator: args.problem.as_deref(),
+        locator: args.problem.as_deref().or(uses_this_folder.then_some(".")),
         overrides: args.settings.overrides(),
         source: &args.building.read(&cx, &args.source)?,
         sanitize: args.building.sanitize,
@@ -69,17 +71,26 @@ pub fn run(args: Args, app: &App) -> Result<Exit> {
     let mut saved = None;
     if let Some(found) = &result.found {
         match request.save(&cx, &problem, &args.source, found) {
-            Ok(input) => saved = Some(describe_saved_case(&args, &input)),
+            Ok(input) => {
+                saved = Some(describe_saved_case(
+                    &args,
+                    &input,
+                    request.saves_with_problem(&problem),
+                ))
+            }
             Err(error) => app.warn(&format!("the case is not saved: {}", error.brief())),
         }
     }
-    let next_steps = match &saved {
+    let mut next_steps = match &saved {
         Some(case) => vec![
             ("saved", case.saved.clone()),
             ("replay", case.replay.clone()),
         ],
         None => Vec::new(),
     };
+    if uses_this_folder {
+        next_steps.insert(0, ("settings", "./problem.yaml".into()));
+    }
     let reference = match &request.overrides.reference {
         Some(path) => path.to_string_lossy(),
         None => problem.id.as_str().into(),
@@ -99,7 +110,7 @@ pub fn run(args: Args, app: &App) -> Result<Exit> {
     })
 }
 
-fn describe_saved_case(args: &Args, input: &Path) -> SavedCaseJson {
+fn describe_saved_case(args: &Args, input: &Path, is_with_problem: bool) -> SavedCaseJson {
     let name = input.file_stem().unwrap_or_default().to_string_lossy();
     let call = call::this_one().without(&["--json"]).without_valued(&[
         "--input",
@@ -108,14 +119,14 @@ fn describe_saved_case(args: &Args, input: &Path) -> SavedCaseJson {
         "--iterations",
         "--seed",
     ]);
-    let replay = match args.problem {
-        Some(_) => call
-            .into_judge(None)
-            .with("--test", &format!("saved/{name}")),
-        None => call
+    let replay = if is_with_problem {
+        call.into_judge(None)
+            .with("--test", &format!("saved/{name}"))
+    } else {
+        call.without(&Vec::from_iter(args.problem.as_deref()))
             .without_valued(&["--ref"])
             .into_judge(Some(&files::parent(input).to_string_lossy()))
-            .with("--test", &name),
+            .with("--test", &name)
     };
     SavedCaseJson {
         saved: input.to_string_lossy().into_owned(),

@@ -10,6 +10,7 @@ use super::judge_solution::JudgedSolution;
 use crate::base::model::{Isolation, Verdict};
 use crate::judge::Run;
 use crate::judge::json::{CompileErrorJson, JudgementJson};
+use crate::search::hunt::HuntResult;
 use crate::search::stress::{Counterexample, StressResult};
 
 #[derive(Serialize)]
@@ -20,6 +21,31 @@ pub struct JudgeJson<'a> {
     rerun: Option<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
     shrunk: Option<CounterexampleJson<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    hunt: Option<HuntJson<'a>>,
+}
+
+#[derive(Serialize)]
+struct HuntJson<'a> {
+    found: bool,
+    inputs: u64,
+    wall_ms: u128,
+    largest_size: u64,
+    note: Option<&'a str>,
+    undefined_behaviour: Option<CounterexampleJson<'a>>,
+}
+
+impl<'a> From<&'a HuntResult> for HuntJson<'a> {
+    fn from(hunt: &'a HuntResult) -> Self {
+        Self {
+            found: hunt.found.is_some(),
+            inputs: hunt.inputs,
+            wall_ms: hunt.elapsed.as_millis(),
+            largest_size: hunt.largest_size,
+            note: hunt.shortfall.as_deref(),
+            undefined_behaviour: hunt.undefined.as_ref().map(Into::into),
+        }
+    }
 }
 
 impl<'a> JudgeJson<'a> {
@@ -28,6 +54,7 @@ impl<'a> JudgeJson<'a> {
             judgement: (&judged.judgement).into(),
             rerun,
             shrunk: judged.shrunk.as_ref().map(Into::into),
+            hunt: judged.hunt.as_ref().map(Into::into),
         }
     }
 }
@@ -62,6 +89,9 @@ impl<'a> From<&'a Counterexample> for CounterexampleJson<'a> {
 pub struct StressJson<'a> {
     found: bool,
     iterations: u64,
+    distinct_inputs: u64,
+    guided_inputs: u64,
+    doubts: &'a [String],
     seed: u64,
     wall_ms: u128,
     largest_size: Option<u64>,
@@ -85,6 +115,9 @@ impl<'a> StressJson<'a> {
         Self {
             found: result.found.is_some(),
             iterations: result.iterations,
+            distinct_inputs: result.distinct,
+            guided_inputs: result.guided,
+            doubts: &result.doubts,
             seed: result.seed,
             wall_ms: result.elapsed.as_millis(),
             largest_size: result.largest_size,

@@ -9,6 +9,7 @@ use crate::base::model::{Judgement, Verdict};
 use crate::judge::{Context, Options};
 use crate::language::Source;
 use crate::problem::{Origin, Problem};
+use crate::search::hunt::{HuntOptions, HuntResult, Hunter};
 use crate::search::stress::{self, Counterexample, saved_cases};
 use crate::testset::prepare::{self, Overrides};
 
@@ -22,11 +23,14 @@ pub struct JudgeRequest<'a> {
     pub options: Options,
     /// Whether to look for a smaller input than the test that failed.
     pub shrink: bool,
+    /// How long to hunt a solution that passes.
+    pub hunt: Option<Duration>,
 }
 
 pub struct JudgedSolution {
     pub judgement: Judgement,
     pub shrunk: Option<Counterexample>,
+    pub hunt: Option<HuntResult>,
     pub problem_has_spec: bool,
 }
 
@@ -44,7 +48,10 @@ impl JudgeRequest<'_> {
 
     pub fn run(&self, cx: &Context) -> Result<JudgedSolution> {
         let problem = self.problem(cx)?;
-        let judgement = saved_cases::judge_with_cases(
+        if self.hunt.is_some() {
+            Hunter::check(&problem)?;
+        }
+        let mut judgement = saved_cases::judge_with_cases(
             cx,
             &problem,
             self.source_path,
@@ -63,6 +70,15 @@ impl JudgeRequest<'_> {
                 )),
             }
         }
+        let mut hunt = None;
+        if let Some(time) = self.hunt.filter(|_| judgement.verdict.is_accepted()) {
+            let hunted = self.hunt(cx, &problem, time)?;
+            if let Some(found) = &hunted.found {
+                saved_cases::add_to_judgement(cx, &problem, found, &mut judgement)?;
+                shrunk = Some(found.clone());
+            }
+            hunt = Some(hunted);
+        }
         // A library problem is solved only on its own terms, and sanitizers loosen any problem's limits.
         let on_its_terms =
             problem.origin != Origin::Library || self.overrides == Overrides::default();
@@ -77,7 +93,21 @@ impl JudgeRequest<'_> {
         Ok(JudgedSolution {
             judgement,
             shrunk,
+            hunt,
             problem_has_spec: problem.spec.is_some(),
         })
+    }
+
+    fn hunt(&self, cx: &Context, problem: &Problem, time: Duration) -> Result<HuntResult> {
+        let options = HuntOptions {
+            sanitize: true,
+            ..HuntOptions::new(self.overrides.seed.unwrap_or_default(), time)
+        };
+        let mut hunted = Hunter::new(cx, problem)?.hunt(cx, self.source, &options)?;
+        if self.options.sanitize && hunted.found.is_none() {
+            hunted.found = hunted.undefined.take();
+        }
+        hunted.warn_of_jury_failure(cx);
+        Ok(hunted)
     }
 }

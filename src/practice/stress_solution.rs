@@ -1,13 +1,14 @@
 //! Stress-tests a contestant's solution: gathers the problem, the spec and the programs, then searches.
 
 use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::rng;
 use crate::judge::{self, Context};
 use crate::language::{Build, Program, Source, SourceOptions};
 use crate::problem::{self, Problem};
+use crate::search::hunt::{HuntOptions, Hunter};
 use crate::search::stress::{
     self, Counterexample, Inputs, Programs, SearchOptions, StressResult, saved_cases,
 };
@@ -55,13 +56,14 @@ impl StressRequest<'_> {
         if spec.is_none() && self.generator.is_none() {
             return Err(nothing_to_draw_from());
         }
-        let reference = self.read(cx, self.overrides.reference.as_deref())?;
+        let reference_source = self.read(cx, self.overrides.reference.as_deref())?;
         let generator = self.read(cx, self.generator)?;
 
         cx.stage("compiling", 0);
         let (solution, others) = std::thread::scope(|scope| {
             let solution = scope.spawn(|| judge::build(cx, &problem, self.source, self.sanitize));
-            let others = build_reference_and_generator(cx, &problem, reference, generator);
+            let others =
+                build_reference_and_generator(cx, &problem, reference_source.clone(), generator);
             let solution = solution
                 .join()
                 .unwrap_or_else(|panic| std::panic::resume_unwind(panic));
@@ -88,11 +90,77 @@ impl StressRequest<'_> {
             (None, Some(spec)) => Inputs::Spec(spec),
             (None, None) => return Err(nothing_to_draw_from()),
         };
-        let result = stress::search(cx, &programs, inputs, &options)?;
+        let reference_source = match reference_source {
+            // Batch runs and probes are built without sanitizers.
+            _ if self.sanitize || reference.is_none() => None,
+            Some(source) => Some(source),
+            None => Some(stress::reference_source(cx, &problem)?),
+        };
+        // A count of inputs asks for plain draws, whose number means the same for every program.
+        let will_hunt =
+            reference_source.is_some() && generator.is_none() && self.iterations.is_none();
+        let drawing = SearchOptions {
+            time: options.time / if will_hunt { 2 } else { 1 },
+            sources: reference_source
+                .as_ref()
+                .map(|source| [self.source, source]),
+            ..options
+        };
+        let mut result = stress::search(cx, &programs, inputs, &drawing)?;
+        if let Some(spec) = spec
+            .as_ref()
+            .filter(|_| will_hunt && result.found.is_none())
+        {
+            let time = options.time.saturating_sub(result.elapsed);
+            let hunter = || Hunter::with(cx, &problem, spec.clone(), reference_source.clone());
+            self.go_on_hunting(cx, hunter, time, &mut result)?;
+        }
+        if result.found.is_none()
+            && reference_source.is_some_and(|source| source.main_text() == self.source.main_text())
+        {
+            result
+                .doubts
+                .push("the solution and the reference are the same code".into());
+        }
         Ok(StressOutcome::Searched {
             problem: problem.into(),
             result: result.into(),
         })
+    }
+
+    /// Spends `time` more on a search that the programs' own branches guide.
+    fn go_on_hunting(
+        &self,
+        cx: &Context,
+        hunter: impl FnOnce() -> Result<Hunter>,
+        time: Duration,
+        result: &mut StressResult,
+    ) -> Result<()> {
+        let Some(max_size) = result.affordable_size.filter(|_| !time.is_zero()) else {
+            return Ok(());
+        };
+        let started = Instant::now();
+        let options = HuntOptions {
+            max_size,
+            ..HuntOptions::new(result.seed, time)
+        };
+        let hunted = hunter()?.hunt(cx, self.source, &options)?;
+        if let Some(failure) = hunted.jury_failure.filter(|_| hunted.found.is_none()) {
+            return Err(failure);
+        }
+        result.guided = hunted.inputs;
+        result.elapsed += started.elapsed();
+        if hunted.found.is_some() {
+            result.doubts.clear();
+        }
+        result.found = hunted.found;
+        Ok(())
+    }
+
+    /// Whether a find can be judged again as a case of the problem, which takes tests.
+    pub fn saves_with_problem(&self, problem: &Problem) -> bool {
+        let has_tests = !problem.tests.is_empty() || problem.spec.is_some();
+        self.overrides.reference.is_none() || (self.locator.is_some() && has_tests)
     }
 
     /// Saves a case where `judge` will find it for the source at `source_path`. Gives the input's path.
@@ -103,8 +171,8 @@ impl StressRequest<'_> {
         source_path: &Path,
         found: &Counterexample,
     ) -> Result<PathBuf> {
-        let folder = match (self.locator, &self.overrides.reference) {
-            (None, Some(path)) => {
+        let folder = match &self.overrides.reference {
+            Some(path) if !self.saves_with_problem(problem) => {
                 let reference = cx.toolchain.read(path, &self.source_options)?;
                 saved_cases::folder_for_pair(source_path, path, &reference)?
             }
@@ -118,7 +186,7 @@ impl StressRequest<'_> {
             .transpose()
     }
 
-    fn search_options(&self) -> SearchOptions {
+    fn search_options(&self) -> SearchOptions<'static> {
         let default_time = if self.iterations.is_some() {
             NO_DEADLINE
         } else {
@@ -131,6 +199,7 @@ impl StressRequest<'_> {
                 .unwrap_or_else(|| rng::fresh_seed() % FRESH_SEEDS),
             time: self.time.unwrap_or(default_time),
             iterations: self.iterations,
+            sources: None,
         }
     }
 

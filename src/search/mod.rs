@@ -2,6 +2,7 @@
 
 pub mod complexity;
 pub mod guided;
+pub mod hunt;
 pub mod mutation;
 pub mod probes;
 pub mod stress;

@@ -230,3 +230,23 @@ int main(void) {
     desk.cairn(&["list"]).says("tried 20/100");
     assert_no_errors(&browser);
 }
+
+#[test]
+#[cfg(feature = "analysis")]
+fn practice_hunts_an_accepted_submission_and_shows_the_find() {
+    let desk = Desk::new();
+    let server = Server::with(&desk, &[]);
+    let visitor = server.stranger();
+    let source = "#include <stdio.h>\nint main(void) { long a, b; scanf(\"%ld %ld\", &a, &b);\n\
+        printf(\"%ld\\n\", a == 4711 ? 0 : a + b); }";
+    let draft = json!({ "problem": "a-plus-b", "language": "c", "source": source });
+    let id = visitor.post("/api/submissions", draft).ok()["id"].clone();
+    let browser = Browser::start();
+    browser.open(&format!("{}/submissions/{id}", server.url));
+    browser.wait_for_text("#hunt", "4711 0");
+    look(&browser, "practice-hunt");
+    let shown = visitor.result(&id);
+    assert_eq!(shown["verdict"], "AC");
+    assert_eq!(shown["hunt"]["failure"]["verdict"], "WA");
+    assert_no_errors(&browser);
+}

@@ -93,17 +93,32 @@ impl Batches {
         let size = requests.len().div_ceil(shares).clamp(1, MAX_BATCH);
         let batches: Vec<_> = requests.chunks(size).collect();
         let done = threads::map_in_parallel(cx.jobs, &batches, |batch| {
-            let idle = lock(&self.idle).pop();
-            let mut runner = idle.map_or_else(|| self.new_runner(cx), Ok)?;
             let mut kept = Vec::with_capacity(batch.len());
             while kept.len() < batch.len() {
-                let records = self.start(&mut runner, &batch[kept.len()..], max_steps)?;
+                let rest = &batch[kept.len()..];
+                let records = self.with_runner(cx, |runner| self.start(runner, rest, max_steps))?;
                 kept.extend(records.into_iter().map(&keep));
             }
-            lock(&self.idle).push(runner);
             Ok(kept)
         })?;
         Ok(done.into_iter().flatten().collect())
+    }
+
+    /// The records of the first requests, one at least, from one start of the program.
+    pub fn run_first(&self, cx: &Context, requests: &[Request]) -> Result<Vec<Record>> {
+        self.with_runner(cx, |runner| self.start(runner, requests, u64::MAX))
+    }
+
+    fn with_runner<T>(
+        &self,
+        cx: &Context,
+        work: impl FnOnce(&mut Runner) -> Result<T>,
+    ) -> Result<T> {
+        let idle = lock(&self.idle).pop();
+        let mut runner = idle.map_or_else(|| self.new_runner(cx), Ok)?;
+        let done = work(&mut runner)?;
+        lock(&self.idle).push(runner);
+        Ok(done)
     }
 
     fn new_runner(&self, cx: &Context) -> Result<Runner> {

@@ -11,6 +11,8 @@ mod runtime;
 mod site;
 mod trace;
 
+use std::time::{Duration, Instant};
+
 use self::batch::Batches;
 pub use self::batch::{Ending, Record};
 pub use self::site::MutantSite;
@@ -22,6 +24,7 @@ use crate::language::syntax::Syntax;
 use crate::language::{Build, Source};
 use crate::problem::Problem;
 
+const SHORT_WHILE: Duration = Duration::from_millis(500);
 const DETAILS: [Detail; 3] = [Detail::Everything, Detail::Branches, Detail::Nothing];
 
 #[derive(Clone, Copy)]
@@ -164,6 +167,19 @@ impl Probed {
         self.batches.run(cx, &requests, max_steps, |record| {
             Trace::new(&record, sites)
         })
+    }
+
+    /// Whole outputs for the first of `inputs`: one at least, and as many as run in about half a second.
+    pub fn first_outputs(&self, cx: &Context, inputs: &[&[u8]]) -> Result<Vec<Record>> {
+        let requests: Vec<_> = inputs.iter().map(|&input| (input, None)).collect();
+        let (started, mut records) = (Instant::now(), self.batches.run_first(cx, &requests)?);
+        while !self.batches.has_loop
+            && records.len() < inputs.len()
+            && started.elapsed() < SHORT_WHILE
+        {
+            records.extend(self.batches.run_first(cx, &requests[records.len()..])?);
+        }
+        Ok(records)
     }
 
     /// Like [`run`](Self::run), for whole outputs and with no limit on steps.

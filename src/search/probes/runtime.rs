@@ -36,7 +36,8 @@ pub fn attach(source: &Source, text: &str, sites: usize) -> Source {
             source
         }
         _ => {
-            let include = format!("#define CAIRN_SITES {sites}\n#include \"cairn_probes.h\"\n");
+            let streams = u8::from(text.contains("<iostream>") || text.contains("stdc++.h"));
+            let include = format!("#define CAIRN_SITES {sites}\n#define CAIRN_STREAMS {streams}\n#include \"cairn_probes.h\"\n");
             let mut source = inserted(after_precompiled_header(text), &include);
             source.add_file("cairn_probes.h", C.into());
             source

@@ -6,6 +6,7 @@ use super::site::SiteKind;
 const OUTPUT_START_BYTES: usize = 256;
 /// The flags of a value that count where it is no remainder: 0, 1 and the kinds of fraction.
 const TELLING_VALUES: u32 = 0x1f_0003;
+const EQUAL_FLAG: u32 = 2;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Trace {
@@ -60,6 +61,12 @@ impl Trace {
         self.sites.binary_search(&site).is_ok()
     }
 
+    /// Whether the operands of the comparison at `site` were ever equal.
+    pub fn was_equal(&self, site: u32) -> bool {
+        let equal = feature_id(site, Feature::Flag, EQUAL_FLAG);
+        self.features.binary_search(&equal).is_ok()
+    }
+
     fn add(&mut self, slot: &Slot, kind: SiteKind) {
         let (x, y) = (i128::from(slot.pair.0), i128::from(slot.pair.1));
         let site = slot.site;
@@ -108,9 +115,12 @@ impl Trace {
     }
 
     fn note(&mut self, site: u32, feature: Feature, bucket: u32) {
-        let id = u64::from(site) << 16 | (feature as u64) << 8 | u64::from(bucket);
-        self.features.push(id);
+        self.features.push(feature_id(site, feature, bucket));
     }
+}
+
+fn feature_id(site: u32, feature: Feature, bucket: u32) -> u64 {
+    u64::from(site) << 16 | (feature as u64) << 8 | u64::from(bucket)
 }
 
 /// FNV-1a over the tokens, each followed by a space.

@@ -11,8 +11,8 @@ use crate::base::diagnostic::{Diagnostic, IoContext, Result};
 use crate::base::hash::Key;
 use crate::base::model::{Limits, MIB, Verdict};
 use crate::base::text;
-use crate::judge::{Context, Run, RunFile, Runner, TestRunner};
-use crate::language::Program;
+use crate::judge::{self, Context, Run, RunFile, Runner, TestRunner};
+use crate::language::{Program, Source};
 use crate::problem::{Problem, Test};
 
 /// A brute force is not held to the problem's limits.
@@ -49,6 +49,24 @@ impl<'a> Programs<'a> {
     pub fn need_answers(problem: &Problem) -> bool {
         problem.interactor.is_none() && problem.passes <= 1
     }
+}
+
+/// The first of the problem's references whose language is installed.
+pub fn reference_source(cx: &Context, problem: &Problem) -> Result<Source> {
+    // This has the words for a problem that has none.
+    let language = judge::build_reference(cx, problem)?.language().to_owned();
+    let sources = problem.references.iter();
+    let mut sources = sources.filter_map(|own| judge::read_jury_source(cx, problem, own).ok());
+    let source = sources.find(|source| source.language() == language);
+    source.ok_or_else(|| Diagnostic::judge("the reference changed while it was being read"))
+}
+
+/// Whether a run needed more time or memory than it had.
+pub fn is_overwhelmed(run: &Run) -> bool {
+    matches!(
+        run.fault,
+        Some((Verdict::TimeLimit | Verdict::MemoryLimit, _))
+    )
 }
 
 pub enum Comparison {

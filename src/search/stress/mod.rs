@@ -1,14 +1,18 @@
 //! Looks for an input on which a solution fails, and makes it as small as it can be.
 
 mod counterexample;
+mod evidence;
 mod input_tester;
 pub mod report;
 pub mod saved_cases;
+mod screen;
 mod search;
 mod shrink;
 mod size_schedule;
 
 pub use self::counterexample::Counterexample;
-pub use self::input_tester::Programs;
-pub use self::search::{Inputs, SearchOptions, StressResult, hunt, search};
-pub use self::shrink::shrink_failure;
+pub use self::input_tester::{
+    Comparison, InputTester, Programs, is_overwhelmed, keep, reference_source, with_input,
+};
+pub use self::search::{Inputs, SearchOptions, StressResult, search};
+pub use self::shrink::{shrink, shrink_failure};

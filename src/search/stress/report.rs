@@ -1,7 +1,7 @@
 //! The report on a stress test.
 
 use super::{Counterexample, StressResult};
-use crate::base::style::{self, GOOD, field, paint};
+use crate::base::style::{self, GOOD, WARN, field, paint};
 use crate::base::text;
 use crate::judge::report::evidence;
 
@@ -13,7 +13,14 @@ pub fn render(
     next_steps: &[(&str, String)],
 ) -> String {
     let (solution, reference) = (style::name(solution), style::name(reference));
-    let inputs = text::count(report.iterations as usize, "input");
+    let mut inputs = text::count(report.distinct as usize, "input");
+    if report.distinct < report.iterations {
+        let distinct = text::count(report.distinct as usize, "distinct input");
+        inputs = format!("{distinct} in {} runs", report.iterations);
+    }
+    if report.guided > 0 {
+        inputs += &format!(", then {} guided", report.guided);
+    }
     let time = style::duration(report.elapsed.as_secs_f64() * 1000.0);
     let mut out = match &report.found {
         Some(found) => format!(
@@ -22,6 +29,11 @@ pub fn render(
             report.seed,
             counterexample(found)
         ),
+        None if !report.doubts.is_empty() => format!(
+            "{}  {solution} never differs from {reference}, but that proves little ({inputs}, {time}, seed {})\n",
+            paint(WARN.bold(), "??"),
+            report.seed
+        ),
         None => format!(
             "{}  {solution} agrees with {reference} ({inputs}, {time}, seed {})\n",
             paint(GOOD.bold(), "OK"),
@@ -29,6 +41,9 @@ pub fn render(
         ),
     };
     if report.found.is_none() {
+        for doubt in &report.doubts {
+            out += &field("warning", &style::name(doubt));
+        }
         if let Some(size) = report.largest_size {
             out += &field("sizes", &format!("up to {size}"));
         }

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Counterexample, Programs};
+use super::{Counterexample, Programs, keep};
 use crate::base::atomic_write::write_atomically;
 use crate::base::diagnostic::{IoContext, Result};
 use crate::base::hash::{Key, hash_file};
@@ -87,6 +87,42 @@ pub fn save(folder: &Path, found: &Counterexample) -> Result<PathBuf> {
     write_atomically(&input.with_extension("ans"), &found.expected)?;
     write_atomically(&input, &found.input)?;
     Ok(input)
+}
+
+/// Saves a find on a problem, and makes it the verdict of a judgement that had passed, as the next one will.
+pub fn add_to_judgement(
+    cx: &Context,
+    problem: &Problem,
+    found: &Counterexample,
+    judgement: &mut Judgement,
+) -> Result<()> {
+    let mut result = found.result.clone();
+    let input = match save(&folder_for_problem(problem)?, found) {
+        Ok(input) => {
+            result.name = name_of_case(&input);
+            input
+        }
+        Err(error) => {
+            cx.warn(&format!("the case is not saved: {}", error.brief()));
+            keep(&cx.cache, &found.input)?
+        }
+    };
+    if let Some(failure) = &mut result.failure {
+        failure.input_path = input;
+    }
+    judgement.verdict = result.verdict;
+    judgement.package_verdict = result.verdict;
+    judgement.score = if problem.scored { judgement.score } else { 0.0 };
+    judgement.total_tests += 1;
+    judgement.tests.push(result);
+    Ok(())
+}
+
+fn name_of_case(input: &Path) -> String {
+    format!(
+        "saved/{}",
+        input.file_stem().unwrap_or_default().to_string_lossy()
+    )
 }
 
 /// Judges `source` on the cases saved for it, and then on the problem's own tests.
@@ -204,10 +240,7 @@ fn cases(cx: &Context, problem: &Problem, source_path: &Path, answers: &Path) ->
     for input in inputs {
         let input = std::path::absolute(&input).or_input("read", &input)?;
         tests.push(Test {
-            name: format!(
-                "saved/{}",
-                input.file_stem().unwrap_or_default().to_string_lossy()
-            ),
+            name: name_of_case(&input),
             answer: Some(input.with_extension("ans")),
             checker_args: problem.secret_args.clone(),
             input,

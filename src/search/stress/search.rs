@@ -1,18 +1,19 @@
 //! Tries fresh inputs on all cores until one fails or the time is up.
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
 
+use super::evidence::{ANSWER_BYTES, Evidence};
 use super::input_tester::{self, Comparison, InputTester, Programs};
-use super::size_schedule::SizeSchedule;
+use super::screen::Screen;
+use super::size_schedule::{SizeSchedule, Step};
 use super::{Counterexample, shrink};
 use crate::base::diagnostic::{Diagnostic, Result};
-use crate::base::model::{Event, Limits, Verdict};
+use crate::base::model::{Event, Limits};
 use crate::base::rng::Rng;
 use crate::base::threads::{in_parallel, lock};
 use crate::judge::{Context, Run, Runner};
-use crate::language::Program;
-use crate::problem::Problem;
+use crate::language::{Program, Source};
 use crate::spec::Spec;
 
 /// With the iteration, names the numbers that a seed gives. A change would make seeds find other inputs.
@@ -21,12 +22,21 @@ const SHRINK_TIME: Duration = Duration::from_secs(20);
 /// With nothing to shrink by, how long to look for a smaller failure after the first.
 const SEARCH_AFTER_FIND: Duration = Duration::from_secs(1);
 
+/// These get ordinary runs: most bugs show before a second build would be ready, and the
+/// schedule learns from each what the reference can take.
+const UNSCREENED: u64 = 220;
+/// What a thread draws for one batch at most.
+const BATCH_INPUTS: usize = 200;
+const BATCH_BYTES: usize = 1 << 20;
+
 /// How long to search. Shrinking a find may take longer.
-#[derive(Clone, Copy, Debug)]
-pub struct SearchOptions {
+#[derive(Clone, Copy)]
+pub struct SearchOptions<'a> {
     pub seed: u64,
     pub time: Duration,
     pub iterations: Option<u64>,
+    /// The solution's and the reference's, if batch runs may screen the inputs.
+    pub sources: Option<[&'a Source; 2]>,
 }
 
 #[derive(Debug)]
@@ -34,11 +44,19 @@ pub struct StressResult {
     pub seed: u64,
     /// How many inputs the solution ran on, up to the one found.
     pub iterations: u64,
+    /// How many of those differed from each other.
+    pub distinct: u64,
+    /// How many more a guided search then tried.
+    pub guided: u64,
     pub elapsed: Duration,
     /// The largest size tried, if a spec tells sizes.
     pub largest_size: Option<u64>,
     /// What a slow reference kept from being tried.
     pub limitation: Option<String>,
+    /// The largest size that the reference proved fit for, with values of any size.
+    pub affordable_size: Option<u64>,
+    /// Why finding nothing may prove nothing.
+    pub doubts: Vec<String>,
     pub found: Option<Counterexample>,
 }
 
@@ -58,23 +76,6 @@ impl<'a> Inputs<'a> {
     }
 }
 
-/// Stress-tests `solution` on inputs from `spec`, checked as the problem checks its own.
-pub fn hunt(
-    cx: &Context,
-    problem: &Problem,
-    spec: &Spec,
-    solution: &Program,
-    reference: &Program,
-    plan: &SearchOptions,
-) -> Result<StressResult> {
-    search(
-        cx,
-        &Programs::new(problem, solution, Some(reference)),
-        Inputs::Spec(spec),
-        plan,
-    )
-}
-
 pub fn search(
     cx: &Context,
     programs: &Programs,
@@ -87,7 +88,8 @@ pub fn search(
         next: 0,
         end: plan.iterations.unwrap_or(u64::MAX),
         deadline: started + plan.time,
-        judged: 0,
+        evidence: Evidence::default(),
+        is_screen_begun: false,
         largest_size: None,
         found: None,
         error: None,
@@ -95,7 +97,9 @@ pub fn search(
     let search = Search {
         cx,
         inputs,
-        seed: plan.seed,
+        programs,
+        plan,
+        screen: OnceLock::new(),
         state,
     };
     cx.stage("searching", plan.iterations.unwrap_or(0) as usize);
@@ -150,20 +154,30 @@ pub fn search(
             .map(|found| shrink::shrink(cx, programs, spec, found, SHRINK_TIME))
             .transpose()?;
     }
-    if found.is_none() && state.judged == 0 {
+    if found.is_none() && state.evidence.runs == 0 {
         return Err(Diagnostic::judge("the reference finished on no input")
             .fix("give a faster one, or smaller inputs"));
     }
+    let iterations = match inputs.spec() {
+        Some(_) => state.evidence.runs.min(first_found.saturating_add(1)),
+        None => state.evidence.runs,
+    };
+    let doubts = match found {
+        Some(_) => Vec::new(),
+        None => state
+            .evidence
+            .doubts(matches!(inputs, Inputs::Generator(..))),
+    };
     Ok(StressResult {
         seed: plan.seed,
-        iterations: if inputs.spec().is_some() {
-            state.judged.min(first_found.saturating_add(1))
-        } else {
-            state.judged
-        },
+        iterations,
+        distinct: state.evidence.distinct.min(iterations),
+        guided: 0,
         elapsed: started.elapsed(),
         largest_size: state.largest_size,
         limitation: state.schedule.limitation(),
+        affordable_size: state.schedule.affordable_size(),
+        doubts,
         found,
     })
 }
@@ -171,20 +185,32 @@ pub fn search(
 struct Search<'a> {
     cx: &'a Context,
     inputs: Inputs<'a>,
-    seed: u64,
+    programs: &'a Programs<'a>,
+    plan: &'a SearchOptions<'a>,
+    screen: OnceLock<Screen>,
     state: Mutex<State>,
 }
 
 struct State {
     schedule: SizeSchedule,
     next: u64,
+    /// No iteration from this one on is needed.
     end: u64,
     deadline: Instant,
-    judged: u64,
+    evidence: Evidence,
+    is_screen_begun: bool,
     largest_size: Option<u64>,
     /// Each with its iteration: the earliest counts, whichever core met it.
     found: Option<(u64, Counterexample)>,
     error: Option<(u64, Diagnostic)>,
+}
+
+/// The input of one iteration.
+struct Case {
+    iteration: u64,
+    input: Vec<u8>,
+    /// If a spec gave it: what was asked for, and the size that came of it.
+    drawn: Option<(Step, u64)>,
 }
 
 impl Search<'_> {
@@ -193,24 +219,38 @@ impl Search<'_> {
     }
 
     fn work(&self, tester: &mut InputTester, mut generator: Option<&mut Runner>) {
-        while let Some(iteration) = self.take() {
-            let outcome = match (self.inputs, generator.as_deref_mut()) {
-                (Inputs::Spec(spec), _) => self.try_drawn(spec, iteration, tester),
-                (_, Some(generator)) => self.try_generated(generator, iteration, tester),
-                (_, None) => return,
-            };
-            self.cx.emit(Event::Step);
-            if let Err(error) = outcome {
-                let mut state = self.state();
-                state.end = 0;
-                if state
-                    .error
-                    .as_ref()
-                    .is_none_or(|&(earlier, _)| iteration < earlier)
-                {
-                    state.error = Some((iteration, error));
+        // Batches start short, since nothing says yet how long one takes to make.
+        let mut wanted = 1;
+        loop {
+            let (mut cases, mut bytes) = (Vec::new(), 0);
+            let started = Instant::now();
+            while cases.len() < wanted
+                && bytes < BATCH_BYTES
+                && let Some(iteration) = self.take()
+            {
+                match self.case(iteration, generator.as_deref_mut()) {
+                    Ok(case) => {
+                        bytes += case.input.len();
+                        cases.push(case);
+                    }
+                    Err(error) => self.note_error(iteration, error),
                 }
             }
+            let Some(first) = cases.first() else {
+                return;
+            };
+            if let Err(error) = self
+                .try_cases(&cases, tester)
+                .and_then(|()| self.begin_screen())
+            {
+                self.note_error(first.iteration, error);
+            }
+            wanted = match self.screen.get() {
+                Some(_) if started.elapsed() < SEARCH_AFTER_FIND / 4 => {
+                    BATCH_INPUTS.min(4 * wanted)
+                }
+                _ => wanted.div_ceil(2),
+            };
         }
     }
 
@@ -224,39 +264,93 @@ impl Search<'_> {
         Some(state.next - 1)
     }
 
-    fn try_drawn(&self, spec: &Spec, iteration: u64, tester: &mut InputTester) -> Result<()> {
-        let mut rng = Rng::new(self.seed, &format!("{RANDOM_STREAM} {iteration}"));
-        let step = self.state().schedule.step(iteration, &mut rng);
-        let instance = spec.draw(&step.draw_request(), &mut rng)?;
-        let input = instance.to_bytes();
-        match tester.compare(&input)? {
-            Comparison::Passed { reference_time } => {
-                let mut state = self.state();
-                state.judged += 1;
-                state.largest_size = state.largest_size.max(Some(instance.size()));
-                state.schedule.reference_took(step, reference_time);
+    /// Builds the screen once it will pay. The other threads go on meanwhile.
+    fn begin_screen(&self) -> Result<()> {
+        let mut state = self.state();
+        let will_pay = state.next >= UNSCREENED
+            && state.end.saturating_sub(state.next) >= UNSCREENED
+            && Instant::now() + SEARCH_AFTER_FIND < state.deadline;
+        let Some(sources) = self
+            .plan
+            .sources
+            .filter(|_| will_pay && !state.is_screen_begun)
+        else {
+            return Ok(());
+        };
+        state.is_screen_begun = true;
+        drop(state);
+        if let Some(screen) = Screen::build(self.cx, self.programs, sources)? {
+            _ = self.screen.set(screen);
+        }
+        Ok(())
+    }
+
+    fn case(&self, iteration: u64, generator: Option<&mut Runner>) -> Result<Case> {
+        let (input, drawn) = match (generator, self.inputs.spec()) {
+            (Some(generator), _) => (self.generated(generator, iteration)?, None),
+            (None, Some(spec)) => {
+                let mut rng = Rng::new(self.plan.seed, &format!("{RANDOM_STREAM} {iteration}"));
+                let step = self.state().schedule.step(iteration, &mut rng);
+                let instance = spec.draw(&step.draw_request(), &mut rng)?;
+                (instance.to_bytes(), Some((step, instance.size())))
             }
-            Comparison::Failed(found) => self.note_failure(iteration, *found),
+            (None, None) => return Err(Diagnostic::judge("the generator was not started")),
+        };
+        Ok(Case {
+            iteration,
+            input,
+            drawn,
+        })
+    }
+
+    /// The first case always gets an ordinary run, in case a fault shows only in that build.
+    fn try_cases(&self, cases: &[Case], tester: &mut InputTester) -> Result<()> {
+        let mut cleared = vec![None].into_iter();
+        for (index, case) in cases.iter().enumerate() {
+            let state = self.state();
+            if case.iteration >= state.end || (index > 0 && Instant::now() > state.deadline) {
+                break;
+            }
+            drop(state);
+            if let Some(screen) = self.screen.get().filter(|_| cleared.len() == 0) {
+                let inputs = Vec::from_iter(cases[index..].iter().map(|case| &case.input[..]));
+                cleared = screen.clear(self.cx, &inputs)?.into_iter();
+            }
+            match cleared.next().flatten() {
+                Some(cleared) => {
+                    self.note_pass(case, cleared.reference_time, Some(&cleared.output))
+                }
+                None => {
+                    if let Err(error) = self.try_ordinarily(case, tester) {
+                        self.note_error(case.iteration, error);
+                    }
+                }
+            }
+            self.cx.emit(Event::Step);
+        }
+        Ok(())
+    }
+
+    fn try_ordinarily(&self, case: &Case, tester: &mut InputTester) -> Result<()> {
+        match tester.compare(&case.input)? {
+            Comparison::Passed { reference_time } => {
+                let read = |_| input_tester::read(tester.test_runner.output(), ANSWER_BYTES as u64);
+                let output = self.programs.reference.map(read).transpose()?;
+                self.note_pass(case, reference_time, output.as_deref());
+            }
+            Comparison::Failed(found) => self.note_failure(case.iteration, *found),
             Comparison::ReferenceFailed(run) => {
-                let overwhelmed = matches!(
-                    run.fault,
-                    Some((Verdict::TimeLimit | Verdict::MemoryLimit, _))
-                );
-                if !(overwhelmed && self.state().schedule.step_back(step)) {
-                    return self.blame_reference(run, &input);
+                let step_back = |(step, _)| self.state().schedule.step_back(step);
+                if !(input_tester::is_overwhelmed(&run) && case.drawn.is_some_and(step_back)) {
+                    return self.blame_reference(run, &case.input);
                 }
             }
         }
         Ok(())
     }
 
-    fn try_generated(
-        &self,
-        generator: &mut Runner,
-        iteration: u64,
-        tester: &mut InputTester,
-    ) -> Result<()> {
-        let seed = self.seed.wrapping_add(iteration).to_string();
+    fn generated(&self, generator: &mut Runner, iteration: u64) -> Result<Vec<u8>> {
+        let seed = self.plan.seed.wrapping_add(iteration).to_string();
         generator
             .run(None, std::slice::from_ref(&seed))?
             .or_blame("the generator", &format!("seed {seed}"))?;
@@ -267,16 +361,10 @@ impl Search<'_> {
             ))
             .fix("it gets the seed as its one argument, and prints the input on stdout"));
         }
-        let input = match self.inputs.spec() {
-            Some(spec) => self.validated(spec, &input, &seed)?,
-            None => input,
-        };
-        match tester.compare(&input)? {
-            Comparison::Passed { .. } => self.state().judged += 1,
-            Comparison::Failed(found) => self.note_failure(iteration, *found),
-            Comparison::ReferenceFailed(run) => return self.blame_reference(run, &input),
+        match self.inputs.spec() {
+            Some(spec) => self.validated(spec, &input, &seed),
+            None => Ok(input),
         }
-        Ok(())
     }
 
     /// A generator's input as the spec would write it. Stray spaces are forgiven; broken rules are not.
@@ -300,15 +388,39 @@ impl Search<'_> {
             })
     }
 
+    fn note_pass(&self, case: &Case, reference_time: Duration, output: Option<&[u8]>) {
+        let mut state = self.state();
+        state.evidence.note_input(&case.input);
+        if let Some(output) = output {
+            state.evidence.note_answer(output);
+        }
+        if let Some((step, size)) = case.drawn {
+            state.largest_size = state.largest_size.max(Some(size));
+            state.schedule.reference_took(step, reference_time);
+        }
+    }
+
+    fn note_error(&self, iteration: u64, error: Diagnostic) {
+        let mut state = self.state();
+        state.end = state.end.min(iteration);
+        if state
+            .error
+            .as_ref()
+            .is_none_or(|&(earlier, _)| iteration < earlier)
+        {
+            state.error = Some((iteration, error));
+        }
+    }
+
     fn note_failure(&self, iteration: u64, found: Counterexample) {
         let shrinkable = self.inputs.spec().is_some();
         let rank = |iteration, found: &Counterexample| {
             (if shrinkable { 0 } else { found.input.len() }, iteration)
         };
         let mut state = self.state();
-        state.judged += 1;
+        state.evidence.note_input(&found.input);
         if shrinkable {
-            state.end = 0;
+            state.end = state.end.min(iteration);
         }
         state.deadline = state.deadline.min(Instant::now() + SEARCH_AFTER_FIND);
         if state

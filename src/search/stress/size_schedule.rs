@@ -113,6 +113,15 @@ impl SizeSchedule {
         true
     }
 
+    /// The largest size that the reference is fit for; `None` if it is slow in the values too.
+    pub fn affordable_size(&self) -> Option<u64> {
+        let size = match self.size_cap {
+            TOP.. if self.proven >= TOP => u64::MAX,
+            cap => cap.min(self.proven),
+        };
+        VALUE_BOUNDS[self.values_cap].is_none().then_some(size)
+    }
+
     /// What was held back for the reference's sake.
     pub fn limitation(&self) -> Option<String> {
         let sizes = (self.size_cap < TOP).then(|| format!("sizes to {}", self.size_cap));

@@ -10,7 +10,7 @@ use std::time::Duration;
 
 use super::Contest;
 use super::pending_jobs::{PendingJob, Progress};
-use super::store::{SourceFile, StoredReport, StoredShrunk, Submission};
+use super::store::{SourceFile, StoredHunt, StoredReport, StoredShrunk, Submission};
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::model::{Judgement, TestResult, Verdict};
 use crate::base::text;
@@ -18,10 +18,12 @@ use crate::base::threads::lock;
 use crate::judge::{self, Job, Options};
 use crate::language::{Source, SourceOptions};
 use crate::practice::history;
-use crate::search::stress;
+use crate::search::hunt::{self, HuntOptions, Hunter};
+use crate::search::stress::{self, Counterexample};
 
 const SHRINK_TIME: Duration = Duration::from_secs(5);
 const SHRUNK_CHARACTERS: usize = 20_000;
+const HUNT_PAUSE: Duration = Duration::from_millis(100);
 const STORE_RETRY: Duration = Duration::from_secs(5);
 
 impl Contest {
@@ -62,6 +64,10 @@ impl Contest {
         let contest = self.clone();
         // Finding them starts compilers, which the first visitor should not wait for.
         thread::spawn(move || contest.languages().count());
+        if self.rules.practice {
+            let contest = self.clone();
+            thread::spawn(move || contest.hunt_in_spare_time());
+        }
         Ok(waiting)
     }
 
@@ -109,6 +115,7 @@ impl Contest {
             Ok((_, judgement)) => StoredReport::Judged {
                 judgement: Box::new(judgement.clone()),
                 shrunk: None,
+                hunt: None,
             },
             Err(error) => StoredReport::Failed(error.to_string()),
         };
@@ -124,6 +131,14 @@ impl Contest {
         }
         if let Some(rejudge) = pending.rejudge {
             return self.store.set_rejudged(rejudge, submission.id, &report);
+        }
+        // Before the verdict shows, so that its page knows to wait for more.
+        if let Ok((job, judgement)) = &judged
+            && self.rules.practice
+            && judgement.verdict.is_accepted()
+            && Hunter::check(&job.problem).is_ok()
+        {
+            self.hunts.push(submission.id, job.clone());
         }
         self.store.set_report(submission.id, &report)?;
         let Ok((job, judgement)) = &judged else {
@@ -197,14 +212,49 @@ impl Contest {
         else {
             return Ok(());
         };
-        let input = text::shorten(&text::escape(&found.input), SHRUNK_CHARACTERS);
-        self.store.set_shrunk(
-            submission,
-            &StoredShrunk {
-                input,
-                result: found.result,
-            },
-        )
+        self.store.set_shrunk(submission, &to_store(found))
+    }
+
+    fn hunt_in_spare_time(&self) {
+        loop {
+            let (submission, job) = self.hunts.take();
+            if let Err(error) = catch_panic(|| self.hunt(submission, &job)) {
+                self.cx.cache.halt_if_closing();
+                self.log(&error);
+            }
+            self.hunts.finish(submission);
+        }
+    }
+
+    /// Uses one core, and only while no submission waits for its verdict.
+    fn hunt(&self, submission: i64, job: &Job) -> Result<()> {
+        let give_way = || {
+            while self.pending.waiting() + self.pending.running() > 0 {
+                thread::sleep(HUNT_PAUSE);
+            }
+        };
+        let options = HuntOptions {
+            sanitize: true,
+            give_way: &give_way,
+            ..HuntOptions::new(0, hunt::DEFAULT_TIME)
+        };
+        let cx = self.cx.quiet().with_jobs(1);
+        give_way();
+        let hunted = Hunter::new(&cx, &job.problem)?.hunt(&cx, &job.source, &options)?;
+        hunted.warn_of_jury_failure(&cx);
+        let stored = StoredHunt {
+            inputs: hunted.inputs,
+            failure: hunted.found.map(to_store),
+            undefined_behaviour: hunted.undefined.map(to_store),
+        };
+        self.store.set_hunt(submission, &stored)
+    }
+}
+
+fn to_store(found: Counterexample) -> StoredShrunk {
+    StoredShrunk {
+        input: text::shorten(&text::escape(&found.input), SHRUNK_CHARACTERS),
+        result: found.result,
     }
 }
 

@@ -6,6 +6,7 @@
 mod access;
 mod accounts;
 pub mod clock;
+mod hunt_queue;
 mod judging;
 mod pending_jobs;
 mod prepared_problems;

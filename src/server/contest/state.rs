@@ -6,6 +6,7 @@ use std::sync::{Arc, Mutex};
 
 use serde::Serialize;
 
+use super::hunt_queue::HuntQueue;
 use super::pending_jobs::{PendingJobs, Progress};
 use super::prepared_problems::PreparedProblems;
 use super::rate_limit::LoginLimiter;
@@ -23,6 +24,7 @@ pub struct Contest {
     pub(super) prepared: PreparedProblems,
     pub(super) login_limiter: LoginLimiter,
     pub(super) pending: PendingJobs,
+    pub(super) hunts: HuntQueue,
     /// By submission.
     pub(super) progress: Mutex<HashMap<i64, Progress>>,
     /// Held from checking a limit or a state to storing what was checked.
@@ -72,6 +74,7 @@ impl Contest {
             prepared: PreparedProblems::new(&rules, &store)?,
             login_limiter: LoginLimiter::default(),
             pending: PendingJobs::default(),
+            hunts: HuntQueue::default(),
             progress: Mutex::default(),
             write_lock: Mutex::default(),
             cx: cx.quiet(),

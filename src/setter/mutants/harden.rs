@@ -16,13 +16,13 @@ use crate::base::model::{Event, Judgement, Verdict};
 use crate::base::rng::Rng;
 use crate::base::text;
 use crate::judge::{self, Context};
-use crate::language::{Build, Program, Source, SourceOptions};
+use crate::language::{Source, SourceOptions};
 use crate::problem::{Package, Problem, Test};
+use crate::search::hunt::{HuntOptions, Hunter};
 use crate::search::stress;
-use crate::spec::Spec;
 use crate::testset::{self, GENERATORS, KEPT_INPUTS, LOCK_FILE};
 
-/// Whole test sets from other seeds, whose large boundary pairs a stress test would not draw.
+/// Whole test sets from other seeds, whose large boundary pairs a hunt would not draw.
 const OTHER_SETS: usize = 2;
 /// Names the random stream of those seeds.
 const SEED_STREAM: &str = "harden";
@@ -31,7 +31,7 @@ pub struct HardenOptions {
     /// Programs to break, besides the package's wrong submissions.
     pub sources: Vec<PathBuf>,
     pub seed: u64,
-    /// For stress-testing each program.
+    /// For hunting each program.
     pub time: Duration,
     /// Whether surviving mutants are among the programs.
     pub mutants: bool,
@@ -40,8 +40,7 @@ pub struct HardenOptions {
 struct Hardener<'a> {
     cx: Context,
     problem: &'a Problem,
-    spec: Spec,
-    reference: Program,
+    hunter: Hunter,
     options: &'a HardenOptions,
     /// The problem's own folder, or the one that it will be copied to.
     folder: PathBuf,
@@ -54,22 +53,21 @@ struct Hardener<'a> {
 pub fn harden(cx: &Context, package: &Package, options: &HardenOptions) -> Result<HardenReport> {
     let problem = &package.problem;
     let sources = &options.sources;
-    let spec = problem.spec.as_deref().ok_or_else(|| {
-        Diagnostic::input(format!(
+    if problem.spec.is_none() {
+        return Err(Diagnostic::input(format!(
             "`{}` has no input spec, so there is nothing to draw inputs from",
             problem.id
         ))
-        .fix("describe the input in generators/input.spec")
-    })?;
+        .fix("describe the input in generators/input.spec"));
+    }
     for path in sources {
         path.metadata().or_input("read", path)?;
     }
     let mut hardener = Hardener {
         cx: cx.quiet(),
         problem,
-        spec: Spec::load(spec)?,
         folder: writable_folder(cx, problem)?,
-        reference: judge::build_reference(cx, problem)?,
+        hunter: Hunter::new(cx, problem)?,
         options,
         found: testset::without_tests(problem),
         other_sets: Vec::new(),
@@ -83,7 +81,7 @@ pub fn harden(cx: &Context, package: &Package, options: &HardenOptions) -> Resul
     );
     let mut programs = Vec::new();
     for survivor in survivors {
-        let outcome = hardener.try_to_break(&survivor.source, &survivor.program)?;
+        let outcome = hardener.try_to_break(&survivor.source)?;
         cx.emit(Event::Step);
         programs.push(HardenedProgram {
             name: survivor.name,
@@ -145,33 +143,24 @@ impl Hardener<'_> {
     fn try_to_break_file(&mut self, path: &Path) -> Result<HardenResult> {
         let source = self.cx.toolchain.read(path, &SourceOptions::default())?;
         let verdict = judged(&self.cx, self.problem, &source)?.verdict;
-        match judge::build(&self.cx, self.problem, &source, false)? {
-            Build::Built(program) if verdict.is_accepted() => self.try_to_break(&source, &program),
-            _ => Ok(HardenResult::FailsAlready { verdict }),
+        if !verdict.is_accepted() {
+            return Ok(HardenResult::FailsAlready { verdict });
         }
+        self.try_to_break(&source)
     }
 
-    fn try_to_break(&mut self, source: &Source, program: &Program) -> Result<HardenResult> {
+    fn try_to_break(&mut self, source: &Source) -> Result<HardenResult> {
         if !self.found.tests.is_empty()
             && let Some((verdict, input)) = failure(&judged(&self.cx, &self.found, source)?)
         {
             return broken(verdict, input);
         }
-        let plan = stress::SearchOptions {
-            seed: self.options.seed,
-            time: self.options.time,
-            iterations: None,
-        };
-        let hunted = stress::hunt(
-            &self.cx,
-            self.problem,
-            &self.spec,
-            program,
-            &self.reference,
-            &plan,
-        )?
-        .found;
-        let found = match hunted {
+        let options = HuntOptions::new(self.options.seed, self.options.time);
+        let hunted = self.hunter.hunt(&self.cx, source, &options)?;
+        if let Some(failure) = hunted.jury_failure {
+            return Err(failure);
+        }
+        let found = match hunted.found {
             Some(found) => Some((found.result.verdict, found.input)),
             None => self.try_other_sets(source)?,
         };

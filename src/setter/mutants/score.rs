@@ -10,7 +10,7 @@ use crate::base::diagnostic::{Diagnostic, Fault, Result};
 use crate::base::model::Event;
 use crate::base::threads::map_in_parallel;
 use crate::judge::{self, Context};
-use crate::language::{Build, JuryProgram, Program, Source};
+use crate::language::{Build, JuryProgram, Source};
 use crate::problem::{Package, Problem};
 use crate::search::mutation::{self, Grammar, Mutation};
 use crate::testset;
@@ -39,14 +39,12 @@ pub struct Survivor {
     /// `None` for one of the package's wrong submissions.
     pub mutant: Option<Mutant>,
     pub source: Source,
-    pub program: Program,
 }
 
 /// A program that compiled, and the tests that kill it.
 struct Judged {
     killed_by: KilledBy,
     source: Source,
-    program: Program,
 }
 
 /// `package.problem` must be complete, with its time limit settled.
@@ -86,11 +84,7 @@ pub fn find_survivors(
             return Ok(None);
         };
         let killed_by = search.killed_by(&program, name)?;
-        Ok(Some(Judged {
-            killed_by,
-            source,
-            program,
-        }))
+        Ok(Some(Judged { killed_by, source }))
     };
     cx.stage("judging mutants", mutations.len());
     let judged = map_in_parallel(cx.jobs, &mutations, |(index, mutation)| {
@@ -115,12 +109,7 @@ pub fn find_survivors(
     let mut survivors = Vec::new();
     for ((index, mutation), judged) in mutations.iter().zip(judged) {
         let score = &mut report.sources[*index];
-        let Some(Judged {
-            killed_by,
-            source,
-            program,
-        }) = judged
-        else {
+        let Some(Judged { killed_by, source }) = judged else {
             score.not_compiled += 1;
             continue;
         };
@@ -152,7 +141,6 @@ pub fn find_survivors(
                 name,
                 mutant: Some(mutant),
                 source,
-                program,
             });
         }
     }
@@ -174,12 +162,7 @@ pub fn find_survivors(
         }
     })?;
     for (submission, judged) in wrong.iter().zip(judged) {
-        let Some(Judged {
-            killed_by,
-            source,
-            program,
-        }) = judged
-        else {
+        let Some(Judged { killed_by, source }) = judged else {
             continue;
         };
         kills.push(killed_by);
@@ -188,7 +171,6 @@ pub fn find_survivors(
                 name: submission.name.clone(),
                 mutant: None,
                 source,
-                program,
             });
         }
     }

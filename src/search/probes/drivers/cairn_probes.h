@@ -1,7 +1,8 @@
 /* The fork loop and the probes of a C or C++ program. `batch.rs` describes the formats.
  *
  * It includes no header and calls the C library under names of its own, since a
- * program may use any name that it has not included. CAIRN_SITES is set before it. */
+ * program may use any name that it has not included. CAIRN_SITES is set before it, and
+ * CAIRN_STREAMS, for a program that uses C++'s streams. */
 #pragma GCC system_header
 #ifdef __cplusplus
 extern "C" {
@@ -22,9 +23,9 @@ int cairn_fork(void) CAIRN_LIBC("fork");
 int cairn_wait4(int, int *, int, cairn_word *) CAIRN_LIBC("wait4");
 int cairn_setitimer(int, cairn_word *, cairn_word *) CAIRN_LIBC("setitimer");
 void cairn_exit(int) CAIRN_LIBC("_exit");
-#if defined __cplusplus && defined __linux__
-void cairn_start_streams(void *) CAIRN_LIBC("_ZNSt8ios_base4InitC1Ev") __attribute__((weak));
-void cairn_leave_streams(void *) CAIRN_LIBC("_ZNSt8ios_base4InitD1Ev") __attribute__((weak));
+#if CAIRN_STREAMS && defined __cplusplus && defined __linux__
+void cairn_start_streams(void *) CAIRN_LIBC("_ZNSt8ios_base4InitC1Ev");
+void cairn_leave_streams(void *) CAIRN_LIBC("_ZNSt8ios_base4InitD1Ev");
 #endif
 #ifdef __APPLE__
 enum { CAIRN_SHARED_MEMORY = 0x1001, CAIRN_RSS_UNIT = 1024 };
@@ -72,12 +73,10 @@ __attribute__((constructor(101))) static void cairn_start(void) {
     if (cairn_pread(CAIRN_BATCH_FD, batch, sizeof batch, 0) != sizeof batch) cairn_exit(1);
     cairn_max_steps = batch[1];
     cairn_trace = (struct cairn_trace *)cairn_mmap(0, sizeof *cairn_trace, 3, CAIRN_SHARED_MEMORY, -1, 0);
-#if defined __cplusplus && defined __linux__
+#if CAIRN_STREAMS && defined __cplusplus && defined __linux__
     /* The streams are set up once for all children. Their last user flushes them, so this one leaves. */
-    if (cairn_start_streams && cairn_leave_streams) {
-        cairn_start_streams(name);
-        cairn_leave_streams(name);
-    }
+    cairn_start_streams(name);
+    cairn_leave_streams(name);
 #endif
     while (spent < batch[2] && at < batch[3] && cairn_pread(CAIRN_BATCH_FD, run, sizeof run, from) == sizeof run) {
         cairn_word usage[18], record[7], output = at + CAIRN_RECORD_BYTES, end;

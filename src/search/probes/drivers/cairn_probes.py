@@ -57,10 +57,10 @@ def run_program(frame: FrameType) -> NoReturn:
     """Ends as the interpreter does, but without taking every module apart."""
     code = 0
     try:
-        exec(frame.f_code, frame.f_globals)
+        exec(frame.f_code, frame.f_globals)  # noqa: S102
     except SystemExit as stop:
         code = stop.code & 255 if isinstance(stop.code, int) else int(stop.code is not None)
-    except BaseException:
+    except BaseException:  # noqa: BLE001
         code = 1
     try:
         if "threading" in sys.modules:
@@ -69,7 +69,7 @@ def run_program(frame: FrameType) -> NoReturn:
         if not getattr(sys.stdout, "closed", False):
             sys.stdout.flush()
         frame.f_globals.clear()
-    except BaseException:
+    except BaseException:  # noqa: BLE001
         code = 1
     finish(code)
 

@@ -9,6 +9,7 @@ use crate::base::model::Verdict;
 use crate::base::text;
 use crate::base::threads::lock;
 use crate::server::contest::clock::MINUTE;
+use crate::server::contest::store::StoredShrunk;
 
 use crate::server::contest::pending_jobs::PendingJob;
 use crate::server::contest::store::{NewSubmission, SourceFile, StoredReport, Submission};
@@ -87,6 +88,16 @@ pub struct ShownSubmission {
     pub tests: Vec<ShownTest>,
     pub subtasks: Vec<ShownSubtask>,
     pub shrunk: Option<ShownShrunk>,
+    /// Whether an input that breaks it is being sought, though it passed.
+    pub hunting: bool,
+    pub hunt: Option<ShownHunt>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct ShownHunt {
+    pub inputs: usize,
+    pub failure: Option<ShownShrunk>,
+    pub undefined_behaviour: Option<ShownShrunk>,
 }
 
 impl ShownSubmission {
@@ -118,6 +129,16 @@ pub struct ShownShrunk {
     pub input: String,
     pub verdict: Verdict,
     pub result: TestDetails,
+}
+
+impl From<StoredShrunk> for ShownShrunk {
+    fn from(stored: StoredShrunk) -> Self {
+        Self {
+            input: stored.input,
+            verdict: stored.result.verdict,
+            result: TestDetails::of(&stored.result),
+        }
+    }
 }
 
 impl Service<'_> {
@@ -353,6 +374,7 @@ impl Service<'_> {
             }
             (Some(_), _) => SubmissionStatus::Done,
         };
+        let hunting = summary.verdict.is_some() && self.contest.hunts.holds(id);
         let report = if summary.verdict.is_some() {
             self.contest.store.report(id)?
         } else {
@@ -369,9 +391,15 @@ impl Service<'_> {
             tests: self.access.show_tests(&progress.tests),
             subtasks: Vec::new(),
             shrunk: None,
+            hunting,
+            hunt: None,
         };
         match report {
-            Some(StoredReport::Judged { judgement, shrunk }) => {
+            Some(StoredReport::Judged {
+                judgement,
+                shrunk,
+                hunt,
+            }) => {
                 shown.message = self.access.show_message(&judgement);
                 shown.total_tests = judgement.total_tests;
                 shown.tests = self.access.show_tests(&judgement.tests);
@@ -388,14 +416,14 @@ impl Service<'_> {
                         max_score: it.max_score,
                     })
                     .collect();
-                shown.shrunk =
-                    shrunk
-                        .filter(|_| self.access.sees_solutions())
-                        .map(|it| ShownShrunk {
-                            input: it.input,
-                            verdict: it.result.verdict,
-                            result: TestDetails::of(&it.result),
-                        });
+                if self.access.sees_solutions() {
+                    shown.shrunk = shrunk.map(Into::into);
+                    shown.hunt = hunt.map(|it| ShownHunt {
+                        inputs: it.inputs as usize,
+                        failure: it.failure.map(Into::into),
+                        undefined_behaviour: it.undefined_behaviour.map(Into::into),
+                    });
+                }
             }
             Some(StoredReport::Failed(cause)) if self.access.sees_faults() => shown.message = cause,
             Some(StoredReport::Failed(_)) | None => {}

@@ -28,7 +28,7 @@ pub use self::log::Submission;
 pub use self::people::User;
 pub use self::rejudges::{Rejudge, Rejudged};
 use self::stored::StoredOutcome;
-pub use self::stored::{StoredReport, StoredShrunk};
+pub use self::stored::{StoredHunt, StoredReport, StoredShrunk};
 pub use self::submissions::{NewSubmission, SourceFile};
 use super::scoreboard::SubmissionOutcome;
 use crate::base::atomic_write::AtomicFile;

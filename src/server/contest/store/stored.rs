@@ -16,6 +16,8 @@ pub enum StoredReport {
         #[serde(with = "stored")]
         judgement: Box<Judgement>,
         shrunk: Option<StoredShrunk>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        hunt: Option<Box<StoredHunt>>,
     },
     /// Judging could not start, for this reason.
     Failed(String),
@@ -36,6 +38,14 @@ pub struct StoredShrunk {
     pub input: String,
     #[serde(with = "stored")]
     pub result: TestResult,
+}
+
+/// What a hunt of an accepted submission found. The verdict stays as it is.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct StoredHunt {
+    pub inputs: u64,
+    pub failure: Option<StoredShrunk>,
+    pub undefined_behaviour: Option<StoredShrunk>,
 }
 
 #[derive(Serialize, Deserialize)]

@@ -6,7 +6,7 @@ use rusqlite::Connection;
 use serde::{Deserialize, Serialize};
 
 use super::log::{Submission, SubmissionLog};
-use super::stored::{StoredFile, StoredReport, StoredShrunk};
+use super::stored::{StoredFile, StoredHunt, StoredReport, StoredShrunk};
 use super::{Json, Store};
 use crate::base::diagnostic::Result;
 use crate::base::threads::lock;
@@ -128,6 +128,13 @@ impl Store {
         let sql = "UPDATE reports SET report = json_set(report, '$.judged.shrunk', json(?))
                    WHERE submission = ? AND report ->> '$.judged.judgement.verdict' <> 'AC'";
         self.change(sql, (Json(shrunk), submission)).map(drop)
+    }
+
+    /// Adds a hunt's result to a report, unless a rejudge has overturned the pass meanwhile.
+    pub fn set_hunt(&self, submission: i64, hunt: &StoredHunt) -> Result<()> {
+        let sql = "UPDATE reports SET report = json_set(report, '$.judged.hunt', json(?))
+                   WHERE submission = ? AND report ->> '$.judged.judgement.verdict' = 'AC'";
+        self.change(sql, (Json(hunt), submission)).map(drop)
     }
 
     /// Makes a judged submission wait for a verdict again.
