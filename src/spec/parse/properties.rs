@@ -4,8 +4,8 @@ use super::Parser;
 use super::typed::{Typed, ValueType};
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::spec::date;
-use crate::spec::expr::{Aggregate, Expr, Int, Op};
-use crate::spec::grammar::{Count, Domain, Span, VarId};
+use crate::spec::expr::{Aggregate, Expr, Int, MAX_VALUES, Op, Use};
+use crate::spec::grammar::{Count, Domain, Node, Span, VarId};
 use crate::spec::polygon::{MAX_COORDINATE, MAX_SIMPLE_CORNERS};
 use crate::spec::property::Property;
 
@@ -256,6 +256,55 @@ impl Parser {
                 "write year, month and day as in \"2024-02-29\", parted by `-`, `/` or `.`",
             )
         })
+    }
+
+    /// The least constant bound that the rules so far put on the degree, or else the depth, of a graph.
+    fn shape_bound(&self, ends: &[VarId], of_degree: bool, subtask: Option<usize>) -> Option<Int> {
+        let bounds = self.grammar.nodes().filter_map(|node| match node {
+            Node::Require(rule)
+                if (rule.scope.subtask.is_none() || rule.scope.subtask == subtask)
+                    && let Expr::Binary(op @ (Op::AtMost | Op::Less | Op::Equal), left, right) =
+                        &rule.condition
+                    && let Expr::Property(property, lists) = &**left
+                    && lists == ends
+                    && (**property == Property::Degree) == of_degree =>
+            {
+                Some(right.constant()?.saturating_sub(Int::from(*op == Op::Less)))
+            }
+            _ => None,
+        });
+        bounds.min()
+    }
+
+    /// Bounds on both degree and depth leave room for only so many vertices.
+    pub(super) fn hint_graph_sizes(&mut self, uses: &[Use], subtask: Option<usize>, at: Span) {
+        let connected = self.grammar.graphs().filter(|(_, graph)| {
+            graph.rules.connected && uses.iter().any(|used| used.var == graph.ends[0])
+        });
+        let hints = connected.filter_map(|(_, graph)| {
+            let degree = self
+                .shape_bound(&graph.ends, true, subtask)?
+                .clamp(1, MAX_VALUES as Int);
+            let depth = self
+                .shape_bound(&graph.ends, false, subtask)?
+                .clamp(0, MAX_VALUES as Int);
+            let levels = std::iter::successors(Some(degree), |level| level.checked_mul(degree - 1));
+            let most = match degree {
+                2 => 1 + 2 * depth,
+                _ => levels
+                    .take(depth.min(200) as usize)
+                    .fold(1, Int::saturating_add),
+            };
+            Some(
+                graph
+                    .vertices
+                    .clone()
+                    .with(Op::AtMost, most.min(MAX_VALUES as Int)),
+            )
+        });
+        for hint in hints.collect::<Vec<_>>() {
+            self.hint(hint, subtask, at);
+        }
     }
 
     /// What lengths have to be for `condition` to be met.

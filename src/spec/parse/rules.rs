@@ -180,6 +180,7 @@ impl Parser {
         if let Some(hint) = self.property_hint(&condition) {
             self.hint(hint, scope.subtask, at);
         }
+        let uses = condition.uses();
         self.add_rule(
             Rule {
                 condition,
@@ -187,7 +188,9 @@ impl Parser {
                 at,
             },
             block,
-        )
+        )?;
+        self.hint_graph_sizes(&uses, scope.subtask, at);
+        Ok(())
     }
 
     fn add_rule(&mut self, rule: Rule, block: BlockId) -> Result<()> {

@@ -124,6 +124,12 @@ fn sizes_reach_the_limits_that_the_rules_leave() {
             "1\n600",
         ),
         (
+            "n: 1..1e5; t: tree(n); require depth(t) <= 3, degree(t) <= 4",
+            Shape::Random,
+            Size::Largest,
+            "53",
+        ),
+        (
             "n: 1..1e18",
             Shape::Maximum,
             Size::Largest,
