@@ -185,6 +185,8 @@ pub struct Failure {
     pub difference: Option<Difference>,
     /// The output, where a checker judged it and so no difference is known.
     pub output: Option<Excerpt>,
+    /// Equal for wrong outputs that have the same tokens, in any letter case.
+    pub output_hash: Option<String>,
     /// The tail of the program's stderr.
     pub stderr: String,
     /// The tail of an interaction: `<` lines are the judge's, `>` the program's.

@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::app::{App, Exit};
 use super::executor;
 use super::gradescope::{RevealArg, points};
-use super::problem_args::{self, ProblemArgs};
+use super::problem_args::{self, ProblemArgs, replacement};
 use crate::base::diagnostic::Result;
 use crate::base::model::Verdict;
 use crate::grade::gradescope::AutograderRun;
@@ -54,6 +54,9 @@ pub struct Args {
     /// What full marks come to in the totals [default: one problem's maximum, else 100]
     #[arg(long, value_name = "N", value_parser = points)]
     points: Option<f64>,
+    /// For a Moodle scale: the least total for each value but the lowest, such as 50%,80%
+    #[arg(long, value_name = "PERCENTS", value_delimiter = ',', value_parser = grade::percentage)]
+    scale: Option<Vec<f64>>,
     /// The assignment's title, as the course site has it
     #[arg(long)]
     title: Option<String>,
@@ -112,12 +115,32 @@ impl Args {
     /// The assignment file's settings, with the flags laid over them.
     fn settings(&self) -> Result<Settings> {
         let file = Settings::of(&self.problem)?;
+        let reveal = self.reveal.map(Reveal::from);
+        let replaced = [
+            replacement("title", &self.title, &file.title),
+            replacement("points", &self.points, &file.points),
+            replacement("late_penalty", &self.late_penalty, &file.late_penalty),
+            replacement("scale", &self.scale, &file.scale),
+            replacement("roster", &self.roster, &file.roster),
+            replacement("reveal", &reveal, &file.reveal),
+        ];
+        let mut unused = file.unused;
+        unused.extend(replaced.into_iter().flatten());
+        unused.extend(
+            self.tests
+                .replaced(file.problems.iter().map(|it| &it.overrides)),
+        );
+        if self.trusted && self.queue.is_some() {
+            unused.push("--trusted is not used with --queue: each worker has its own".into());
+        }
         let mut settings = Settings {
             title: self.title.clone().or(file.title),
             points: self.points.or(file.points),
-            late_penalty: self.late_penalty.unwrap_or(file.late_penalty),
+            late_penalty: self.late_penalty.or(file.late_penalty),
+            scale: self.scale.clone().or(file.scale),
             roster: self.roster.clone().or(file.roster),
-            reveal: self.reveal.map_or(file.reveal, Reveal::from),
+            reveal: reveal.or(file.reveal),
+            unused,
             all: self.all,
             problems: file.problems,
         };

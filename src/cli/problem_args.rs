@@ -109,6 +109,21 @@ impl ProblemArgs {
         }
     }
 
+    /// Names each of these flags that takes the place of another value in a file's list.
+    pub fn replaced<'a>(&self, listed: impl Iterator<Item = &'a Overrides> + Clone) -> Vec<String> {
+        let flags = self.overrides();
+        let note = |key: &str, value: fn(&Overrides) -> Option<u64>| {
+            let mut values = listed.clone().map(value);
+            values.find_map(|in_file| replacement(key, &value(&flags), &in_file))
+        };
+        let notes = [
+            note("time_limit", |it| it.time_limit_ms),
+            note("memory_limit", |it| it.memory_bytes),
+            note("seed", |it| it.seed),
+        ];
+        notes.into_iter().flatten().collect()
+    }
+
     /// These flags, and for the rest what an assignment or contest file says of the problem.
     pub fn over(&self, listed: &Overrides) -> Overrides {
         let flags = self.overrides();
@@ -162,6 +177,16 @@ impl SourceArgs {
             ..SourceOptions::default()
         }
     }
+}
+
+/// Says so if a flag and the file's key of the same name differ.
+pub fn replacement<T: PartialEq>(
+    key: &str,
+    flag: &Option<T>,
+    in_file: &Option<T>,
+) -> Option<String> {
+    (flag.as_ref()? != in_file.as_ref()?)
+        .then(|| format!("--{} replaces the file's `{key}`", key.replace('_', "-")))
 }
 
 /// Reads seconds, up to a day.

@@ -81,6 +81,9 @@ pub fn run(args: Args, app: &App) -> Result<Exit> {
     }
     let local_only = args.bind.is_loopback() && args.allow_host.is_empty();
     let rules = startup::load_rules(args.contest.as_deref(), local_only)?;
+    for warning in &rules.warnings {
+        app.warn(warning);
+    }
     let cx = app.context()?;
     app.require_isolation(args.trusted)?;
     // Bound first, so that a port in use is reported before the slow part.

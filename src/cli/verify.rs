@@ -7,7 +7,7 @@ use super::problem_args::ProblemArgs;
 use crate::base::diagnostic::Result;
 use crate::setter::mutants::MutantOptions;
 use crate::setter::verify::{VerifyOptions, report, verify, verify_list};
-use crate::testset::problem_list::ProblemList;
+use crate::testset::problem_list::{ProblemList, Reader};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -64,8 +64,15 @@ pub fn run(args: Args, app: &App) -> Result<Exit> {
         app.report(&verified, || report::render(&verified));
         return Ok(exit_for(verified.judge_error, verified.ok));
     }
-    let listed = ProblemList::load(Path::new(&args.problem))?.problems;
-    let problems: Vec<_> = listed
+    let file = ProblemList::load(Path::new(&args.problem))?;
+    let replaced = args
+        .overrides
+        .replaced(file.problems.iter().map(|it| &it.overrides));
+    for note in file.unused_keys(Reader::Verify).iter().chain(&replaced) {
+        app.warn(note);
+    }
+    let problems: Vec<_> = file
+        .problems
         .into_iter()
         .map(|entry| (entry.locator, args.overrides.over(&entry.overrides)))
         .collect();

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::mark::passed_tests;
 use super::names::{self, only};
 use super::settings::{Listed, Settings};
-use super::student::{SourceText, family_of};
+use super::source_text::{SourceText, family_of};
 use crate::base::atomic_write::write_atomically;
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::model::{Judgement, MIB};
@@ -28,7 +28,9 @@ pub struct AssignedProblem {
     pub starter: Vec<SourceText>,
     /// Its [squashed](names::squash) names, its own first.
     aliases: Vec<String>,
-    patterns: Vec<String>,
+    pub patterns: Vec<String>,
+    /// What was asked of it to no effect.
+    pub unused_settings: Vec<String>,
 }
 
 #[derive(Default)]
@@ -37,6 +39,8 @@ pub struct Assignment {
     /// What full marks on every problem come to.
     pub points: f64,
     pub late_penalty: f64,
+    /// Empty, or as in [`Settings::scale`].
+    pub scale: Vec<f64>,
     pub problems: Vec<AssignedProblem>,
 }
 
@@ -64,7 +68,8 @@ impl Assignment {
         Ok(Self {
             title: settings.title.clone().unwrap_or(title),
             points: settings.points.unwrap_or(points),
-            late_penalty: settings.late_penalty,
+            late_penalty: settings.late_penalty.unwrap_or(0.0),
+            scale: settings.scale.clone().unwrap_or_default(),
             problems,
         })
     }
@@ -129,7 +134,16 @@ impl AssignedProblem {
         let has_marks = journal.is_ok_and(|file| file.len() > 0);
         let mut overrides = listed.overrides.clone();
         overrides.reference_check = overrides.reference_check.lenient_if(has_marks);
-        let mut package = prepare::package(cx, &listed.locator, &overrides)?;
+        let package = prepare::open(cx, &listed.locator, &overrides)?;
+        if !listed.per_test {
+            refuse_minimised(&package.problem).map_err(|error| {
+                error.fix(
+                    "give --per-test, or have its checker give more points for a better answer",
+                )
+            })?;
+        }
+        let mut unused_settings = listed.overrides.unused_on(cx, &package.problem)?;
+        let mut package = prepare::complete(cx, package, &overrides)?;
         let tests_hash = content_hash(&package.problem)?;
         let pin = state.join(format!("time-limit-{tests_hash}"));
         let load = || {
@@ -144,7 +158,14 @@ impl AssignedProblem {
         let problem = package.problem;
         let mut starter = Vec::new();
         for path in &listed.starters {
+            let before = starter.len();
             read_starter(cx, path, &mut starter)?;
+            if starter.len() == before {
+                unused_settings.push(format!(
+                    "the starter `{}` holds no source file",
+                    path.display()
+                ));
+            }
         }
         let name = text::escape_line(listed.name.as_ref().unwrap_or(&problem.id).as_bytes());
         let aliases = [&name, &problem.id, &problem.name]
@@ -160,6 +181,7 @@ impl AssignedProblem {
             per_test: listed.per_test,
             starter,
             patterns: listed.files.clone(),
+            unused_settings,
             prepared: Arc::new(problem),
         })
     }
@@ -185,6 +207,18 @@ impl AssignedProblem {
     }
 }
 
+/// A mark is a share of the best score, which means nothing where the lowest wins.
+pub fn refuse_minimised(problem: &Problem) -> Result<()> {
+    if problem.minimise && problem.scored {
+        return Err(
+            Diagnostic::input(format!("`{}` is won by the lowest score", problem.id))
+                .cause("as a mark, a worse answer would get more")
+                .fix("have its checker give more points for a better answer"),
+        );
+    }
+    Ok(())
+}
+
 /// Whether the first few of `words`, joined, are `name`.
 fn spells(words: &[String], mut name: &str) -> bool {
     for word in words {
@@ -201,11 +235,12 @@ fn spells(words: &[String], mut name: &str) -> bool {
 fn read_starter(cx: &Context, path: &Path, into: &mut Vec<SourceText>) -> Result<()> {
     let family = |path: &Path| family_of(&cx.toolchain, &path.to_string_lossy());
     let mut read = |path: &Path| -> Result<()> {
-        into.push(SourceText {
-            name: String::new(),
-            family: family(path).unwrap_or("c").into(),
-            text: text::read(path, 2 * MIB)?,
-        });
+        let text = text::read(path, 2 * MIB)?;
+        into.push(SourceText::new(
+            &cx.toolchain,
+            &path.to_string_lossy(),
+            text,
+        ));
         Ok(())
     };
     if !path.is_dir() {

@@ -128,6 +128,45 @@ impl CsvTable {
         self.column(titles).map_or("", |column| row.get(column))
     }
 
+    /// Names the columns that have a title or a value, and that `is_used` does not know.
+    pub fn unused_columns(&self, is_used: impl Fn(usize) -> bool) -> Option<String> {
+        let mut unused = Vec::new();
+        for (column, title) in self.header.iter().enumerate() {
+            if is_used(column) {
+                continue;
+            }
+            if !title.is_empty() {
+                unused.push(format!("`{}`", text::escape_line(title.as_bytes())));
+            } else if self.rows.iter().any(|row| !row.get(column).is_empty()) {
+                unused.push(format!("number {}", column + 1));
+            }
+        }
+        let noun = if unused.len() == 1 {
+            "column"
+        } else {
+            "columns"
+        };
+        let path = self.path.display();
+        (!unused.is_empty()).then(|| {
+            format!(
+                "cairn does not use the {noun} {} of `{path}`",
+                unused.join(", ")
+            )
+        })
+    }
+
+    /// Whether `column` is the first with one of `titles`.
+    pub fn is_any_of(&self, column: usize, titles: &[&str]) -> bool {
+        titles
+            .iter()
+            .any(|title| self.column(&[title]) == Some(column))
+    }
+
+    /// A row's file and line.
+    pub fn place(&self, row: &Row) -> String {
+        format!("{}:{}", self.path.display(), row.line)
+    }
+
     /// Adds the file and line of `row` to an error.
     pub fn locate(&self, row: &Row, error: Diagnostic) -> Diagnostic {
         error.in_file(&self.path).on_line(row.line)
@@ -143,7 +182,13 @@ pub fn column(header: &[String], titles: &[&str]) -> Option<usize> {
 
 /// A number with a decimal point or comma.
 pub fn number(cell: &str) -> Option<f64> {
-    let number: f64 = cell.replace(',', ".").parse().ok()?;
+    // Of two kinds of separator, the earlier parts the thousands.
+    let plain = match (cell.rfind(','), cell.rfind('.')) {
+        (Some(comma), Some(point)) if comma < point => cell.replace(',', ""),
+        (Some(_), Some(_)) => cell.replace('.', "").replace(',', "."),
+        _ => cell.replace(',', "."),
+    };
+    let number: f64 = plain.replace('−', "-").parse().ok()?;
     number.is_finite().then_some(number)
 }
 
@@ -193,7 +238,7 @@ fn line_of(cells: &csv::StringRecord, text: &str) -> usize {
     position.line() as usize + rest.take_while(|&byte| byte == b'\n').count()
 }
 
-/// Escapes every cell, since students choose their own names.
+/// Escapes cells, since students choose their own names.
 pub struct CsvWriter<'a>(csv::Writer<&'a mut dyn Write>);
 
 impl<'a> CsvWriter<'a> {
@@ -211,6 +256,11 @@ impl<'a> CsvWriter<'a> {
         let cells = cells
             .into_iter()
             .map(|cell| text::escape_csv_cell(cell.as_ref()));
+        Ok(self.0.write_record(cells)?)
+    }
+
+    /// For cells that a site wrote and will read back, where an escape would become their text.
+    pub fn unescaped_row(&mut self, cells: &[String]) -> io::Result<()> {
         Ok(self.0.write_record(cells)?)
     }
 

@@ -1,15 +1,32 @@
 //! Decides which of a student's files are their program for one problem.
 //!
 //! Where that can't be told, nothing is judged. Where it takes a [`Guess`], the
-//! guess is recorded, and a zero that may be its fault is held back.
+//! guess is recorded, and a zero that may be its fault is held back. What starts a
+//! program, what a file includes and what is compiled with it are `language`'s to say,
+//! so that `cairn judge` reads the same program.
+
+use std::collections::HashSet;
 
 use super::names::{self, only};
-use super::student::{SourceText, Student};
+use super::source_text::SourceText;
+use super::student::Student;
+use super::{dependencies, intake};
 use crate::base::model::Verdict;
 use crate::language::syntax::is_header;
-use crate::language::{imports, lexer};
+use crate::language::{Toolchain, imports};
 
-const MAIN_STEMS: [&str; 3] = ["main", "solution", "sol"];
+const MAIN_STEMS: [&str; 4] = ["main", "__main__", "solution", "sol"];
+const TEST_LIBRARIES: [&str; 9] = [
+    "junit",
+    "gtest",
+    "catch2",
+    "catch.hpp",
+    "doctest",
+    "unity.h",
+    "\"testing\"",
+    "kotlin.test",
+    "[test]",
+];
 const SIGNS_OF_READING_INPUT: [&str; 4] = ["input(", "stdin", "open(0", "readFileSync"];
 
 /// `files` are indexes into the student's files; a program's entry comes first.
@@ -44,17 +61,22 @@ impl Guess {
     }
 }
 
-/// `sources` holds the text of each of the student's files, and `chosen` is the teacher's choice of entry.
-pub fn select(
-    student: &Student,
-    sources: &[SourceText],
-    problem: usize,
-    problems: usize,
-    chosen: Option<usize>,
-) -> Selection {
+/// One student's work, from which to select a program for each problem.
+pub struct Work<'a> {
+    pub toolchain: &'a Toolchain,
+    pub student: &'a Student,
+    /// The text of each of the student's files.
+    pub sources: &'a [SourceText],
+    /// The files that lie loose in the class's folder, each taken for one student's work.
+    pub loose_files: &'a HashSet<String>,
+}
+
+/// `chosen` is the teacher's choice of entry.
+pub fn select(work: &Work, problem: usize, problems: usize, chosen: Option<usize>) -> Selection {
     let selector = Selector {
-        student,
-        sources,
+        work,
+        student: work.student,
+        sources: work.sources,
         problem,
         is_only_problem: problems == 1,
         chosen,
@@ -63,6 +85,7 @@ pub fn select(
 }
 
 struct Selector<'a> {
+    work: &'a Work<'a>,
     student: &'a Student,
     sources: &'a [SourceText],
     problem: usize,
@@ -91,21 +114,34 @@ impl Selector<'_> {
             return Selection::Unclear { files: own, why };
         };
 
-        let mut files = self.with_imports(entry, &candidates);
+        let mut files = vec![entry];
+        self.add_dependencies(&mut files, &candidates);
         let neighbours = self.compiled_neighbours(&files, own);
-        files.extend(&neighbours);
-        for file in candidates {
-            if self.same_family(file, entry)
-                && is_package_marker(&self.sources[file])
+        files.extend(
+            neighbours
+                .iter()
+                .filter(|&&file| self.is_built_with(entry, file)),
+        );
+        for (file, source) in self.sources.iter().enumerate() {
+            let may_serve = self.is_for_problem(file) || self.is_for_no_problem(file);
+            if may_serve
+                && self.same_family(file, entry)
+                && is_package_marker(source)
                 && !files.contains(&file)
             {
                 files.push(file);
             }
         }
-        Selection::Program {
-            files,
-            guess: self.guess(entry, &entries, &neighbours),
-        }
+        self.add_dependencies(&mut files, &candidates);
+        let guess = self.guess(&files, &entries, &neighbours);
+        Selection::Program { files, guess }
+    }
+
+    /// Whether `cairn judge` would take `file` from a folder that is in the language of `entry`.
+    fn is_built_with(&self, entry: usize, file: usize) -> bool {
+        let (toolchain, name) = (self.work.toolchain, &self.sources[file].name);
+        let language = toolchain.language_of(&self.sources[entry].name);
+        is_header(name) || language.is_some_and(|language| toolchain.is_unit_of(language, name))
     }
 
     fn is_for_problem(&self, file: usize) -> bool {
@@ -137,7 +173,7 @@ impl Selector<'_> {
             }
         }
         // Beside nothing but a helper, `prime_test.py` is the program.
-        let is_test = |file: usize| self.chosen != Some(file) && has_test_name(&sources[file]);
+        let is_test = |file: usize| self.chosen != Some(file) && is_unit_test(&sources[file]);
         if files
             .iter()
             .any(|&file| !is_test(file) && self.looks_like_program(file))
@@ -167,10 +203,14 @@ impl Selector<'_> {
         prefer(&mut entries, |file| {
             is_script(&sources[file]) || has_main(&sources[file])
         });
+        // A script that merely imports a whole program, as to try it out, does not replace it.
+        let serves = |file: usize, user: usize| {
+            user != file
+                && uses(&sources[user], &sources[file])
+                && (sources[user].starts_program() || !sources[file].starts_program())
+        };
         prefer(&mut entries, |file| {
-            !files
-                .iter()
-                .any(|&user| user != file && uses(&sources[user], &sources[file]))
+            !files.iter().any(|&user| serves(file, user))
         });
         entries
     }
@@ -180,22 +220,37 @@ impl Selector<'_> {
         only(entries())
             .or_else(|| only(entries().filter(|&file| self.is_for_problem(file))))
             .or_else(|| only(entries().filter(|&file| has_main_name(&self.sources[file]))))
+            .or_else(|| only(entries().filter(|&file| self.sources[file].starts_program())))
     }
 
-    /// `entry`, and all that it uses, directly or not.
-    fn with_imports(&self, entry: usize, candidates: &[usize]) -> Vec<usize> {
-        let is_needed = |files: &[usize], file: usize| {
-            let source = &self.sources[file];
-            let mut users = files.iter().map(|&user| &self.sources[user]);
-            self.same_family(file, entry)
-                && !files.contains(&file)
-                && users.any(|user| uses(user, source) || declares(user, source))
-        };
-        let mut files = vec![entry];
-        while let Some(&next) = candidates.iter().find(|&&file| is_needed(&files, file)) {
-            files.push(next);
+    /// Adds to a program all that it uses, directly or not.
+    fn add_dependencies(&self, program: &mut Vec<usize>, candidates: &[usize]) {
+        let (sources, entry) = (self.sources, program[0]);
+        let mut next = 0;
+        while let Some(&user) = program.get(next) {
+            let user = &sources[user];
+            // A file that is named in full counts even if it seemed a copy, a test or another problem's.
+            let mut needed = dependencies::named_by(user, &sources[entry].name, sources);
+            needed.extend((0..sources.len()).filter(|&file| {
+                let source = &sources[file];
+                let is_class =
+                    matches!(&*source.family, "java" | "kotlin") && has_test_name(source);
+                if candidates.contains(&file) {
+                    uses(user, source)
+                        || may_load(user, source)
+                        || declares(user, source) && self.is_built_with(entry, file)
+                } else {
+                    is_class && uses(user, source)
+                        || has_test_name(source) && may_load(user, source)
+                }
+            }));
+            for file in needed {
+                if self.same_family(file, entry) && !program.contains(&file) {
+                    program.push(file);
+                }
+            }
+            next += 1;
         }
-        files
     }
 
     /// A compiled language needs no import to reach a file beside it.
@@ -211,7 +266,8 @@ impl Selector<'_> {
     }
 
     /// The gravest guess that the program rests on.
-    fn guess(&self, entry: usize, entries: &[usize], neighbours: &[usize]) -> Option<Guess> {
+    fn guess(&self, program: &[usize], entries: &[usize], neighbours: &[usize]) -> Option<Guess> {
+        let entry = program[0];
         let name = &self.sources[entry].name;
         if self.student.files[entry].is_guessed_latest {
             Some(Guess::Entry(format!(
@@ -224,6 +280,15 @@ impl Selector<'_> {
             )))
         } else if let Some(lost) = self.student.lost_files(self.problem).next() {
             Some(Guess::Parts(lost.describe()))
+        } else if let Some(name) = self.withheld_dependency(program) {
+            Some(Guess::Parts(format!(
+                "it names `{name}`, which was not taken as part of this student's work"
+            )))
+        } else if let Some(&file) = neighbours.iter().find(|file| !program.contains(file)) {
+            let name = &self.sources[file].name;
+            Some(Guess::Parts(format!(
+                "`{name}` is in another language and was left out"
+            )))
         } else if !neighbours.is_empty() {
             Some(Guess::Parts(format!(
                 "it was built together with {}",
@@ -232,6 +297,20 @@ impl Selector<'_> {
         } else {
             None
         }
+    }
+
+    /// A file that `cairn judge` might find on disk, but that is litter or a classmate's here.
+    fn withheld_dependency(&self, program: &[usize]) -> Option<String> {
+        let loose = self.work.loose_files;
+        let is_loose = loose.contains(&self.sources[program[0]].name);
+        let mut named = program
+            .iter()
+            .flat_map(|&file| dependencies::references(&self.sources[file]));
+        named.find(|name| {
+            let name = name.trim_start_matches("./");
+            let is_own = self.sources.iter().any(|source| source.name == name);
+            !is_own && (intake::is_in_litter(name) || is_loose && loose.contains(name))
+        })
     }
 
     fn without_program(&self, files: Vec<usize>, candidates: &[usize]) -> Selection {
@@ -319,8 +398,22 @@ fn has_test_name(file: &SourceText) -> bool {
     }
 }
 
+/// Without a `main` or a library for tests, a compiled `prime_test.c` is a part like any other.
+fn is_unit_test(file: &SourceText) -> bool {
+    let uses_library = || TEST_LIBRARIES.iter().any(|name| file.text.contains(name));
+    has_test_name(file) && (is_script(file) || has_main(file) || uses_library())
+}
+
 fn has_main(file: &SourceText) -> bool {
-    lexer::has_pair(&file.text, &file.family, |a, b| a == "main" && b == "(")
+    !file.syntax.is_scripted() && file.starts_program()
+}
+
+/// Whether a script quotes the name of one that is no program, as to load it while it runs.
+fn may_load(user: &SourceText, file: &SourceText) -> bool {
+    let stem = names::stem(&file.name);
+    let is_name =
+        |quoted: &str| names::stem(quoted) == stem || quoted.rsplit('.').next() == Some(stem);
+    is_script(user) && user.text.split(['"', '\'', '`']).any(is_name) && !file.starts_program()
 }
 
 /// Whether `user` imports or includes `file`.

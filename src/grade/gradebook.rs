@@ -7,13 +7,15 @@ use std::sync::Arc;
 
 use super::assignment::Assignment;
 use super::blob_store::BlobStore;
+use super::disputes::Dispute;
 use super::judgement_log::{JudgementLog, LogEntry};
 use super::mark::{Mark, MarkChange, MarkId, MarkStatus, rounded};
 use super::reveal::Reveal;
 use super::roster::{Roster, RosterEntry};
 use super::similarity::{CommonCode, Pair};
 use super::sites::Site;
-use super::student::{SourceText, Student};
+use super::source_text::SourceText;
+use super::student::Student;
 use crate::base::diagnostic::Result;
 use crate::language::Toolchain;
 
@@ -33,8 +35,11 @@ pub struct Gradebook {
     pub roster: Option<Roster>,
     /// In order of name.
     pub students: Vec<Student>,
-    /// What concerns no one mark.
+    /// Settings that had no effect, and what to know before a course site imports the totals.
+    pub warnings: Vec<String>,
+    /// What else concerns no one mark.
     pub notices: Vec<String>,
+    pub disputes: Vec<Dispute>,
     pub close_pairs: Vec<ClosePair>,
     pub changes: Vec<MarkChange>,
     /// How many programs this run judged.

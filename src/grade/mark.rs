@@ -49,6 +49,12 @@ pub struct Mark {
     /// A guess that the mark rests on.
     pub remark: Option<Box<str>>,
     pub override_reason: Option<Box<str>>,
+    /// What the teacher added to the score.
+    pub adjustment: Option<f64>,
+    /// The teacher's words for the student.
+    pub comment: Option<Box<str>>,
+    /// The teacher's choice of entry, as an index into the student's files.
+    pub chosen_file: Option<usize>,
     /// Indexes into the student's files, the entry first.
     pub files: Box<[usize]>,
     pub log_position: Option<LogPosition>,
@@ -67,6 +73,11 @@ impl Mark {
         }
         notes.extend(self.trouble.as_deref().map(str::to_owned));
         notes.extend(self.remark.as_deref().map(str::to_owned));
+        notes.extend(
+            self.comment
+                .iter()
+                .map(|comment| format!("comment: {comment}")),
+        );
         notes
     }
 }
@@ -78,6 +89,11 @@ pub struct MarkChange {
     pub old: Option<f64>,
     pub new: Option<f64>,
     pub reason: String,
+}
+
+/// `+5` or `-5`.
+pub fn signed(adjustment: f64) -> String {
+    format!("{:+}", rounded(adjustment))
 }
 
 /// To four places, so that nine ninths are one.

@@ -3,20 +3,22 @@
 //! Equal programs are judged once, so they can't get different marks. Only a
 //! judgement gives a score: every other outcome leaves the mark open.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc;
 
 use jiff::Timestamp;
 
-use super::file_selection::{self, Guess, Selection};
+use super::file_selection::{self, Guess, Selection, Work};
 use super::gradebook::Gradebook;
 use super::judgement_log::LogEntry;
-use super::mark::{Mark, MarkId, MarkStatus, rounded};
-use super::overrides::Overrides;
+use super::mark::{Mark, MarkId, MarkStatus, rounded, signed};
+use super::names;
+use super::overrides::{Override, Overrides, Score};
 use super::previous_marks;
-use super::stored::JobId;
+use super::stored::{JobId, LogPosition};
+use super::student::Student;
 use crate::base::diagnostic::{Diagnostic, Fault, Result};
 use crate::base::model::{Event, Verdict};
 use crate::base::text;
@@ -87,19 +89,21 @@ impl Marking<'_> {
         let count = gradebook.students.len() * problems;
         gradebook.marks.resize_with(count, Mark::default);
         let mut pending = Vec::with_capacity(count);
+        let loose_files = loose_files(&gradebook.students);
         for student in 0..gradebook.students.len() {
             let sources =
                 gradebook.students[student].read_all(&gradebook.blobs, &gradebook.toolchain)?;
             for problem in 0..problems {
                 let id = MarkId { student, problem };
                 let chosen = self.overrides.get(&id).and_then(|decision| decision.file);
-                let selection = file_selection::select(
-                    &gradebook.students[student],
-                    &sources,
-                    problem,
-                    problems,
-                    chosen,
-                );
+                let work = Work {
+                    toolchain: &gradebook.toolchain,
+                    student: &gradebook.students[student],
+                    sources: &sources,
+                    loose_files: &loose_files,
+                };
+                let selection = file_selection::select(&work, problem, problems, chosen);
+                gradebook.mark_mut(id).chosen_file = chosen;
                 pending.extend(self.open_mark(gradebook, id, selection)?);
             }
         }
@@ -129,18 +133,7 @@ impl Marking<'_> {
         };
         match self.job(gradebook, id) {
             Ok(job) => {
-                let tests_hash = &gradebook.assignment.problems[id.problem].tests_hash;
-                let compiler = self
-                    .cx
-                    .toolchain
-                    .version(job.source.language())
-                    .unwrap_or_default();
-                let job = JobId::of(
-                    &job,
-                    tests_hash,
-                    &compiler,
-                    &self.language_hash(&job.source),
-                );
+                let job = self.job_id(gradebook, id, &job);
                 Ok(Some(PendingMark { id, job, guess }))
             }
             Err(error) if error.fault() == Fault::Judge => Err(error),
@@ -167,6 +160,55 @@ impl Marking<'_> {
             },
             ticket: gradebook.log.fresh_starts().to_string(),
         })
+    }
+
+    fn job_id(&self, gradebook: &Gradebook, id: MarkId, job: &Job) -> JobId {
+        let tests_hash = &gradebook.assignment.problems[id.problem].tests_hash;
+        let compiler = self.cx.toolchain.version(job.source.language());
+        JobId::of(
+            job,
+            tests_hash,
+            &compiler.unwrap_or_default(),
+            &self.language_hash(&job.source),
+        )
+    }
+
+    /// Finds or makes a judgement on every test for each of these marks, and changes none of them.
+    pub fn judge_on_all_tests(
+        &self,
+        gradebook: &Gradebook,
+        marks: &[MarkId],
+    ) -> Result<HashMap<MarkId, LogPosition>> {
+        let thorough = Marking {
+            run_all_tests: true,
+            ..*self
+        };
+        let mut pending = Vec::new();
+        for &id in marks {
+            // A kept mark's files may be no program any more.
+            if let Ok(job) = thorough.job(gradebook, id) {
+                let job = self.job_id(gradebook, id, &job);
+                pending.push(PendingMark {
+                    id,
+                    job,
+                    guess: None,
+                });
+            }
+        }
+        let log = &gradebook.log;
+        let due: Vec<_> = pending
+            .iter()
+            .filter(|mark| log.find(mark.job).is_none())
+            .collect();
+        if !due.is_empty() {
+            self.cx.stage("checking the answers", due.len());
+            thorough.judge_all(gradebook, &due)?;
+            log.sync()?;
+        }
+        let found = pending
+            .iter()
+            .filter_map(|mark| Some((mark.id, log.find(mark.job)?)));
+        Ok(found.collect())
     }
 
     fn language_hash(&self, source: &Source) -> String {
@@ -255,17 +297,64 @@ impl Marking<'_> {
             let id = gradebook.mark_id(index);
             let is_late = gradebook.students[id.student].late;
             let mark = gradebook.mark_mut(id);
-            if let Some(decision) = self.overrides.get(&id)
-                && decision.score.is_some()
+            let decision = self.overrides.get(&id);
+            let is_set = decision.is_some_and(|it| matches!(it.score, Some(Score::Set(_))));
+            if let Some(judged) = mark.judged_score
+                && !is_set
             {
-                mark.status = MarkStatus::Overridden;
-                mark.score = decision.score;
-                mark.override_reason = Some(decision.reason.as_str().into());
-            } else if let Some(judged) = mark.judged_score {
                 mark.penalty = if is_late { late_penalty } else { 0.0 };
                 mark.score = Some(rounded(judged * (1.0 - mark.penalty)));
             }
+            if let Some(decision) = decision {
+                apply_override(mark, decision);
+            }
         }
+    }
+}
+
+/// The files that are named after their students, as those that lie loose in the class's folder are.
+fn loose_files(students: &[Student]) -> HashSet<String> {
+    let mut loose = HashSet::new();
+    for student in students {
+        let paths = student.files.iter().map(|file| &file.path);
+        let own = paths.filter(|path| names::split_extension(path).0 == student.download_name);
+        loose.extend(own.cloned());
+    }
+    loose
+}
+
+fn apply_override(mark: &mut Mark, decision: &Override) {
+    let reason = &decision.reason;
+    if !decision.comment.is_empty() {
+        mark.comment = Some(decision.comment.as_str().into());
+    }
+    match (decision.score, mark.score) {
+        (Some(Score::Set(score)), _) => {
+            mark.status = MarkStatus::Overridden;
+            mark.score = Some(score);
+            mark.override_reason = Some(reason.as_str().into());
+        }
+        (Some(Score::Adjusted(points)), Some(score)) => {
+            // A kept mark still needs a look.
+            if mark.is_graded() {
+                mark.status = MarkStatus::Overridden;
+            }
+            mark.score = Some(rounded((score + points).max(0.0)));
+            mark.adjustment = Some(points);
+            mark.override_reason = Some(format!("adjusted by {}: {reason}", signed(points)).into());
+        }
+        (Some(Score::Adjusted(points)), None) => {
+            let cause = mark.trouble.as_deref().unwrap_or("nothing was handed in");
+            let points = signed(points);
+            mark.trouble =
+                Some(format!("{cause}; so there is no score to adjust by {points}").into());
+        }
+        (None, _) if !reason.is_empty() => {
+            let remark = mark.remark.iter().map(|remark| format!("{remark}; "));
+            mark.remark =
+                Some(format!("{}your reason: {reason}", remark.collect::<String>()).into());
+        }
+        (None, _) => {}
     }
 }
 
@@ -302,8 +391,17 @@ fn apply_judgement(
         .as_ref()
         .and_then(|guess| guess.explains(verdict));
 
+    let max_score = gradebook.assignment.problems[id.problem].max_score;
     let mark = gradebook.mark_mut(id);
     mark.verdict = Some(verdict);
+    if !(0.0..=rounded(max_score)).contains(&credit) {
+        let (score, most) = (text::number(credit, 4), text::number(max_score, 4));
+        let trouble = format!(
+            "it scores {score}, which is no mark from 0 to {most}; give the problem a `range` that starts at 0"
+        );
+        mark.trouble = Some(trouble.into());
+        return;
+    }
     if let Some(why) = guess
         && credit == 0.0
         && !verdict.is_accepted()

@@ -1,4 +1,5 @@
-//! The teacher's own decisions: a score with its reason, or the file to judge.
+//! The teacher's own decisions: a score or an adjustment with its reason, the file to judge,
+//! or a comment for the student.
 //!
 //! cairn creates `overrides.csv` empty and never writes to it again. A row that
 //! can't be applied stops the run, so that no decision is dropped in silence.
@@ -19,19 +20,36 @@ pub const HEADER: &str = "student,problem,score,reason,file\n";
 /// The first of these that a row fills in names its student.
 const STUDENT_COLUMNS: [&str; 4] = ["studentid", "id", "student", "name"];
 
+const ADJUSTMENT: [&str; 2] = ["adjustment", "adjust"];
+const COMMENT: [&str; 3] = ["comment", "comments", "feedback"];
+
+#[derive(Clone, Copy)]
+pub enum Score {
+    Set(f64),
+    /// Added to what the tests and any late penalty leave.
+    Adjusted(f64),
+}
+
 pub struct Override {
-    pub score: Option<f64>,
+    pub score: Option<Score>,
     pub reason: String,
+    /// For the student to read.
+    pub comment: String,
     /// An index into the student's files.
     pub file: Option<usize>,
 }
 
 pub type Overrides = HashMap<MarkId, Override>;
 
-pub fn read(path: &Path, gradebook: &Gradebook) -> Result<Overrides> {
+/// Also gives a note of any columns that are not used.
+pub fn read(path: &Path, gradebook: &Gradebook) -> Result<(Overrides, Option<String>)> {
     let is_header = |header: &[String], _: &Row| {
         csv_table::column(header, &STUDENT_COLUMNS).is_some()
-            && csv_table::column(header, &["score", "file"]).is_some()
+            && csv_table::column(
+                header,
+                &[&["score", "file"][..], &ADJUSTMENT, &COMMENT].concat(),
+            )
+            .is_some()
     };
     let Some(table) = CsvTable::read(path, is_header)? else {
         return Err(Diagnostic::input("the overrides have no header")
@@ -47,40 +65,74 @@ pub fn read(path: &Path, gradebook: &Gradebook) -> Result<Overrides> {
             return Err(table.locate(row, error.fix("keep one of the two rows")));
         }
     }
-    Ok(overrides)
+    let is_used = |column: usize| {
+        table.is_any_of(column, &STUDENT_COLUMNS)
+            || table.is_any_of(column, &["problem", "score", "reason", "file"])
+            || [table.column(&ADJUSTMENT), table.column(&COMMENT)].contains(&Some(column))
+    };
+    Ok((overrides, table.unused_columns(is_used)))
 }
 
 fn read_row(table: &CsvTable, row: &Row, gradebook: &Gradebook) -> Result<(MarkId, Override)> {
     let cell = |title: &str| table.cell(row, &[title]);
-    let who = STUDENT_COLUMNS
+    let mut names = STUDENT_COLUMNS
         .into_iter()
         .map(cell)
-        .find(|who| !who.is_empty());
-    let student = find_student(who.unwrap_or_default(), gradebook)?;
+        .filter(|who| !who.is_empty());
+    let who = names.next().unwrap_or_default();
+    let student = find_student(who, gradebook)?;
+    let is_another =
+        |name: &&str| find_student(name, gradebook).is_ok_and(|other| other != student);
+    if let Some(other) = names.find(is_another) {
+        let message = format!("`{who}` and `{other}` are two different students");
+        return Err(Diagnostic::input(message).fix("correct one of them"));
+    }
     let problem = find_problem(cell("problem"), &gradebook.assignment)?;
 
     let max_score = gradebook.assignment.problems[problem].max_score;
-    let score =
-        csv_table::number(cell("score")).filter(|score| (0.0..=max_score * 2.0).contains(score));
-    let names_only_a_file = cell("score").is_empty() && !cell("file").is_empty();
-    if score.is_none() && !names_only_a_file {
-        let worth = text::number(max_score, 2);
-        return Err(
-            Diagnostic::input(format!("`{}` can't be the score", cell("score")))
-                .fix(format!("give a number; the problem is worth {worth}")),
-        );
+    let decision = Override {
+        score: read_score(cell("score"), table.cell(row, &ADJUSTMENT), max_score)?,
+        reason: text::escape(cell("reason").as_bytes()),
+        comment: text::escape(table.cell(row, &COMMENT).as_bytes()),
+        file: find_file(cell("file"), &gradebook.students[student])?,
+    };
+    if decision.score.is_none() && decision.file.is_none() && decision.comment.is_empty() {
+        return Err(Diagnostic::input("this row decides nothing")
+            .fix("fill in `score`, `adjustment`, `file` or `comment`, or remove the row"));
     }
-    if score.is_some() && cell("reason").is_empty() {
+    if decision.score.is_some() && decision.reason.is_empty() {
         return Err(
             Diagnostic::input("this override has no reason").fix("say why in the column `reason`")
         );
     }
-    let decision = Override {
-        score,
-        reason: text::escape(cell("reason").as_bytes()),
-        file: find_file(cell("file"), &gradebook.students[student])?,
-    };
     Ok((MarkId { student, problem }, decision))
+}
+
+/// A score with a sign is an adjustment too.
+fn read_score(score: &str, adjustment: &str, max_score: f64) -> Result<Option<Score>> {
+    let (cell, is_adjustment) = match (score, adjustment) {
+        ("", "") => return Ok(None),
+        ("", adjustment) => (adjustment, true),
+        (score, "") => (score, score.starts_with(['+', '-', '−'])),
+        _ => {
+            return Err(
+                Diagnostic::input("this row has both a score and an adjustment")
+                    .fix("keep one of them"),
+            );
+        }
+    };
+    match csv_table::number(cell).filter(|number| number.abs() <= max_score * 2.0) {
+        Some(number) if is_adjustment => Ok(Some(Score::Adjusted(number))),
+        Some(number) => Ok(Some(Score::Set(number))),
+        None => {
+            let worth = text::number(max_score, 2);
+            Err(
+                Diagnostic::input(format!("`{cell}` can't be the score")).fix(format!(
+                    "give a number, or +5 or -5 to adjust the mark; the problem is worth {worth}"
+                )),
+            )
+        }
+    }
 }
 
 fn find_student(who: &str, gradebook: &Gradebook) -> Result<usize> {

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use super::gradebook::Gradebook;
 use super::judgement_log::LogEntry;
-use super::mark::{Mark, MarkChange, MarkId, MarkStatus, rounded};
+use super::mark::{MarkChange, MarkId, MarkStatus, rounded};
 use super::stored::StoredMark;
 use crate::base::diagnostic::{Diagnostic, IoContext, Result};
 
@@ -24,12 +24,18 @@ pub fn write(gradebook: &Gradebook, out: &mut dyn Write) -> io::Result<()> {
             max_score: problem.max_score,
             penalty: mark.penalty,
             override_reason: mark.override_reason.clone(),
+            chosen_file: chosen_file(gradebook, id).map(str::to_owned),
             log_position: mark.log_position,
         };
         serde_json::to_writer(&mut *out, &stored)?;
         writeln!(out)?;
     }
     Ok(())
+}
+
+fn chosen_file(gradebook: &Gradebook, id: MarkId) -> Option<&str> {
+    let file = gradebook.mark(id).chosen_file?;
+    Some(&gradebook.students[id.student].files[file].path)
 }
 
 /// Shows `visit` each previous mark, with its place in `gradebook` if it has one.
@@ -111,8 +117,8 @@ pub fn changes(gradebook: &Gradebook, path: &Path) -> Result<Vec<MarkChange>> {
         if new == old.score {
             return;
         }
-        let reason = match mark {
-            Some(mark) => explain_change(gradebook, &old, mark),
+        let reason = match id {
+            Some(id) => explain_change(gradebook, &old, id),
             None => "no longer among the submissions or problems".into(),
         };
         changes.push(MarkChange {
@@ -138,8 +144,12 @@ pub fn changes(gradebook: &Gradebook, path: &Path) -> Result<Vec<MarkChange>> {
     Ok(changes)
 }
 
-fn explain_change(gradebook: &Gradebook, old: &StoredMark, new: &Mark) -> String {
-    if let Some(reason) = &new.override_reason {
+fn explain_change(gradebook: &Gradebook, old: &StoredMark, id: MarkId) -> String {
+    let new = gradebook.mark(id);
+    let is_same_adjustment = new.adjustment.is_some() && new.override_reason == old.override_reason;
+    if let Some(reason) = &new.override_reason
+        && !is_same_adjustment
+    {
         return format!("overridden: {reason}");
     }
     if let Some(trouble) = &new.trouble
@@ -151,7 +161,7 @@ fn explain_change(gradebook: &Gradebook, old: &StoredMark, new: &Mark) -> String
         return "nothing is handed in now".into();
     }
     let mut causes = Vec::new();
-    if old.override_reason.is_some() {
+    if old.override_reason.is_some() && !is_same_adjustment {
         causes.push("the override was removed".to_owned());
     } else if old.penalty != new.penalty && old.score.is_some() {
         let percent = rounded(new.penalty * 100.0);
@@ -165,7 +175,12 @@ fn explain_change(gradebook: &Gradebook, old: &StoredMark, new: &Mark) -> String
             causes.push("it is now clear which files count".into());
         }
         (Some(before), Some(now)) if old.judged != new.judged_score => {
-            causes.push(explain_new_judgement(&before, &now));
+            let choice = match chosen_file(gradebook, id) {
+                file if file == old.chosen_file.as_deref() => None,
+                Some(file) => Some(format!("overrides.csv now chooses `{file}`")),
+                None => Some("overrides.csv no longer chooses the file".to_owned()),
+            };
+            causes.push(explain_new_judgement(&before, &now, choice));
         }
         (None, _) if old.override_reason.is_none() => {
             causes.push("it could not be judged before".into())
@@ -175,10 +190,12 @@ fn explain_change(gradebook: &Gradebook, old: &StoredMark, new: &Mark) -> String
     causes.join("; ")
 }
 
-fn explain_new_judgement(before: &LogEntry, now: &LogEntry) -> String {
+/// `choice` says how the teacher's choice of file changed, if it did.
+fn explain_new_judgement(before: &LogEntry, now: &LogEntry, choice: Option<String>) -> String {
     let (old, new) = (&before.judgement, &now.judgement);
     let mut changed = Vec::new();
-    if old.source_hash != new.source_hash {
+    let choice = choice.filter(|_| old.source_hash != new.source_hash);
+    if old.source_hash != new.source_hash && choice.is_none() {
         changed.push("source");
     }
     if before.tests_hash != now.tests_hash {
@@ -190,10 +207,12 @@ fn explain_new_judgement(before: &LogEntry, now: &LogEntry) -> String {
     if old.compiler != new.compiler || before.language_hash != now.language_hash {
         changed.push("compiler");
     }
-    let cause = match changed[..] {
-        [] if old.verdict != new.verdict => "judged again".into(),
-        [] => "the way of giving credit changed".into(),
-        _ => format!("the {} changed", changed.join(" and ")),
+    let changed = (!changed.is_empty()).then(|| format!("the {} changed", changed.join(" and ")));
+    let cause = match (choice, changed) {
+        (Some(choice), Some(changed)) => format!("{choice}, and {changed}"),
+        (Some(cause), None) | (None, Some(cause)) => cause,
+        (None, None) if old.verdict != new.verdict => "judged again".into(),
+        (None, None) => "the way of giving credit changed".into(),
     };
     let mut explanation = format!("{cause}: {} → {}", old.verdict, new.verdict);
     if let Some(test) = new.first_failure() {

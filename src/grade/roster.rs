@@ -5,8 +5,9 @@ use std::path::Path;
 
 use super::csv_table::{self, CsvTable, Row};
 use super::names;
-use super::sites::{Site, SiteColumns};
+use super::sites::{Site, SiteColumns, canvas};
 use super::student::Class;
+use super::teams;
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::text;
 
@@ -23,20 +24,29 @@ const ID: [&str; 8] = [
     "sisuserid",
     "userid",
 ];
-const LOGIN: [&str; 6] = [
+const LOGIN: [&str; 9] = [
     "login",
     "username",
     "netid",
     "sisloginid",
     "email",
     "emailaddress",
+    "githubusername",
+    "github",
+    "identifier",
 ];
+const LATE: [&str; 1] = ["late"];
+const DAYS_LATE: [&str; 2] = ["dayslate", "latedays"];
 
 pub struct Roster {
     pub table: CsvTable,
     /// The site whose export this is.
     pub site: Site,
     pub entries: Vec<RosterEntry>,
+    /// The column that says whose work each team's is.
+    pub team_column: Option<usize>,
+    /// Names the columns and rows that have no effect.
+    pub unused: Vec<String>,
 }
 
 pub struct RosterEntry {
@@ -71,26 +81,62 @@ impl Roster {
             .iter()
             .filter_map(|student| student.site_id.as_deref());
         let site = Site::of_roster(&table, class.site, &download_ids.collect());
-        let entries = read_entries(&table, site)?;
+        let mut unused = Vec::new();
+        let entries = read_entries(&table, site, &mut unused)?;
         if entries.is_empty() {
             return Err(Diagnostic::input("the roster lists no students")
                 .in_file(path)
                 .fix("add a row for each"));
         }
+        let team_column = teams::find_column(&table, site, class);
+        let is_used = |column: usize| {
+            Some(column) == team_column
+                || is_read(&table, column)
+                || site.owns_column(&table, column)
+        };
+        unused.extend(table.unused_columns(is_used));
         Ok(Self {
             table,
             site,
             entries,
+            team_column,
+            unused,
         })
+    }
+
+    pub fn counts_days_late(&self) -> bool {
+        self.table.column(&DAYS_LATE).is_some()
+    }
+
+    pub fn tells_lateness(&self) -> bool {
+        self.counts_days_late()
+            || self.table.column(&LATE).is_some()
+            || self.site.export_tells_lateness(&self.table)
     }
 }
 
+fn is_read(table: &CsvTable, column: usize) -> bool {
+    let last = table.column(&LAST);
+    let first = table.column(&FIRST).filter(|_| last.is_some());
+    let name = first.or(table.column(&NAME));
+    [name, last, table.column(&LATE), table.column(&DAYS_LATE)].contains(&Some(column))
+        || table.is_any_of(column, &ID)
+        || table.is_any_of(column, &LOGIN)
+}
+
 /// A student who is listed twice counts once.
-fn read_entries(table: &CsvTable, site: Site) -> Result<Vec<RosterEntry>> {
+fn read_entries(
+    table: &CsvTable,
+    site: Site,
+    unused: &mut Vec<String>,
+) -> Result<Vec<RosterEntry>> {
     let mut entries: Vec<RosterEntry> = Vec::new();
     let mut seen: HashMap<String, usize> = HashMap::new();
     for (index, row) in table.rows.iter().enumerate() {
         let Some(entry) = read_entry(table, index, site)? else {
+            if !canvas::is_about_columns(row) {
+                unused.push(format!("the row at {} names no student", table.place(row)));
+            }
             continue;
         };
         let identity = match &entry.id {
@@ -102,7 +148,8 @@ fn read_entries(table: &CsvTable, site: Site) -> Result<Vec<RosterEntry>> {
             entries.push(entry);
             continue;
         };
-        let first = &entries[first];
+        let first = &mut entries[first];
+        first.late |= entry.late;
         if first.name != entry.name {
             let line = table.rows[first.row].line;
             let error = Diagnostic::input(format!("two students have the id `{identity}`"))
@@ -132,7 +179,7 @@ fn read_entry(table: &CsvTable, index: usize, site: Site) -> Result<Option<Roste
     };
     // In some languages the label's column is called "ID".
     let own_id = filled(table.cell(row, &ID)).filter(|id| Some(id.as_str()) != columns.label);
-    let late = match names::squash(table.cell(row, &["late"])).as_str() {
+    let late = match names::squash(table.cell(row, &LATE)).as_str() {
         "yes" | "y" | "true" | "1" | "x" | "late" => true,
         "" | "no" | "n" | "false" | "0" => columns.late,
         other => {
@@ -140,13 +187,20 @@ fn read_entry(table: &CsvTable, index: usize, site: Site) -> Result<Option<Roste
             return Err(table.locate(row, error));
         }
     };
+    let days_late = match table.cell(row, &DAYS_LATE) {
+        "" | "-" => 0.0,
+        days => csv_table::number(days).ok_or_else(|| {
+            let error = Diagnostic::input(format!("`days late` is `{days}`"));
+            table.locate(row, error.fix("write a number"))
+        })?,
+    };
     Ok(Some(RosterEntry {
         row: index,
         name,
         id: own_id.or(site_id.clone()),
         site_id,
         aliases,
-        late,
+        late: late || days_late > 0.0,
     }))
 }
 

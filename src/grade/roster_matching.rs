@@ -3,50 +3,72 @@
 //! A match has to be the only one both ways. Anything less is reported, since a
 //! wrong match gives one student another's mark.
 
-use std::collections::{HashMap, HashSet};
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::names;
 use super::roster::{Roster, RosterEntry};
 use super::sites::Site;
 use super::student::{Class, Student};
+use super::teams::{self, Teams};
 use crate::base::text;
 
+/// Whom one piece of work may belong to.
+#[derive(Default)]
+struct Owners<'a> {
+    /// Indexes into the roster's entries.
+    entries: Vec<usize>,
+    /// Set if they are all the members of this one team.
+    team: Option<&'a str>,
+}
+
+impl Owners<'_> {
+    fn is_sure(&self) -> bool {
+        self.team.is_some() || self.entries.len() == 1
+    }
+}
+
 /// Names the students of `class` from the roster, and adds those who handed in nothing.
+///
+/// A team's work becomes the work of each member.
 pub fn apply(roster: &Roster, class: &mut Class) {
     let index = RosterIndex::new(roster, class.site);
-    let entries_of: Vec<&[usize]> = class
-        .students
-        .iter()
-        .map(|student| index.entries_of(student))
-        .collect();
-    let mut students_of = vec![Vec::new(); roster.entries.len()];
-    for (student, entries) in entries_of.iter().enumerate() {
-        for &entry in *entries {
-            students_of[entry].push(student);
+    let works = std::mem::take(&mut class.students);
+    let mut owners: Vec<Owners> = works.iter().map(|work| index.owners(work)).collect();
+    class
+        .notices
+        .extend(match_without_shared_part(&index, &works, &mut owners));
+    let mut works_of = vec![Vec::new(); roster.entries.len()];
+    for (work, owners) in owners.iter().enumerate() {
+        for &entry in &owners.entries {
+            works_of[entry].push(work);
         }
     }
     let is_only_match = |entry: usize| {
-        let sure = students_of[entry]
+        let sure = works_of[entry]
             .iter()
-            .filter(|&&student| entries_of[student].len() == 1);
+            .filter(|&&work| owners[work].is_sure());
         sure.count() == 1
     };
 
+    let work_names: Vec<String> = works.iter().map(|work| work.name.clone()).collect();
     let mut is_matched = vec![false; roster.entries.len()];
     let mut unmatched_ids = HashSet::new();
-    for (student, &entries) in class.students.iter_mut().zip(&entries_of) {
-        if let [entry] = *entries
-            && is_only_match(entry)
-        {
-            student.name.clone_from(&roster.entries[entry].name);
-            student.late |= roster.entries[entry].late;
-            student.roster_index = Some(entry);
+    for (work, owners) in works.into_iter().zip(&owners) {
+        let mut matched = owners.entries.clone();
+        matched.retain(|&entry| owners.is_sure() && is_only_match(entry));
+        for &entry in &matched {
+            class
+                .students
+                .push(index.student(&work, entry, owners.team));
             is_matched[entry] = true;
-        } else {
+        }
+        if matched.is_empty() {
             class
                 .notices
-                .push(explain_no_match(roster, student, entries));
-            unmatched_ids.extend(student.site_id.clone());
+                .push(explain_no_match(roster, &work, &owners.entries));
+            unmatched_ids.extend(work.site_id.clone());
+            class.students.push(work);
         }
     }
 
@@ -54,8 +76,8 @@ pub fn apply(roster: &Roster, class: &mut Class) {
         if is_matched[number] {
             continue;
         }
-        let possible_work = students_of[number].first().map(|&student| {
-            let name = &class.students[student].name;
+        let possible_work = works_of[number].first().map(|&work| {
+            let name = &work_names[work];
             format!("the work of `{name}` may be theirs; name it by their id")
         });
         let site_id = entry.site_id.clone();
@@ -67,6 +89,48 @@ pub fn apply(roster: &Roster, class: &mut Class) {
             ..Student::default()
         });
     }
+}
+
+/// Matches `hw1-ann` and `hw1-bo`, as GitHub Classroom names them, without what most names share.
+fn match_without_shared_part<'a>(
+    index: &RosterIndex<'a>,
+    works: &[Student],
+    owners: &mut [Owners<'a>],
+) -> Option<String> {
+    let mut rests: BTreeMap<&str, Vec<(usize, &str)>> = BTreeMap::new();
+    for (number, work) in works.iter().enumerate() {
+        if !owners[number].entries.is_empty() || work.site_id.is_some() {
+            continue;
+        }
+        let name = &work.name;
+        for (at, _) in name.match_indices(['-', '_', ' ', '.']) {
+            rests
+                .entry(&name[..=at])
+                .or_default()
+                .push((number, &name[at + 1..]));
+            rests
+                .entry(&name[at..])
+                .or_default()
+                .push((number, &name[..at]));
+        }
+    }
+    rests.retain(|_, rests| rests.len() * 2 > works.len());
+    let matches = |rests: &[(usize, &str)]| {
+        let known = rests
+            .iter()
+            .filter(|(_, rest)| !index.owners_called(rest).entries.is_empty());
+        known.count()
+    };
+    let (shared, rests) = rests
+        .into_iter()
+        .filter(|(_, rests)| matches(rests) > 0)
+        .max_by_key(|(shared, rests)| (matches(rests), Reverse(shared.len())))?;
+    for (number, rest) in rests {
+        owners[number] = index.owners_called(rest);
+    }
+    Some(format!(
+        "names were matched to the roster without their `{shared}`"
+    ))
 }
 
 fn explain_no_match(roster: &Roster, student: &Student, entries: &[usize]) -> String {
@@ -85,6 +149,7 @@ struct RosterIndex<'a> {
     roster: &'a Roster,
     download: Site,
     by_key: HashMap<String, Vec<usize>>,
+    teams: Teams<'a>,
 }
 
 impl<'a> RosterIndex<'a> {
@@ -98,9 +163,17 @@ impl<'a> RosterIndex<'a> {
                 }
             }
         }
+        let team_of = |column| {
+            let rows = roster
+                .entries
+                .iter()
+                .map(|entry| &roster.table.rows[entry.row]);
+            Teams::new(rows.map(|row| row.get(column)))
+        };
         Self {
             roster,
             download,
+            teams: roster.team_column.map(team_of).unwrap_or_default(),
             by_key,
         }
     }
@@ -110,33 +183,96 @@ impl<'a> RosterIndex<'a> {
         self.download == self.roster.site && self.download != Site::Plain
     }
 
-    /// The entries that may be this student.
-    fn entries_of(&self, student: &Student) -> &[usize] {
-        let mut keys = vec![names::squash(&student.name), sorted_words(&student.name)];
-        match &student.site_id {
-            Some(id) if self.shares_ids() => keys = vec![site_key(id)],
-            Some(id) if self.download.has_account_ids() => keys.push(id.clone()),
-            _ => {}
-        }
-        let found = keys.iter().filter_map(|key| self.by_key.get(key));
-        let Some(entries) = found.min_by_key(|entries| entries.len()) else {
-            return &[];
+    fn owners(&self, work: &Student) -> Owners<'a> {
+        let by_name = self.owners_called(teams::name_of(work));
+        let Some(id) = &work.site_id else {
+            return by_name;
         };
-        // A number that is not an account's may be a team's, and equal some student's by chance.
-        let needs_name = self.shares_ids() && !self.download.has_account_ids();
-        if needs_name && !self.shares_a_name(entries[0], student) {
-            return &[];
+        if by_name.team.is_some() {
+            return by_name;
         }
-        entries
+        let mut entries = by_name.entries;
+        if self.shares_ids() {
+            entries = self.entries_with(&site_key(id)).to_vec();
+            // A number that is not an account's may be a team's, and equal some student's by chance.
+            entries
+                .retain(|&entry| self.download.has_account_ids() || self.bears_name(entry, work));
+        } else if self.download.has_account_ids() {
+            let by_id = self.entries_with(id);
+            if entries.iter().any(|entry| by_id.contains(entry)) {
+                entries.retain(|entry| by_id.contains(entry));
+            } else if entries.is_empty() {
+                // Where the name is known, an equal number on a roster from elsewhere is chance.
+                entries = by_id.to_vec();
+            }
+        }
+        Owners {
+            entries,
+            team: None,
+        }
     }
 
-    fn shares_a_name(&self, entry: usize, student: &Student) -> bool {
+    fn owners_called(&self, name: &str) -> Owners<'a> {
+        let keys = [names::squash(name), sorted_words(name)];
+        let found = keys.iter().filter_map(|key| self.by_key.get(key));
+        let mut entries = found
+            .min_by_key(|entries| entries.len())
+            .cloned()
+            .unwrap_or_default();
+        match self.teams.called(name)[..] {
+            // A team may be named after one of its members, but not be taken for another student.
+            [(team, members)] if entries.iter().all(|entry| members.contains(entry)) => Owners {
+                entries: members.to_vec(),
+                team: Some(team),
+            },
+            ref teams => {
+                entries.extend(teams.iter().flat_map(|(_, members)| *members));
+                Owners {
+                    entries,
+                    team: None,
+                }
+            }
+        }
+    }
+
+    fn entries_with(&self, key: &str) -> &[usize] {
+        self.by_key.get(key).map_or(&[], Vec::as_slice)
+    }
+
+    /// Whether the work has this entry's name in it, or the word that stands for a hidden one.
+    fn bears_name(&self, entry: usize, work: &Student) -> bool {
         let entry = &self.roster.entries[entry];
-        let first_cell = self.roster.table.rows[entry.row].get(0);
-        let listed = names::squash(&format!("{} {first_cell}", entry.name));
-        names::words(&student.name)
-            .iter()
-            .any(|word| word.starts_with(char::is_alphabetic) && listed.contains(word))
+        let letters = |name: &str| names::squash(name).replace(|c: char| c.is_ascii_digit(), "");
+        let label = letters(self.roster.table.rows[entry.row].get(0));
+        let listed = names::words(&entry.name);
+        let mut shared = names::words(&work.name);
+        shared.retain(|word| word.chars().count() > 1 && listed.contains(word));
+        shared.len() >= 2
+            || sorted_words(&work.name) == sorted_words(&entry.name)
+            || names::squash(&work.name).ends_with(&listed.concat())
+            || !label.is_empty() && letters(&work.name).ends_with(&label)
+    }
+
+    /// The student of one entry, with `work` as theirs.
+    fn student(&self, work: &Student, number: usize, team: Option<&str>) -> Student {
+        let entry = &self.roster.entries[number];
+        let mut student = Student {
+            name: entry.name.clone(),
+            late: work.late || entry.late,
+            roster_index: Some(number),
+            ..work.clone()
+        };
+        if let Some(team) = team {
+            let member = entry
+                .id
+                .as_ref()
+                .or(entry.aliases.first())
+                .unwrap_or(&entry.name);
+            student.download_name = format!("{}/{member}", work.download_name);
+            student.site_id = entry.site_id.clone().filter(|_| self.shares_ids());
+            student.team = Some(text::escape_line(team.as_bytes()));
+        }
+        student
     }
 }
 

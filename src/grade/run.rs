@@ -1,6 +1,6 @@
 //! One run of the grader, from a download to the reports in the output folder.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use super::assignment::Assignment;
@@ -11,10 +11,13 @@ use super::judgement_log::JudgementLog;
 use super::mark::MarkId;
 use super::marking::Marking;
 use super::output_folder::OutputFolder;
+use super::reference_check;
 use super::roster::Roster;
 use super::settings::Settings;
 use super::sites::Site;
-use super::student::{self, Class};
+use super::source_text;
+use super::student::Class;
+use super::{import_table, unused_settings};
 use super::{names, overrides, previous_marks, report, roster_matching, similarity};
 use crate::base::diagnostic::{Diagnostic, IoContext, Result};
 use crate::judge::{Context, Executor};
@@ -52,7 +55,10 @@ pub fn grade_class(
     cx.sandbox.hide(&absolute(request.out)?);
 
     let mut gradebook = open_gradebook(cx, request, &folder)?;
-    let overrides = overrides::read(&folder.overrides(), &gradebook)?;
+    let (overrides, unused_columns) = overrides::read(&folder.overrides(), &gradebook)?;
+    gradebook.warnings = unused_settings::list(&request.settings, &gradebook);
+    gradebook.warnings.extend(unused_columns);
+    import_table::check_scale(&gradebook)?;
     if request.rejudge {
         gradebook.log.start_afresh()?;
     }
@@ -63,7 +69,11 @@ pub fn grade_class(
         run_all_tests: request.settings.all,
     };
     marking.run(&mut gradebook, &folder.previous_marks())?;
+    gradebook.disputes = reference_check::find_disputes(&marking, &gradebook)?;
     gradebook.changes = previous_marks::changes(&gradebook, &folder.previous_marks())?;
+
+    let import_notes = import_table::notes(&gradebook);
+    gradebook.warnings.extend(import_notes);
 
     cx.stage("comparing", 0);
     find_close_pairs(&mut gradebook)?;
@@ -112,11 +122,13 @@ fn open_gradebook(
 
     Ok(Gradebook {
         assignment,
-        reveal: settings.reveal,
+        reveal: settings.reveal.unwrap_or_default(),
         site: class.site,
         roster,
         students: class.students,
+        warnings: Vec::new(),
         notices: class.notices,
+        disputes: Vec::new(),
         close_pairs: Vec::new(),
         changes: Vec::new(),
         judged: 0,
@@ -179,11 +191,16 @@ fn find_close_pairs(gradebook: &mut Gradebook) -> Result<()> {
 }
 
 /// The students with a program for `problem`, in one group for each family of languages.
+///
+/// One member stands for a team.
 fn students_by_language(gradebook: &Gradebook, problem: usize) -> Vec<Vec<usize>> {
     let mut groups: BTreeMap<&str, Vec<usize>> = BTreeMap::new();
+    let mut teams = HashSet::new();
     for student in 0..gradebook.students.len() {
-        if let Some(entry) = gradebook.file_names(MarkId { student, problem }).first()
-            && let Some(family) = student::family_of(&gradebook.toolchain, entry)
+        let team = gradebook.students[student].team.as_ref();
+        if team.is_none_or(|team| teams.insert(team))
+            && let Some(entry) = gradebook.file_names(MarkId { student, problem }).first()
+            && let Some(family) = source_text::family_of(&gradebook.toolchain, entry)
         {
             groups.entry(family).or_default().push(student);
         }

@@ -6,7 +6,9 @@ use super::Reveal;
 use crate::base::diagnostic::Result;
 use crate::problem::Yaml;
 use crate::testset::prepare::Overrides;
-use crate::testset::problem_list::{ListEntry, ProblemList, number_within, string, strings};
+use crate::testset::problem_list::{
+    ListEntry, ProblemList, Reader, number_within, string, strings,
+};
 
 const MAX_POINTS: f64 = 1e6;
 const REVEALS: [(&str, Reveal); 4] = [
@@ -21,12 +23,16 @@ pub struct Settings {
     pub title: Option<String>,
     pub points: Option<f64>,
     /// The share of a late score that is taken off, from 0 to 1.
-    pub late_penalty: f64,
+    pub late_penalty: Option<f64>,
+    /// The least share of full marks for each value of a Moodle scale but its lowest.
+    pub scale: Option<Vec<f64>>,
     pub roster: Option<PathBuf>,
-    pub reveal: Reveal,
+    pub reveal: Option<Reveal>,
     /// Run every test, even those that can't change a score.
     pub all: bool,
     pub problems: Vec<Listed>,
+    /// Names the keys and flags that have no effect.
+    pub unused: Vec<String>,
 }
 
 #[derive(Default)]
@@ -77,17 +83,17 @@ impl Settings {
                 .error("only some problems have a `weight`");
             return Err(error.fix("give every problem one, or none"));
         }
-        let penalty = |yaml: &Yaml| percentage(yaml.text()?).map_err(|what| yaml.expected(&what));
+        let share = |yaml: &Yaml| percentage(yaml.text()?).map_err(|what| yaml.expected(&what));
         Ok(Self {
             title: file.read("title", string)?.or(file.read("name", string)?),
             points: file.read("points", points)?,
-            late_penalty: file.read("late_penalty", penalty)?.unwrap_or(0.0),
+            late_penalty: file.read("late_penalty", share)?,
+            scale: file.read("scale", |it| it.items().iter().map(share).collect())?,
             roster: file
                 .read("roster", string)?
                 .map(|path| list.folder().join(path)),
-            reveal: file
-                .read("reveal", |reveal| reveal.choice(&REVEALS))?
-                .unwrap_or_default(),
+            reveal: file.read("reveal", |reveal| reveal.choice(&REVEALS))?,
+            unused: list.unused_keys(Reader::Grade),
             all: false,
             problems,
         })

@@ -54,6 +54,9 @@ pub struct StoredMark {
     pub penalty: f64,
     #[serde(rename = "reason")]
     pub override_reason: Option<Box<str>>,
+    /// The file that the overrides named as the program.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub chosen_file: Option<String>,
     #[serde(rename = "receipt")]
     pub log_position: Option<LogPosition>,
 }

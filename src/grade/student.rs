@@ -1,11 +1,12 @@
 //! The students of a class, and what each handed in.
 
 use super::blob_store::{Blob, BlobStore};
-use super::names;
+use super::dependencies;
 use super::sites::Site;
+use super::source_text::SourceText;
 use crate::base::diagnostic::Result;
 use crate::base::text;
-use crate::language::{Source, SourceOptions, Toolchain, syntax};
+use crate::language::{Source, SourceOptions, Toolchain};
 
 pub struct Class {
     /// Where the download is from.
@@ -14,7 +15,7 @@ pub struct Class {
     pub notices: Vec<String>,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Student {
     pub name: String,
     /// The name that the download gives; the roster may have a better one.
@@ -24,6 +25,8 @@ pub struct Student {
     /// An index into the roster's entries.
     pub roster_index: Option<usize>,
     pub late: bool,
+    /// The team whose work this is, the same for each member.
+    pub team: Option<String>,
     pub files: Vec<SubmittedFile>,
     pub skipped: Vec<SkippedFile>,
     /// Why we can't say that they handed in nothing.
@@ -58,30 +61,23 @@ impl Student {
         toolchain: &Toolchain,
     ) -> Result<Vec<SourceText>> {
         let read = |file: &SubmittedFile| {
-            Ok(SourceText {
-                name: file.path.clone(),
-                family: family_of(toolchain, &file.path)
-                    .unwrap_or_default()
-                    .to_owned(),
-                text: text::decode(&blobs.get(file.blob)?),
-            })
+            let text = text::decode(&blobs.get(file.blob)?);
+            Ok(SourceText::new(toolchain, &file.path, text))
         };
         files.map(|index| read(&self.files[index])).collect()
     }
 
-    /// The program made of `files`, the entry first, named from the folder that holds them all.
+    /// The program made of `files`, the entry first, named from the folder that their includes start in.
     pub fn program(
         &self,
         files: &[usize],
         blobs: &BlobStore,
         toolchain: &Toolchain,
     ) -> Result<Source> {
+        let sources = self.read_files(files.iter().copied(), blobs, toolchain)?;
+        let start = dependencies::root_folder(&sources).len();
         let files: Vec<_> = files.iter().map(|&index| &self.files[index]).collect();
         let entry = files[0].path.as_str();
-        let mut folders = entry.rmatch_indices('/').map(|(slash, _)| &entry[..=slash]);
-        let shared = folders.find(|folder| files.iter().all(|file| file.path.starts_with(folder)));
-        let start = shared.map_or(0, str::len);
-
         let contents = files
             .iter()
             .map(|file| Ok((file.path[start..].to_owned(), blobs.get(file.blob)?)));
@@ -93,6 +89,7 @@ impl Student {
     }
 }
 
+#[derive(Clone)]
 pub struct SubmittedFile {
     pub path: String,
     pub blob: Blob,
@@ -102,6 +99,7 @@ pub struct SubmittedFile {
     pub is_guessed_latest: bool,
 }
 
+#[derive(Clone)]
 pub struct SkippedFile {
     pub path: String,
     pub why: String,
@@ -117,19 +115,5 @@ impl SkippedFile {
 
     pub fn describe(&self) -> String {
         format!("`{}` {}", self.path, self.why)
-    }
-}
-
-pub struct SourceText {
-    pub name: String,
-    pub family: String,
-    pub text: String,
-}
-
-/// The [family](crate::language::Language::family) of a source file or header.
-pub fn family_of<'a>(toolchain: &'a Toolchain, path: &str) -> Option<&'a str> {
-    match toolchain.language_of(names::file_name(path)) {
-        Some(language) => Some(language.family()),
-        None => syntax::is_header(path).then_some("c"),
     }
 }

@@ -4,7 +4,7 @@ use std::fmt::Display;
 
 use super::Context;
 use crate::base::diagnostic::{Diagnostic, Fault, IoContext, Result};
-use crate::base::model::{Judgement, TestResult, Verdict};
+use crate::base::model::{Judgement, Verdict};
 use crate::language::JuryProgram;
 use crate::language::function_style::{self, Signature};
 use crate::language::{Build, BuildOptions, Program, Source};
@@ -72,28 +72,21 @@ fn assemble(
         .map_or((source, None), |wrapped| (wrapped, Some(signature))))
 }
 
-/// Fails if a function-style source failed on a test that does not hold its arguments.
-pub(super) fn check_arguments(
-    cx: &Context,
-    problem: &Problem,
-    source: &Source,
-    results: &[TestResult],
-) -> Result<()> {
-    let mut failures = results
-        .iter()
-        .filter_map(|result| result.failure.as_ref())
-        .peekable();
-    if problem.signature.is_none() || failures.peek().is_none() {
+/// Fails for a function-style source if any test does not hold its arguments.
+///
+/// Some drivers get by on such a test, so waiting for a failure would treat solutions unequally.
+pub(super) fn check_arguments(cx: &Context, problem: &Problem, source: &Source) -> Result<()> {
+    if problem.signature.is_none() {
         return Ok(());
     }
     let (_, Some(signature)) = assemble(cx, problem, source)? else {
         return Ok(());
     };
-    for failure in failures {
-        let input = std::fs::read(&failure.input_path).or_judge("read", &failure.input_path)?;
+    for test in &problem.tests {
+        let input = std::fs::read(&test.input).or_judge("read", &test.input)?;
         signature
             .check_input(&input)
-            .map_err(|error| error.in_file(&failure.input_path))?;
+            .map_err(|error| error.in_file(&test.input))?;
     }
     Ok(())
 }

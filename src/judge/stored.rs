@@ -182,6 +182,8 @@ struct StoredFailure {
     input: StoredExcerpt,
     difference: Option<StoredDifference>,
     output: Option<StoredExcerpt>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    output_hash: Option<String>,
     stderr: String,
     transcript: Option<String>,
 }
@@ -193,6 +195,7 @@ impl From<&Failure> for StoredFailure {
             input: (&failure.input).into(),
             difference: failure.difference.as_ref().map(Into::into),
             output: failure.output.as_ref().map(Into::into),
+            output_hash: failure.output_hash.clone(),
             stderr: failure.stderr.clone(),
             transcript: failure.transcript.clone(),
         }
@@ -206,6 +209,7 @@ impl From<StoredFailure> for Failure {
             input: stored.input.into(),
             difference: stored.difference.map(Into::into),
             output: stored.output.map(Into::into),
+            output_hash: stored.output_hash,
             stderr: stored.stderr,
             transcript: stored.transcript,
         }

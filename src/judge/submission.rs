@@ -63,10 +63,10 @@ pub(super) fn judge_watched(
     };
     let outcome = judge_on_whole_cache(cx, problem, &mut judgement, |cx, judgement| {
         cx.stage("compiling", 0);
+        check_arguments(cx, problem, source)?;
         match build(cx, problem, source, options.sanitize)? {
             Build::Built(program) => {
                 judgement.tests = schedule::run(cx, problem, &program, options, on_test)?;
-                check_arguments(cx, problem, source, &judgement.tests)?;
                 check_runtime(cx, judgement)?;
                 conclude(cx, problem, options, judgement)
             }

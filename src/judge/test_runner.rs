@@ -12,6 +12,7 @@ use super::stream_file::RunFile;
 use super::{CheckResult, Context, OutputChecker, Run, Runner, timeout_retry};
 use crate::base::cache::Cache;
 use crate::base::diagnostic::{Diagnostic, Fault, IoContext, Result};
+use crate::base::hash::Key;
 use crate::base::model::{Crash, Excerpt, Failure, TestResult, Usage, Verdict};
 use crate::base::text;
 use crate::language::Program;
@@ -19,6 +20,8 @@ use crate::problem::{Problem, Test};
 use crate::sandbox::Ending;
 
 const EXCERPT_BYTES: u64 = 1024;
+/// Outputs that agree this far count as equal.
+const HASHED_BYTES: u64 = 1 << 18;
 
 pub struct TestRunner {
     cache: Cache,
@@ -96,14 +99,16 @@ impl TestRunner {
             }
         };
         if !check.verdict.is_accepted() {
-            let shows_output = check.verdict == Verdict::WrongAnswer
-                && check.difference.is_none()
-                && transcript.is_none();
+            let has_wrong_output = check.verdict == Verdict::WrongAnswer && transcript.is_none();
+            let shows_output = has_wrong_output && check.difference.is_none();
             result.failure = Some(Box::new(Failure {
                 input_path: test.input.clone(),
                 input: excerpt(&test.input)?,
                 difference: check.difference,
                 output: shows_output.then(|| excerpt(self.output())).transpose()?,
+                output_hash: has_wrong_output
+                    .then(|| hash_tokens(self.output()))
+                    .transpose()?,
                 stderr: run.stderr_tail(),
                 transcript,
             }));
@@ -194,6 +199,17 @@ impl TestRunner {
             transcript: Some(transcript),
         })
     }
+}
+
+fn hash_tokens(path: &Path) -> Result<String> {
+    let mut start = Vec::new();
+    File::open(path)
+        .and_then(|file| file.take(HASHED_BYTES).read_to_end(&mut start))
+        .or_judge("read", path)?;
+    start.make_ascii_lowercase();
+    let tokens = start.split(u8::is_ascii_whitespace);
+    let tokens: Vec<&[u8]> = tokens.filter(|token| !token.is_empty()).collect();
+    Ok(Key::new().with(tokens.join(&b' ')).to_string())
 }
 
 /// The start of a file, safe to show.

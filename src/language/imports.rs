@@ -24,7 +24,7 @@ pub(super) fn includes(text: &str) -> impl Iterator<Item = &str> {
 }
 
 /// Relative paths of the files that `text` may mean.
-pub(super) fn references(text: &str, stem: &str, syntax: Syntax) -> Vec<String> {
+pub fn references(text: &str, stem: &str, syntax: Syntax) -> Vec<String> {
     let mut names: Vec<String> = match syntax {
         Syntax::C | Syntax::Cpp => includes(text).map(str::to_owned).collect(),
         Syntax::Python => lexer::mask(text, syntax)
@@ -139,7 +139,7 @@ pub fn mentions(text: &str, family: &str, file: &str) -> bool {
 }
 
 /// Resolves `.` and `..` without asking the disk.
-pub(super) fn normalise(path: &Path) -> PathBuf {
+pub fn normalise(path: &Path) -> PathBuf {
     let mut plain = PathBuf::new();
     for part in path.components() {
         match part {

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::builder::BuildOptions;
 use super::content::Content;
+use super::entry::is_main_name;
 use super::program::Build;
 use super::read::{self, Author};
 use super::source::{self, Source, SourceOptions};
@@ -118,7 +119,7 @@ impl Toolchain {
                 let is_main = |file: &String| {
                     imports::normalise(&beside_main.join(file)) == Path::new(&source.main)
                 };
-                source::is_main_name(&name) || imports.iter().any(is_main)
+                is_main_name(&name) || imports.iter().any(is_main)
             } else {
                 lexer::is_program(content.text(), source.syntax)
             };
@@ -130,10 +131,7 @@ impl Toolchain {
             }
             source.files.insert(name, content);
         }
-        if let Some(entry) = entries
-            .into_iter()
-            .min_by_key(|name| !source::is_main_name(name))
-        {
+        if let Some(entry) = entries.into_iter().min_by_key(|name| !is_main_name(name)) {
             source.entry = entry;
             source.class = None;
         }

@@ -12,6 +12,7 @@ mod content;
 mod crash;
 mod definition;
 pub mod doctor;
+pub mod entry;
 mod fingerprint;
 mod fork_start;
 pub mod function_style;

@@ -208,7 +208,10 @@ impl DependencyFinder<'_> {
             .libraries
             .iter()
             .any(|library| real.starts_with(library));
-        let is_code = is_header(&name) || source::owns(self.catalogue, self.language, &name);
+        let family = self.language.family();
+        let is_code = is_header(&name)
+            || (self.catalogue.of_file(&name)).is_some_and(|own| own.family() == family)
+            || source::owns(self.catalogue, self.language, &name);
         let in_reach = in_library || self.author == Author::Jury || real.starts_with(&self.home);
         if !(in_reach && (is_code || in_library && real.extension().is_none())) {
             return Ok(None);

@@ -9,6 +9,7 @@ use std::path::{Component, Path, PathBuf};
 use super::catalogue::Catalogue;
 use super::content::Content;
 use super::definition::Language;
+use super::entry::{self, is_main_name};
 use super::syntax::{Syntax, is_header};
 use super::{imports, java, lexer, python};
 use crate::base::diagnostic::{Diagnostic, Result};
@@ -406,12 +407,16 @@ fn choose_entry(
             .fix(format!("name one of its files, such as `{first}`")));
         }
     }
-    // A file that starts a program comes first, then one named `main`, then the least nested.
+    // A file that starts a program comes first, then one named `main`, then one that no
+    // other imports, then the least nested.
+    let family = language.family();
     let rank = |unit: &&String| {
-        let is_named_main = is_main_name(unit);
-        let starts = lexer::is_program(files[*unit].text(), language.syntax)
-            || language.syntax.is_scripted() && is_named_main;
-        (!starts, !is_named_main, unit.matches('/').count())
+        let starts = entry::starts_program(unit, files[*unit].text(), language.syntax);
+        let imports_it =
+            |user: &String| user != *unit && imports::mentions(files[user].text(), family, unit);
+        let is_imported = language.syntax.is_scripted() && units.iter().any(imports_it);
+        let depth = unit.matches('/').count();
+        (!starts, !is_main_name(unit), is_imported, depth)
     };
     let best = if units.len() == 1 {
         None
@@ -419,12 +424,6 @@ fn choose_entry(
         units.iter().min_by_key(rank)
     };
     Ok((best.unwrap_or(first).clone(), None))
-}
-
-pub(super) fn is_main_name(file: &str) -> bool {
-    Path::new(file)
-        .file_stem()
-        .is_some_and(|stem| stem.eq_ignore_ascii_case("main") || stem == "__main__")
 }
 
 #[cfg(test)]

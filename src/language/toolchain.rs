@@ -67,6 +67,11 @@ impl Toolchain {
         self.catalogue.of_file(file_name)
     }
 
+    /// Whether a folder that is read as a program in `language` gives this file to its compiler.
+    pub fn is_unit_of(&self, language: &Language, file_name: &str) -> bool {
+        super::source::owns(&self.catalogue, language, file_name)
+    }
+
     /// The compiler's name and version, or what to install.
     pub fn version(&self, language: &str) -> Result<String> {
         Ok(self.tool(self.language(language)?)?.version.clone())

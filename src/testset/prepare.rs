@@ -29,6 +29,28 @@ pub struct Overrides {
 }
 
 impl Overrides {
+    /// Names those that change nothing about a problem that is opened but not yet complete.
+    #[cfg(feature = "grade")]
+    pub fn unused_on(&self, cx: &Context, problem: &Problem) -> Result<Vec<String>> {
+        let mut unused = Vec::new();
+        let is_asked = self.seed.is_some() || self.reference.is_some();
+        if !is_asked || super::complete::usable_recipe(cx, problem)?.is_some() {
+            return Ok(unused);
+        }
+        let id = &problem.id;
+        if self.seed.is_some() {
+            unused.push(format!(
+                "the seed is not used for `{id}`, which generates no tests"
+            ));
+        }
+        if self.reference.is_some() && problem.tests.iter().all(|test| test.answer.is_some()) {
+            unused.push(format!(
+                "--ref is not used for `{id}`, whose tests all have answers"
+            ));
+        }
+        Ok(unused)
+    }
+
     pub fn apply(&self, problem: &mut Problem) -> Result<()> {
         let limits = &mut problem.limits;
         limits.cpu_ms = self.time_limit_ms.unwrap_or(limits.cpu_ms);

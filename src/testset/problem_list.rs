@@ -33,6 +33,7 @@ const FILE_KEYS: Keys = &[
     ("title", Kind::Assignment),
     ("points", Kind::Assignment),
     ("late_penalty", Kind::Assignment),
+    ("scale", Kind::Assignment),
     ("roster", Kind::Assignment),
     ("reveal", Kind::Assignment),
     ("seed", Kind::Assignment),
@@ -67,6 +68,56 @@ const PROBLEM_KEYS: Keys = &[
     ("starter", Kind::Assignment),
     ("per_test", Kind::Assignment),
 ];
+
+const VERIFIED_KEYS: [&str; 6] = [
+    "version",
+    "problems",
+    "problem",
+    "seed",
+    "time_limit",
+    "memory_limit",
+];
+
+/// The command that reads a file.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Reader {
+    #[cfg(feature = "grade")]
+    Grade,
+    #[cfg(feature = "web")]
+    Serve,
+    Verify,
+}
+
+impl Reader {
+    fn command(self) -> &'static str {
+        match self {
+            #[cfg(feature = "grade")]
+            Self::Grade => "grade",
+            #[cfg(feature = "web")]
+            Self::Serve => "serve",
+            Self::Verify => "verify",
+        }
+    }
+
+    /// Whether it follows this key of `map`.
+    #[cfg_attr(not(any(feature = "grade", feature = "web")), expect(unused_variables))]
+    fn uses(self, key: &str, kind: Option<Kind>, map: &Yaml) -> bool {
+        match self {
+            #[cfg(feature = "grade")]
+            Self::Grade => match key {
+                "name" => map.get("title").is_none(),
+                "id" => map.get("name").is_none(),
+                _ => kind != Some(Kind::Contest),
+            },
+            #[cfg(feature = "web")]
+            Self::Serve => {
+                let scoring = map.get("scoring").and_then(|it| it.text().ok());
+                key != "penalty" || !scoring.is_some_and(|it| it.eq_ignore_ascii_case("ioi"))
+            }
+            Self::Verify => VERIFIED_KEYS.contains(&key),
+        }
+    }
+}
 
 pub struct ProblemList {
     pub file: Yaml,
@@ -142,6 +193,36 @@ impl ProblemList {
             }
         }
         Ok(())
+    }
+
+    /// Names the keys that are in order but have no effect on `reader`.
+    pub fn unused_keys(&self, reader: Reader) -> Vec<String> {
+        let (mut empty, mut unused) = (Vec::new(), Vec::new());
+        for (map, keys) in self.maps() {
+            for key in map.entries().unwrap_or_default().iter().map(Yaml::key) {
+                let list = if map.get(key).is_none() {
+                    &mut empty
+                } else if reader.uses(key, kind_of(key, keys), map) {
+                    continue;
+                } else {
+                    &mut unused
+                };
+                let key = format!("`{key}`");
+                if !list.contains(&key) {
+                    list.push(key);
+                }
+            }
+        }
+        let file = self.file.file().display();
+        let mut notes = Vec::new();
+        if !empty.is_empty() {
+            notes.push(format!("`{file}` gives no value for {}", empty.join(", ")));
+        }
+        if !unused.is_empty() {
+            let (command, keys) = (reader.command(), unused.join(", "));
+            notes.push(format!("`cairn {command}` does not use {keys} in `{file}`"));
+        }
+        notes
     }
 
     /// Every map in the file, with the keys that it may have.

@@ -11,10 +11,10 @@ fn class_size() -> usize {
     std::env::var("CAIRN_CLASS_SIZE").map_or(60, |size| size.parse().unwrap())
 }
 
-struct Dice(u64);
+pub struct Dice(pub u64);
 
 impl Dice {
-    fn below(&mut self, bound: u64) -> u64 {
+    pub fn below(&mut self, bound: u64) -> u64 {
         self.0 = self
             .0
             .wrapping_mul(6364136223846793005)

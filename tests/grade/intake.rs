@@ -99,13 +99,13 @@ fn a_program_named_like_a_unit_test_still_counts() {
 #[test]
 fn what_is_unclear_is_listed_and_is_no_zero_until_the_teacher_chooses() {
     let desk = desk();
-    desk.write("class/ann/first.py", WRONG)
+    desk.write("class/ann/first.py", NEARLY)
         .write("class/ann/second.py", RIGHT);
     desk.write("class/bo/main.py", WRONG)
         .write("class/bo/better.py", RIGHT);
     desk.write("class/cy.zip", "PK but broken")
         .write("class/dee.hs", "main = interact id");
-    desk.write("class/eve.py", WRONG)
+    desk.write("class/eve.py", NEARLY)
         .write("class/eve (1).py", RIGHT);
     let reply = desk.grade(&["tests", "class"]);
     reply

@@ -1,11 +1,15 @@
 //! `cairn grade`, from a download to the files that it writes.
 
+mod agreement;
 mod class;
+mod disputes;
 mod gradescope;
 mod intake;
 mod marks;
 mod pages;
 mod regrade;
+mod settings;
+mod site_imports;
 mod sites;
 
 use std::collections::BTreeMap;

@@ -13,7 +13,7 @@ fn the_report_sorts_filters_and_shows_every_name_as_text() {
         .write("class/bo #1?.py", NEARLY)
         .write("class/\"'><svg onload=alert(3)>.txt", "");
     desk.write("class/Zoë.py", program("py", 1, "a + b", false))
-        .write("class/ann.py", program("py", 1, "a + b", true));
+        .write("class/anwar.py", program("py", 1, "a + b", true));
     desk.grade(&[
         "tests",
         "class",
@@ -28,7 +28,7 @@ fn the_report_sorts_filters_and_shows_every_name_as_text() {
     assert_eq!(
         names(),
         [
-            "ann",
+            "anwar",
             "bo #1?",
             "<script>",
             "\"'><svg onload=alert(3)>",
@@ -39,7 +39,7 @@ fn the_report_sorts_filters_and_shows_every_name_as_text() {
     assert_eq!(browser.texts("#spread b"), ["1", "1", "2"]);
     assert_eq!(
         browser.texts("#hardest tr:first-child td"),
-        ["3", "", "2 of 4"]
+        ["3", "-7654 1", "", "2 of 4"]
     );
     browser.screenshot("grade-index");
 
@@ -49,7 +49,19 @@ fn the_report_sorts_filters_and_shows_every_name_as_text() {
         ["–", "0", "66.67", "100", "100"]
     );
     browser.click("#marks th:last-child button");
-    assert_eq!(names()[..3], ["ann", "Zoë", "bo #1?"]);
+    assert_eq!(names()[..3], ["anwar", "Zoë", "bo #1?"]);
+    browser.fill("#filter", "zoe");
+    assert_eq!(names(), ["Zoë"]);
+    browser.fill("#filter", "nobody");
+    assert!(browser.text("#no-match").contains("fits “nobody”"));
+    browser.fill("#filter", "wa");
+    assert_eq!(names(), ["bo #1?", "<script>"]);
+    browser.follow("bo #1?");
+    browser.run("history.back()");
+    browser.wait_until("document.querySelector('#filter')?.value === 'wa'");
+    assert_eq!(names(), ["bo #1?", "<script>"]);
+    browser.post("/refresh", serde_json::json!({}));
+    assert_eq!(names(), ["bo #1?", "<script>"]);
     browser.fill("#filter", "<SCR");
     assert_eq!(names(), ["<script>"]);
 
@@ -75,7 +87,7 @@ fn the_report_sorts_filters_and_shows_every_name_as_text() {
     assert_eq!(browser.text(".failure h3"), "First failure: 3");
     browser.follow("←");
     browser.follow("Side by side");
-    assert_eq!(browser.texts(".pair h2 a"), ["ann", "Zoë"]);
+    assert_eq!(browser.texts(".pair h2 a"), ["anwar", "Zoë"]);
     let lefts =
         browser.run("return [...document.querySelectorAll('.card')].map(card => card.offsetLeft)");
     assert!(

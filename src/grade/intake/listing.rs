@@ -216,6 +216,12 @@ fn normalize(name: &str) -> String {
     text::escape_line(name.nfc().collect::<String>().as_bytes())
 }
 
+/// Whether a path in a student's folder leads through what is left out as litter.
+pub fn is_in_litter(path: &str) -> bool {
+    path.split('/')
+        .any(|part| !matches!(part, "." | "..") && is_litter(part, 1))
+}
+
 fn is_litter(name: &str, depth: usize) -> bool {
     name.starts_with('.')
         || SYSTEM_FILES

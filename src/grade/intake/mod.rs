@@ -9,6 +9,7 @@ mod uploads;
 use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 
+pub use self::listing::is_in_litter;
 use self::listing::{Content, ListedFile, Listing};
 use self::uploads::{Upload, UploadReader};
 use super::assignment::Assignment;
@@ -46,6 +47,13 @@ impl Intake<'_> {
             remove_top_folder(&mut listing.files);
         }
         let site = site.unwrap_or_else(|| Site::of_download(&names_at_depth(&listing.files, 0)));
+        let names = names_at_depth(&listing.files, 0);
+        if site != Site::Plain && names.iter().all(|name| site.parse_name(name).is_none()) {
+            notices.push(format!(
+                "--layout {} is not used: no file is named that way",
+                site.name()
+            ));
+        }
         let mut class = Class {
             site,
             students: Vec::new(),

@@ -9,9 +9,11 @@ use crate::base::diagnostic::Result;
 use crate::base::model::MIB;
 use crate::grade::assignment::Assignment;
 use crate::grade::blob_store::BlobStore;
+use crate::grade::dependencies;
 use crate::grade::names;
 use crate::grade::sites::{self, canvas};
-use crate::grade::student::{self, SkippedFile, Student, SubmittedFile};
+use crate::grade::source_text;
+use crate::grade::student::{SkippedFile, Student, SubmittedFile};
 use crate::language::Toolchain;
 
 const SOURCE_BYTES: u64 = 2 * MIB;
@@ -31,6 +33,8 @@ pub struct Upload {
     pub problem: Option<usize>,
     /// The site's number for it, which grows with each upload.
     pub number: Option<u64>,
+    /// Its name before a number was taken off.
+    numbered_name: Option<String>,
     is_guessed_latest: bool,
 }
 
@@ -42,6 +46,7 @@ impl Upload {
             student: 0,
             problem: None,
             number: None,
+            numbered_name: None,
             is_guessed_latest: false,
         }
     }
@@ -82,10 +87,17 @@ impl<'a> UploadReader<'a> {
     }
 
     pub fn read(mut self, uploads: &mut [Upload], reader: &mut ContentReader) -> Result<()> {
+        let mut renamed = Vec::new();
         for upload in self.latest_attempts(uploads) {
             self.problem = upload.problem;
+            let file = self.student.files.len();
             self.add(upload, &upload.path, &upload.content, reader, 0)?;
+            let files = &self.student.files;
+            if files.get(file).is_some_and(|file| file.path == upload.path) {
+                renamed.extend(upload.numbered_name.take().map(|name| (file, name)));
+            }
         }
+        self.restore_included_names(renamed)?;
         if self.unlisted > 0 {
             self.student.skipped.push(SkippedFile {
                 path: "…".into(),
@@ -95,6 +107,21 @@ impl<'a> UploadReader<'a> {
             });
         }
         self.student.files.shrink_to_fit();
+        Ok(())
+    }
+
+    /// The number in `part-1.h` is the student's own if another file asks for that name.
+    fn restore_included_names(&mut self, renamed: Vec<(usize, String)>) -> Result<()> {
+        if renamed.is_empty() {
+            return Ok(());
+        }
+        let sources = self.student.read_all(self.blobs, self.toolchain)?;
+        let named: Vec<String> = sources.iter().flat_map(dependencies::references).collect();
+        for (file, name) in renamed {
+            if named.iter().any(|path| names::file_name(path) == name) {
+                self.student.files[file].path = name;
+            }
+        }
         Ok(())
     }
 
@@ -114,7 +141,9 @@ impl<'a> UploadReader<'a> {
                     );
                 }
                 _ => {
-                    upload.path = name;
+                    if upload.path != name {
+                        upload.numbered_name = Some(std::mem::replace(&mut upload.path, name));
+                    }
                     latest.push(upload);
                 }
             }
@@ -159,7 +188,7 @@ impl<'a> UploadReader<'a> {
             self.lose(path, "can't be unpacked: only zip archives are opened");
         } else if sites::is_typed_text(path) {
             self.ignore(path, "typed into the course site, not a source file");
-        } else if student::family_of(self.toolchain, path).is_none() {
+        } else if source_text::family_of(self.toolchain, path).is_none() {
             self.ignore(path, "not source code in a known language");
         } else if self.student.files.len() == SOURCE_FILES || self.source_bytes_left == 0 {
             self.lose(path, "can't be read: the submission is too large");

@@ -1,6 +1,7 @@
 //! What a person should look at: open marks, kept ones, and files that could not be read.
 
 use crate::grade::gradebook::Gradebook;
+use crate::grade::mark::MarkStatus;
 
 pub struct Concern<'a> {
     pub student_index: usize,
@@ -13,7 +14,7 @@ pub struct Concern<'a> {
 pub fn concerns(gradebook: &Gradebook) -> impl Iterator<Item = Concern<'_>> {
     let undecided = gradebook
         .marks()
-        .filter(|(_, mark)| mark.override_reason.is_none());
+        .filter(|(_, mark)| mark.status != MarkStatus::Overridden);
     undecided.filter_map(|(id, mark)| {
         let student = &gradebook.students[id.student];
         let reason = match &mark.trouble {

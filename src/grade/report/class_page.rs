@@ -3,6 +3,7 @@
 use askama::Template;
 
 use super::attention::{self, Concern};
+use super::dispute::{self, ShownDispute};
 use super::links::{self, PairLink, StudentLink};
 use super::numbers;
 use super::statistics::{HardTest, Spread, TestFailures};
@@ -41,6 +42,18 @@ impl<'a> ClassPage<'a> {
 
     fn hardest(&self) -> Vec<HardTest<'_>> {
         self.failures.hardest(self.gradebook)
+    }
+
+    /// Each with one of the students who agree.
+    fn disputes(&self) -> Vec<(ShownDispute<'a>, StudentLink<'a>)> {
+        let with_example = |shown: ShownDispute<'a>| {
+            let student = shown.dispute.agreeing[0];
+            (shown, StudentLink::new(self.gradebook, self.slugs, student))
+        };
+        dispute::all(self.gradebook)
+            .into_iter()
+            .map(with_example)
+            .collect()
     }
 
     fn spread(&self) -> Spread {

@@ -44,7 +44,7 @@ pub fn labelled_data(
     parts
 }
 
-fn excerpt(excerpt: &Excerpt) -> String {
+pub fn excerpt(excerpt: &Excerpt) -> String {
     let shown = excerpt.text.trim_end();
     if excerpt.cut {
         format!("{shown} … ({} in all)", text::size(excerpt.bytes))

@@ -10,7 +10,7 @@ use crate::base::{style, text};
 use crate::grade::assignment::AssignedProblem;
 use crate::grade::gradebook::Gradebook;
 use crate::grade::judgement_log::LogEntry;
-use crate::grade::mark::{Mark, MarkId, MarkStatus, passed_tests};
+use crate::grade::mark::{Mark, MarkId, MarkStatus, passed_tests, signed};
 use crate::grade::reveal::Reveal;
 
 pub fn render(gradebook: &Gradebook, student: usize, entries: &[Option<LogEntry>]) -> String {
@@ -30,6 +30,9 @@ pub fn render(gradebook: &Gradebook, student: usize, entries: &[Option<LogEntry>
         };
         let mark = gradebook.mark(id);
         out += &format!("\n{}: {}\n", problem.name, describe_mark(problem, mark));
+        if let Some(comment) = &mark.comment {
+            out += &format!("  Your teacher writes: {comment}\n");
+        }
         if let Some(LogEntry { judgement, .. }) = &entries[index]
             && mark.score.is_some()
         {
@@ -57,6 +60,14 @@ fn describe_mark(problem: &AssignedProblem, mark: &Mark) -> String {
     match mark.status {
         MarkStatus::Missing => "nothing was handed in".into(),
         MarkStatus::Unmarked => "not marked yet; your teacher will look at it".into(),
+        _ if mark.adjustment.is_some() => {
+            let mut steps = points(mark.judged_score.unwrap_or(0.0));
+            if mark.penalty > 0.0 {
+                steps += &format!(" less {}% for being late", points(mark.penalty * 100.0));
+            }
+            let adjustment = signed(mark.adjustment.unwrap_or(0.0));
+            format!("{score} ({steps}, and {adjustment} from your teacher)")
+        }
         MarkStatus::Overridden => format!("{score} (set by your teacher)"),
         _ if mark.penalty > 0.0 => {
             let judged = points(mark.judged_score.unwrap_or(0.0));

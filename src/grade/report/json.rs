@@ -9,6 +9,7 @@ use serde::ser::{Error, SerializeSeq};
 use serde::{Serialize, Serializer};
 
 use super::attention;
+use super::dispute::{self, ShownDispute};
 use crate::base::model::{Isolation, Verdict};
 use crate::grade::assignment::AssignedProblem;
 use crate::grade::gradebook::{ClosePair, Gradebook};
@@ -182,6 +183,8 @@ struct MarkJson<'a> {
     judged_score: Option<f64>,
     late_penalty: f64,
     override_reason: Option<&'a str>,
+    adjustment: Option<f64>,
+    comment: Option<&'a str>,
     files: Vec<&'a str>,
     notes: Vec<String>,
     #[serde(flatten)]
@@ -203,6 +206,8 @@ impl<'a> MarkJson<'a> {
             judged_score: mark.judged_score,
             late_penalty: mark.penalty,
             override_reason: mark.override_reason.as_deref(),
+            adjustment: mark.adjustment,
+            comment: mark.comment.as_deref(),
             files: gradebook.file_names(id),
             notes: mark.notes(),
             judging: gradebook.log_entry(mark).map(JudgingJson::new),
@@ -250,10 +255,43 @@ impl JudgingJson {
 
 #[derive(Serialize)]
 struct FindingsJson<'a> {
+    disputes: Vec<DisputeJson<'a>>,
     attention: Vec<ConcernJson<'a>>,
     changes: Vec<ChangeJson<'a>>,
     similar: Vec<ClosePairJson<'a>>,
+    warnings: &'a [String],
     notices: &'a [String],
+}
+
+#[derive(Serialize)]
+struct DisputeJson<'a> {
+    problem: &'a str,
+    test: &'a str,
+    tests: &'a [String],
+    programs: usize,
+    agreeing: usize,
+    students: Vec<&'a str>,
+    input: String,
+    expected: Option<String>,
+    actual: String,
+}
+
+impl<'a> DisputeJson<'a> {
+    fn new(gradebook: &'a Gradebook, shown: ShownDispute<'a>) -> Self {
+        let dispute = shown.dispute;
+        let name = |&student: &usize| &*gradebook.students[student].name;
+        Self {
+            problem: shown.problem,
+            test: &dispute.tests[0],
+            tests: &dispute.tests,
+            programs: dispute.programs,
+            agreeing: dispute.agreeing.len(),
+            students: dispute.agreeing.iter().map(name).collect(),
+            input: shown.input,
+            expected: shown.expected,
+            actual: shown.actual,
+        }
+    }
 }
 
 #[derive(Serialize)]
@@ -311,10 +349,15 @@ impl<'a> FindingsJson<'a> {
                     .map(|student| &*gradebook.students[student].name),
                 tokens: pair.tokens,
             });
+        let disputes = dispute::all(gradebook).into_iter();
         Self {
+            disputes: disputes
+                .map(|shown| DisputeJson::new(gradebook, shown))
+                .collect(),
             attention: attention.collect(),
             changes: changes.collect(),
             similar: similar.collect(),
+            warnings: &gradebook.warnings,
             notices: &gradebook.notices,
         }
     }

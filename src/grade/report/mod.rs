@@ -4,6 +4,7 @@
 
 mod attention;
 mod class_page;
+mod dispute;
 pub mod failure;
 mod feedback;
 mod json;

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use crate::base::text;
 use crate::grade::similarity::FileSpan;
-use crate::grade::student::SourceText;
+use crate::grade::source_text::SourceText;
 use crate::language::lexer::{self, Kind};
 
 const MOST_BYTES: usize = 200_000;

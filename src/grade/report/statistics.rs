@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
+use super::failure;
 use crate::grade::gradebook::Gradebook;
 use crate::grade::judgement_log::LogEntry;
 
@@ -58,6 +59,8 @@ pub struct TestFailures(BTreeMap<(usize, String), TestCount>);
 
 #[derive(Default)]
 struct TestCount {
+    /// Empty until somebody fails it.
+    input: String,
     failed: usize,
     ran: usize,
 }
@@ -65,6 +68,8 @@ struct TestCount {
 pub struct HardTest<'a> {
     pub problem: &'a str,
     pub name: &'a str,
+    /// Its start.
+    pub input: &'a str,
     pub failed: usize,
     pub ran: usize,
 }
@@ -79,25 +84,32 @@ impl TestFailures {
                 if !test.verdict.is_accepted() {
                     count.failed += 1;
                 }
+                if let Some(failed) = &test.failure
+                    && count.input.is_empty()
+                {
+                    count.input = failure::excerpt(&failed.input);
+                }
             }
         }
     }
 
     pub fn hardest<'a>(&'a self, gradebook: &'a Gradebook) -> Vec<HardTest<'a>> {
+        let mut failed: Vec<_> = self
+            .0
+            .iter()
+            .filter(|(_, count)| count.failed > 0)
+            .collect();
+        failed.sort_by_key(|(_, count)| Reverse(count.failed));
         let mut tests = Vec::new();
-        for ((problem, name), &TestCount { failed, ran }) in &self.0 {
-            if failed > 0 {
-                let problem = &gradebook.assignment.problems[*problem].name;
-                tests.push(HardTest {
-                    problem,
-                    name,
-                    failed,
-                    ran,
-                });
-            }
+        for ((problem, name), count) in failed.into_iter().take(MOST_HARD_TESTS) {
+            tests.push(HardTest {
+                problem: &gradebook.assignment.problems[*problem].name,
+                name,
+                input: &count.input,
+                failed: count.failed,
+                ran: count.ran,
+            });
         }
-        tests.sort_by_key(|test| Reverse(test.failed));
-        tests.truncate(MOST_HARD_TESTS);
         tests
     }
 }

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use super::attention::concerns;
+use super::dispute::{self, ShownDispute};
 use super::numbers::{percent, points, points_or_dash};
 use super::statistics::Spread;
 use crate::base::style::{self, BOLD, DIM, WARN, paint};
@@ -14,13 +15,24 @@ use crate::grade::names;
 
 const MOST_ROWS: usize = 20;
 const MOST_PAIR_ROWS: usize = 5;
+const MOST_DATA_LINES: usize = 8;
 const NAME_WIDTH: usize = 40;
 
 type Rows = Vec<Vec<String>>;
 
 pub fn summary(gradebook: &Gradebook, out: &Path) -> String {
-    let mut summary = headline(gradebook) + &counts(gradebook);
+    let mut summary: String = dispute::all(gradebook)
+        .iter()
+        .map(dispute_section)
+        .collect();
+    summary += &(headline(gradebook) + &counts(gradebook));
     let concerns = concern_rows(gradebook);
+    let warnings: Rows = gradebook
+        .warnings
+        .iter()
+        .map(|it| vec![one_line(it)])
+        .collect();
+    summary += &section("Warnings", &warnings, MOST_ROWS);
     summary += &section("Marks that moved", &change_rows(gradebook), usize::MAX);
     summary += &section("For you to look at", &concerns, MOST_ROWS);
     summary += &section("Handed in nothing", &missing_rows(gradebook), MOST_ROWS);
@@ -36,6 +48,22 @@ pub fn summary(gradebook: &Gradebook, out: &Path) -> String {
         summary += &style::field("decide", &step);
     }
     summary
+}
+
+fn dispute_section(shown: &ShownDispute) -> String {
+    let mut section = paint(WARN.bold(), shown.headline());
+    section += &format!("\n    {}\n", style::name(shown.finding()));
+    for (label, body) in shown.evidence() {
+        let mut lines: Vec<&str> = body.lines().take(MOST_DATA_LINES + 1).collect();
+        if let Some(last) = lines.get_mut(MOST_DATA_LINES) {
+            *last = "…";
+        }
+        section += &style::field(label, &lines.join("\n"));
+    }
+    if let Some(others) = shown.other_tests() {
+        section += &style::field("also on", &style::name(others));
+    }
+    section + &format!("    {}\n\n", ShownDispute::ADVICE)
 }
 
 fn headline(gradebook: &Gradebook) -> String {

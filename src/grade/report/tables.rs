@@ -6,10 +6,10 @@ use crate::base::diagnostic::Result;
 use crate::base::text;
 use crate::grade::csv_table::CsvWriter;
 use crate::grade::gradebook::Gradebook;
+use crate::grade::import_table;
 use crate::grade::mark::passed_tests;
 use crate::grade::names;
 use crate::grade::output_folder::StagedReports;
-use crate::grade::sites::{ClassTotals, Site, StudentTotal};
 use crate::grade::student::SkippedFile;
 
 const GRADE_COLUMNS: &str = "student,student_id,problem,verdict,score,max_score,status,late,\
@@ -19,9 +19,8 @@ const TOTAL_COLUMNS: [&str; 5] = ["student", "student_id", "total", "max_total",
 pub fn write_all(gradebook: &Gradebook, staged: &mut StagedReports) -> Result<()> {
     staged.write("grades.csv", |out| write_grades(gradebook, out))?;
     staged.write("totals.csv", |out| write_totals(gradebook, out))?;
-    let roster_site = gradebook.roster.as_ref().map(|roster| roster.site);
-    let site = Site::to_import_into(gradebook.site, roster_site);
-    let totals = class_totals(gradebook, site);
+    let site = import_table::site(gradebook);
+    let totals = import_table::class_totals(gradebook);
     staged.write(site.table_file(), |out| site.write_table(&totals, out))
 }
 
@@ -83,34 +82,6 @@ fn write_totals(gradebook: &Gradebook, out: &mut dyn Write) -> io::Result<()> {
         table.row(cells)?;
     }
     table.finish()
-}
-
-fn class_totals(gradebook: &Gradebook, site: Site) -> ClassTotals<'_> {
-    let mut students = Vec::new();
-    for (index, student) in gradebook.students.iter().enumerate() {
-        let Some(share) = gradebook.share(index) else {
-            continue;
-        };
-        let entry = gradebook.roster_entry(index);
-        students.push(StudentTotal {
-            name: &student.name,
-            download_name: &student.download_name,
-            site_id: student.site_id.as_deref(),
-            roster_id: entry.and_then(|entry| entry.id.as_deref()),
-            roster_row: entry.map(|entry| entry.row),
-            share,
-        });
-    }
-    let export = gradebook
-        .roster
-        .as_ref()
-        .filter(|roster| roster.site == site);
-    ClassTotals {
-        title: &gradebook.assignment.title,
-        points: gradebook.assignment.points,
-        export: export.map(|roster| &roster.table),
-        students,
-    }
 }
 
 fn number(value: Option<f64>) -> String {

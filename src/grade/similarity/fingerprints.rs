@@ -7,7 +7,7 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use crate::grade::student::SourceText;
+use crate::grade::source_text::SourceText;
 use crate::language::lexer::{self, Kind};
 
 pub const RUN: usize = 14;

@@ -12,7 +12,7 @@ use std::collections::BTreeMap;
 pub use self::fingerprints::FileSpan;
 use self::fingerprints::RUN;
 use super::blob_store::{Blob, BlobStore};
-use super::student::SourceText;
+use super::source_text::SourceText;
 use crate::base::diagnostic::Result;
 
 /// How many programs of a language decide what is common.
@@ -284,6 +284,7 @@ mod tests {
             name: "a.c".into(),
             family: "c".into(),
             text: text.into(),
+            ..SourceText::default()
         }]
     }
 

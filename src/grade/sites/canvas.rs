@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use super::model::{ClassTotals, DownloadName, SiteColumns, StudentTotal, is_id};
+use super::model::{ClassTotals, DownloadName, SiteColumns, StudentTotal, is_id, some_names};
 use crate::base::text;
 use crate::grade::csv_table::{self, CsvTable, CsvWriter, Row};
 use crate::grade::names;
@@ -83,9 +83,44 @@ fn without_count(stem: &str) -> Option<&str> {
 }
 
 pub fn is_export(table: &CsvTable) -> bool {
-    ["student", "id", "section"]
+    let has = |title: &str| table.column(&[title]).is_some();
+    (has("student") || has("lastname") && has("firstname")) && has("id") && has("section")
+}
+
+/// Whether this row of an export gives each column's maximum or its posting policy.
+pub fn is_about_columns(row: &Row) -> bool {
+    let first = row
+        .cells
         .iter()
-        .all(|title| table.column(&[title]).is_some())
+        .map(str::trim)
+        .find(|cell| !cell.is_empty());
+    let starts = |cell: &str| {
+        [MAXIMUM_ROW, "Manual Posting", "Muted"]
+            .iter()
+            .any(|it| cell.starts_with(it))
+    };
+    first.is_some_and(starts)
+}
+
+pub fn owns_column(title: &str) -> bool {
+    const ENDS_OF_TOTALS: [&str; 3] = [" Score", " Points", " Grade"];
+    let is_total = ["Current", "Final", "Override"].iter().any(|word| {
+        ENDS_OF_TOTALS
+            .iter()
+            .any(|end| title.contains(&format!("{word}{end}")))
+    });
+    is_total
+        || assignment_title(title).is_some()
+        || matches!(
+            &*names::squash(title),
+            "section" | "integrationid" | "rootaccount"
+        )
+}
+
+/// `Week 3` for the column `Week 3 (1234)`.
+fn assignment_title(column: &str) -> Option<&str> {
+    let (title, id) = column.strip_suffix(')')?.rsplit_once('(')?;
+    is_id(id).then_some(title.trim_end())
 }
 
 pub fn read_roster_row<'a>(table: &CsvTable, row: &'a Row) -> SiteColumns<'a> {
@@ -98,40 +133,132 @@ pub fn read_roster_row<'a>(table: &CsvTable, row: &'a Row) -> SiteColumns<'a> {
 
 /// Students with no total have no row: to Canvas, an empty cell erases a grade.
 pub fn write_table(totals: &ClassTotals, out: &mut dyn Write) -> io::Result<()> {
-    let (title, points) = existing_column(totals).unwrap_or((totals.title, totals.points));
+    let column = Column::find(totals);
+    let title = column.as_ref().map_or(totals.title, Column::title);
+    let points = column
+        .as_ref()
+        .and_then(Column::points)
+        .unwrap_or(totals.points);
     let mut table = CsvWriter::new(out);
     table.row(STUDENT_COLUMNS.into_iter().chain([title]))?;
     table.row([MAXIMUM_ROW, "", "", "", "", &text::number(points, 4)])?;
     for student in &totals.students {
-        let grade = text::number(student.share * points, 2);
-        table.row(
-            student_cells(student, totals.export)
-                .into_iter()
-                .chain([&*grade]),
-        )?;
+        if !column
+            .as_ref()
+            .is_some_and(|column| column.excuses(student))
+        {
+            let grade = text::number(student.share * points, 2);
+            table.row(
+                student_cells(student, totals.export)
+                    .into_iter()
+                    .chain([grade]),
+            )?;
+        }
     }
     table.finish()
 }
 
-/// The title and maximum of the export's column for this assignment, such as `Week 3 (1234)`.
-fn existing_column<'a>(totals: &ClassTotals<'a>) -> Option<(&'a str, f64)> {
-    let export = totals.export?;
-    let column = export.header.iter().position(|cell| {
-        cell.rsplit_once(" (")
-            .is_some_and(|(title, _)| names::squash(title) == names::squash(totals.title))
-    })?;
-    let maxima = export
-        .rows
+pub fn import_notes(totals: &ClassTotals) -> Vec<String> {
+    let Some(export) = totals.export else {
+        return Vec::new();
+    };
+    let own_points = text::number(totals.points, 2);
+    let Some(column) = Column::find(totals) else {
+        let titles = export
+            .header
+            .iter()
+            .filter(|it| assignment_title(it).is_some());
+        let titles: Vec<String> = titles.map(|title| format!("`{title}`")).collect();
+        return vec![format!(
+            "the title `{}` fits no one column of the gradebook, so {TABLE_FILE} proposes a new assignment \
+             of {own_points} points; to fill a column, give --title one of: {}",
+            totals.title,
+            titles.join(", ")
+        )];
+    };
+    let title = column.title();
+    let mut notes = Vec::new();
+    match column.points() {
+        Some(points) if points == totals.points => {}
+        Some(points) => notes.push(format!(
+            "{TABLE_FILE} is scaled to the {} points of `{title}`",
+            text::number(points, 2)
+        )),
+        None => notes.push(format!(
+            "the gradebook gives no maximum for `{title}`, so {TABLE_FILE} sets it to {own_points}"
+        )),
+    }
+    let excused: Vec<_> = totals
+        .students
         .iter()
-        .find(|row| export.cell(row, &["student"]) == MAXIMUM_ROW);
-    let points = maxima.and_then(|row| csv_table::number(row.get(column)));
-    Some((&export.header[column], points.unwrap_or(totals.points)))
+        .filter(|it| column.excuses(it))
+        .collect();
+    if !excused.is_empty() {
+        notes.push(format!(
+            "{TABLE_FILE} leaves out those who are excused: {}",
+            some_names(&excused)
+        ));
+    }
+    notes
 }
 
-fn student_cells<'a>(student: &StudentTotal<'a>, export: Option<&'a CsvTable>) -> [&'a str; 5] {
+/// The export's column for this assignment.
+struct Column<'a> {
+    export: &'a CsvTable,
+    index: usize,
+}
+
+impl<'a> Column<'a> {
+    /// An exact title wins, since `Lab 1.1` and `Lab 11` have the same letters and digits.
+    fn find(totals: &ClassTotals<'a>) -> Option<Self> {
+        let export = totals.export?;
+        let find = |same: &dyn Fn(&str) -> bool| {
+            names::only((0..export.header.len()).filter(|&index| {
+                let column = &export.header[index];
+                assignment_title(column).is_some_and(|title| same(title) || same(column))
+            }))
+        };
+        let wanted = totals.title.trim();
+        let index = find(&|title| title == wanted)
+            .or_else(|| find(&|title| letters_apart(title) == letters_apart(wanted)))?;
+        Some(Self { export, index })
+    }
+
+    fn title(&self) -> &'a str {
+        &self.export.header[self.index]
+    }
+
+    fn points(&self) -> Option<f64> {
+        let is_maxima = |row: &&Row| {
+            row.cells
+                .iter()
+                .any(|cell| names::squash(cell) == names::squash(MAXIMUM_ROW))
+        };
+        csv_table::number(self.export.rows.iter().find(is_maxima)?.get(self.index))
+    }
+
+    fn excuses(&self, student: &StudentTotal) -> bool {
+        let row = student.roster_row.map(|row| &self.export.rows[row]);
+        row.is_some_and(|row| row.get(self.index).eq_ignore_ascii_case("EX"))
+    }
+}
+
+/// A title's letters run together, and its numbers each by itself.
+fn letters_apart(title: &str) -> (String, Vec<String>) {
+    let is_number = |word: &String| word.starts_with(char::is_numeric);
+    let numbers = names::words(title).into_iter().filter(is_number);
+    (names::squash(title), numbers.collect())
+}
+
+fn student_cells(student: &StudentTotal, export: Option<&CsvTable>) -> [String; 5] {
     if let (Some(export), Some(row)) = (export, student.roster_row) {
-        return STUDENT_COLUMNS
-            .map(|title| export.cell(&export.rows[row], &[&names::squash(title)]));
+        let cell = |title: &str| export.cell(&export.rows[row], &[&names::squash(title)]);
+        let mut cells = STUDENT_COLUMNS.map(|title| cell(title).to_owned());
+        // Canvas takes whole names from anybody, and split ones only where it is set to.
+        if cells[0].is_empty() {
+            cells[0] = format!("{}, {}", cell("LastName"), cell("FirstName"));
+        }
+        return cells;
     }
     let is_anonymous = student.download_name.starts_with(ANONYMOUS);
     let site_id = if is_anonymous { None } else { student.site_id };
@@ -143,6 +270,7 @@ fn student_cells<'a>(student: &StudentTotal<'a>, export: Option<&'a CsvTable>) -
         "",
         "",
     ]
+    .map(str::to_owned)
 }
 
 #[cfg(test)]

@@ -14,9 +14,9 @@ use crate::base::atomic_write::{AtomicFile, write_atomically};
 use crate::base::diagnostic::{Diagnostic, IoContext, Result};
 use crate::base::model::{Isolation, Judgement, MIB, Verdict};
 use crate::base::{format_version, style, text};
-use crate::grade::assignment::Assignment;
+use crate::grade::assignment::{Assignment, refuse_minimised};
 use crate::grade::blob_store::BlobStore;
-use crate::grade::file_selection::{self, Selection};
+use crate::grade::file_selection::{self, Selection, Work};
 use crate::grade::intake::Intake;
 use crate::grade::mark::passed_tests;
 use crate::grade::report::failure;
@@ -62,6 +62,13 @@ pub fn write_autograder(
     binary: Option<&Path>,
     out: &Path,
 ) -> Result<()> {
+    refuse_minimised(problem)?;
+    if options.points.is_some() && problem.scored && problem.best_score(&problem.tree).is_none() {
+        let message = format!("`{}` has no best score to scale --points to", problem.id);
+        return Err(
+            Diagnostic::input(message).fix("give its tests a `range`, or leave out --points")
+        );
+    }
     let binary = match binary {
         Some(path) => path.to_owned(),
         None => own_binary()?,
@@ -148,6 +155,7 @@ impl AutograderRun {
         let folder = folder.canonicalize().or_input("read", folder)?;
         cx.sandbox.hide(&folder);
         let (problem, options) = read_manifest(&folder)?;
+        refuse_minimised(&problem)?;
 
         let blobs = BlobStore::new_in(cx.cache.private_dir())?;
         let intake = Intake {
@@ -157,7 +165,13 @@ impl AutograderRun {
         };
         let student = intake.read_student(submission)?;
         let sources = student.read_all(&blobs, &cx.toolchain)?;
-        let files = match file_selection::select(&student, &sources, 0, 1, None) {
+        let work = Work {
+            toolchain: &cx.toolchain,
+            student: &student,
+            sources: &sources,
+            loose_files: &Default::default(),
+        };
+        let files = match file_selection::select(&work, 0, 1, None) {
             Selection::Program { files, .. } => files,
             Selection::Unclear { why, .. } => return self.judge_nothing(&why),
             Selection::Missing => return self.judge_nothing("no source file was handed in"),

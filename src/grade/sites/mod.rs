@@ -7,11 +7,13 @@ pub mod canvas;
 pub mod gradescope;
 mod model;
 mod moodle;
+mod moodle_import;
 
 use std::collections::HashSet;
 use std::io::{self, Write};
 
 pub use self::model::{ClassTotals, DownloadName, SiteColumns, StudentTotal};
+pub use self::moodle_import::check_scale;
 use super::csv_table::{CsvTable, Row};
 
 /// Every file that [`Site::table_file`] can name.
@@ -99,6 +101,35 @@ impl Site {
         }
     }
 
+    /// Whether the site itself puts this column in its export.
+    pub fn owns_column(self, table: &CsvTable, column: usize) -> bool {
+        match self {
+            Self::Plain => false,
+            Self::Canvas => canvas::owns_column(&table.header[column]),
+            Self::Moodle => moodle::owns_column(table, column),
+        }
+    }
+
+    /// Where an export in another language would have the students' teams.
+    pub fn untitled_team_column(self, table: &CsvTable) -> Option<usize> {
+        match self {
+            Self::Plain | Self::Canvas => None,
+            Self::Moodle => moodle::translated_team_column(table),
+        }
+    }
+
+    pub fn export_tells_lateness(self, table: &CsvTable) -> bool {
+        self == Self::Moodle && moodle::tells_lateness(table)
+    }
+
+    /// What the teacher must know before importing the table.
+    pub fn import_notes(self, totals: &ClassTotals) -> Vec<String> {
+        match self {
+            Self::Plain | Self::Canvas => canvas::import_notes(totals),
+            Self::Moodle => moodle_import::notes(totals),
+        }
+    }
+
     /// The site that gets a table of totals to import.
     pub fn to_import_into(download: Self, roster: Option<Self>) -> Self {
         if download == Self::Moodle || roster == Some(Self::Moodle) {
@@ -118,7 +149,7 @@ impl Site {
     pub fn write_table(self, totals: &ClassTotals, out: &mut dyn Write) -> io::Result<()> {
         match self {
             Self::Plain | Self::Canvas => canvas::write_table(totals, out),
-            Self::Moodle => moodle::write_table(totals, out),
+            Self::Moodle => moodle_import::write_table(totals, out),
         }
     }
 }

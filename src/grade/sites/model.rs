@@ -30,6 +30,8 @@ pub struct SiteColumns<'a> {
 pub struct ClassTotals<'a> {
     pub title: &'a str,
     pub points: f64,
+    /// Empty, or the least share for each value of the site's scale but the lowest.
+    pub scale: &'a [f64],
     /// The roster, if it is this site's own export.
     pub export: Option<&'a CsvTable>,
     /// Only those who have a total.
@@ -50,4 +52,15 @@ pub struct StudentTotal<'a> {
 /// Whether `word` could be a number from a site's database.
 pub fn is_id(word: &str) -> bool {
     !word.starts_with('0') && !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+/// The first few of some students' names.
+pub fn some_names(students: &[&StudentTotal]) -> String {
+    const MOST_NAMES: usize = 5;
+    let names = students.iter().map(|student| format!("`{}`", student.name));
+    let mut shown: Vec<String> = names.take(MOST_NAMES).collect();
+    if students.len() > MOST_NAMES {
+        shown.push(format!("and {} more", students.len() - MOST_NAMES));
+    }
+    shown.join(", ")
 }

@@ -1,20 +1,35 @@
-//! Moodle: the names in its bulk download, and its grading worksheet, which we read and fill in.
+//! Moodle: the names in its bulk download, and the columns of its grading worksheet.
 //!
 //! A worksheet's titles are in the teacher's language, so its columns are also found by position.
 
 use std::collections::HashSet;
-use std::io::{self, Write};
 
-use super::model::{ClassTotals, DownloadName, SiteColumns, is_id};
-use crate::base::text;
-use crate::grade::csv_table::{self, CsvTable, CsvWriter, Row};
-use crate::grade::mark::rounded;
+use super::model::{DownloadName, SiteColumns, is_id};
+use crate::grade::csv_table::{self, CsvTable, Row};
 use crate::grade::names;
 
 pub const TABLE_FILE: &str = "moodle.csv";
 /// What a text entry is downloaded as.
 pub const TYPED_FILE: &str = "onlinetext.html";
-const PARTICIPANT: &str = "Participant";
+pub const PARTICIPANT: &str = "Participant";
+/// How the squashed English titles of a worksheet start.
+const OWN_COLUMNS: [&str; 15] = [
+    "status",
+    "group",
+    "grade",
+    "maximumgrade",
+    "scale",
+    "marker",
+    "marking",
+    "lastmodified",
+    "feedback",
+    "onlinetext",
+    "duedate",
+    "cutoffdate",
+    "allowsubmissions",
+    "department",
+    "institution",
+];
 
 pub fn is_download(names: &[&str]) -> bool {
     names.iter().any(|name| parse_name(name).is_some())
@@ -59,7 +74,7 @@ pub fn is_worksheet(table: &CsvTable) -> bool {
         .any(|row| table.cell(row, &["identifier"]).starts_with(PARTICIPANT))
 }
 
-/// A translated worksheet is known by its shape, and by holding a number from the download.
+/// A translated worksheet is known by its shape, and by a number from the download or a maximum.
 pub fn is_translated_worksheet(table: &CsvTable, download_ids: &HashSet<&str>) -> bool {
     let mut numbers = table
         .rows
@@ -69,7 +84,9 @@ pub fn is_translated_worksheet(table: &CsvTable, download_ids: &HashSet<&str>) -
         .rows
         .iter()
         .all(|row| has_worksheet_shape(&table.header, row))
-        && numbers.any(|number| download_ids.contains(number))
+        && (numbers.any(|number| download_ids.contains(number))
+            // The numbers of teams are not in it.
+            || grade_column(table).is_some() && table.column(&["name", "login", "username"]).is_none())
 }
 
 pub fn read_roster_row<'a>(table: &CsvTable, row: &'a Row) -> SiteColumns<'a> {
@@ -83,88 +100,77 @@ pub fn read_roster_row<'a>(table: &CsvTable, row: &'a Row) -> SiteColumns<'a> {
     }
 }
 
-/// Fills in the teacher's own worksheet if there is one, since Moodle expects its translated titles.
-pub fn write_table(totals: &ClassTotals, out: &mut dyn Write) -> io::Result<()> {
-    let mut table = CsvWriter::for_spreadsheet(out)?;
-    if let Some(worksheet) = totals.export
-        && let Some(grade_column) = grade_column(worksheet)
-    {
-        fill_worksheet(totals, worksheet, grade_column, &mut table)?;
-    } else {
-        write_new_worksheet(totals, &mut table)?;
-    }
-    table.finish()
+/// Whether the statuses are in English, the only language in which we know the word for late.
+pub fn tells_lateness(table: &CsvTable) -> bool {
+    table.column(&["identifier"]).is_some() && table.column(&["status"]).is_some()
 }
 
-/// In any language, it is the last column that is all numbers.
-fn maximum_column(worksheet: &CsvTable) -> Option<usize> {
-    let is_numeric = |&column: &usize| {
-        worksheet
-            .rows
-            .iter()
-            .all(|row| csv_table::number(row.get(column)).is_some())
+/// In another language we can't tell Moodle's titles from the teacher's.
+pub fn owns_column(table: &CsvTable, column: usize) -> bool {
+    let title = names::squash(&table.header[column]);
+    table.column(&["identifier"]).is_none()
+        || OWN_COLUMNS.iter().any(|start| title.starts_with(start))
+}
+
+/// Teams stand between the status and the grade, before any marker.
+pub fn translated_team_column(table: &CsvTable) -> Option<usize> {
+    let column = grade_column(table)?.checked_sub(1)?;
+    (table.column(&["identifier"]).is_none() && column > 1).then_some(column)
+}
+
+/// The column that lists the values of the assignment's scale, one on each line.
+fn scale_column(worksheet: &CsvTable) -> Option<usize> {
+    if worksheet.column(&["maximumgrade"]).is_some() {
+        return None;
+    }
+    let is_scale =
+        |&column: &usize| constant(worksheet, column).is_some_and(|cell| cell.contains('\n'));
+    let by_shape = || {
+        (2..worksheet.header.len())
+            .find(is_scale)
+            .filter(|_| worksheet.column(&["identifier"]).is_none())
     };
+    worksheet.column(&["scale"]).or_else(by_shape)
+}
+
+/// The scale's values, the lowest first, with any spaces: Moodle compares those too.
+pub fn scale(worksheet: &CsvTable) -> Option<Vec<&str>> {
+    let cell = worksheet
+        .rows
+        .first()?
+        .cells
+        .get(scale_column(worksheet)?)?;
+    Some(cell.lines().collect()).filter(|values: &Vec<_>| !values.is_empty())
+}
+
+/// In any language, it is the last column with the same number in every row.
+pub fn maximum_column(worksheet: &CsvTable) -> Option<usize> {
+    let is_maximum = |&column: &usize| {
+        constant(worksheet, column)
+            .and_then(csv_table::number)
+            .is_some()
+    };
+    let first = worksheet.column(&["grade"]).map_or(2, |grade| grade + 1);
     worksheet
         .column(&["maximumgrade"])
-        .or_else(|| (2..worksheet.header.len()).rfind(is_numeric))
+        .or_else(|| (first..worksheet.header.len()).rfind(is_maximum))
 }
 
-fn grade_column(worksheet: &CsvTable) -> Option<usize> {
+pub fn grade_column(worksheet: &CsvTable) -> Option<usize> {
+    let next = || scale_column(worksheet).or_else(|| maximum_column(worksheet));
     worksheet
         .column(&["grade"])
-        .or_else(|| maximum_column(worksheet)?.checked_sub(1))
+        .or_else(|| next()?.checked_sub(1))
 }
 
-fn fill_worksheet(
-    totals: &ClassTotals,
-    worksheet: &CsvTable,
-    grade_column: usize,
-    table: &mut CsvWriter,
-) -> io::Result<()> {
-    let mut shares = vec![None; worksheet.rows.len()];
-    for student in &totals.students {
-        if let Some(row) = student.roster_row {
-            shares[row] = Some(student.share);
-        }
-    }
-    let maximum_column = maximum_column(worksheet);
-    table.row(&worksheet.header)?;
-    for (row, share) in worksheet.rows.iter().zip(shares) {
-        let mut cells: Vec<String> = row.cells.iter().map(str::to_owned).collect();
-        cells.resize(worksheet.header.len(), String::new());
-        if let Some(share) = share {
-            let maximum = maximum_column.and_then(|column| csv_table::number(row.get(column)));
-            // Moodle skips a grade above the maximum without a word.
-            cells[grade_column] =
-                text::number(share.min(1.0) * maximum.unwrap_or(totals.points), 2);
-        }
-        table.row(cells)?;
-    }
-    Ok(())
-}
-
-fn write_new_worksheet(totals: &ClassTotals, table: &mut CsvWriter) -> io::Result<()> {
-    table.row([
-        "Identifier",
-        "Full name",
-        "Grade",
-        "Maximum Grade",
-        "Last modified (grade)",
-    ])?;
-    let maximum = text::number(totals.points, 4);
-    for student in &totals.students {
-        if let Some(id) = student.site_id {
-            let grade = text::number(rounded(student.share * totals.points), 2);
-            table.row([
-                &format!("{PARTICIPANT} {id}"),
-                student.name,
-                &grade,
-                &maximum,
-                "-",
-            ])?;
-        }
-    }
-    Ok(())
+/// The cell that every row has in this column.
+fn constant(worksheet: &CsvTable, column: usize) -> Option<&str> {
+    let first = worksheet.rows.first()?.get(column);
+    worksheet
+        .rows
+        .iter()
+        .all(|row| row.get(column) == first)
+        .then_some(first)
 }
 
 #[cfg(test)]

@@ -9,7 +9,7 @@ use super::clock::{self, MINUTE};
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::problem::{self, Yaml};
 use crate::testset::prepare::Overrides;
-use crate::testset::problem_list::{ListEntry, ProblemList, string, strings, whole_number};
+use crate::testset::problem_list::{ListEntry, ProblemList, Reader, string, strings, whole_number};
 
 const MAX_PROBLEMS: usize = 200;
 const MAX_SOURCE_KIB: usize = 1024;
@@ -85,6 +85,8 @@ pub struct ContestRules {
     pub languages: Vec<String>,
     pub limits: SubmissionLimits,
     pub problems: Vec<ContestProblem>,
+    /// Names the file's keys that have no effect.
+    pub warnings: Vec<String>,
 }
 
 impl ContestRules {
@@ -166,6 +168,7 @@ impl ContestRules {
             languages: strings(file, "languages")?,
             limits: file.read("limits", submission_limits)?.unwrap_or_default(),
             problems: contest_problems(&list.problems)?,
+            warnings: list.unused_keys(Reader::Serve),
         })
     }
 }
