@@ -213,11 +213,11 @@ fn an_error_that_equals_the_tolerance_passes_on_both_sides() {
         for sign in [-1, 1] {
             let absolute = |off: i64| {
                 let got = decimal(want + sign * off, 9);
-                mismatch(&got, &decimal(want, 9), "float_absolute_tolerance 1e-6").is_none()
+                mismatch(&got, decimal(want, 9), "float_absolute_tolerance 1e-6").is_none()
             };
             let relative = |off: i64| {
                 let got = decimal(want * (1_000_000_000 + sign * off / 10), 9);
-                mismatch(&got, &decimal(want, 0), "float_relative_tolerance 1e-7").is_none()
+                mismatch(&got, decimal(want, 0), "float_relative_tolerance 1e-7").is_none()
             };
             assert!(absolute(1000) && !absolute(1001), "{want}");
             assert!(
@@ -248,9 +248,9 @@ fn any_order_names_the_one_changed_token_among_many() {
     let tokens: Vec<String> = (0..40_000).map(|number| format!("{number:017}")).collect();
     let answer = tokens.join(" ");
     let reversed: Vec<&str> = tokens.iter().rev().map(String::as_str).collect();
-    assert_eq!(message(&reversed.join(" "), &answer, "any_order"), "");
+    assert_eq!(message(reversed.join(" "), &answer, "any_order"), "");
     assert_eq!(
-        message(&reversed[1..].join(" "), &answer, "any_order"),
+        message(reversed[1..].join(" "), &answer, "any_order"),
         "the token `00000000000039999` comes 0 times in the output and 1 time in the answer"
     );
 }
