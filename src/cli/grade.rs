@@ -14,6 +14,7 @@ use crate::grade::report::{self, SummaryJson};
 use crate::grade::{self, GradeRequest, Reveal, Settings, Site};
 use crate::judge::LocalExecutor;
 use crate::sandbox::Secrecy;
+use crate::search::hunt;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -72,6 +73,15 @@ pub struct Args {
     /// Run every test, even those that can't change a score
     #[arg(long)]
     all: bool,
+    /// Search for inputs that break the programs that pass, and judge everybody on them
+    #[arg(long)]
+    hunt: bool,
+    /// How long to hunt each program [default: 5]
+    #[arg(long, value_name = "S", requires = "hunt", value_parser = problem_args::milliseconds)]
+    seconds: Option<u64>,
+    /// Fail C and C++ programs for undefined behaviour that a sanitizer shows
+    #[arg(long)]
+    sanitize: bool,
     /// Judge everything again, changed or not
     #[arg(long)]
     rejudge: bool,
@@ -130,7 +140,7 @@ impl Args {
             self.tests
                 .replaced(file.problems.iter().map(|it| &it.overrides)),
         );
-        if self.trusted && self.queue.is_some() {
+        if self.trusted && self.queue.is_some() && !self.hunt {
             unused.push("--trusted is not used with --queue: each worker has its own".into());
         }
         let mut settings = Settings {
@@ -158,7 +168,7 @@ pub fn run(args: Args, app: &App) -> Result<Exit> {
         return run_autograder(&args, app);
     }
     let settings = args.settings()?;
-    if args.queue.is_none() {
+    if args.queue.is_none() || args.hunt {
         app.require_isolation(args.trusted)?;
     }
     let cx = app.context()?;
@@ -170,6 +180,11 @@ pub fn run(args: Args, app: &App) -> Result<Exit> {
         out: &args.out,
         site: args.layout.map(Site::from),
         rejudge: args.rejudge,
+        hunt: args.hunt.then(|| {
+            args.seconds
+                .map_or(hunt::DEFAULT_TIME, Duration::from_millis)
+        }),
+        sanitize: args.sanitize,
     };
     let graded = grade::grade_class(&cx, &*executor, &request)?;
 

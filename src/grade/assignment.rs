@@ -42,6 +42,8 @@ pub struct Assignment {
     /// Empty, or as in [`Settings::scale`].
     pub scale: Vec<f64>,
     pub problems: Vec<AssignedProblem>,
+    /// Whether programs are built with run-time checks.
+    pub sanitize: bool,
 }
 
 impl Assignment {
@@ -71,6 +73,7 @@ impl Assignment {
             late_penalty: settings.late_penalty.unwrap_or(0.0),
             scale: settings.scale.clone().unwrap_or_default(),
             problems,
+            sanitize: false,
         })
     }
 

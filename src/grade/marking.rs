@@ -5,6 +5,7 @@
 
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc;
 
@@ -24,6 +25,7 @@ use crate::base::model::{Event, Verdict};
 use crate::base::text;
 use crate::judge::{self, Context, Executor, Job, Options, WorkerConsistency};
 use crate::language::Source;
+use crate::testset::prepare;
 
 /// A mark that waits for a judgement.
 struct PendingMark {
@@ -147,15 +149,22 @@ impl Marking<'_> {
     fn job(&self, gradebook: &Gradebook, id: MarkId) -> Result<Job> {
         let problem = &gradebook.assignment.problems[id.problem];
         let files = &gradebook.mark(id).files;
+        let student = &gradebook.students[id.student];
+        let source = student.program(files, &gradebook.blobs, &gradebook.toolchain)?;
+        let (mut prepared, sanitize) = (problem.prepared.clone(), gradebook.assignment.sanitize);
+        if sanitize {
+            prepare::allow_for_sanitizers(
+                self.cx,
+                &source,
+                &mut Arc::make_mut(&mut prepared).limits,
+            );
+        }
         Ok(Job {
-            problem: problem.prepared.clone(),
-            source: gradebook.students[id.student].program(
-                files,
-                &gradebook.blobs,
-                &gradebook.toolchain,
-            )?,
+            problem: prepared,
+            source,
             options: Options {
                 all: self.run_all_tests || problem.per_test,
+                sanitize,
                 ..Options::default()
             },
             ticket: gradebook.log.fresh_starts().to_string(),

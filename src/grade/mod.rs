@@ -12,6 +12,8 @@ mod dependencies;
 mod disputes;
 mod file_selection;
 mod gradebook;
+mod hunt;
+mod hunt_file;
 mod import_table;
 mod intake;
 mod judgement_log;

@@ -2,10 +2,12 @@
 
 use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use super::assignment::Assignment;
 use super::blob_store::BlobStore;
 use super::gradebook::{ClosePair, Gradebook};
+use super::hunt::Hunts;
 use super::intake::Intake;
 use super::judgement_log::JudgementLog;
 use super::mark::MarkId;
@@ -30,6 +32,10 @@ pub struct GradeRequest<'a> {
     pub site: Option<Site>,
     /// Judge everything again, changed or not.
     pub rejudge: bool,
+    /// How long to hunt each program that passes.
+    pub hunt: Option<Duration>,
+    /// Judge with run-time checks, in the languages that have them.
+    pub sanitize: bool,
 }
 
 pub struct GradedClass {
@@ -68,7 +74,18 @@ pub fn grade_class(
         overrides: &overrides,
         run_all_tests: request.settings.all,
     };
-    marking.run(&mut gradebook, &folder.previous_marks())?;
+    gradebook.assignment.sanitize = request.sanitize;
+    let mut hunts = Hunts::open(
+        request.out,
+        &gradebook.assignment,
+        request.rejudge && request.hunt.is_some(),
+    )?;
+    hunts.mark(
+        &marking,
+        &mut gradebook,
+        &folder.previous_marks(),
+        request.hunt,
+    )?;
     gradebook.disputes = reference_check::find_disputes(&marking, &gradebook)?;
     gradebook.changes = previous_marks::changes(&gradebook, &folder.previous_marks())?;
 

@@ -75,6 +75,11 @@ impl JobId {
             .with(format!("[{limits},{compile_limits},{}]", job.options.all))
             .with(compiler)
             .with(language_hash);
+        let key = if job.options.sanitize {
+            key.with("sanitized")
+        } else {
+            key
+        };
         let bits = u128::from_str_radix(&key.to_string(), 16).unwrap_or_default();
         Self([(bits >> 64) as u64, bits as u64])
     }

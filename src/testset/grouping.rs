@@ -91,6 +91,41 @@ pub fn add_tests(problem: &mut Problem, spec: Option<&Spec>, set: &TestSet) -> R
     Ok(())
 }
 
+/// Adds one test to a complete problem, in each subtask whose condition it meets.
+/// False, and nothing is added, if its input is not valid.
+#[cfg(feature = "grade")]
+pub fn add_one(problem: &mut Problem, spec: &Spec, test: Test) -> Result<bool> {
+    let input = text::read(&test.input, MAX_INPUT_BYTES)?;
+    let Ok((_, subtasks)) = size_and_subtasks(spec, input.as_bytes()) else {
+        return Ok(false);
+    };
+    let index = problem.tests.len();
+    problem.tests.push(test);
+    match (spec.subtasks(), problem.scored) {
+        ([], false) => problem.tree.members.push(Member::Test(index)),
+        ([], true) => extend_secret(&mut problem.tree, index..index + 1),
+        (all, _) => {
+            for subtask in subtasks {
+                let name = format!("{SECRET}/{}", all[subtask].name);
+                add_to_group(&mut problem.tree, &name, index);
+            }
+        }
+    }
+    Ok(true)
+}
+
+#[cfg(feature = "grade")]
+fn add_to_group(group: &mut Group, name: &str, test: usize) {
+    if group.name == name {
+        return group.members.push(Member::Test(test));
+    }
+    for member in &mut group.members {
+        if let Member::Group(inner) = member {
+            add_to_group(inner, name, test);
+        }
+    }
+}
+
 fn unused_name(locked: &LockedTest, stored: &[Test]) -> String {
     let mut name = locked.name.clone();
     while stored.iter().any(|test| test.name == name) {

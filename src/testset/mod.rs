@@ -31,3 +31,5 @@ pub use self::publish::{Request, publish};
 pub use self::recipe::{EQUIVALENT_MUTANTS, GENERATORS, KEPT_INPUTS, read_settings};
 pub use self::substitute::{add_test, with_other_tests, with_uniform_tests, without_tests};
 pub use self::summary::{GroupSummary, Published};
+#[cfg(feature = "grade")]
+pub use self::{grouping::takes_generated_tests, substitute::add_input};

@@ -63,6 +63,27 @@ pub fn add_test(cx: &Context, problem: &mut Problem, test: Test) -> Result<()> {
     answers::fill(cx, problem)
 }
 
+/// Adds `test` to any complete problem, with the reference's answer. False if its spec refuses the input.
+#[cfg(feature = "grade")]
+pub fn add_input(
+    cx: &Context,
+    problem: &mut Problem,
+    spec: &crate::spec::Spec,
+    test: Test,
+) -> Result<bool> {
+    let checker_args = problem.secret_args.clone();
+    let is_added = grouping::add_one(
+        problem,
+        spec,
+        Test {
+            checker_args,
+            ..test
+        },
+    )?;
+    answers::fill(cx, problem)?;
+    Ok(is_added)
+}
+
 fn with_only(problem: &Problem, set: &TestSet) -> Result<Problem> {
     let mut problem = without_tests(problem);
     grouping::add_tests(&mut problem, None, set)?;

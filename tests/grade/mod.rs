@@ -4,6 +4,8 @@ mod agreement;
 mod class;
 mod disputes;
 mod gradescope;
+#[cfg(feature = "analysis")]
+mod hunting;
 mod intake;
 mod marks;
 mod pages;
