@@ -28,6 +28,8 @@ const UNSCREENED: u64 = 220;
 /// What a thread draws for one batch at most.
 const BATCH_INPUTS: usize = 200;
 const BATCH_BYTES: usize = 1 << 20;
+/// Batches grow while they take less than this.
+const BATCH_TIME: Duration = Duration::from_secs(1);
 
 /// How long to search. Shrinking a find may take longer.
 #[derive(Clone, Copy)]
@@ -246,9 +248,7 @@ impl Search<'_> {
                 self.note_error(first.iteration, error);
             }
             wanted = match self.screen.get() {
-                Some(_) if started.elapsed() < SEARCH_AFTER_FIND / 4 => {
-                    BATCH_INPUTS.min(4 * wanted)
-                }
+                Some(_) if started.elapsed() < BATCH_TIME => BATCH_INPUTS.min(4 * wanted),
                 _ => wanted.div_ceil(2),
             };
         }
