@@ -31,4 +31,5 @@ mod spec;
 mod stones;
 mod stored;
 mod stress;
+mod validity;
 mod verify;

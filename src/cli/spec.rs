@@ -50,6 +50,9 @@ fn size(text: &str) -> Result<Size, String> {
 
 pub fn run(args: Args, app: &App) -> Result<Exit> {
     let spec = problem_args::spec(&args.spec, "spec")?;
+    if spec.refusal_code().is_some() {
+        app.warn("no reference is run here, so an input that it would refuse counts as valid");
+    }
     let subtask = report::find_subtask(&spec, args.subtask.as_deref())?;
     if !args.files.is_empty() {
         let checked = report::check_files(&spec, &args.files, subtask)?;

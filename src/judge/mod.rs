@@ -11,6 +11,7 @@ mod checker_program;
 pub mod compare;
 mod context;
 mod executor;
+mod input_validator;
 mod interactive;
 mod job_slots;
 pub mod json;
@@ -34,6 +35,7 @@ pub use self::build::{build, build_jury, build_reference, expect_built, read_jur
 pub use self::check_result::CheckResult;
 pub use self::context::Context;
 pub use self::executor::{Executor, Job, LocalExecutor, keep_busy};
+pub use self::input_validator::validator_refusal;
 pub use self::options::{OnTest, Options};
 pub use self::output_checker::OutputChecker;
 pub use self::runner::{Run, Runner};

@@ -3,6 +3,7 @@
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::judge::Context;
 use crate::problem::{self, Problem};
+use crate::search::validity;
 use crate::spec::Spec;
 use crate::testset::prepare::{self, Overrides};
 
@@ -16,11 +17,12 @@ pub fn open_problem(
     let Some(locator) = locator else {
         let mut problem = problem::empty_problem("the given spec");
         overrides.apply(&mut problem)?;
-        let spec = spec_of(&problem, spec)?;
+        let spec = validity::restrict(cx, &problem, spec_of(&problem, spec)?, None)?;
         return Ok((problem, spec));
     };
     let package = prepare::open(cx, locator, overrides)?;
     let spec = spec_of(&package.problem, spec)?;
+    let spec = validity::restrict(cx, &package.problem, spec, None)?;
     Ok((prepare::timed(cx, package, overrides)?, spec))
 }
 

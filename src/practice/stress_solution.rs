@@ -12,6 +12,7 @@ use crate::search::hunt::{HuntOptions, Hunter};
 use crate::search::stress::{
     self, Counterexample, Inputs, Programs, SearchOptions, StressResult, saved_cases,
 };
+use crate::search::validity;
 use crate::spec::Spec;
 use crate::testset::prepare::{self, Overrides};
 
@@ -80,6 +81,9 @@ impl StressRequest<'_> {
             }
         };
         let (reference, generator) = others?;
+        let spec = spec
+            .map(|spec| validity::restrict(cx, &problem, spec, reference.as_ref()))
+            .transpose()?;
 
         let programs = Programs::new(&problem, &solution, reference.as_ref());
         if problem.compares() {

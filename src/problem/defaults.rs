@@ -49,5 +49,6 @@ pub fn empty_problem(id: &str) -> Problem {
         constants: BTreeMap::new(),
         secret_args: Vec::new(),
         minimise: false,
+        validators: Vec::new(),
     }
 }

@@ -35,10 +35,10 @@ pub use self::library::{Difficulty, library, library_easiest_first};
 pub use self::locate::open;
 pub use self::metadata::Version;
 pub use self::model::{
-    Aggregation, Checker, Group, Member, Origin, Problem, Protocol, Test, TimingRule, VerdictRule,
+    Aggregation, Checker, Group, Member, Origin, Problem, Protocol, SPEC_VALIDATOR, Test,
+    TimingRule, Validator, ValidatorKind, VerdictRule,
 };
 pub use self::package::Package;
-pub use self::programs::{Validator, ValidatorKind};
 pub use self::show_report::{ShowReport, StarterReport};
 pub use self::statement::{Statement, StatementFormat, editorial, statement};
 pub use self::stored::content_hash;

@@ -52,6 +52,8 @@ pub struct Problem {
     pub secret_args: Vec<String>,
     /// Whether a lower score is the better one.
     pub minimise: bool,
+    /// Each with its arguments for a drawn input. Only drawing needs them, so they are never stored or moved.
+    pub validators: Vec<(Validator, Vec<String>)>,
 }
 
 impl Problem {
@@ -120,6 +122,28 @@ pub struct Test {
     pub args: Vec<String>,
     /// A folder whose files the submission finds in its working folder.
     pub files: Option<PathBuf>,
+}
+
+/// The name of the validator that an export writes from the input spec.
+pub const SPEC_VALIDATOR: &str = "from_spec";
+
+/// A program that says whether an input is valid.
+#[derive(Clone, Debug)]
+pub struct Validator {
+    /// Its file's or folder's name.
+    pub name: String,
+    pub program: JuryProgram,
+    pub kind: ValidatorKind,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ValidatorKind {
+    /// Exits with 42 for a valid input.
+    Icpc,
+    /// Exits with 0 for a valid input.
+    Testlib,
+    /// A script for the outside interpreter of this name.
+    Script(&'static str),
 }
 
 #[derive(Clone, Debug)]

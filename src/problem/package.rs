@@ -6,7 +6,8 @@ use super::data::{self, Case, OutputExample, ValidatorArgs};
 use super::defaults::empty_problem;
 use super::findings::{self, Finding, Findings};
 use super::metadata::{Metadata, Version};
-use super::programs::{self, Validator};
+use super::model::Validator;
+use super::programs;
 use super::submissions::{self, Submission};
 use super::{Origin, Problem, plain_folder, scoring, unused};
 use crate::base::cache::Cache;
@@ -47,6 +48,10 @@ pub fn read(cache: &Cache, root: &Path, id: &str, origin: Origin) -> Result<Pack
         _ => data::read(&mut problem, &metadata, &findings)?,
     };
     unused::validator_args(&data.cases, &programs.validators, &findings);
+    for validator in &programs.validators {
+        let args = data.secret_validator_args.of(&validator.name);
+        problem.validators.push((validator.clone(), args));
+    }
     let submissions = submissions::read(&problem, metadata.version, &findings)?;
     // Only DOMjudge states scores in a source.
     if problem.scored

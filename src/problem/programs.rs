@@ -8,7 +8,7 @@ use std::path::{Component, Path};
 
 use super::findings::Findings;
 use super::metadata::{self, JUDGING_KEYS, Metadata};
-use super::{Checker, Origin, Problem, Protocol, Version, Yaml};
+use super::{Checker, Origin, Problem, Protocol, Validator, ValidatorKind, Version, Yaml};
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::files::{self, Entry};
 use crate::base::format_version;
@@ -18,25 +18,6 @@ use crate::language::JuryProgram;
 
 /// The newest version of `generators/judging.yaml`.
 const JUDGING_VERSION: u32 = 1;
-
-/// A program that says whether an input is valid.
-#[derive(Clone, Debug)]
-pub struct Validator {
-    /// Its file's or folder's name.
-    pub name: String,
-    pub program: JuryProgram,
-    pub kind: ValidatorKind,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum ValidatorKind {
-    /// Exits with 42 for a valid input.
-    Icpc,
-    /// Exits with 0 for a valid input.
-    Testlib,
-    /// A script for the outside interpreter of this name.
-    Script(&'static str),
-}
 
 /// What only a package's setter needs of its programs.
 pub struct SetterPrograms {

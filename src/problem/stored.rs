@@ -155,6 +155,7 @@ impl From<StoredProblem> for Problem {
             constants: stored.constants,
             secret_args: stored.secret_args,
             minimise: stored.minimise,
+            validators: Vec::new(),
         }
     }
 }

@@ -5,7 +5,7 @@
 use super::data::Case;
 use super::findings::Findings;
 use super::metadata::{Metadata, Version};
-use super::programs::Validator;
+use super::model::Validator;
 use super::{Aggregation, Group, Origin, Problem, Protocol, TestlibArgs, Yaml};
 use crate::base::diagnostic::Result;
 use crate::base::{files, text};

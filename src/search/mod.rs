@@ -6,3 +6,4 @@ pub mod hunt;
 pub mod mutation;
 pub mod probes;
 pub mod stress;
+pub mod validity;

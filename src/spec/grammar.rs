@@ -42,6 +42,8 @@ pub struct Grammar {
     pub cases: Option<Cases>,
     /// Written text might read back another way, so what is generated has to be reread.
     pub is_ambiguous: bool,
+    /// The exit code by which the reference says that an input is invalid.
+    pub refusal_code: Option<u8>,
 }
 
 #[derive(Clone, Debug, PartialEq)]

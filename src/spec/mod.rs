@@ -11,6 +11,7 @@ mod draw;
 mod enumerate;
 mod expr;
 mod fill;
+mod filter;
 mod grammar;
 mod graph;
 mod instance;

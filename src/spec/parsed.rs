@@ -4,6 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::change::{self, Change};
+use super::filter::Filter;
 use super::grammar::{Grammar, Subtask};
 use super::instance::Instance;
 use super::measures::{self, Measure};
@@ -16,12 +17,12 @@ use crate::base::rng::Rng;
 use crate::base::text;
 
 #[derive(Clone, Debug)]
-pub struct Spec(pub(super) Arc<Grammar>);
+pub struct Spec(pub(super) Arc<Grammar>, Filter);
 
 impl Spec {
     /// `origin` names the text in errors.
     pub fn parse(text: &str, origin: &str) -> Result<Self> {
-        parse::parse(text, origin).map(|grammar| Self(Arc::new(grammar)))
+        parse::parse(text, origin).map(|grammar| Self(Arc::new(grammar), Filter::default()))
     }
 
     pub fn load(path: &Path) -> Result<Self> {
@@ -30,6 +31,19 @@ impl Spec {
             &text::read(path, 2 * parse::MAX_BYTES as u64)?,
             &path.display().to_string(),
         )
+    }
+
+    /// The exit code by which the reference says that an input is invalid, if the spec states one.
+    pub fn refusal_code(&self) -> Option<u8> {
+        self.0.refusal_code
+    }
+
+    /// This spec, making no input for which `refusal` gives a reason. Reading is not affected.
+    pub fn refusing(
+        self,
+        refusal: impl Fn(&[u8]) -> Result<Option<String>> + Send + Sync + 'static,
+    ) -> Self {
+        Self(self.0, Filter(Some(Arc::new(refusal))))
     }
 
     pub fn subtasks(&self) -> &[Subtask] {
@@ -54,23 +68,25 @@ impl Spec {
     }
 
     pub fn draw(&self, request: &DrawRequest, rng: &mut Rng) -> Result<Instance> {
-        draw::draw(&self.0, request, rng)
+        self.1.draw(&self.0, request, rng)
     }
 
     /// What [`draw`](Self::draw) gives, if its first try succeeds at little cost.
     pub fn draw_cheaply(&self, request: &DrawRequest, rng: &mut Rng) -> Option<Instance> {
-        draw::draw_cheaply(&self.0, request, rng)
+        draw::draw_cheaply(&self.0, request, rng).filter(|made| self.1.allows(made))
     }
 
     /// Every valid input, if there are at most `limit` and they are easy to list.
     /// With a `reach`, only those whose values and lengths are within it of the smallest.
     pub fn enumerate(&self, reach: Option<u64>, limit: usize) -> Option<Vec<Instance>> {
-        enumerate::enumerate(&self.0, reach, limit)
+        let mut all = enumerate::enumerate(&self.0, reach, limit)?;
+        all.retain(|made| self.1.allows(made));
+        Some(all)
     }
 
     /// A valid input that is `instance` with `change` made to it, if that suits it.
     pub fn change(&self, instance: &Instance, change: &Change, rng: &mut Rng) -> Option<Instance> {
-        change::apply(instance, change, rng)
+        change::apply(instance, change, rng).filter(|made| self.1.allows(made))
     }
 
     pub fn measures(&self, instance: &Instance) -> Vec<Measure> {
@@ -91,7 +107,7 @@ impl Spec {
         subtask: Option<usize>,
         rng: &mut Rng,
     ) -> Option<Instance> {
-        neighbours::halfway(a, b, subtask, rng)
+        neighbours::halfway(a, b, subtask, rng).filter(|made| self.1.allows(made))
     }
 
     /// An input with the lengths and branches of `like` and other contents: a partner for `halfway`.
@@ -121,7 +137,8 @@ impl Spec {
         let redrawn = attempt(shape)
             .or_else(|_| attempt(shape))
             .or_else(|_| attempt(Shape::Random));
-        redrawn.map_err(|error| draw::draw_error(&self.0, subtask, error))
+        self.1
+            .check(redrawn.map_err(|error| draw::draw_error(&self.0, subtask, error))?)
     }
 
     /// A valid input that differs a little from `instance`.
@@ -131,7 +148,7 @@ impl Spec {
         subtask: Option<usize>,
         rng: &mut Rng,
     ) -> Option<Instance> {
-        neighbours::neighbour(instance, subtask, rng)
+        neighbours::neighbour(instance, subtask, rng).filter(|made| self.1.allows(made))
     }
 
     /// The simplest input found that still fails `test`. No input is offered twice.
@@ -140,7 +157,10 @@ impl Spec {
         start: Instance,
         test: &mut dyn FnMut(&Instance) -> CandidateResult,
     ) -> Instance {
-        shrink::shrink(start, test)
+        shrink::shrink(start, &mut |candidate| match self.1.allows(candidate) {
+            true => test(candidate),
+            false => CandidateResult::Passes,
+        })
     }
 
     /// A stand-alone input validator in C++ that accepts (exit 42) just what `read` does.

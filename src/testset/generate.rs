@@ -12,6 +12,7 @@ use super::recipe::Recipe;
 use crate::base::diagnostic::{IoContext, Result};
 use crate::judge::Context;
 use crate::problem::Problem;
+use crate::search::validity;
 use crate::spec::{self, Spec};
 
 /// Raised whenever this module may choose other tests from the same draws.
@@ -39,6 +40,7 @@ pub fn generate(
     let mut candidates = programs::read_kept_inputs(&generation, recipe)?;
     candidates.extend(programs::run_generators(&generation, recipe, seed)?);
     if let Some(spec) = recipe.spec.as_ref().filter(|_| recipe.draw) {
+        let spec = &validity::restrict(cx, problem, spec.clone(), None)?;
         candidates.extend(generator_1::draw_tests(&generation, spec, seed)?);
     }
     let lock = store(candidates, recipe, seed, folder)?;

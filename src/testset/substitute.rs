@@ -9,6 +9,7 @@ use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::hash::Key;
 use crate::judge::Context;
 use crate::problem::{self, Member, Problem, Test};
+use crate::search::validity;
 
 /// `problem` with as many uniform random tests in place of all of its own, for comparison.
 pub fn with_uniform_tests(cx: &Context, problem: &Problem) -> Result<Problem> {
@@ -27,6 +28,7 @@ pub fn with_uniform_tests(cx: &Context, problem: &Problem) -> Result<Problem> {
         .with(&recipe.hash)
         .with(count.to_string());
     let folder = cx.cache.get_or_fill("uniform", &key, |folder| {
+        let spec = &validity::restrict(cx, problem, spec.clone(), None)?;
         let generation = GenerationContext::new(cx, problem, Some(spec))?;
         let candidates = generator_1::draw_uniform(&generation, spec, DEFAULT_SEED, count)?;
         generate::store(candidates, &recipe, DEFAULT_SEED, folder).map(drop)

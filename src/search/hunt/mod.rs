@@ -25,6 +25,7 @@ use crate::language::{Program, Source};
 use crate::problem::Problem;
 use crate::search::probes::{self, Probed};
 use crate::search::stress::{self, Programs};
+use crate::search::validity;
 use crate::spec::{Size, Spec};
 
 pub const DEFAULT_TIME: Duration = Duration::from_secs(5);
@@ -69,6 +70,7 @@ impl Hunter {
     /// With the problem's own spec and reference.
     pub fn new(cx: &Context, problem: &Problem) -> Result<Self> {
         let spec = Spec::load(Self::check(problem)?)?;
+        let spec = validity::restrict(cx, problem, spec, None)?;
         let reference =
             Programs::need_answers(problem).then(|| stress::reference_source(cx, problem));
         Self::with(cx, problem, spec, reference.transpose()?)

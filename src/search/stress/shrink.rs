@@ -9,6 +9,7 @@ use crate::base::model::{Judgement, MIB, TestResult, Verdict};
 use crate::judge::{self, Context};
 use crate::language::{Build, Source};
 use crate::problem::Problem;
+use crate::search::validity;
 use crate::spec::{CandidateResult, Spec};
 
 /// A smaller input is readable as it is; a larger one takes too long to try again and again.
@@ -53,7 +54,8 @@ pub fn shrink_failure(
     let Comparison::Failed(found) = InputTester::new(cx, &programs)?.compare(&input)? else {
         return Ok(None);
     };
-    let found = shrink(cx, &programs, &Spec::load(spec)?, *found, budget)?;
+    let spec = validity::restrict(cx, problem, Spec::load(spec)?, reference.as_ref())?;
+    let found = shrink(cx, &programs, &spec, *found, budget)?;
     Ok((found.input.len() < input.len()).then_some(found))
 }
 

@@ -7,6 +7,7 @@ use super::context::Export;
 use crate::base::diagnostic::Result;
 use crate::base::text::shell_quote;
 use crate::language::JuryProgram;
+use crate::problem::SPEC_VALIDATOR;
 use crate::problem::{Checker, Protocol, ValidatorKind};
 use crate::setter::package_text::safe_name;
 use crate::spec::Spec;
@@ -42,7 +43,10 @@ fn input_validators(export: &Export) -> Result<()> {
     if let Some(path) = &export.problem.spec {
         let spec = Spec::load(path)?;
         export.staging.write(
-            &format!("input_validators/from_spec/{}", spec.validator_file_name()),
+            &format!(
+                "input_validators/{SPEC_VALIDATOR}/{}",
+                spec.validator_file_name()
+            ),
             spec.validator_source(),
         )?;
     } else if export.package.validators.is_empty() {

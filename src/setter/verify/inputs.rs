@@ -6,14 +6,12 @@ use std::path::Path;
 
 use super::json::Check;
 use crate::base::diagnostic::{Fault, IoContext, Result};
-use crate::base::files;
 use crate::base::hash::hash_file;
 use crate::base::model::Event;
 use crate::base::text;
 use crate::base::threads::{in_parallel, map_in_parallel};
 use crate::judge::{self, Context, Runner};
 use crate::problem::{self, Case, Origin, Package, Severity, Validator, ValidatorKind};
-use crate::sandbox::{Ending, Sandbox};
 use crate::spec::Spec;
 use crate::testset;
 use crate::testset::jury::{all_cases, generated_tests};
@@ -145,30 +143,12 @@ fn refusals(
         .map(|case| (call(case), &*case.input))
         .collect();
     let calls: Vec<_> = calls.into_iter().collect();
-    let valid = Ending::Exited(if validator.kind == ValidatorKind::Testlib {
-        0
-    } else {
-        42
-    });
     cx.stage("validating inputs", calls.len());
     let set_up = || Runner::new(cx, &program, package.problem.jury_limits);
     let answers = in_parallel(cx.jobs, &calls, set_up, |runner, ((_, args), input)| {
-        let run = runner.run_with(Some(input), args, &|sandbox| {
-            fill_working_folder(sandbox, &validator.program.path, input)
-        })?;
+        let refusal = judge::validator_refusal(runner, validator, input, args)?;
         cx.emit(Event::Step);
-        if run.ending == valid {
-            return Ok(None);
-        }
-        let said = [run.stderr_tail(), judge::excerpt(runner.output())?.text];
-        let said = said
-            .iter()
-            .find_map(|said| said.lines().rfind(|line| !line.trim().is_empty()));
-        Ok(Some(match (run.ending, said, run.fault) {
-            (Ending::Exited(_), Some(said), Some(_)) => text::shorten(said.trim(), 160),
-            (_, _, Some((_, cause))) => cause,
-            (_, _, None) => "exit code 0, where a valid input needs 42".into(),
-        }))
+        Ok(refusal)
     })?;
     let by_call: BTreeMap<_, _> = calls
         .into_iter()
@@ -179,21 +159,6 @@ fn refusals(
         .iter()
         .map(|case| by_call[&call(case)].clone())
         .collect())
-}
-
-/// Gives a validator its own files and those of the test, as the format promises.
-fn fill_working_folder(sandbox: &mut Sandbox, program: &Path, input: &Path) -> Result<()> {
-    if program.is_dir() {
-        sandbox.put_tree("", program)?;
-    } else {
-        let mut file = fs::File::open(program).or_input("read", program)?;
-        sandbox.put(&files::name_of(program), &mut file)?;
-    }
-    let extras = input.with_extension("files");
-    if extras.is_dir() {
-        sandbox.put_tree("", &extras)?;
-    }
-    Ok(())
 }
 
 /// Finds tests that repeat another. A link is on purpose, and so is a sample

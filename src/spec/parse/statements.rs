@@ -30,6 +30,8 @@ impl Parser {
                 self.expect("=", "let MAX = 1e9")?;
                 let formula = self.formula()?;
                 self.declare(name, at, Meaning::Formula(formula))?;
+            } else if self.sees("reference") && self.sees_at(1, "refuses") {
+                self.refusal_code(start)?;
             } else if self.sees_variable() {
                 self.state_variable()?;
             } else if self.sees_assignment() {
@@ -74,6 +76,30 @@ impl Parser {
         let opening = self.open_brace(example)?;
         self.statements()?;
         self.close_brace(opening)
+    }
+
+    fn refusal_code(&mut self, start: Span) -> Result<()> {
+        const EXAMPLE: &str = "reference refuses with 3";
+        if self.block != ROOT || self.grammar.refusal_code.is_some() {
+            let error = self
+                .grammar
+                .error(start, "a spec says this once, outside every block");
+            return Err(error.fix("keep one such line, at the end"));
+        }
+        self.next += 2;
+        self.expect("with", EXAMPLE)?;
+        let Token::Number {
+            digits: code @ 1..=255,
+            decimals: 0,
+        } = *self.peek()
+        else {
+            return Err(self
+                .unexpected("an exit code from 1 to 255")
+                .fix(format!("write it as in `{EXAMPLE}`")));
+        };
+        self.advance();
+        self.grammar.refusal_code = Some(code as u8);
+        Ok(())
     }
 
     fn subtask(&mut self, start: Span) -> Result<()> {

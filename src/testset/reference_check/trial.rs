@@ -14,6 +14,7 @@ use crate::base::threads::in_parallel;
 use crate::judge::{self, Context, OutputChecker, Runner};
 use crate::language::Program;
 use crate::problem::{Problem, Test};
+use crate::search::validity;
 use crate::spec::{CandidateResult, Spec};
 
 const SMALL_BYTES: u64 = 64 << 10;
@@ -224,7 +225,7 @@ impl<'a> Trials<'a> {
         let Some(spec) = &self.problem.spec else {
             return Ok(None);
         };
-        let spec = Spec::load(spec)?;
+        let spec = validity::restrict(&self.cx, self.problem, Spec::load(spec)?, None)?;
         let bytes = text::read_bytes(&test.input, MOST_SHRUNK_BYTES);
         let Ok(start) = bytes.and_then(|bytes| spec.read(&bytes)) else {
             return Ok(None);
