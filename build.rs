@@ -1,4 +1,4 @@
-//! Embeds the practice library: `problems/<id>/` and `testcases/<id>/tests.lock`.
+//! Embeds the practice library: `problems/<id>/` and the lockfiles in `testcases/<id>/`.
 
 use std::fmt::Write as _;
 use std::path::{Path, PathBuf};
@@ -24,9 +24,11 @@ fn main() -> io::Result<()> {
         }
         let mut files = Vec::new();
         collect(&folder, "", &mut files)?;
-        let lock = root.join("testcases").join(&id).join("tests.lock");
-        if lock.is_file() {
-            files.push(("generators/tests.lock".into(), lock));
+        for name in ["tests.lock", "generator-1/tests.lock"] {
+            let lock = root.join("testcases").join(&id).join(name);
+            if lock.is_file() {
+                files.push((format!("generators/{name}"), lock));
+            }
         }
         _ = writeln!(table, "Embedded {{ id: {id:?}, files: &[");
         for (name, path) in files {

@@ -92,9 +92,10 @@ fn every_problem_has_all_its_parts() {
                 .any(|path| path.extension().unwrap() == "py"),
             "{id} has no Python solution"
         );
+        let lock = fs::read_to_string(repository(&format!("testcases/{id}/tests.lock")));
         assert!(
-            repository(&format!("testcases/{id}/tests.lock")).is_file(),
-            "run `cairn gen problems/{id}`"
+            lock.is_ok_and(|lock| lock.contains(r#""generator": "2."#)),
+            "run `cairn gen problems/{id} --update`"
         );
     }
 }
@@ -114,6 +115,21 @@ fn every_problem_regenerates_its_locked_tests_and_passes_verify() {
         !generated_sets(&CACHE).is_empty(),
         "the cache keeps generated tests where the next run won't remove them"
     );
+}
+
+/// Classes were graded on these. Two problems stand for all: one has every round of generator 1, and one no answers.
+#[test]
+fn generator_1_still_gives_the_librarys_earlier_tests() {
+    for id in ["stone-row", "two-ropes"] {
+        let desk = desk();
+        desk.cairn(&["gen", id, "--generator", "1", "--out", "out"])
+            .exits(0);
+        let earlier = repository(&format!("testcases/{id}/generator-1/tests.lock"));
+        assert_eq!(
+            desk.read("out/tests.lock"),
+            fs::read_to_string(earlier).unwrap()
+        );
+    }
 }
 
 #[test]

@@ -97,7 +97,7 @@ fn the_ix_reference_agrees_with_its_twin_on_all_small_counts() {
 }
 
 #[test]
-fn the_locked_tests_hold_both_answers_at_every_size_and_close_pairs_at_the_largest() {
+fn the_locked_tests_hold_both_answers_at_small_sizes_and_close_pairs_at_the_largest() {
     for (problem, largest) in [("stone-row", 99_999), ("stone-game-ix", 100_000)] {
         let tests = generated(problem);
         assert!(
@@ -112,11 +112,10 @@ fn the_locked_tests_hold_both_answers_at_every_size_and_close_pairs_at_the_large
         for (values, answer) in &tests {
             answers.entry(values.len()).or_default().insert(*answer);
         }
-        // A single stone decides nothing: it always wins one game and loses the other.
         assert!(
-            answers
+            [3, 5, 7, largest]
                 .iter()
-                .all(|(&size, answers)| size == 1 || answers.len() == 2),
+                .all(|size| answers[size].len() == 2),
             "{answers:?}"
         );
         assert_eq!(answers.keys().last(), Some(&largest));

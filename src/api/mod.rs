@@ -161,6 +161,7 @@ impl Cairn {
         let request = testset::Request {
             out: Some(out.as_ref().to_owned()),
             seed,
+            drawing: overrides.drawing,
             update: false,
             reference_check: overrides.reference_check.of(&package),
         };

@@ -4,18 +4,19 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use super::app::{App, Exit};
-use super::problem_args::milliseconds;
-use crate::base::diagnostic::Result;
+use super::problem_args::{generator, mebibytes, milliseconds};
+use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::rng;
 use crate::setter::generate::{generate, report};
 use crate::setter::mutants::HardenOptions;
-use crate::testset::Request;
 use crate::testset::reference_check::Policy;
+use crate::testset::{Drawing, GeneratorVersion, Request, SetBudget};
 
 const EXAMPLES: &str = "\
 Examples:
   cairn gen stone-row                       write testcases/stone-row/ and its lockfile
   cairn gen stone-row --seed 2718           a private set, which `judge` then uses here
+  cairn gen myproblem --max-tests 50        the 50 tests that tell most
   cairn gen tests/ --ref sol.cpp --out all  fill in missing answers
   cairn gen myproblem --harden              add inputs that kill surviving mutants
   cairn gen myproblem --harden class/*.py   ... and that break these, if any can";
@@ -32,13 +33,22 @@ pub struct Args {
     /// Generate from this seed [default: the lockfile's, or 0]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
+    /// Write at most this many tests, the problem's own among them [default: the lockfile's, or 200 drawn ones]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=5000))]
+    max_tests: Option<u16>,
+    /// Draw inputs of at most this size together [default: the lockfile's, or 64]
+    #[arg(long, value_name = "MIB", value_parser = mebibytes)]
+    max_size: Option<u64>,
+    /// Draw tests with this version of the generator [default: the lockfile's, or the newest]
+    #[arg(long, value_name = "N", value_parser = generator)]
+    generator: Option<GeneratorVersion>,
     /// The solution that gives the answers
     #[arg(long = "ref", value_name = "SOURCE")]
     reference: Option<PathBuf>,
     /// Take the reference's answers as they are, without checking it
     #[arg(long)]
     trust_ref: bool,
-    /// Generate afresh, and replace the locked tests even if they differ
+    /// Generate afresh with the newest generator, and replace the locked tests even if they differ
     #[arg(long, conflicts_with = "harden")]
     update: bool,
     /// First add inputs that break surviving mutants, wrong submissions that pass, and each SOURCE
@@ -57,6 +67,14 @@ pub struct Args {
 }
 
 pub fn run(args: Args, app: &App) -> Result<Exit> {
+    let budget = SetBudget {
+        max_tests: args.max_tests.map(usize::from),
+        max_bytes: args.max_size,
+    };
+    if args.generator == Some(GeneratorVersion::One) && !budget.is_default() {
+        return Err(Diagnostic::input("generator 1 takes no budget")
+            .fix("leave out --generator, or --max-tests and --max-size"));
+    }
     let cx = app.context()?;
     let harden = args.harden.map(|sources| HardenOptions {
         sources,
@@ -72,6 +90,10 @@ pub fn run(args: Args, app: &App) -> Result<Exit> {
     let request = Request {
         out: args.out,
         seed: args.seed,
+        drawing: Drawing {
+            generator: args.generator,
+            budget,
+        },
         update: args.update,
         reference_check: Policy::trusting_if(args.trust_ref),
     };

@@ -10,6 +10,7 @@ use crate::language::{Source, SourceOptions};
 use crate::spec::Spec;
 use crate::testset::prepare::Overrides;
 use crate::testset::reference_check::Policy;
+use crate::testset::{Drawing, GeneratorVersion};
 
 #[derive(Clone, Default, clap::Args)]
 #[command(next_help_heading = "Limits")]
@@ -48,6 +49,9 @@ pub struct ProblemArgs {
     /// Generate from this seed
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
+    /// Draw tests with this version of the generator [default: the lockfile's, or the newest]
+    #[arg(long = "generator", value_name = "N", value_parser = generator)]
+    generator_version: Option<GeneratorVersion>,
     /// Accept numbers within this absolute or relative error, such as 1e-6
     #[arg(long, value_name = "ERROR", visible_alias = "float-tolerance")]
     tolerance: Option<String>,
@@ -95,6 +99,10 @@ impl ProblemArgs {
             .flat_map(|error| ["float_tolerance", error]);
         Overrides {
             seed: self.seed,
+            drawing: Drawing {
+                generator: self.generator_version,
+                ..Drawing::default()
+            },
             reference: self.reference.clone(),
             reference_check: Policy::trusting_if(self.trust_ref),
             compare_flags: switches
@@ -202,7 +210,18 @@ pub fn milliseconds(text: &str) -> Result<u64, String> {
         .ok_or("give seconds, from 0.001 to 86400".into())
 }
 
-fn mebibytes(text: &str) -> Result<u64, String> {
+pub fn generator(text: &str) -> Result<GeneratorVersion, String> {
+    let version = text
+        .parse()
+        .ok()
+        .and_then(|number| GeneratorVersion::from_number(number).ok());
+    version.ok_or(format!(
+        "give a version from 1 to {}",
+        GeneratorVersion::NEWEST
+    ))
+}
+
+pub fn mebibytes(text: &str) -> Result<u64, String> {
     let amount = text
         .parse()
         .ok()

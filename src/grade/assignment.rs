@@ -4,6 +4,7 @@ use std::fs;
 use std::path::Path;
 use std::sync::Arc;
 
+use super::generator_record::GeneratorRecord;
 use super::mark::passed_tests;
 use super::names::{self, only};
 use super::settings::{Listed, Settings};
@@ -14,7 +15,7 @@ use crate::base::model::{Judgement, MIB};
 use crate::base::{files, text};
 use crate::judge::{self, Context};
 use crate::problem::{Problem, content_hash};
-use crate::testset::prepare;
+use crate::testset::{GeneratorVersion, prepare};
 
 /// One problem of an assignment.
 pub struct AssignedProblem {
@@ -22,6 +23,8 @@ pub struct AssignedProblem {
     pub prepared: Arc<Problem>,
     pub tests_hash: String,
     pub seed: Option<u64>,
+    /// `None` if no test is drawn from a spec.
+    pub generator: Option<GeneratorVersion>,
     pub max_score: f64,
     pub weight: f64,
     pub per_test: bool,
@@ -48,10 +51,15 @@ pub struct Assignment {
 
 impl Assignment {
     /// `state` is a folder that lasts from one run to the next.
-    pub fn prepare(cx: &Context, settings: &Settings, state: &Path) -> Result<Self> {
+    pub fn prepare(
+        cx: &Context,
+        settings: &Settings,
+        state: &Path,
+        generators: &mut GeneratorRecord,
+    ) -> Result<Self> {
         let mut problems: Vec<AssignedProblem> = Vec::new();
         for listed in &settings.problems {
-            let problem = AssignedProblem::prepare(cx, listed, state)?;
+            let problem = AssignedProblem::prepare(cx, listed, state, generators)?;
             if problems
                 .iter()
                 .any(|other| other.aliases[0] == problem.aliases[0])
@@ -132,7 +140,12 @@ impl Assignment {
 }
 
 impl AssignedProblem {
-    fn prepare(cx: &Context, listed: &Listed, state: &Path) -> Result<Self> {
+    fn prepare(
+        cx: &Context,
+        listed: &Listed,
+        state: &Path,
+        generators: &mut GeneratorRecord,
+    ) -> Result<Self> {
         let journal = state.join("journal.jsonl").metadata();
         let has_marks = journal.is_ok_and(|file| file.len() > 0);
         let mut overrides = listed.overrides.clone();
@@ -146,6 +159,7 @@ impl AssignedProblem {
             })?;
         }
         let mut unused_settings = listed.overrides.unused_on(cx, &package.problem)?;
+        let generator = generators.pin(cx, &package.problem, &mut overrides)?;
         let mut package = prepare::complete(cx, package, &overrides)?;
         let tests_hash = content_hash(&package.problem)?;
         let pin = state.join(format!("time-limit-{tests_hash}"));
@@ -179,6 +193,7 @@ impl AssignedProblem {
             name,
             tests_hash,
             seed: listed.overrides.seed,
+            generator,
             max_score: judge::max_score(&problem),
             weight: listed.weight.unwrap_or(1.0),
             per_test: listed.per_test,

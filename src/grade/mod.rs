@@ -11,6 +11,7 @@ mod csv_table;
 mod dependencies;
 mod disputes;
 mod file_selection;
+mod generator_record;
 mod gradebook;
 mod hunt;
 mod hunt_file;

@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use super::assignment::Assignment;
 use super::blob_store::BlobStore;
+use super::generator_record::GeneratorRecord;
 use super::gradebook::{ClosePair, Gradebook};
 use super::hunt::Hunts;
 use super::intake::Intake;
@@ -116,7 +117,8 @@ fn open_gradebook(
     folder: &OutputFolder,
 ) -> Result<Gradebook> {
     let settings = &request.settings;
-    let assignment = Assignment::prepare(cx, settings, &folder.state)?;
+    let mut generators = GeneratorRecord::open(&folder.state, folder.judgement_log().exists())?;
+    let assignment = Assignment::prepare(cx, settings, &folder.state, &mut generators)?;
 
     cx.stage("reading submissions", 0);
     let blobs = BlobStore::new_in(cx.cache.private_dir())?;

@@ -14,12 +14,13 @@ use super::answer_head::{Head, read_head};
 use super::lockfile;
 use super::recipe::{MAX_INPUT_BYTES, size_and_subtasks};
 use super::reference_check;
+use super::stored::StoredStep;
 use crate::base::diagnostic::{Diagnostic, IoContext, Result};
 use crate::base::hash::Key;
 use crate::base::model::{Event, Limits};
-use crate::base::threads::in_parallel;
+use crate::base::threads::{in_parallel, map_in_parallel};
 use crate::judge::{self, Context, Runner};
-use crate::language::Program;
+use crate::language::{Program, Source};
 use crate::problem::{Problem, Test};
 use crate::spec::{Instance, Spec};
 
@@ -34,6 +35,8 @@ pub struct Candidate {
     pub size: u64,
     pub subtasks: Vec<usize>,
     pub head: Head,
+    /// How generator 2 made it; empty for any other input.
+    pub origin: Vec<StoredStep>,
 }
 
 /// What the threads of one generation share.
@@ -92,6 +95,14 @@ impl<'a> GenerationContext<'a> {
         (first.language() != language).then_some(language)
     }
 
+    /// The source of the solution that answers, if one does.
+    pub fn reference_source(&self) -> Option<Source> {
+        let language = self.reference.as_ref()?.language();
+        let read = |program| judge::read_jury_source(self.cx, self.problem, program).ok();
+        let mut sources = self.problem.references.iter().filter_map(read);
+        sources.find(|source| source.language() == language)
+    }
+
     pub fn oracle(&self) -> Result<Oracle<'_>> {
         let start = |program| {
             Runner::for_solution(
@@ -124,6 +135,19 @@ impl<'a> GenerationContext<'a> {
             Ok(result)
         };
         in_parallel(self.cx.jobs, items, || self.oracle(), step)
+    }
+
+    /// Like [`run_stage`](Self::run_stage), for work that needs no answers.
+    pub fn map<T: Sync, R: Send>(
+        &self,
+        stage: &str,
+        items: &[T],
+        work: impl Fn(&T) -> Result<R> + Sync,
+    ) -> Result<Vec<R>> {
+        self.cx.stage(stage, items.len());
+        map_in_parallel(self.cx.jobs, items, |item| {
+            work(item).inspect(|_| self.cx.emit(Event::Step))
+        })
     }
 
     /// Keeps an input that caused a fault, for the user to look at.
@@ -208,6 +232,7 @@ impl Oracle<'_> {
             bytes,
             size,
             subtasks,
+            origin: Vec::new(),
         })
     }
 }

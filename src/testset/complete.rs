@@ -1,5 +1,6 @@
 //! Gives a problem the tests and answers that it does not store.
 
+use super::drawing::Drawing;
 use super::recipe::Recipe;
 use super::reference_check::Answers;
 use super::{answers, grouping, lookup};
@@ -14,11 +15,13 @@ pub fn add_missing_tests(
     cx: &Context,
     problem: &mut Problem,
     seed: Option<u64>,
+    drawing: Drawing,
 ) -> Result<Answers> {
     let mut given = Answers::of(problem);
     if let Some(recipe) = usable_recipe(cx, problem)? {
-        let locks = lookup::find_locks(problem, &recipe)?;
-        let set = lookup::find_or_generate(cx, problem, &recipe, &locks, seed)?;
+        let locks = lookup::find_locks(problem, &recipe, drawing)?;
+        let plan = lookup::plan_of(&locks, &recipe, seed, drawing);
+        let set = lookup::find_or_generate(cx, problem, &recipe, &locks, plan)?;
         if let Some(warning) = lookup::stale_lock_warning(&set, &locks) {
             cx.warn(&warning);
         }
@@ -35,9 +38,10 @@ pub fn check_determinism(
     cx: &Context,
     problem: &Problem,
     seed: Option<u64>,
+    drawing: Drawing,
 ) -> Result<Vec<String>> {
     match usable_recipe(cx, problem)? {
-        Some(recipe) => lookup::compare_two_generations(cx, problem, &recipe, seed),
+        Some(recipe) => lookup::compare_two_generations(cx, problem, &recipe, seed, drawing),
         None => Ok(Vec::new()),
     }
 }

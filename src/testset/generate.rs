@@ -5,21 +5,16 @@ use std::fs;
 use std::path::Path;
 
 use super::candidate::{Candidate, GenerationContext};
+use super::drawing::{GeneratorVersion, SetPlan};
 use super::generator_1::{self, READABLE};
-use super::lockfile::{self, LOCK_FILE, Lock, LockedTest};
+use super::generator_2;
+use super::lockfile::{self, LOCK_FILE, Lock, LockedTest, TestSet};
 use super::programs;
 use super::recipe::Recipe;
 use crate::base::diagnostic::{IoContext, Result};
 use crate::judge::Context;
 use crate::problem::Problem;
-use crate::spec::{self, Spec};
-
-/// Raised whenever this module may choose other tests from the same draws.
-const PLAN_VERSION: u32 = 1;
-
-pub fn generator_version() -> String {
-    format!("{}.{PLAN_VERSION}", spec::GENERATOR_VERSION)
-}
+use crate::spec::Spec;
 
 pub struct Generated {
     pub lock: Lock,
@@ -27,21 +22,35 @@ pub struct Generated {
     pub stand_in: Option<String>,
 }
 
+/// `locked` is a set of the same recipe and plan. If it says how its inputs were made, no search is needed.
 pub fn generate(
     cx: &Context,
     problem: &Problem,
     recipe: &Recipe,
-    seed: u64,
+    plan: SetPlan,
+    locked: Option<&TestSet>,
     folder: &Path,
 ) -> Result<Generated> {
     let generation = GenerationContext::new(cx, problem, recipe.spec.as_ref())?;
     // The setter's own inputs come first: their faults show early, and their names outlive a duplicate.
     let mut candidates = programs::read_kept_inputs(&generation, recipe)?;
-    candidates.extend(programs::run_generators(&generation, recipe, seed)?);
+    candidates.extend(programs::run_generators(&generation, recipe, plan.seed)?);
     if let Some(spec) = recipe.spec.as_ref().filter(|_| recipe.draw) {
-        candidates.extend(generator_1::draw_tests(&generation, spec, seed)?);
+        let drawn = match (plan.generator, locked.filter(|set| set.lock.has_origins())) {
+            (GeneratorVersion::One, _) => generator_1::draw_tests(&generation, spec, plan.seed)?,
+            (GeneratorVersion::Two, Some(set)) => {
+                let choices = generator_2::locked_choices(spec, set)?;
+                generator_2::make(&generation, spec, &choices, Some(set))?
+            }
+            (GeneratorVersion::Two, None) => {
+                let own = recipe.stored_tests + candidates.len();
+                let choices = generator_2::choose(&generation, spec, plan, own)?;
+                generator_2::make(&generation, spec, &choices, None)?
+            }
+        };
+        candidates.extend(drawn);
     }
-    let lock = store(candidates, recipe, seed, folder)?;
+    let lock = store(candidates, recipe, plan, folder)?;
     Ok(Generated {
         lock,
         stand_in: generation.stand_in().map(str::to_owned),
@@ -52,7 +61,7 @@ pub fn generate(
 pub fn store(
     mut candidates: Vec<Candidate>,
     recipe: &Recipe,
-    seed: u64,
+    plan: SetPlan,
     folder: &Path,
 ) -> Result<Lock> {
     let mut seen = BTreeSet::new();
@@ -82,6 +91,7 @@ pub fn store(
             subtasks: candidate.subtasks.clone(),
             input: candidate.input_hash.clone(),
             answer: lockfile::short_hash(&candidate.answer)?,
+            origin: candidate.origin.clone(),
         };
         fs::create_dir_all(folder.join(&group)).or_judge("create", folder.join(&group))?;
         for (from, (name, _)) in [&candidate.input, &candidate.answer]
@@ -93,8 +103,10 @@ pub fn store(
         tests.push(test);
     }
     let lock = Lock {
-        generator: generator_version(),
-        seed,
+        generator: plan.generator.full_name(),
+        seed: plan.seed,
+        max_tests: plan.budget.max_tests,
+        max_bytes: plan.budget.max_bytes,
         recipe: recipe.hash.clone(),
         tests,
         copies: BTreeMap::new(),

@@ -7,13 +7,18 @@ use std::path::{Component, Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
+use super::drawing::{GeneratorVersion, SetBudget, SetPlan};
+use super::stored::StoredStep;
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::hash::{Key, hash_file};
 use crate::base::model::MIB;
 use crate::base::{format_version, text};
 
 pub const LOCK_FILE: &str = "tests.lock";
-const FORMAT_VERSION: u32 = 1;
+/// A folder beside a lock, for the one that generator 1 gave. The library has these.
+pub const GENERATOR_1_FOLDER: &str = "generator-1";
+/// Version 2 adds the budget and each drawn test's `origin`. A lock with neither is written as version 1.
+const FORMAT_VERSION: u32 = 2;
 const MAX_BYTES: u64 = 16 * MIB;
 /// 128 bits, in hex.
 const HASH_LENGTH: usize = 32;
@@ -31,6 +36,8 @@ pub struct Lock {
     /// The version of the generator that made the tests.
     pub generator: String,
     pub seed: u64,
+    pub max_tests: Option<usize>,
+    pub max_bytes: Option<u64>,
     /// The hash of the problem's files that shape them.
     pub recipe: String,
     pub tests: Vec<LockedTest>,
@@ -48,6 +55,9 @@ pub struct LockedTest {
     pub subtasks: Vec<usize>,
     pub input: String,
     pub answer: String,
+    /// How to make the input again without a search.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub origin: Vec<StoredStep>,
 }
 
 pub fn hash_bytes(bytes: &[u8]) -> String {
@@ -149,6 +159,27 @@ impl Lock {
         Ok(lock)
     }
 
+    pub fn has_origins(&self) -> bool {
+        self.tests.iter().any(|test| !test.origin.is_empty())
+    }
+
+    /// What the set was made by.
+    pub fn plan(&self) -> SetPlan {
+        let is_second = self.has_origins() || self.generator.starts_with("2.");
+        SetPlan {
+            seed: self.seed,
+            generator: if is_second {
+                GeneratorVersion::Two
+            } else {
+                GeneratorVersion::One
+            },
+            budget: SetBudget {
+                max_tests: self.max_tests,
+                max_bytes: self.max_bytes,
+            },
+        }
+    }
+
     pub fn to_text(&self) -> String {
         fn json(value: &impl Serialize) -> String {
             serde_json::to_string(value).expect("strings and integers always serialise")
@@ -158,10 +189,16 @@ impl Lock {
             lines.join(",") + "\n  "
         }
         let copy = |(name, hash)| format!("{}: {}", json(name), json(hash));
-        let fields = [
-            format!("\"version\": {FORMAT_VERSION}"),
+        let is_first_version = self.plan().budget.is_default() && !self.has_origins();
+        let version = if is_first_version { 1 } else { FORMAT_VERSION };
+        let mut fields = vec![
+            format!("\"version\": {version}"),
             format!("\"generator\": {}", json(&self.generator)),
             format!("\"seed\": {}", self.seed),
+        ];
+        fields.extend(self.max_tests.map(|most| format!("\"max_tests\": {most}")));
+        fields.extend(self.max_bytes.map(|most| format!("\"max_bytes\": {most}")));
+        fields.extend([
             format!("\"recipe\": {}", json(&self.recipe)),
             format!(
                 "\"tests\": [{}]",
@@ -171,7 +208,7 @@ impl Lock {
                 "\"copies\": {{{}}}",
                 one_to_a_line(self.copies.iter().map(copy))
             ),
-        ];
+        ]);
         format!("{{\n  {}\n}}\n", fields.join(",\n  "))
     }
 
@@ -215,11 +252,14 @@ mod tests {
             subtasks: vec![0, 2],
             input,
             answer,
+            origin: vec![StoredStep::Text("1\n".into())],
         };
         let copies = BTreeMap::from([("sample/\"1\".in".into(), hash_bytes(b""))]);
         Lock {
             generator: "1.1".into(),
             seed: u64::MAX,
+            max_tests: Some(2),
+            max_bytes: None,
             recipe: "r".into(),
             tests: vec![test; 2],
             copies,
@@ -249,7 +289,7 @@ mod tests {
     #[test]
     fn a_newer_format_is_refused_by_its_version_alone() {
         assert!(
-            Lock::parse(r#"{"version": 2}"#)
+            Lock::parse(r#"{"version": 3}"#)
                 .unwrap_err()
                 .to_string()
                 .contains("newer cairn")

@@ -1,14 +1,15 @@
 //! Finds a problem's generated tests: on disk, in the cache, or by making them.
 //!
-//! A lock *binds* when it was made from the problem as it now is, with the seed
-//! asked for. Tests that differ from a lock that binds are refused. A lock that
+//! A lock *binds* when it was made from the problem as it now is, with the seed, generator
+//! and budget asked for. Tests that differ from a lock that binds are refused. A lock that
 //! the problem has outgrown only draws a warning, since the setter made the change.
 
 use std::path::PathBuf;
 
-use super::generate::{self, Generated, generator_version};
+use super::drawing::{Drawing, GeneratorVersion, SetPlan};
+use super::generate::{self, Generated};
 use super::integrity;
-use super::lockfile::TestSet;
+use super::lockfile::{GENERATOR_1_FOLDER, TestSet};
 use super::programs;
 use super::recipe::Recipe;
 use crate::base::diagnostic::{Diagnostic, IoContext, Result};
@@ -24,8 +25,15 @@ pub fn default_folder(problem: &Problem) -> PathBuf {
 }
 
 /// The locks that may bind, the stronger claim first.
-pub fn find_locks(problem: &Problem, recipe: &Recipe) -> Result<Vec<TestSet>> {
-    [default_folder(problem), recipe.folder.clone()]
+pub fn find_locks(problem: &Problem, recipe: &Recipe, drawing: Drawing) -> Result<Vec<TestSet>> {
+    let mut folders = vec![default_folder(problem), recipe.folder.clone()];
+    if drawing.generator == Some(GeneratorVersion::One) {
+        folders.extend(
+            [default_folder(problem), recipe.folder.clone()]
+                .map(|folder| folder.join(GENERATOR_1_FOLDER)),
+        );
+    }
+    folders
         .iter()
         .filter_map(|folder| TestSet::find(folder).transpose())
         .collect()
@@ -37,10 +45,20 @@ pub fn seed_of(locks: &[TestSet], asked: Option<u64>) -> u64 {
         .unwrap_or(DEFAULT_SEED)
 }
 
-fn binding<'a>(locks: &'a [TestSet], recipe: &Recipe, seed: u64) -> Option<&'a TestSet> {
+/// What was asked for, and for the rest what a lock of the same seed has.
+pub fn plan_of(locks: &[TestSet], recipe: &Recipe, seed: Option<u64>, drawing: Drawing) -> SetPlan {
+    let seed = seed_of(locks, seed);
+    let same_seed = locks.iter().filter(|set| set.lock.seed == seed);
+    let earlier = same_seed.min_by_key(|set| set.lock.recipe != recipe.hash);
+    drawing.plan(seed, earlier.map(|set| set.lock.plan()))
+}
+
+fn binding<'a>(locks: &'a [TestSet], recipe: &Recipe, plan: SetPlan) -> Option<&'a TestSet> {
+    let has_plan =
+        |set: &TestSet| set.lock.plan() == plan || !recipe.draw && set.lock.seed == plan.seed;
     locks
         .iter()
-        .find(|set| set.lock.recipe == recipe.hash && set.lock.seed == seed)
+        .find(|set| set.lock.recipe == recipe.hash && has_plan(set))
 }
 
 pub fn find_or_generate(
@@ -48,10 +66,9 @@ pub fn find_or_generate(
     problem: &Problem,
     recipe: &Recipe,
     locks: &[TestSet],
-    seed: Option<u64>,
+    plan: SetPlan,
 ) -> Result<TestSet> {
-    let seed = seed_of(locks, seed);
-    let binding = binding(locks, recipe, seed);
+    let binding = binding(locks, recipe, plan);
     if let Some(set) = binding.filter(|set| set.folder != recipe.folder)
         && integrity::matches_lockfile(cx, set)?
     {
@@ -62,7 +79,7 @@ pub fn find_or_generate(
             lock: set.lock.clone(),
         });
     }
-    from_cache(cx, problem, recipe, seed, binding)
+    from_cache(cx, problem, recipe, plan, binding)
 }
 
 /// The lock is part of the key, so an entry that exists is known to have matched it.
@@ -70,18 +87,30 @@ fn from_cache(
     cx: &Context,
     problem: &Problem,
     recipe: &Recipe,
-    seed: u64,
+    plan: SetPlan,
     binding: Option<&TestSet>,
 ) -> Result<TestSet> {
     let mut key = Key::new()
-        .with(generator_version())
+        .with(plan.generator.full_name())
         .with(&recipe.hash)
-        .with(seed.to_le_bytes());
+        .with(plan.seed.to_le_bytes());
+    if !plan.budget.is_default() {
+        let max_tests = plan.budget.max_tests.map_or(0, |most| most as u64);
+        let parts = [
+            max_tests,
+            recipe.stored_tests as u64,
+            plan.budget.max_bytes.unwrap_or(0),
+        ];
+        key = key.with(parts.map(u64::to_le_bytes).concat());
+    }
     if let Some(locked) = binding {
         key = locked.lock.fold_into(key);
+    } else if plan.generator == GeneratorVersion::Two {
+        // A build without probes searches otherwise.
+        key = key.with([u8::from(cfg!(feature = "analysis"))]);
     }
     let folder = cx.cache.get_or_fill("tests", &key, |folder| {
-        let made = generate::generate(cx, problem, recipe, seed, folder)?;
+        let made = generate::generate(cx, problem, recipe, plan, binding, folder)?;
         match binding {
             Some(locked) => check_against_lock(cx, problem, recipe, locked, &made),
             None => Ok(()),
@@ -174,21 +203,22 @@ pub fn compare_two_generations(
     problem: &Problem,
     recipe: &Recipe,
     seed: Option<u64>,
+    drawing: Drawing,
 ) -> Result<Vec<String>> {
-    let locks = find_locks(problem, recipe)?;
-    let seed = seed_of(&locks, seed);
-    let binding = binding(&locks, recipe, seed);
-    let mut faults = nondeterministic_generators(cx, problem, recipe, seed)?;
+    let locks = find_locks(problem, recipe, drawing)?;
+    let plan = plan_of(&locks, recipe, seed, drawing);
+    let binding = binding(&locks, recipe, plan);
+    let mut faults = nondeterministic_generators(cx, problem, recipe, plan.seed)?;
     if !faults.is_empty() {
         return Ok(faults);
     }
-    let first = match from_cache(cx, problem, recipe, seed, binding) {
+    let first = match from_cache(cx, problem, recipe, plan, binding) {
         Err(error) if binding.is_some() => return Ok(vec![error.brief()]),
         first => first?,
     };
     if binding.is_none() {
         let scratch = cx.cache.temp_dir()?;
-        let second = generate::generate(cx, problem, recipe, seed, scratch.path())?;
+        let second = generate::generate(cx, problem, recipe, plan, Some(&first), scratch.path())?;
         if let Some(difference) = first.lock.first_difference(&second.lock, true) {
             faults.push(format!(
                 "the reference is not deterministic: on a second run {difference}"

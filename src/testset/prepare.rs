@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use super::complete::add_missing_tests;
+use super::drawing::Drawing;
 use super::jury;
 use super::reference_check::Policy;
 use crate::base::diagnostic::{Diagnostic, IoContext, Result};
@@ -20,6 +21,7 @@ pub struct Overrides {
     pub memory_bytes: Option<u64>,
     pub output_bytes: Option<u64>,
     pub seed: Option<u64>,
+    pub drawing: Drawing,
     pub reference: Option<PathBuf>,
     /// Added to the flags of the built-in comparison.
     pub compare_flags: Vec<String>,
@@ -111,7 +113,7 @@ pub fn package(cx: &Context, locator: &str, overrides: &Overrides) -> Result<Pac
 /// Gives an opened package its generated tests and missing answers.
 pub fn complete(cx: &Context, mut package: Package, overrides: &Overrides) -> Result<Package> {
     let problem = &mut package.problem;
-    let answers = add_missing_tests(cx, problem, overrides.seed)?;
+    let answers = add_missing_tests(cx, problem, overrides.seed, overrides.drawing)?;
     if problem.tests.is_empty() {
         return Err(
             Diagnostic::input(format!("`{}` has no tests", problem.root.display()))
@@ -128,6 +130,23 @@ pub fn complete(cx: &Context, mut package: Package, overrides: &Overrides) -> Re
     }
     answers.check(cx, &package.problem, overrides.reference_check.of(&package))?;
     Ok(package)
+}
+
+/// The generator that would draw the tests of an opened problem, if it draws any.
+#[cfg(feature = "grade")]
+pub fn generator_of(
+    cx: &Context,
+    problem: &Problem,
+    overrides: &Overrides,
+) -> Result<Option<super::drawing::GeneratorVersion>> {
+    let Some(recipe) = super::complete::usable_recipe(cx, problem)?.filter(|recipe| recipe.draw)
+    else {
+        return Ok(None);
+    };
+    let locks = super::lookup::find_locks(problem, &recipe, overrides.drawing)?;
+    Ok(Some(
+        super::lookup::plan_of(&locks, &recipe, overrides.seed, overrides.drawing).generator,
+    ))
 }
 
 /// A problem that can be judged: complete, and with a time limit.

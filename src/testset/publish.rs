@@ -8,7 +8,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::complete::usable_recipe;
-use super::generate::{self, generator_version};
+use super::drawing::{Drawing, GeneratorVersion};
+use super::generate;
 use super::lockfile::{self, LOCK_FILE, Lock, TestSet};
 use super::recipe::Recipe;
 use super::reference_check::{Answers, Policy};
@@ -24,6 +25,7 @@ use crate::problem::{Problem, Test};
 pub struct Request {
     pub out: Option<PathBuf>,
     pub seed: Option<u64>,
+    pub drawing: Drawing,
     /// Generate afresh, whatever the lockfile says.
     pub update: bool,
     pub reference_check: Policy,
@@ -55,13 +57,26 @@ pub fn publish(cx: &Context, mut problem: Problem, request: &Request) -> Result<
         return Err(Diagnostic::input(message).fix("describe the input in generators/input.spec"));
     }
 
+    let draws = recipe.as_ref().is_some_and(|recipe| recipe.draw);
+    if !draws && !request.drawing.budget.is_default() {
+        let message = format!(
+            "`{}` draws no tests from a spec, so there are none to bound",
+            problem.id
+        );
+        return Err(Diagnostic::input(message).fix("leave out --max-tests and --max-size"));
+    }
+
     let scratch = cx.cache.temp_dir()?;
     let set = match &recipe {
         Some(recipe) => generated_set(cx, &problem, recipe, request, old.clone(), scratch.path())?,
         None => TestSet {
             folder: out.clone(),
             lock: Lock {
-                generator: generator_version(),
+                generator: old
+                    .as_ref()
+                    .map_or(GeneratorVersion::NEWEST.full_name(), |old| {
+                        old.lock.generator.clone()
+                    }),
                 ..Lock::default()
             },
         },
@@ -72,7 +87,7 @@ pub fn publish(cx: &Context, mut problem: Problem, request: &Request) -> Result<
     let mut locks = Vec::new();
     if let Some(recipe) = recipe.as_ref().filter(|_| !request.update) {
         locks.extend(old.clone());
-        locks.extend(lookup::find_locks(&problem, recipe)?);
+        locks.extend(lookup::find_locks(&problem, recipe, request.drawing)?);
     }
     given.add_generated(&set, &locks);
     grouping::add_tests(&mut problem, spec, &set)?;
@@ -86,9 +101,13 @@ pub fn publish(cx: &Context, mut problem: Problem, request: &Request) -> Result<
     };
     let old = old.map(|old| old.lock).unwrap_or_default();
     let lock = update_folder(&out, &old, &set, &copies)?;
-    Ok(Published::new(
-        problem, stored, &out, &old.tests, lock, groups,
-    ))
+    let is_outdated = draws
+        && lock.plan().generator != GeneratorVersion::NEWEST
+        && request.drawing.generator.is_none();
+    Ok(Published {
+        is_outdated,
+        ..Published::new(problem, stored, &out, &old.tests, lock, groups)
+    })
 }
 
 fn generated_set(
@@ -99,17 +118,23 @@ fn generated_set(
     old: Option<TestSet>,
     scratch: &Path,
 ) -> Result<TestSet> {
+    let mut drawing = request.drawing;
+    if let Some(old) = &old {
+        // The folder keeps its budget, whatever the seed.
+        drawing.budget = drawing.budget.or(old.lock.plan().budget);
+    }
     let mut locks = Vec::from_iter(old);
     if request.update {
-        let seed = lookup::seed_of(&locks, request.seed);
-        let lock = generate::generate(cx, problem, recipe, seed, scratch)?.lock;
+        let plan = drawing.plan(lookup::seed_of(&locks, request.seed), None);
+        let lock = generate::generate(cx, problem, recipe, plan, None, scratch)?.lock;
         return Ok(TestSet {
             folder: scratch.to_owned(),
             lock,
         });
     }
-    locks.extend(lookup::find_locks(problem, recipe)?);
-    lookup::find_or_generate(cx, problem, recipe, &locks, request.seed)
+    locks.extend(lookup::find_locks(problem, recipe, drawing)?);
+    let plan = lookup::plan_of(&locks, recipe, request.seed, drawing);
+    lookup::find_or_generate(cx, problem, recipe, &locks, plan)
 }
 
 fn files_of(tests: &[Test]) -> Result<Vec<TestFile>> {

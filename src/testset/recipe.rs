@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
-use super::lockfile::{LOCK_FILE, stays_inside};
+use super::lockfile::{GENERATOR_1_FOLDER, LOCK_FILE, stays_inside};
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::files::files_under;
 use crate::base::format_version;
@@ -35,6 +35,8 @@ pub struct Recipe {
     pub draw: bool,
     pub generators: Vec<Generator>,
     pub kept_inputs: Vec<PathBuf>,
+    /// How many tests the problem stores, which count against a budget.
+    pub stored_tests: usize,
     pub hash: String,
 }
 
@@ -82,13 +84,20 @@ impl Recipe {
         }
 
         let mut key = Key::new().with(reference_hash(cx, problem)?);
+        let earlier_lock = format!("{GENERATOR_1_FOLDER}/{LOCK_FILE}");
         for (name, path) in files_under(&folder)? {
-            if ![LOCK_FILE, EQUIVALENT_MUTANTS].contains(&&*name) {
+            if ![LOCK_FILE, &earlier_lock, EQUIVALENT_MUTANTS].contains(&&*name) {
                 key = key.with(name).with(text::read(&path, MAX_INPUT_BYTES)?);
             }
         }
         let spec = problem.spec.as_deref().map(Spec::load).transpose()?;
+        let data = problem.root.join("data");
+        let stored = problem
+            .tests
+            .iter()
+            .filter(|test| test.input.starts_with(&data));
         Ok(Some(Self {
+            stored_tests: stored.count(),
             folder,
             spec,
             draw,

@@ -1,6 +1,7 @@
 //! Copies of a problem with other tests in place of its own, to measure or extend those.
 
 use super::candidate::GenerationContext;
+use super::drawing::{GeneratorVersion, SetBudget, SetPlan};
 use super::lockfile::TestSet;
 use super::lookup::{self, DEFAULT_SEED};
 use super::recipe::Recipe;
@@ -9,6 +10,15 @@ use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::hash::Key;
 use crate::judge::Context;
 use crate::problem::{self, Member, Problem, Test};
+
+/// Generator 1 costs no search, and draws more large inputs.
+fn unsearched(seed: u64) -> SetPlan {
+    SetPlan {
+        seed,
+        generator: GeneratorVersion::One,
+        budget: SetBudget::default(),
+    }
+}
 
 /// `problem` with as many uniform random tests in place of all of its own, for comparison.
 pub fn with_uniform_tests(cx: &Context, problem: &Problem) -> Result<Problem> {
@@ -23,13 +33,13 @@ pub fn with_uniform_tests(cx: &Context, problem: &Problem) -> Result<Problem> {
     let spec = recipe.spec.as_ref().ok_or_else(no_spec)?;
     let count = problem.tests.len();
     let key = Key::new()
-        .with(generate::generator_version())
+        .with(GeneratorVersion::One.full_name())
         .with(&recipe.hash)
         .with(count.to_string());
     let folder = cx.cache.get_or_fill("uniform", &key, |folder| {
         let generation = GenerationContext::new(cx, problem, Some(spec))?;
         let candidates = generator_1::draw_uniform(&generation, spec, DEFAULT_SEED, count)?;
-        generate::store(candidates, &recipe, DEFAULT_SEED, folder).map(drop)
+        generate::store(candidates, &recipe, unsearched(DEFAULT_SEED), folder).map(drop)
     })?;
     with_only(problem, &TestSet::cached(folder)?)
 }
@@ -39,7 +49,7 @@ pub fn with_other_tests(cx: &Context, problem: &Problem, seed: u64) -> Result<Op
     let Some(recipe) = Recipe::of(cx, problem)? else {
         return Ok(None);
     };
-    let set = lookup::find_or_generate(cx, problem, &recipe, &[], Some(seed))?;
+    let set = lookup::find_or_generate(cx, problem, &recipe, &[], unsearched(seed))?;
     with_only(problem, &set).map(Some)
 }
 

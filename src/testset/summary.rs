@@ -29,6 +29,9 @@ pub struct Published {
     pub changed_answers: usize,
     pub replaced_lock: bool,
     pub groups: Vec<GroupSummary>,
+    /// Whether a lockfile held the set to an earlier generator.
+    #[serde(skip)]
+    pub is_outdated: bool,
 }
 
 /// The generated tests that count in one subtask, or in the whole problem.
@@ -73,6 +76,7 @@ impl Published {
             changed_answers,
             replaced_lock: !before.is_empty() && before != lock.tests,
             groups,
+            is_outdated: false,
         }
     }
 }

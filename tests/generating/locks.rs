@@ -75,7 +75,7 @@ fn an_edited_problem_outgrows_its_lock_with_a_warning() {
 #[test]
 fn a_newer_or_damaged_lockfile_is_refused() {
     let desk = cloned();
-    desk.write(LOCK, r#"{"version": 2}"#);
+    desk.write(LOCK, r#"{"version": 3}"#);
     desk.cairn(&["gen", "sum", "--update"])
         .exits(2)
         .says("newer cairn");
@@ -83,7 +83,8 @@ fn a_newer_or_damaged_lockfile_is_refused() {
     desk.cairn(&["judge", "sum", "right.c"])
         .exits(2)
         .says("tests.lock:2");
-    desk.cairn(&["gen", "sum", "--update"]).exits(0);
+    desk.cairn(&["gen", "sum", "--update", "--generator", "1"])
+        .exits(0);
 }
 
 #[test]

@@ -2,7 +2,9 @@
 
 mod folders;
 mod locks;
+mod search;
 mod sources;
+mod versions;
 
 use crate::common::Desk;
 use serde_json::Value;
@@ -118,19 +120,19 @@ fn a_test_counts_in_every_subtask_that_it_meets_and_runs_once() {
 }
 
 #[test]
-fn a_rare_answer_appears_at_every_size_with_pairs_on_its_boundary() {
+fn a_rare_answer_appears_at_small_and_large_sizes_with_pairs_on_its_boundary() {
     let desk = package(r#"puts(sum >= 90 * n ? "high" : "low");"#);
     desk.cairn(&["gen", "sum", "--out", "out"])
         .exits(0)
         .says("× high");
     let tests = tests_in(&desk, "out");
-    for (array, _) in &tests {
+    for size in [1, 2, 3, 5, 40] {
         let has = |answer: &str| {
             tests
                 .iter()
-                .any(|test| test.0.len() == array.len() && test.1 == answer)
+                .any(|test| test.0.len() == size && test.1 == answer)
         };
-        assert!(has("high") && has("low"), "size {}", array.len());
+        assert!(has("high") && has("low"), "size {size}");
     }
     for size in [5, 40] {
         for sum in [90 * size - 1, 90 * size] {
@@ -148,7 +150,16 @@ fn the_seed_decides_the_bytes_and_the_number_of_jobs_does_not() {
     let desk = package(r#"puts(sum % 7 < 2 ? "yes" : "no");"#);
     let generate = |out: &str, seed: &str, jobs: &str| {
         desk.cairn(&[
-            "gen", "sum", "--update", "--out", out, "--seed", seed, "--jobs", jobs,
+            "gen",
+            "sum",
+            "--update",
+            "--out",
+            out,
+            "--seed",
+            seed,
+            "--jobs",
+            jobs,
+            "--trust-ref",
         ])
         .exits(0);
         tests_in(&desk, out)

@@ -16,6 +16,7 @@ use crate::grade::gradebook::{ClosePair, Gradebook};
 use crate::grade::judgement_log::LogEntry;
 use crate::grade::mark::{MarkId, rounded};
 use crate::judge::json::{GroupResultJson, LimitsJson, TestResultJson};
+use crate::testset::GeneratorVersion;
 
 const SCHEMA: u32 = 1;
 
@@ -116,6 +117,7 @@ struct ProblemJson<'a> {
     tests: usize,
     tests_hash: &'a str,
     seed: Option<u64>,
+    generator: Option<u32>,
     limits: LimitsJson,
     max_score: f64,
     weight: f64,
@@ -129,6 +131,7 @@ impl<'a> ProblemJson<'a> {
             tests: problem.prepared.tests.len(),
             tests_hash: &problem.tests_hash,
             seed: problem.seed,
+            generator: problem.generator.map(GeneratorVersion::number),
             limits: (&problem.prepared.limits).into(),
             max_score: problem.max_score,
             weight: problem.weight,

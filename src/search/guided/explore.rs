@@ -32,7 +32,7 @@ pub struct Budget {
     pub inputs: usize,
     pub bytes: u64,
     pub steps: u64,
-    /// Inputs in a row that find nothing; at least as many as it took to reach the last find.
+    /// Inputs in a row that find nothing; at least half as many as it took to reach the last find.
     pub patience: usize,
 }
 
@@ -170,7 +170,7 @@ impl<'a> Explorer<'a> {
     /// Proposes and tries one round. `None` once the budget is spent, or nothing is left to try.
     pub fn next_round(&mut self) -> Result<Option<Vec<Tried>>> {
         let idle = self.spent.inputs - self.last_find;
-        if idle >= self.options.budget.patience.max(self.last_find) || self.affordable() == 0 {
+        if idle >= self.options.budget.patience.max(self.last_find / 2) || self.affordable() == 0 {
             return Ok(None);
         }
         // Early rounds are short, since little is known of what an input costs.

@@ -49,6 +49,9 @@ pub struct Feature(u32);
 /// How many inputs have had each feature, up to 255.
 pub struct FeatureCounts(Vec<u8>);
 
+/// A number for each kind of feature and each count.
+pub struct Worth([[u64; 256]; KINDS.len()]);
+
 /// The words that count as kinds of answer. Any other word is known only by its length.
 #[derive(Default)]
 pub struct Vocabulary {
@@ -77,6 +80,12 @@ impl Feature {
     }
 }
 
+impl Worth {
+    pub fn new(worth: impl Fn(FeatureKind, u64) -> u64) -> Self {
+        Self(KINDS.map(|kind| std::array::from_fn(|count| worth(kind, count as u64))))
+    }
+}
+
 impl Default for FeatureCounts {
     fn default() -> Self {
         Self(vec![0; KINDS.len() << INDEX_BITS])
@@ -86,6 +95,17 @@ impl Default for FeatureCounts {
 impl FeatureCounts {
     pub fn get(&self, feature: Feature) -> u8 {
         self.0[feature.0 as usize]
+    }
+
+    /// Adds up what `worth` gives for each feature's kind and count.
+    pub fn sum(&self, features: &[Feature], worth: &Worth) -> u64 {
+        // This loop is most of what choosing tests costs, so it is kept bare for unoptimised builds.
+        let (counts, mut sum, mut rest) = (&self.0[..], 0, features);
+        while let [Feature(id), later @ ..] = rest {
+            sum += worth.0[(*id >> INDEX_BITS) as usize][counts[*id as usize] as usize];
+            rest = later;
+        }
+        sum
     }
 
     pub fn add(&mut self, features: &[Feature]) {
@@ -182,6 +202,12 @@ pub fn features(
         .filter(|measure| measure.kind != MeasureKind::Statistic);
     let largest = values.map(|measure| measure.value.abs()).max().unwrap_or(0);
     let scale = u64::from(largest > 12) + u64::from(largest > 1000) + u64::from(largest > 1 << 24);
+    // Overflow and lost precision need several values to be large at once.
+    let is_high = |measure: &&Measure| {
+        measure.kind != MeasureKind::Statistic
+            && measure.value.abs() > (measure.range.1 / 3 * 2).max(12)
+    };
+    let scale = 4 * measures.iter().filter(is_high).take(3).count() as u64 + scale;
     for (program, trace) in (0..).zip(traces) {
         set.add_answer(program, trace, subtasks, words);
         set.add_probes(program, trace, subtasks, scale);
@@ -344,10 +370,13 @@ impl FeatureSet {
         if kinds.contains(&Statistic) {
             return;
         }
-        self.add(
-            FeatureKind::Pair,
-            &[id, 1, coarse_class(left), coarse_class(right)],
-        );
+        let is_extreme = |it: &Measure| [0, it.range.0, it.range.1].contains(&it.value);
+        let kind = if is_extreme(left) && is_extreme(right) {
+            FeatureKind::Value
+        } else {
+            FeatureKind::Pair
+        };
+        self.add(kind, &[id, 1, coarse_class(left), coarse_class(right)]);
         if kinds != [Single, Single] {
             return;
         }

@@ -122,6 +122,13 @@ impl Input {
         ))
     }
 
+    pub fn make(spec: &Spec, origin: Origin) -> Option<Self> {
+        Some(Self::new(
+            origin.make(spec, &mut PairMemo::default())?,
+            origin,
+        ))
+    }
+
     fn followed_by(&self, step: Step, instance: Instance) -> Self {
         let mut origin = self.origin.clone();
         origin.steps.push(step);

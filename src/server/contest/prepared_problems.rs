@@ -13,10 +13,13 @@ use crate::base::threads::lock;
 use crate::judge::Context;
 use crate::problem::{self, Problem};
 use crate::testset::prepare::{self, Overrides};
+use crate::testset::{Drawing, GeneratorVersion};
 
 pub struct PreparedProblems {
     /// `None` in practice, which uses the library's own locked tests.
     pub seed: Option<u64>,
+    /// The one that the contest began with.
+    pub generator: Option<GeneratorVersion>,
     scoring: Scoring,
     slots: Vec<Slot>,
 }
@@ -30,6 +33,7 @@ struct Slot {
 
 impl PreparedProblems {
     pub fn new(rules: &ContestRules, store: &Store) -> Result<Self> {
+        let generator = (!rules.practice).then(|| store.generator()).transpose()?;
         let seed = if rules.practice {
             None
         } else {
@@ -42,6 +46,7 @@ impl PreparedProblems {
         };
         Ok(Self {
             seed,
+            generator,
             scoring: rules.scoring,
             slots: rules.problems.iter().map(slot).collect(),
         })
@@ -78,6 +83,10 @@ impl PreparedProblems {
         let Slot { listing, ready, .. } = &self.slots[index];
         let overrides = Overrides {
             seed: self.seed,
+            drawing: Drawing {
+                generator: self.generator,
+                ..Drawing::default()
+            },
             reference_check: listing
                 .overrides
                 .reference_check

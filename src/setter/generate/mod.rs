@@ -31,6 +31,7 @@ pub fn generate(
 ) -> Result<GenerateReport> {
     let overrides = Overrides {
         seed: request.seed,
+        drawing: request.drawing,
         reference,
         reference_check: request.reference_check,
         ..Overrides::default()

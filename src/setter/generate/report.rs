@@ -40,6 +40,10 @@ fn render_set(set: &Published) -> String {
         let advice = "if an answer that is missing there can occur, add a generator program for it";
         out += &style::field("hint", advice);
     }
+    if set.is_outdated {
+        let advice = "the lockfile keeps these tests to generator 1; --update replaces them with stronger ones";
+        out += &style::field("hint", advice);
+    }
     if set.replaced_lock {
         let inputs = format!(
             "{} added, {} removed",

@@ -17,6 +17,7 @@ use crate::sandbox::{Ending, Sandbox};
 use crate::spec::Spec;
 use crate::testset;
 use crate::testset::jury::{all_cases, generated_tests};
+use crate::testset::prepare::Overrides;
 
 /// A validator that could be run, and for each case why it refuses it, if it does.
 struct Validation {
@@ -254,7 +255,7 @@ pub fn check_distinct(cx: &Context, package: &Package) -> Result<Check> {
 pub fn check_generators(
     cx: &Context,
     package: &Package,
-    seed: Option<u64>,
+    overrides: &Overrides,
 ) -> Result<Option<Check>> {
     let problem = &package.problem;
     let generated = generated_tests(package).count();
@@ -266,7 +267,7 @@ pub fn check_generators(
         "{} made again, byte for byte",
         text::count(generated, "test")
     );
-    for fault in testset::check_determinism(cx, problem, seed)? {
+    for fault in testset::check_determinism(cx, problem, overrides.seed, overrides.drawing)? {
         check.summary = "not deterministic".into();
         check.note(Severity::Fault, fault);
     }

@@ -84,7 +84,7 @@ pub fn verify(
     let mut checks = vec![metadata::check(package)];
     checks.extend(inputs::validate(cx, package)?);
     checks.push(inputs::check_distinct(cx, package)?);
-    checks.extend(inputs::check_generators(cx, package, overrides.seed)?);
+    checks.extend(inputs::check_generators(cx, package, overrides)?);
     let (checker, obstacle) = outputs::check_checker(cx, package)?;
     checks.extend(checker);
     if let Some(obstacle) = &obstacle {

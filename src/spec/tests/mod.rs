@@ -1,5 +1,6 @@
 //! Seeded tests over a gallery of specs that together use the whole language.
 
+mod changing;
 mod drawing;
 mod forms;
 mod fuzz;

@@ -10,6 +10,7 @@ use crate::server::contest::clock::MINUTE;
 use crate::server::contest::schedule::{Phase, Schedule};
 use crate::server::contest::store::Rejudge;
 use crate::server::contest::{Clock, RequestError, RequestResult, back_up};
+use crate::testset::GeneratorVersion;
 
 #[derive(Debug, Serialize)]
 pub struct Dashboard {
@@ -17,6 +18,7 @@ pub struct Dashboard {
     pub join_code: Option<String>,
     /// In decimal, since JSON readers may round a 64-bit number.
     pub seed: String,
+    pub generator: u32,
     pub waiting: usize,
     pub judging: usize,
     pub submissions: usize,
@@ -56,6 +58,11 @@ impl Service<'_> {
         Ok(Dashboard {
             join_code: contest.join_code()?,
             seed: contest.prepared.seed.unwrap_or_default().to_string(),
+            generator: contest
+                .prepared
+                .generator
+                .unwrap_or(GeneratorVersion::NEWEST)
+                .number(),
             waiting: contest.pending.waiting(),
             judging: contest.pending.running(),
             submissions: log.len(),

@@ -7,6 +7,7 @@ use super::stored::StoredScheduleChanges;
 use super::{Json, Store};
 use crate::base::diagnostic::Result;
 use crate::server::contest::schedule::ScheduleChanges;
+use crate::testset::GeneratorVersion;
 
 const SCHEDULE_CHANGES: &str = "clock";
 const JOINING_CLOSED: &str = "joining closed";
@@ -44,6 +45,18 @@ impl Store {
     pub fn has_submissions(&self) -> Result<bool> {
         let first = self.row("SELECT 1 FROM submissions LIMIT 1", [], |_| Ok(()))?;
         Ok(first.is_some())
+    }
+
+    /// Call it before the seed is first stored: a seed with no generator is one of generator 1.
+    pub fn generator(&self) -> Result<GeneratorVersion> {
+        let number = self.setting_or("generator", || {
+            let version = match self.setting::<u64>("seed")? {
+                Some(_) => GeneratorVersion::One,
+                None => GeneratorVersion::NEWEST,
+            };
+            Ok(version.number())
+        })?;
+        GeneratorVersion::from_number(number.into())
     }
 
     /// In milliseconds.
