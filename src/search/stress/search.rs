@@ -28,8 +28,7 @@ const UNSCREENED: u64 = 220;
 /// What a thread draws for one batch at most.
 const BATCH_INPUTS: usize = 200;
 const BATCH_BYTES: usize = 1 << 20;
-/// Batches grow while they take less than this.
-const BATCH_TIME: Duration = Duration::from_secs(1);
+const BATCH_DRAWING_TIME: Duration = Duration::from_millis(500);
 
 /// How long to search. Shrinking a find may take longer.
 #[derive(Clone, Copy)]
@@ -221,13 +220,13 @@ impl Search<'_> {
     }
 
     fn work(&self, tester: &mut InputTester, mut generator: Option<&mut Runner>) {
-        // Batches start short, since nothing says yet how long one takes to make.
-        let mut wanted = 1;
         loop {
             let (mut cases, mut bytes) = (Vec::new(), 0);
+            let wanted = self.screen.get().map_or(1, |_| BATCH_INPUTS);
             let started = Instant::now();
             while cases.len() < wanted
                 && bytes < BATCH_BYTES
+                && (cases.is_empty() || started.elapsed() < BATCH_DRAWING_TIME)
                 && let Some(iteration) = self.take()
             {
                 match self.case(iteration, generator.as_deref_mut()) {
@@ -247,10 +246,6 @@ impl Search<'_> {
             {
                 self.note_error(first.iteration, error);
             }
-            wanted = match self.screen.get() {
-                Some(_) if started.elapsed() < BATCH_TIME => BATCH_INPUTS.min(4 * wanted),
-                _ => wanted.div_ceil(2),
-            };
         }
     }
 
