@@ -8,10 +8,10 @@ const SLIP: &str = "n = int(input())\nprint(sum(map(int, input().split())) + (n 
 const MARKDOWN: &str = "# Sum\n\n## Input\n\nThe first line holds $n$ ($1 \\le n \\le 50$).\n\
     The second line holds $n$ integers $a_1, \\ldots, a_n$ ($0 \\le a_i \\le 10^4$).\n\n## Output\n\nTheir sum.\n";
 
-fn with_tests(folder: &str) -> Desk {
+fn with_tests() -> Desk {
     let desk = Desk::new();
-    desk.test(&format!("{folder}1"), "3\n5 70 1\n", "76\n")
-        .test(&format!("{folder}2"), "2\r\n40 2 \r\n", "42\n");
+    desk.test("1", "3\n5 70 1\n", "76\n")
+        .test("2", "2\r\n40 2 \r\n", "42\n");
     desk.write("sum.py", SUM).write("slip.py", SLIP);
     desk
 }
@@ -55,7 +55,7 @@ fn with_nothing_to_go_by_there_is_no_draft() {
 
 #[test]
 fn stress_drafts_a_spec_says_so_and_keeps_edits() {
-    let desk = with_tests("");
+    let desk = with_tests();
     let stress = [
         "stress",
         "slip.py",
@@ -84,7 +84,7 @@ fn stress_drafts_a_spec_says_so_and_keeps_edits() {
 #[cfg(feature = "grade")]
 #[test]
 fn tests_from_a_draft_give_marks_only_once_it_is_the_spec() {
-    let desk = with_tests("tests/");
+    let desk = with_tests();
     desk.write("class/ada.py", SUM);
     let generate = ["gen", "tests", "--ref", "sum.py", "--out", "all", "--json"];
     let report = desk.cairn(&generate).exits(0).json();
@@ -106,7 +106,7 @@ fn tests_from_a_draft_give_marks_only_once_it_is_the_spec() {
 
 #[test]
 fn gen_only_fills_in_answers_where_some_are_missing() {
-    let desk = with_tests("tests/");
+    let desk = with_tests();
     desk.write("tests/3.in", "1\n9\n");
     let report = desk
         .cairn(&["gen", "tests", "--ref", "sum.py", "--out", "all", "--json"])
@@ -126,8 +126,11 @@ fn verify_warns_of_bounds_that_differ_or_are_never_reached() {
         "p/generators/input.spec",
         "n: 1..4\nitems[n]: 0..1e4\nrequire odd(n)\n",
     );
-    desk.test("p/data/sample/1", "1\n0\n", "0\n")
-        .test("p/data/secret/1", "3\n5 70 1\n", "76\n");
+    desk.test("../p/data/sample/1", "1\n0\n", "0\n").test(
+        "../p/data/secret/1",
+        "3\n5 70 1\n",
+        "76\n",
+    );
     let reply = desk.cairn(&["verify", "p"]);
     reply
         .exits(0)

@@ -35,7 +35,8 @@ impl Overrides {
     #[cfg(feature = "grade")]
     pub fn unused_on(&self, cx: &Context, problem: &Problem) -> Result<Vec<String>> {
         let mut unused = Vec::new();
-        let is_asked = self.seed.is_some() || self.reference.is_some();
+        let is_asked =
+            self.seed.is_some() || self.reference.is_some() || self.drawing.generator.is_some();
         if !is_asked || super::complete::usable_recipe(cx, problem)?.is_some() {
             return Ok(unused);
         }
@@ -43,6 +44,11 @@ impl Overrides {
         if self.seed.is_some() {
             unused.push(format!(
                 "the seed is not used for `{id}`, which generates no tests"
+            ));
+        }
+        if self.drawing.generator.is_some() {
+            unused.push(format!(
+                "--generator is not used for `{id}`, which generates no tests"
             ));
         }
         if self.reference.is_some() && problem.tests.iter().all(|test| test.answer.is_some()) {

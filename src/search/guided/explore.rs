@@ -1,7 +1,7 @@
 //! Runs rounds of inputs on the programs, and builds each round on what the earlier ones found.
 
 use std::collections::{BTreeMap, HashSet};
-use std::ops::{ControlFlow, RangeInclusive};
+use std::ops::RangeInclusive;
 
 use super::features::{Feature, FeatureCounts, FeatureKind, Vocabulary, features};
 use super::input::Input;
@@ -95,26 +95,6 @@ struct Spent {
     inputs: usize,
     bytes: u64,
     steps: u64,
-}
-
-/// Tries `starts` and then further inputs, and shows each round to `look`, which may stop the search.
-pub fn explore(
-    cx: &Context,
-    spec: &Spec,
-    programs: &[&Probed],
-    options: Options,
-    starts: Vec<Input>,
-    mut look: impl FnMut(Vec<Tried>) -> Result<ControlFlow<()>>,
-) -> Result<()> {
-    let mut explorer = Explorer::new(cx, spec, programs, options);
-    let mut round = Some(explorer.try_inputs(starts)?);
-    while let Some(tried) = round {
-        if look(tried)?.is_break() {
-            break;
-        }
-        round = explorer.next_round()?;
-    }
-    Ok(())
 }
 
 impl<'a> Explorer<'a> {

@@ -10,7 +10,7 @@ mod input;
 mod mutants;
 mod proposals;
 
-pub use self::explore::{Budget, Explorer, Options, Tried, explore};
+pub use self::explore::{Budget, Explorer, Options, Tried};
 pub use self::features::{Feature, FeatureCounts, FeatureKind, Worth};
 pub use self::input::{Bisection, Input, Origin, PairMemo, Route, Start, Step};
 pub use self::mutants::{Evidence, find_killers};

@@ -181,12 +181,6 @@ impl Probed {
         }
         Ok(records)
     }
-
-    /// Like [`run`](Self::run), for whole outputs and with no limit on steps.
-    pub fn outputs(&self, cx: &Context, inputs: &[&[u8]]) -> Result<Vec<Record>> {
-        let requests: Vec<_> = inputs.iter().map(|&input| (input, None)).collect();
-        self.batches.run(cx, &requests, u64::MAX, |record| record)
-    }
 }
 
 fn ordinary(cx: &Context, problem: &Problem, source: &Source) -> Result<Batches> {
