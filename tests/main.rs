@@ -7,6 +7,7 @@ mod complexity;
 #[cfg(feature = "web")]
 mod contest;
 mod contracts;
+mod drafting;
 mod exchange;
 mod generating;
 mod grade;

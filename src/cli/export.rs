@@ -9,7 +9,7 @@ use super::gradescope::AutograderArgs;
 use super::problem_args::ProblemArgs;
 use crate::base::diagnostic::Result;
 use crate::setter::export::{ExportReport, Target, export};
-use crate::testset::prepare;
+use crate::testset::{drafts, prepare};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -58,6 +58,7 @@ pub fn run(args: Args, app: &App) -> Result<Exit> {
     }
     let cx = app.context()?;
     let mut package = prepare::package(&cx, &args.problem, &args.settings.overrides())?;
+    drafts::refuse_drafted_tests(&package.problem)?;
     let mut write = |target| export(&cx, &mut package, target, args.pass_fail, &args.out);
     match args.format {
         Format::Legacy => write(Target::Legacy)?,

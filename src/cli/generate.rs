@@ -6,10 +6,11 @@ use std::time::Duration;
 use super::app::{App, Exit};
 use super::problem_args::milliseconds;
 use crate::base::diagnostic::Result;
-use crate::base::rng;
+use crate::base::{rng, style};
 use crate::setter::generate::{generate, report};
 use crate::setter::mutants::HardenOptions;
 use crate::testset::Request;
+use crate::testset::drafts::{self, WithDraft};
 use crate::testset::reference_check::Policy;
 
 const EXAMPLES: &str = "\
@@ -17,6 +18,7 @@ Examples:
   cairn gen stone-row                       write testcases/stone-row/ and its lockfile
   cairn gen stone-row --seed 2718           a private set, which `judge` then uses here
   cairn gen tests/ --ref sol.cpp --out all  fill in missing answers
+  cairn gen tests/ --ref sol.cpp            where none is missing: more tests, from a draft
   cairn gen myproblem --harden              add inputs that kill surviving mutants
   cairn gen myproblem --harden class/*.py   ... and that break these, if any can";
 
@@ -35,6 +37,9 @@ pub struct Args {
     /// The solution that gives the answers
     #[arg(long = "ref", value_name = "SOURCE")]
     reference: Option<PathBuf>,
+    /// Draw from a drafted spec if there is no other, even where answers are missing
+    #[arg(long, conflicts_with = "harden")]
+    draft: bool,
     /// Take the reference's answers as they are, without checking it
     #[arg(long)]
     trust_ref: bool,
@@ -75,13 +80,33 @@ pub fn run(args: Args, app: &App) -> Result<Exit> {
         update: args.update,
         reference_check: Policy::trusting_if(args.trust_ref),
     };
+    let mut draft = None;
+    if harden.is_none() {
+        draft = drafts::for_gen(&cx, &args.problem, args.reference.as_deref(), args.draft)?;
+    }
+    if let Some(draft) = &draft {
+        super::drafts::announce(app, draft);
+    }
     let generated = generate(
         &cx,
         &args.problem,
         args.reference,
         &request,
         harden.as_ref(),
+        draft.as_ref(),
     )?;
-    app.report(&generated, || report::render(&generated));
+    let json = WithDraft {
+        report: &generated,
+        draft: draft.as_ref(),
+    };
+    app.report(&json, || {
+        let advice = draft.as_ref().map(|_| {
+            style::field(
+                "draft",
+                &format!("before you mark with these tests, {}", drafts::HOW_TO_ADOPT),
+            )
+        });
+        report::render(&generated) + &advice.unwrap_or_default()
+    });
     Ok(Exit::Done)
 }

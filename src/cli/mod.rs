@@ -5,6 +5,7 @@ mod call;
 mod completions;
 mod complexity;
 mod doctor;
+mod drafts;
 mod executor;
 mod export;
 mod generate;

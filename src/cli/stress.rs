@@ -12,9 +12,11 @@ use crate::judge;
 use crate::practice::json::{SavedCaseJson, StressJson};
 use crate::practice::stress_solution::{StressOutcome, StressRequest};
 use crate::search::stress;
+use crate::testset::drafts::{self, WithDraft};
 
 const EXAMPLES: &str = "\
 Examples:
+  cairn stress sol.cpp --ref brute.py                  drafts a spec from the samples beside it
   cairn stress sol.cpp --ref brute.py --input 'n: 1..1e5; a[n]: -1e9..1e9'
   cairn stress sol.cpp --ref brute.py --gen gen.py     gen.py gets a seed as its argument
   cairn stress stone-row sol.cpp                       the problem's own spec and reference";
@@ -49,12 +51,26 @@ pub struct Args {
 pub fn run(args: Args, app: &App) -> Result<Exit> {
     let cx = app.context()?;
     let uses_this_folder = args.problem.is_none() && Path::new("problem.yaml").is_file();
+    let locator = args.problem.as_deref().or(uses_this_folder.then_some("."));
+    let (overrides, source) = (
+        args.settings.overrides(),
+        args.building.read(&cx, &args.source)?,
+    );
+    let mut spec = problem_args::input_spec(args.input.as_deref())?;
+    let mut draft = None;
+    if spec.is_none() && args.generator.is_none() {
+        draft = drafts::for_stress(&cx, locator, &args.source, overrides.reference.as_deref())?;
+    }
+    if let Some(draft) = &draft {
+        super::drafts::announce(app, draft);
+        spec = Some(draft.parse()?);
+    }
     let request = StressRequest {
-        locator: args.problem.as_deref().or(uses_this_folder.then_some(".")),
-        overrides: args.settings.overrides(),
-        source: &args.building.read(&cx, &args.source)?,
+        locator,
+        overrides,
+        source: &source,
         sanitize: args.building.sanitize,
-        spec: problem_args::input_spec(args.input.as_deref())?,
+        spec,
         generator: args.generator.as_deref(),
         source_options: args.building.companion_options(),
         time: args.seconds.map(Duration::from_millis),
@@ -91,11 +107,18 @@ pub fn run(args: Args, app: &App) -> Result<Exit> {
     if uses_this_folder {
         next_steps.insert(0, ("settings", "./problem.yaml".into()));
     }
+    if let Some(draft) = draft.as_ref().filter(|_| result.found.is_some()) {
+        next_steps.push(("draft", super::drafts::caution(draft)));
+    }
     let reference = match &request.overrides.reference {
         Some(path) => path.to_string_lossy(),
         None => problem.id.as_str().into(),
     };
-    app.report(&StressJson::new(&result, saved.as_ref()), || {
+    let json = WithDraft {
+        report: StressJson::new(&result, saved.as_ref()),
+        draft: draft.as_ref(),
+    };
+    app.report(&json, || {
         stress::report::render(
             &result,
             &args.source.to_string_lossy(),

@@ -14,7 +14,7 @@ use crate::base::model::{Judgement, MIB};
 use crate::base::{files, text};
 use crate::judge::{self, Context};
 use crate::problem::{Problem, content_hash};
-use crate::testset::prepare;
+use crate::testset::{drafts, prepare};
 
 /// One problem of an assignment.
 pub struct AssignedProblem {
@@ -144,6 +144,7 @@ impl AssignedProblem {
         }
         let mut unused_settings = listed.overrides.unused_on(cx, &package.problem)?;
         let mut package = prepare::complete(cx, package, &overrides)?;
+        drafts::refuse_drafted_tests(&package.problem)?;
         let tests_hash = content_hash(&package.problem)?;
         let pin = state.join(format!("time-limit-{tests_hash}"));
         let load = || {

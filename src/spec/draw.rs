@@ -53,12 +53,22 @@ pub fn draw_cheaply(
 }
 
 pub fn draw(grammar: &Arc<Grammar>, request: &DrawRequest, rng: &mut Rng) -> Result<Instance> {
-    let mut steps_left = step_budget(weight(grammar, request));
+    let steps = step_budget(weight(grammar, request));
+    draw_within(grammar, request, rng, steps)
+}
+
+/// Gives up after about this many steps.
+pub fn draw_within(
+    grammar: &Arc<Grammar>,
+    request: &DrawRequest,
+    rng: &mut Rng,
+    mut steps_left: i64,
+) -> Result<Instance> {
     let mut blame = FillError::OutOfSteps;
     for attempt in 0..ATTEMPTS {
         // No one attempt may use all the steps, or a size that is too large would hide those that work.
         let allowance = if attempt == 0 {
-            steps_left - BASE_STEPS / 2
+            steps_left - steps_left.min(BASE_STEPS) / 2
         } else {
             steps_left / 2
         };
@@ -81,6 +91,25 @@ pub fn draw(grammar: &Arc<Grammar>, request: &DrawRequest, rng: &mut Rng) -> Res
         steps_left -= allowance - left.max(0);
     }
     Err(draw_error(grammar, request.subtask, blame))
+}
+
+/// Whether the largest input is seen at once to hold too many values.
+pub fn is_too_large(grammar: &Arc<Grammar>, rng: &mut Rng) -> bool {
+    let request = DrawRequest {
+        subtask: None,
+        size: Size::Largest,
+        shape: Shape::Random,
+        max_value: None,
+    };
+    let plan = Plan {
+        request: Some(&request),
+        ..Plan::default()
+    };
+    grammar.weight(ROOT, MAX_VALUES as i128) > MAX_VALUES as i128
+        && matches!(
+            fill(grammar, plan, rng, &mut 300_000),
+            Err(FillError::TooLarge(_))
+        )
 }
 
 fn fallback(grammar: &Grammar, request: &DrawRequest, attempt: u32, rng: &mut Rng) -> DrawRequest {

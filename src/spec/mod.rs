@@ -5,8 +5,10 @@
 //! arithmetic is on whole numbers, and work is bounded by steps, not by time.
 //! `docs/spec.md` describes the language.
 
+pub mod bounds;
 mod change;
 mod date;
+pub mod draft;
 mod draw;
 mod enumerate;
 mod expr;

@@ -8,6 +8,8 @@ mod answer_head;
 mod answers;
 mod candidate;
 mod complete;
+pub mod draft_material;
+pub mod drafts;
 mod generate;
 mod generator_1;
 mod grouping;

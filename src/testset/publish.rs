@@ -14,7 +14,7 @@ use super::recipe::Recipe;
 use super::reference_check::{Answers, Policy};
 use super::summary::{Published, summarise_groups};
 use super::unfinished::Unfinished;
-use super::{answers, grouping, lookup};
+use super::{answers, drafts, grouping, lookup};
 use crate::base::atomic_write::{copy_atomically, write_atomically};
 use crate::base::diagnostic::{Diagnostic, IoContext, Result};
 use crate::judge::Context;
@@ -85,7 +85,15 @@ pub fn publish(cx: &Context, mut problem: Problem, request: &Request) -> Result<
         None => Vec::new(),
     };
     let old = old.map(|old| old.lock).unwrap_or_default();
+    // The note comes before the tests and goes after them, so that none is ever without it.
+    let is_drafted = drafts::gives_drafted_tests(&problem, stored, &out);
+    if is_drafted {
+        drafts::leave_note(&out)?;
+    }
     let lock = update_folder(&out, &old, &set, &copies)?;
+    if !is_drafted {
+        drafts::remove_note(&out)?;
+    }
     Ok(Published::new(
         problem, stored, &out, &old.tests, lock, groups,
     ))

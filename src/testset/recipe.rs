@@ -87,6 +87,13 @@ impl Recipe {
                 key = key.with(name).with(text::read(&path, MAX_INPUT_BYTES)?);
             }
         }
+        if let Some(draft) = problem
+            .spec
+            .as_deref()
+            .filter(|path| !path.starts_with(&folder))
+        {
+            key = key.with(text::read(draft, MAX_INPUT_BYTES)?);
+        }
         let spec = problem.spec.as_deref().map(Spec::load).transpose()?;
         Ok(Some(Self {
             folder,

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::assets::Assets;
 use super::document::{Document, MAX_NESTING, TooDeep};
-use super::{latex, markdown, raw_html};
+use super::{latex, markdown, outline, raw_html};
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::model::MIB;
 use crate::base::{files, text};
@@ -30,6 +30,32 @@ pub enum StatementFormat {
     Pdf,
 }
 
+impl StatementFormat {
+    fn of_extension(extension: &str) -> Option<Self> {
+        match extension {
+            "md" => Some(Self::Markdown),
+            "txt" => Some(Self::Text),
+            "html" => Some(Self::Html),
+            "tex" => Some(Self::Latex),
+            "pdf" => Some(Self::Pdf),
+            _ => None,
+        }
+    }
+
+    fn of_markup(source: &str) -> Self {
+        if ["</p>", "</pre>", "</div>"]
+            .iter()
+            .any(|tag| source.contains(tag))
+        {
+            Self::Html
+        } else if source.contains("\\section") {
+            Self::Latex
+        } else {
+            Self::Text
+        }
+    }
+}
+
 impl Statement {
     pub(super) fn new(path: &Path, format: StatementFormat, problem: &Problem) -> Self {
         Self {
@@ -37,6 +63,34 @@ impl Statement {
             format,
             assets: Assets::beside(path, &problem.root),
             constants: problem.constants.clone(),
+        }
+    }
+
+    /// A statement outside any problem. Its extension gives its format, or else its markup does.
+    pub fn at(path: &Path) -> Result<Self> {
+        let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
+        let format = match StatementFormat::of_extension(&extension.to_string_lossy()) {
+            Some(StatementFormat::Text) | None => {
+                StatementFormat::of_markup(&text::read(path, MIB)?)
+            }
+            Some(format) => format,
+        };
+        Ok(Self {
+            path: path.to_owned(),
+            format,
+            assets: Assets::beside(path, files::parent(path)),
+            constants: BTreeMap::new(),
+        })
+    }
+
+    /// Its text with headings, formulas and blocks marked, for a program to read.
+    pub fn outline(&self) -> Result<String> {
+        match self.parse()? {
+            Document::Markup(nodes) => Ok(outline::render(&nodes)),
+            Document::PlainText(text) => Ok(text),
+            Document::Pdf(path) => Err(Diagnostic::input("cairn can't read the text of a PDF")
+                .in_file(path)
+                .fix("copy its text into a .txt file")),
         }
     }
 
@@ -95,13 +149,8 @@ fn find(problem: &Problem, folders: &[&str], names: &[&str]) -> Option<Statement
         .flat_map(|folder| files::list(&problem.root.join(folder)).unwrap_or_default());
     let mut candidates = Vec::new();
     for entry in entries.filter(files::Entry::is_file) {
-        let format = match entry.extension().as_str() {
-            "md" => StatementFormat::Markdown,
-            "txt" => StatementFormat::Text,
-            "html" => StatementFormat::Html,
-            "tex" => StatementFormat::Latex,
-            "pdf" => StatementFormat::Pdf,
-            _ => continue,
+        let Some(format) = StatementFormat::of_extension(&entry.extension()) else {
+            continue;
         };
         let stem = entry.stem().to_lowercase();
         let (name, language) = files::split_extension(&stem);

@@ -10,6 +10,7 @@ mod file;
 pub mod html;
 mod latex;
 mod markdown;
+mod outline;
 mod raw_html;
 pub mod terminal;
 

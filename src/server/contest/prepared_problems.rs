@@ -12,6 +12,7 @@ use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::threads::lock;
 use crate::judge::Context;
 use crate::problem::{self, Problem};
+use crate::testset::drafts;
 use crate::testset::prepare::{self, Overrides};
 
 pub struct PreparedProblems {
@@ -85,6 +86,7 @@ impl PreparedProblems {
             ..listing.overrides.clone()
         };
         let mut package = prepare::package(cx, &listing.locator, &overrides)?;
+        drafts::refuse_drafted_tests(&package.problem)?;
         if package.problem.minimise && self.scoring == Scoring::Ioi {
             return Err(Diagnostic::input(format!(
                 "problem {} is won by the lowest score",

@@ -9,6 +9,7 @@ use serde::Serialize;
 use super::mutants::{self, HardenOptions, HardenReport};
 use crate::base::diagnostic::Result;
 use crate::judge::Context;
+use crate::testset::drafts::DraftReport;
 use crate::testset::prepare::{self, Overrides};
 use crate::testset::{self, Published, Request};
 
@@ -21,13 +22,14 @@ pub struct GenerateReport {
     pub hardening: Option<HardenReport>,
 }
 
-/// `reference` stands in for the problem's own.
+/// `reference` stands in for the problem's own, and `draft` for a spec that it lacks.
 pub fn generate(
     cx: &Context,
     locator: &str,
     reference: Option<PathBuf>,
     request: &Request,
     harden: Option<&HardenOptions>,
+    draft: Option<&DraftReport>,
 ) -> Result<GenerateReport> {
     let overrides = Overrides {
         seed: request.seed,
@@ -46,7 +48,10 @@ pub fn generate(
         }
         hardening = Some(report);
     }
-    let package = prepare::open(cx, &locator, &overrides)?;
+    let mut package = prepare::open(cx, &locator, &overrides)?;
+    if let Some(draft) = draft {
+        package.problem.spec = Some(draft.path()?);
+    }
     let request = Request {
         reference_check: request.reference_check.of(&package),
         ..request.clone()

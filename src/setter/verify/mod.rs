@@ -4,6 +4,7 @@
 //! never passed. Submissions go through the ordinary judge, and no test is run
 //! once to find the time limit and again to judge by it.
 
+mod bounds;
 mod expectation;
 mod inputs;
 mod json;
@@ -84,6 +85,7 @@ pub fn verify(
     let mut checks = vec![metadata::check(package)];
     checks.extend(inputs::validate(cx, package)?);
     checks.push(inputs::check_distinct(cx, package)?);
+    checks.extend(bounds::check(cx, &package.problem)?);
     checks.extend(inputs::check_generators(cx, package, overrides.seed)?);
     let (checker, obstacle) = outputs::check_checker(cx, package)?;
     checks.extend(checker);

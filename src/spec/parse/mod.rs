@@ -31,6 +31,11 @@ const KEYWORDS: [&str; 11] = [
     "repeat", "require", "subtask", "let", "if", "else", "and", "or", "not", "with", "until",
 ];
 
+/// Whether a value can't have this name, or had better not.
+pub fn is_reserved(name: &str) -> bool {
+    KEYWORDS.contains(&name) || ["one", "in", "decimals", "tree", "graph"].contains(&name)
+}
+
 pub fn parse(source: &str, origin: &str) -> Result<Grammar> {
     if source.len() > MAX_BYTES {
         return Err(Diagnostic::input("the spec is too long")
