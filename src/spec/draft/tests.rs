@@ -54,7 +54,7 @@ fn samples_alone_show_the_structure() {
         (&["4/1 2/3 2/2 4", "3/3 1/1 2"], "n: 1..10; tree(n)"),
         (
             &["5 4/2 1/2 3/3 1/4 5", "4 2/1 4/3 2"],
-            "x: 1..10, n: 1..x; graph(x, n, simple)",
+            "x: 1..10, n: 1..10; graph(x, n, simple)",
         ),
         (&["4/2 4 1 3", "3/3 1 2"], "n: 1..10; a: permutation(n)"),
         (
@@ -106,10 +106,10 @@ fn format_blocks_and_constraint_lists_are_read() {
             "S: string(1..100, \"0-9\")",
         ),
         (
-            "2 <= N <= 9; 1 <= a_i, b_i <= N; 1 <= w_i <= 5; The graph is a tree.",
+            "2 <= N <= 9; 1 <= a_i < b_i <= N; 1 <= w_i <= 5; The graph is a tree.",
             "N/a_1 b_1 w_1/:/a_{N-1} b_{N-1} w_{N-1}",
             "2/1 2 5",
-            "N: 2..9; tree(N) with w: 1..5",
+            "N: 2..9; tree(N, ordered) with w: 1..5",
         ),
         (
             "1 <= N <= 9; 0 <= x_1 < x_2 < ... < x_N <= 50",

@@ -535,10 +535,13 @@ impl Planner<'_> {
                 _ => plan.unsaid.extend(source.sentence()),
             }
         }
-        if !orders.is_empty() {
-            options.push("loopless");
-            plan.unsaid
-                .extend(orders.iter().filter_map(|(_, source)| source.sentence()));
+        for (rule, source) in orders {
+            if *rule == Rule::Compare(ends[0].clone(), Relation::Less, ends[1].clone()) {
+                options.push("ordered");
+            } else {
+                options.push("loopless");
+                plan.unsaid.extend(source.sentence());
+            }
         }
         let has = |option: &str| options.contains(&option);
         let is_tree = has("tree")
@@ -554,10 +557,13 @@ impl Planner<'_> {
             ("connected", has("connected")),
             ("directed", is_directed),
             ("acyclic", has("acyclic")),
+            ("ordered", has("ordered")),
         ];
         let options = wanted
             .into_iter()
-            .filter(|(option, is_wanted)| *is_wanted && is_tree == (*option == "tree"))
+            .filter(|(option, is_wanted)| {
+                *is_wanted && (is_tree == (*option == "tree") || *option == "ordered")
+            })
             .map(|(option, _)| option);
         plan.graphs.push(Graph {
             from,

@@ -344,11 +344,15 @@ impl Writer<'_> {
         let mut lines = self.comments(ids);
         if let Some(graph) = self.plan.graphs.iter().find(|graph| graph.from == id) {
             let mut arguments = vec![self.show(&graph.vertices)];
-            let is_tree = graph.options == ["tree"];
-            if !is_tree {
-                arguments.push(rows);
-                arguments.extend(graph.options.iter().map(|option| (*option).to_owned()));
-            }
+            let is_tree = graph.options.contains(&"tree");
+            arguments.extend((!is_tree).then_some(rows));
+            arguments.extend(
+                graph
+                    .options
+                    .iter()
+                    .skip(usize::from(is_tree))
+                    .map(|option| (*option).to_owned()),
+            );
             arguments.extend((graph.first == 0).then(|| "from 0".into()));
             let of_graph = self.plan.fields[id]
                 .guesses
