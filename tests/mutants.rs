@@ -178,7 +178,7 @@ fn a_library_problem_is_copied_out_before_it_is_hardened() {
     let desk = Desk::new();
     desk.write(
         "sly.c",
-        "#include <stdio.h>\nint main(void) { long a, b; scanf(\"%ld %ld\", &a, &b); printf(\"%ld\", a == 17 ? 0 : a + b); }",
+        "#include <stdio.h>\nint main(void) { long a, b; scanf(\"%ld %ld\", &a, &b); printf(\"%ld\", a == 4711 ? 0 : a + b); }",
     );
     desk.cairn(&[
         "gen",

@@ -29,7 +29,7 @@ pub enum FeatureKind {
     Pair,
     /// Features of other kinds come together.
     Combination,
-    /// Set by a caller: only this input, or a few, can stand in for it.
+    /// No test set should lack it: two values are at extremes, or a caller has asked for the input.
     Required,
 }
 
@@ -371,10 +371,10 @@ impl FeatureSet {
             return;
         }
         let is_extreme = |it: &Measure| [0, it.range.0, it.range.1].contains(&it.value);
-        let kind = if is_extreme(left) && is_extreme(right) {
-            FeatureKind::Value
-        } else {
-            FeatureKind::Pair
+        let kind = match is_extreme(left) && is_extreme(right) {
+            true if kinds == [Single, Single] => FeatureKind::Required,
+            true => FeatureKind::Value,
+            false => FeatureKind::Pair,
         };
         self.add(kind, &[id, 1, coarse_class(left), coarse_class(right)]);
         if kinds != [Single, Single] {

@@ -3,7 +3,7 @@
 //! Every shape is first rehearsed at a size that is cheap to run. It is drawn large only if it is
 //! known to trip solutions whatever the reference does, or if it made the reference do something new.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::boundary::BoundarySearch;
 use super::levels::{Level, step_seed};
@@ -202,6 +202,27 @@ impl<'a> LargeTests<'a> {
             shapes.retain(|&shape| shape != longest);
             shapes.insert(shapes.len().min(1), longest);
         }
+        // A variable that overflows does so on the shape that takes it furthest.
+        let mut reached: BTreeMap<u32, i128> = BTreeMap::new();
+        let mut goes_further = |shape| {
+            let mut is_further = false;
+            for &(key, value) in rehearsal(shape).iter().flat_map(|trace| &trace.extremes) {
+                let record = reached.entry(key).or_default();
+                is_further |= value > 2 * *record + 16;
+                *record = value.max(*record);
+            }
+            is_further
+        };
+        for &shape in [Shape::RANDOM].iter().chain(&shapes) {
+            goes_further(shape);
+        }
+        let further: Vec<Shape> = suited
+            .iter()
+            .copied()
+            .filter(|&shape| goes_further(shape))
+            .collect();
+        let at = shapes.len().min(2);
+        shapes.splice(at..at, further);
         let telling = shapes.len();
         let mut seen = BTreeSet::new();
         let mut is_new = |shape| {
