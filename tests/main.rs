@@ -1,12 +1,15 @@
 //! End-to-end tests of the real binary, with real compilers, a real browser and a real queue server.
 
 mod building;
+mod bundling;
+mod cargo_projects;
 mod checkers;
 mod common;
 mod complexity;
 #[cfg(feature = "web")]
 mod contest;
 mod contracts;
+mod debugging;
 mod drafting;
 mod exchange;
 mod generating;

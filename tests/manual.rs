@@ -49,3 +49,8 @@ fn the_page_on_hunting_finds_its_bug() {
 fn the_setters_page_goes_from_new_to_a_hardened_export() {
     assert_eq!(run_page("docs/setter.md"), [0, 0, 0, 0, 1, 0, 0].map(Some));
 }
+
+#[test]
+fn the_page_on_debugging_finds_its_crash() {
+    assert_eq!(run_page("docs/debugging.md"), [Some(0), Some(1)]);
+}

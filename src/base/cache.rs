@@ -187,6 +187,15 @@ impl Cache {
         self.0.root.join("entries").join(format!("{kind}-{key}"))
     }
 
+    /// A folder that another tool keeps up to date. It is dropped like any entry that lies unused.
+    pub fn work_folder(&self, kind: &str, key: &Key) -> Result<PathBuf> {
+        let path = self.path(kind, key);
+        create_private(&path)
+            .and_then(|()| File::open(&path)?.set_modified(SystemTime::now()))
+            .or_judge("create", &path)?;
+        Ok(path)
+    }
+
     /// The entry's folder, if it exists and is whole.
     pub fn get(&self, kind: &str, key: &Key) -> Option<PathBuf> {
         let path = self.path(kind, key);

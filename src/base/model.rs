@@ -189,6 +189,9 @@ pub struct Failure {
     pub output_hash: Option<String>,
     /// The tail of the program's stderr.
     pub stderr: String,
+    /// Only of a debug build: the user's part of a crash's report, which `stderr` then leaves out.
+    /// Empty if there was none. Not stored.
+    pub stack: Option<String>,
     /// The tail of an interaction: `<` lines are the judge's, `>` the program's.
     pub transcript: Option<String>,
 }

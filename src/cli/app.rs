@@ -195,6 +195,13 @@ impl App {
         note_write(out.write_all(text.as_bytes()).and_then(|()| out.flush()));
     }
 
+    /// Writes a file's text to stdout, with any escape codes in it left as they are.
+    pub fn print_verbatim(&self, text: &str) {
+        self.progress.clear();
+        let mut out = io::stdout().lock();
+        note_write(out.write_all(text.as_bytes()).and_then(|()| out.flush()));
+    }
+
     /// Fails if stdout is on a full disk, where a program that was handed it has lost output.
     pub fn check_room_on_stdout(&self) -> Result<()> {
         let stdout = io::stdout();

@@ -1,6 +1,8 @@
 //! The command line: the only layer that prints, and the one that picks exit codes.
 
+mod add;
 mod app;
+mod bundle;
 mod call;
 mod completions;
 mod complexity;
@@ -67,6 +69,8 @@ struct Cli {
 enum Command {
     Judge(judge::Args),
     Run(run::Args),
+    Add(add::Args),
+    Bundle(bundle::Args),
     Stress(stress::Args),
     Complexity(complexity::Args),
     List(list::Args),
@@ -98,6 +102,8 @@ impl Command {
         match self {
             Self::Judge(args) => judge::run(args, app),
             Self::Run(args) => run::run(args, app),
+            Self::Add(args) => add::run(args, app),
+            Self::Bundle(args) => bundle::run(args, app),
             Self::Stress(args) => stress::run(args, app),
             Self::Complexity(args) => complexity::run(args, app),
             Self::List(args) => list::run(args, app),
@@ -130,6 +136,7 @@ impl Command {
             Self::Judge(_) | Self::Run(_) | Self::Stress(_) | Self::Complexity(_) => {
                 HeaderTiming::Afterwards
             }
+            Self::Bundle(_) => HeaderTiming::Afterwards,
             _ => HeaderTiming::default(),
         }
     }

@@ -154,20 +154,44 @@ pub struct SourceArgs {
     #[arg(short = 'I', long, value_name = "DIR")]
     include: Vec<PathBuf>,
     /// Build C and C++ with the address and undefined-behaviour sanitizers
-    #[arg(long)]
+    #[arg(long, default_value_if("debug", "true", "true"))]
     pub sanitize: bool,
+    /// Define LOCAL and not ONLINE_JUDGE; turn on assertions, sanitizers and backtraces
+    #[arg(long)]
+    debug: bool,
+    /// Don't build the Cargo project that the source lies in, as for one that is not yours
+    #[arg(long)]
+    no_cargo: bool,
 }
 
 impl SourceArgs {
     pub fn read(&self, cx: &Context, path: &Path) -> Result<Source> {
+        self.trust(cx, [path]);
+        self.read_untrusted(cx, path)
+    }
+
+    pub fn is_debug(&self) -> bool {
+        self.debug
+    }
+
+    /// Lets these programs of the user's have their Cargo projects and the config file's folders.
+    pub fn trust<'a>(&self, cx: &Context, paths: impl IntoIterator<Item = &'a Path>) {
+        for path in paths.into_iter().filter(|_| !self.no_cargo) {
+            cx.toolchain.trust(path);
+        }
+    }
+
+    /// For what may be a student's work, whose Cargo project must not be built.
+    pub fn read_untrusted(&self, cx: &Context, path: &Path) -> Result<Source> {
         let options = SourceOptions {
             language: self.lang.clone(),
             ..self.companion_options()
         };
-        let source = cx.toolchain.read(path, &options)?;
+        let mut source = cx.toolchain.read(path, &options)?;
+        source.set_debug(self.debug);
         let language = cx.toolchain.language(source.language())?;
         let name = &language.name;
-        if self.sanitize && !language.has_sanitizers() {
+        if self.sanitize && !self.debug && !language.has_sanitizers() {
             cx.warn(&format!("--sanitize has no effect on {name}"));
         }
         if !self.include.is_empty() && matches!(language.syntax, Syntax::Java | Syntax::Other) {

@@ -7,12 +7,13 @@ use std::time::Duration;
 use super::app::{App, Exit};
 use super::problem_args::{LimitArgs, SourceArgs};
 use crate::base::diagnostic::{IoContext, Result};
-use crate::base::model::{Limits, MIB};
+use crate::base::model::{Limits, MIB, Verdict};
 use crate::base::style;
 use crate::base::text;
 use crate::judge::report;
 use crate::judge::{self, Context, Run, RunFile, Runner};
 use crate::language::Build;
+use crate::practice::hints;
 use crate::practice::json::RunJson;
 use crate::problem;
 use crate::testset::prepare;
@@ -29,7 +30,7 @@ const WAITING_TIME: Duration = Duration::from_secs(24 * 3600);
 const EXAMPLES: &str = "\
 Examples:
   cairn run sol.cpp                     type the input; end it with Ctrl-D
-  cairn run sol.cpp --sanitize < 1.in   find the line that crashes
+  cairn run sol.cpp --debug < 1.in      find the line that crashes
   cairn run gen.py -- 42                pass arguments
 
 Unless told otherwise, a run may use 10 s of CPU time and 1024 MiB.";
@@ -58,7 +59,7 @@ pub fn run(args: Args, app: &App) -> Result<Exit> {
         Some(locator) => problem::open(&cx.cache, locator)?.problem,
         None => problem::empty_problem("run"),
     };
-    cx.stage("compiling", 0);
+    judge::announce_build(&cx, &source);
     let program = match judge::build(&cx, &problem, &source, args.building.sanitize)? {
         Build::Built(program) => program,
         Build::Failed(message) => {
@@ -67,7 +68,8 @@ pub fn run(args: Args, app: &App) -> Result<Exit> {
                 app.report(&json, String::new);
             } else {
                 app.print("");
-                app.note(report::compile_error(&message).trim_end());
+                let hints = hints::for_source(&source, Verdict::CompileError, false);
+                app.note((report::compile_error(&message) + &report::hints(&hints)).trim_end());
             }
             return Ok(Exit::Rejected);
         }

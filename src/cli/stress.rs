@@ -56,6 +56,8 @@ pub fn run(args: Args, app: &App) -> Result<Exit> {
         args.settings.overrides(),
         args.building.read(&cx, &args.source)?,
     );
+    let companions = overrides.reference.iter().chain(&args.generator);
+    args.building.trust(&cx, companions.map(PathBuf::as_path));
     let mut spec = problem_args::input_spec(args.input.as_deref())?;
     let mut draft = None;
     if spec.is_none() && args.generator.is_none() {

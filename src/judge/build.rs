@@ -20,6 +20,15 @@ pub fn build(cx: &Context, problem: &Problem, source: &Source, sanitize: bool) -
     build_watched(cx, || cx.toolchain.build(&source, &options))
 }
 
+/// A first build of crates can take minutes, so the user is told of it.
+pub fn announce_build(cx: &Context, source: &Source) {
+    if cx.toolchain.needs_cargo(source) {
+        cx.stage("compiling, after Cargo has built any new crates", 0);
+    } else {
+        cx.stage("compiling", 0);
+    }
+}
+
 fn build_watched(cx: &Context, build: impl FnOnce() -> Result<Build>) -> Result<Build> {
     let build = cx.run_lock.among_others(build).0?;
     if let (Some(watch), Build::Built(program)) = (&cx.cache_watch, &build) {

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
 use super::cache_watch::CacheWatch;
+use super::recording::Recording;
 use super::run_lock::RunLock;
 use super::timeout_retry;
 use crate::base::cache::Cache;
@@ -30,6 +31,7 @@ pub struct Context {
     pub(super) run_lock: Arc<RunLock>,
     /// Learns of each program that is built, while a submission is being judged.
     pub(super) cache_watch: Option<Arc<CacheWatch>>,
+    pub(super) recording: Option<Arc<Recording>>,
     /// By the problem's root and a name for the settings that it was opened with.
     restorers: Arc<Mutex<BTreeMap<(PathBuf, String), Restore>>>,
     watcher: Arc<dyn Fn(Event) + Send + Sync>,
@@ -50,6 +52,7 @@ impl Context {
         }
         Ok(Self {
             cache_watch: None,
+            recording: None,
             restorers: Arc::default(),
             cache,
             sandbox,
@@ -108,6 +111,14 @@ impl Context {
     pub fn without_margin(&self) -> Self {
         Self {
             margin_percent: 0,
+            ..self.clone()
+        }
+    }
+
+    /// For work whose tests the user wants to see.
+    pub fn recorded_by(&self, recording: &Arc<Recording>) -> Self {
+        Self {
+            recording: Some(recording.clone()),
             ..self.clone()
         }
     }

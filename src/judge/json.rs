@@ -122,6 +122,8 @@ struct FailureJson {
     difference: Option<DifferenceJson>,
     output: Option<ExcerptJson>,
     stderr: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    stack: Option<String>,
     transcript: Option<String>,
 }
 
@@ -133,6 +135,7 @@ impl From<&Failure> for FailureJson {
             difference: failure.difference.as_ref().map(Into::into),
             output: failure.output.as_ref().map(Into::into),
             stderr: failure.stderr.clone(),
+            stack: failure.stack.clone(),
             transcript: failure.transcript.clone(),
         }
     }

@@ -18,6 +18,7 @@ pub mod json;
 mod options;
 mod output_checker;
 pub mod problem_bundle;
+mod recording;
 pub mod report;
 mod run_lock;
 mod runner;
@@ -25,19 +26,23 @@ mod schedule;
 mod scoring;
 pub mod stored;
 mod stream_file;
+pub mod streams_report;
 mod submission;
 mod test_runner;
 mod testlib;
 mod timeout_retry;
 mod worker_consistency;
 
-pub use self::build::{build, build_jury, build_reference, expect_built, read_jury_source};
+pub use self::build::{
+    announce_build, build, build_jury, build_reference, expect_built, read_jury_source,
+};
 pub use self::check_result::CheckResult;
 pub use self::context::Context;
 pub use self::executor::{Executor, Job, LocalExecutor, keep_busy};
 pub use self::input_validator::validator_refusal;
 pub use self::options::{OnTest, Options};
 pub use self::output_checker::OutputChecker;
+pub use self::recording::{Recording, ShownStream, Streams, WrongOutput};
 pub use self::runner::{Run, Runner};
 pub use self::scoring::{max_score, score};
 pub use self::stream_file::RunFile;

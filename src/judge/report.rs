@@ -12,7 +12,9 @@ use crate::base::text;
 const EXCERPT_LINES: usize = 5;
 const EXCERPT_WIDTH: usize = 66;
 const STDERR_LINES: usize = 5;
+const DEBUG_STDERR_LINES: usize = 12;
 const COMPILER_LINES: usize = 30;
+const WHERE_THE_REST_IS: &str = "cut short; `cairn judge -v` has all of it";
 
 /// What the report shows beside the judgement.
 #[derive(Default)]
@@ -21,6 +23,11 @@ pub struct Extras<'a> {
     /// Whether only some tests were asked for, so that there is no score.
     pub partial: bool,
     pub list_tests: bool,
+    /// Whether each test has been shown at length already.
+    pub verbose: bool,
+    /// How many inputs ran that have no answer.
+    pub unchecked: usize,
+    pub hints: &'a [String],
     /// The report on a smaller failing input, shown in place of the test's own evidence.
     pub shrunk: Option<String>,
     /// Labelled commands to try next.
@@ -38,9 +45,14 @@ pub fn render(judgement: &Judgement, extras: &Extras) -> String {
         judgement.verdict,
         Verdict::CompileError | Verdict::JudgeError
     ) {
-        return out + &message(&judgement.message);
+        let most_lines = if extras.verbose {
+            usize::MAX
+        } else {
+            COMPILER_LINES
+        };
+        return out + &message_within(&judgement.message, most_lines) + &hints(extras.hints);
     }
-    out += &subtasks(judgement);
+    out += &subtasks(judgement, extras.unchecked);
     out += &usage(judgement);
     if let Some(test) = judgement.first_failure() {
         out += "\n";
@@ -52,11 +64,16 @@ pub fn render(judgement: &Judgement, extras: &Extras) -> String {
             _ => evidence(test, None),
         };
     }
+    out += &hints(extras.hints);
     out + &extras
         .next_steps
         .iter()
         .map(|(label, command)| field(label, &style::name(command)))
         .collect::<String>()
+}
+
+pub fn hints(hints: &[String]) -> String {
+    hints.iter().map(|hint| field("hint", hint)).collect()
 }
 
 fn headline(judgement: &Judgement, extras: &Extras) -> String {
@@ -95,25 +112,24 @@ pub fn compile_error(words: &str) -> String {
 
 /// A compiler's or a failed checker's words.
 pub fn message(words: &str) -> String {
-    let lines: Vec<&str> = words.lines().collect();
-    let mut out: String = lines
-        .iter()
-        .take(COMPILER_LINES)
-        .map(|line| format!("    {}\n", text::shorten(line, 300)))
-        .collect();
-    if let Some(more @ 1..) = lines.len().checked_sub(COMPILER_LINES) {
-        out += &format!(
-            "    {}\n",
-            paint(
-                DIM,
-                format_args!("… and {} more", text::count(more, "line"))
-            )
-        );
-    }
-    out
+    message_within(words, COMPILER_LINES)
 }
 
-fn subtasks(judgement: &Judgement) -> String {
+fn message_within(words: &str, most_lines: usize) -> String {
+    let mut lines: Vec<&str> = words.lines().collect();
+    // cairn's own advice comes last, and is never what is left out.
+    let advice = lines.pop_if(|line| line.starts_with("note: "));
+    let show = |line: &str| format!("    {}\n", text::shorten(line, 300));
+    let mut out: String = lines.iter().copied().take(most_lines).map(show).collect();
+    if let Some(more @ 1..) = lines.len().checked_sub(most_lines) {
+        let more = text::count(more, "line");
+        let note = format_args!("… and {more} more, which `cairn judge -v` shows");
+        out += &format!("    {}\n", paint(DIM, note));
+    }
+    out + &advice.map(show).unwrap_or_default()
+}
+
+fn subtasks(judgement: &Judgement, unchecked: usize) -> String {
     let row = |group: &GroupResult| {
         let failed = group
             .failed_test
@@ -149,6 +165,7 @@ fn subtasks(judgement: &Judgement) -> String {
             (passed, "passed"),
             (judgement.tests.len() - passed, "failed"),
             (not_run, "not run"),
+            (unchecked, "with no answer"),
         ];
         let counts = counts
             .iter()
@@ -242,7 +259,7 @@ pub fn evidence(test: &TestResult, input_note: Option<&str>) -> String {
         out += &field("diff", &diff(difference));
     }
     if let Some(output) = &failure.output {
-        out += &field("output", &excerpt(output).0);
+        out += &field("output", &with_cut_noted(excerpt(output)));
     }
     if let Some(transcript) = failure
         .transcript
@@ -259,10 +276,26 @@ pub fn evidence(test: &TestResult, input_note: Option<&str>) -> String {
     }
     if !failure.stderr.is_empty() {
         let lines: Vec<&str> = failure.stderr.lines().collect();
-        let tail = lines[lines.len().saturating_sub(STDERR_LINES)..].join("\n");
-        out += &field("stderr", &first_lines(&tail, STDERR_LINES, 120).0);
+        let count = match failure.stack {
+            Some(_) => DEBUG_STDERR_LINES,
+            None => STDERR_LINES,
+        };
+        let skipped = lines.len().saturating_sub(count);
+        let (tail, is_cut) = first_lines(&lines[skipped..].join("\n"), count, 120);
+        out += &field("stderr", &with_cut_noted((tail, is_cut || skipped > 0)));
+    }
+    if let Some(stack) = failure.stack.as_ref().filter(|stack| !stack.is_empty()) {
+        out += &field("stack", stack);
     }
     out
+}
+
+fn with_cut_noted((text, is_cut): (String, bool)) -> String {
+    if is_cut {
+        format!("{text}\n{}", paint(DIM, WHERE_THE_REST_IS))
+    } else {
+        text
+    }
 }
 
 /// The text to show, and whether any was left out.

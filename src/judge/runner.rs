@@ -49,25 +49,30 @@ impl Run {
 
     /// The last few lines of stderr, safe to show.
     pub fn stderr_tail(&self) -> String {
-        const LINES: usize = 12;
-        let tail = text::escape(&self.stderr.tail).replace("\\r\n", "\n");
         let cut = self.stderr.total > self.stderr.tail.len() as u64;
-        let lines: Vec<&str> = tail.trim_end().lines().collect();
-        let skipped = lines.len().saturating_sub(LINES);
-        let shown = lines[skipped..].iter().map(|line| text::shorten(line, 200));
-        (cut || skipped > 0)
-            .then(|| "…".to_owned())
-            .into_iter()
-            .chain(shown)
-            .collect::<Vec<_>>()
-            .join("\n")
+        last_lines(&text::escape(&self.stderr.tail), cut)
     }
+}
+
+/// The end of escaped text, after a line of `…` if any of its start is missing.
+pub(super) fn last_lines(escaped: &str, cut: bool) -> String {
+    const LINES: usize = 12;
+    let tail = escaped.replace("\\r\n", "\n");
+    let lines: Vec<&str> = tail.trim_end().lines().collect();
+    let skipped = lines.len().saturating_sub(LINES);
+    let shown = lines[skipped..].iter().map(|line| text::shorten(line, 200));
+    (cut || skipped > 0)
+        .then(|| "…".to_owned())
+        .into_iter()
+        .chain(shown)
+        .collect::<Vec<_>>()
+        .join("\n")
 }
 
 pub struct Runner {
     cache: Cache,
     pub(super) sandbox: Sandbox,
-    program: Program,
+    pub(super) program: Program,
     pub(super) limits: Limits,
     margin_percent: u64,
     pub(super) cores: Cores,

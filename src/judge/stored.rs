@@ -211,6 +211,7 @@ impl From<StoredFailure> for Failure {
             output: stored.output.map(Into::into),
             output_hash: stored.output_hash,
             stderr: stored.stderr,
+            stack: None,
             transcript: stored.transcript,
         }
     }

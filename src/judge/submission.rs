@@ -5,7 +5,7 @@
 
 use std::sync::Arc;
 
-use super::build::{build, check_arguments, check_runtime};
+use super::build::{announce_build, build, check_arguments, check_runtime};
 use super::cache_watch::CacheWatch;
 use super::options::{OnTest, Options};
 use super::scoring::{self, max_score, score};
@@ -62,7 +62,7 @@ pub(super) fn judge_watched(
         tests: Vec::new(),
     };
     let outcome = judge_on_whole_cache(cx, problem, &mut judgement, |cx, judgement| {
-        cx.stage("compiling", 0);
+        announce_build(cx, source);
         check_arguments(cx, problem, source)?;
         match build(cx, problem, source, options.sanitize)? {
             Build::Built(program) => {

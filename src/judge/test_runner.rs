@@ -8,6 +8,8 @@ use std::sync::atomic::AtomicBool;
 
 use super::checker_program::{Checker, Pass};
 use super::interactive::{self, Interaction};
+use super::recording::{RecordedRun, Recording};
+use super::runner::last_lines;
 use super::stream_file::RunFile;
 use super::{CheckResult, Context, OutputChecker, Run, Runner, timeout_retry};
 use crate::base::cache::Cache;
@@ -29,6 +31,7 @@ pub struct TestRunner {
     checker: OutputChecker,
     interactor: Option<Checker>,
     passes: u32,
+    recording: Option<Arc<Recording>>,
 }
 
 /// How a test's last pass went.
@@ -50,6 +53,7 @@ impl TestRunner {
             checker: OutputChecker::for_solution(cx, problem, program)?,
             solution: Runner::for_solution(cx, problem, program, problem.limits)?,
             passes: problem.passes.max(1),
+            recording: cx.recording.clone(),
         })
     }
 
@@ -98,9 +102,25 @@ impl TestRunner {
                 });
             }
         };
+        let program = &self.solution.program;
+        if let Some(recording) = &self.recording {
+            let recorded = RecordedRun {
+                test,
+                verdict: check.verdict,
+                program,
+                output: self.output(),
+                stderr: &run.stderr,
+                transcript: transcript.as_deref(),
+            };
+            recording.add(&self.cache, &recorded)?;
+        }
         if !check.verdict.is_accepted() {
             let has_wrong_output = check.verdict == Verdict::WrongAnswer && transcript.is_none();
-            let shows_output = has_wrong_output && check.difference.is_none();
+            let is_debugged_fault =
+                program.is_debug() && run.fault.is_some() && transcript.is_none();
+            let shows_output =
+                (has_wrong_output && check.difference.is_none()) || is_debugged_fault;
+            let (stderr, stack) = stderr_and_stack(program, &run);
             result.failure = Some(Box::new(Failure {
                 input_path: test.input.clone(),
                 input: excerpt(&test.input)?,
@@ -109,7 +129,8 @@ impl TestRunner {
                 output_hash: has_wrong_output
                     .then(|| hash_tokens(self.output()))
                     .transpose()?,
-                stderr: run.stderr_tail(),
+                stderr,
+                stack,
                 transcript,
             }));
         }
@@ -199,6 +220,19 @@ impl TestRunner {
             transcript: Some(transcript),
         })
     }
+}
+
+/// A debug build's prints are kept apart from the report of its crash, which would bury them.
+fn stderr_and_stack(program: &Program, run: &Run) -> (String, Option<String>) {
+    if !program.is_debug() {
+        return (run.stderr_tail(), None);
+    }
+    if run.ending == Ending::Exited(0) {
+        return (run.stderr_tail(), Some(String::new()));
+    }
+    let (prints, stack) = program.prints_and_stack(&run.stderr);
+    let prints = last_lines(&prints, !run.stderr.is_whole());
+    (prints, Some(stack.unwrap_or_default()))
 }
 
 fn hash_tokens(path: &Path) -> Result<String> {

@@ -8,7 +8,9 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::build_files::BuildFiles;
+use super::cargo::crates::Crates;
 use super::compile::{self, CompileFailure, CompileJob, DEFAULT_COMPILE_LIMITS, OUT};
+use super::debug;
 use super::definition::Language;
 use super::fork_start;
 use super::java;
@@ -43,6 +45,8 @@ pub(super) struct Builder<'a> {
     pub postponed: &'a Postponed,
     /// Of the files that the language's settings lead to.
     pub outside_hash: String,
+    /// The built crates that the source may use.
+    pub crates: Option<&'a Crates>,
 }
 
 impl Builder<'_> {
@@ -65,8 +69,9 @@ impl Builder<'_> {
             .with(source.hash())
             .with(&sources_outside_hash)
             .with(outside_files::stamp_of_system_headers(source))
-            .with([u8::from(sanitize)])
+            .with([u8::from(sanitize), u8::from(source.local.debug)])
             .with(level);
+        let key = self.local_flags(source).iter().fold(key, Key::with);
         let build_files = BuildFiles::new(source, self.language);
         let mut was_edited = false;
         let fill = |entry: &Path| {
@@ -124,7 +129,7 @@ impl Builder<'_> {
             Syntax::C | Syntax::Cpp | Syntax::Other
         );
         let needs_tool = !runs_own_output || may_link_dynamically;
-        Ok(Build::Built(Program::new(ProgramData {
+        let mut program = ProgramData {
             fork_server: fork_start::server(self.cache, self.language, self.tool, source)?,
             language: self.language.id.clone(),
             folder,
@@ -136,13 +141,40 @@ impl Builder<'_> {
             run: self.language.run.clone(),
             placeholders,
             sanitized: sanitize || self.asks_for_sanitizers(),
+            debug: false,
             out_of_memory: self.language.out_of_memory.clone(),
             files: build_files.users_files(),
             sources: source
                 .files()
                 .map(|(name, bytes)| (name.to_owned(), bytes.to_vec()))
                 .collect(),
-        })))
+        };
+        if source.local.debug {
+            debug::change_start(&mut program);
+        }
+        Ok(Build::Built(Program::new(program)))
+    }
+
+    /// The flags that come of `--debug` and of crates, which the language's fingerprint leaves out.
+    fn local_flags(&self, source: &Source) -> Vec<String> {
+        let mut flags = Vec::new();
+        self.add_local_flags(source, &mut flags);
+        flags
+    }
+
+    fn add_local_flags(&self, source: &Source, flags: &mut Vec<String>) {
+        if source.local.debug {
+            debug::change_flags(self.language, flags);
+        }
+        let project = source.local.project.as_ref();
+        let edition = project.and_then(|project| project.edition.as_ref());
+        if let Some(edition) = edition {
+            flags.retain(|flag| !flag.starts_with("--edition="));
+            flags.push(format!("--edition={edition}"));
+        }
+        if let Some(crates) = self.crates {
+            flags.extend_from_slice(&crates.flags);
+        }
     }
 
     fn fill(
@@ -168,6 +200,7 @@ impl Builder<'_> {
                 flags.retain(|flag| flag != "-static" && flag != "-s");
                 flags.extend(self.language.sanitize.iter().cloned());
             }
+            self.add_local_flags(source, &mut flags);
             if *build_files.source == Source::self_test(self.language) {
                 flags = self.language.without_warnings(&flags);
             }
@@ -391,6 +424,7 @@ impl Builder<'_> {
             .collect();
         placeholders.flags = flags.to_vec();
         let mut readable = self.tool.readable.clone();
+        readable.extend(self.crates.map(|crates| crates.folder.clone()));
         if let Some(header) = header {
             placeholders
                 .flags

@@ -3,6 +3,11 @@
 use super::lexer::is_word_character;
 use crate::base::text;
 
+const STACK_LINES: usize = 12;
+const PYTHON_REPORT: &str = "Traceback (most recent call last):";
+/// Words on those lines of a sanitizer's report that say what its stacks are of.
+const STACK_HEADINGS: [&str; 4] = [" of size ", " is located ", "allocated by ", "freed by "];
+
 /// `files` pairs each file's name in the build with the name to show.
 pub(super) fn explain(stderr: &str, files: &[(String, String)]) -> Option<String> {
     let lines: Vec<&str> = stderr.lines().collect();
@@ -15,6 +20,54 @@ pub(super) fn explain(stderr: &str, files: &[(String, String)]) -> Option<String
     })?;
     let what = text::shorten(what.trim(), 160);
     Some(place.map_or_else(|| what.clone(), |place| format!("{what}, at {place}")))
+}
+
+/// Parts the program's own prints from the report of its crash, which is cut down to the user's frames.
+pub(super) fn split(stderr: &str, files: &[(String, String)]) -> (String, Option<String>) {
+    let lines: Vec<&str> = stderr.lines().collect();
+    let starts_report = |&at: &usize| lines[at] == PYTHON_REPORT || finding(&lines[at..]).is_some();
+    let Some(start) = (0..lines.len()).find(starts_report) else {
+        return (stderr.to_owned(), None);
+    };
+    let (mut prints, report) = lines.split_at(start);
+    while let [earlier @ .., last] = prints
+        && (last.is_empty() || last.starts_with(&"=".repeat(60)) || last.ends_with("DEADLYSIGNAL"))
+    {
+        prints = earlier;
+    }
+    let mut stack = vec![report[0].to_owned()];
+    if report[0] == PYTHON_REPORT {
+        let innermost = &report[report.len().saturating_sub(STACK_LINES).max(1)..];
+        stack.extend(innermost.iter().map(|&line| line.to_owned()));
+    } else {
+        stack.extend(users_frames(report, files).take(STACK_LINES));
+    }
+    let stack: Vec<String> = stack.iter().map(|line| text::shorten(line, 160)).collect();
+    (prints.join("\n"), Some(stack.join("\n")))
+}
+
+fn users_frames<'a>(
+    report: &'a [&str],
+    files: &'a [(String, String)],
+) -> impl Iterator<Item = String> + 'a {
+    report.windows(2).filter_map(|pair| {
+        let (previous, line) = (pair[0].trim(), pair[1].trim());
+        let is_heading = STACK_HEADINGS.iter().any(|words| line.contains(words));
+        if is_heading || previous.contains(" panicked at ") {
+            return Some(line.to_owned());
+        }
+        let place = place_on(line, files).filter(|_| !line.starts_with("SUMMARY"))?;
+        let function = if line.starts_with('#') {
+            // A sanitizer's `#0 0x55 in solve(int) /path/sol.cpp:7`.
+            line.split_once(" in ")?.1.rsplit_once(' ')?.0
+        } else if previous.starts_with(|first: char| first.is_ascii_digit()) {
+            // Rust names the function on the line before, after its number.
+            previous.split_once(": ")?.1
+        } else {
+            return Some(format!("  {line}"));
+        };
+        Some(format!("  {place} in {function}"))
+    })
 }
 
 /// Python alone prints the innermost call last, and the exception after it.

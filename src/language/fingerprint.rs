@@ -39,6 +39,8 @@ struct LanguageFields<'a> {
     env: &'a BTreeMap<String, String>,
     overhead_mib: u64,
     out_of_memory: &'a [String],
+    #[serde(skip_serializing_if = "Option::is_none")]
+    crates: Option<&'a str>,
 }
 
 #[derive(Serialize)]
@@ -56,7 +58,7 @@ struct RetryFields<'a> {
 }
 
 impl Language {
-    /// Everything in the definition but its id.
+    /// Everything in the definition but its id, and `debug` and `include`, on which no mark rests.
     pub fn fingerprint(&self) -> String {
         let fields = LanguageFields {
             name: &self.name,
@@ -97,6 +99,7 @@ impl Language {
             env: &self.env,
             overhead_mib: self.overhead_mib,
             out_of_memory: &self.out_of_memory,
+            crates: self.crates.as_deref(),
         };
         serde_json::to_string(&fields).unwrap_or_default()
     }

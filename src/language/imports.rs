@@ -19,6 +19,14 @@ pub(super) fn include_on(line: &str) -> Option<(&str, &str)> {
         .or_else(|| rest.strip_prefix('<')?.split_once('>'))
 }
 
+/// The name of a preprocessor's directive, and what follows it.
+pub(super) fn directive_on(line: &str) -> Option<(&str, &str)> {
+    let rest = line.trim_start().strip_prefix('#')?.trim_start();
+    let end = rest.find(|each: char| !each.is_ascii_alphabetic());
+    let (name, rest) = rest.split_at(end.unwrap_or(rest.len()));
+    Some((name, rest.trim()))
+}
+
 pub(super) fn includes(text: &str) -> impl Iterator<Item = &str> {
     text.lines().filter_map(include_on).map(|(name, _)| name)
 }
@@ -42,9 +50,14 @@ pub fn references(text: &str, stem: &str, syntax: Syntax) -> Vec<String> {
                     format!("{name}.rs"),
                     format!("{name}/mod.rs"),
                     format!("{stem}/{name}.rs"),
+                    format!("{stem}/{name}/mod.rs"),
                 ]
             };
-            modules.flat_map(|words| paths(words[1].text)).collect()
+            let named = lexer::find(&tokens, &["[", "path", "="])
+                .chain(lexer::find(&tokens, &["include", "!", "("]))
+                .filter_map(|at| lexer::string_at(text, &tokens, at + 3));
+            let modules = modules.flat_map(|words| paths(words[1].text));
+            modules.chain(named.map(str::to_owned)).collect()
         }
         Syntax::JavaScript => {
             let relative = text

@@ -41,7 +41,9 @@ impl Toolchain {
             entry: program.entry.clone(),
             include_dirs: Vec::new(),
         };
-        let mut source = read::source(&self.catalogue, &program.path, &options, Author::Jury)?;
+        let mut source = self
+            .own
+            .read(&self.catalogue, &program.path, &options, Author::Jury)?;
         source.substitute(constants);
         let unmarked = source.syntax == Syntax::Python && program.language.is_none();
         if unmarked

@@ -78,14 +78,28 @@ pub fn scan<'a>(text: &'a str, family: &'a str) -> impl Iterator<Item = Token<'a
     })
 }
 
-/// `text` with comments and the insides of strings blanked. Offsets and lines are kept.
-pub fn mask(text: &str, syntax: Syntax) -> String {
-    let comment_or_string = |at| match comment_end(text, at, syntax) {
+/// Every token by the compiler's own rules, comments and strings among them.
+pub(super) fn strict_tokens(text: &str, syntax: Syntax) -> impl Iterator<Item = Token<'_>> {
+    lex(text, move |at| match comment_end(text, at, syntax) {
         Some(end) => Some((Kind::Comment, end)),
         None => Some((Kind::Text, literal_end(text, at, syntax)?)),
-    };
+    })
+}
+
+/// What stood in `text` between the quotes at this index of its masked tokens.
+pub(super) fn string_at<'a>(text: &'a str, tokens: &[Token], at: usize) -> Option<&'a str> {
+    match tokens.get(at..at + 2)? {
+        [open, close] if open.text == "\"" && close.text == "\"" => {
+            text.get(open.span.end..close.span.start)
+        }
+        _ => None,
+    }
+}
+
+/// `text` with comments and the insides of strings blanked. Offsets and lines are kept.
+pub fn mask(text: &str, syntax: Syntax) -> String {
     let mut masked = text.as_bytes().to_vec();
-    for Token { kind, span, .. } in lex(text, comment_or_string) {
+    for Token { kind, span, .. } in strict_tokens(text, syntax) {
         let blanked = match kind {
             Kind::Comment => span,
             // The quotes stay. A string that is never closed may end in any character.

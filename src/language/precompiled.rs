@@ -11,7 +11,7 @@
 use std::sync::Mutex;
 
 use super::imports;
-use super::source::Source;
+use super::source::{DEBUG_HOOKS, Source};
 use crate::base::threads::lock;
 
 const EVERYTHING: &str = "bits/stdc++.h";
@@ -77,7 +77,7 @@ pub(super) fn is_safe_for(source: &Source, flags: &[String]) -> bool {
     let fits = source
         .units
         .iter()
-        .all(|unit| starts_with_everything(source.text_of(unit)));
+        .all(|unit| unit == DEBUG_HOOKS || starts_with_everything(source.text_of(unit)));
     fits && !shadowed && !forced
 }
 

@@ -137,6 +137,7 @@ pub(super) struct ProgramData {
     pub run: Vec<String>,
     pub placeholders: Placeholders,
     pub sanitized: bool,
+    pub debug: bool,
     /// The bytes of the files that it was built from, by name.
     pub sources: Vec<(String, Vec<u8>)>,
     pub out_of_memory: Vec<String>,
@@ -162,6 +163,10 @@ impl Program {
     /// Whether it was built with sanitizers or overflow checks. Not every language has them.
     pub fn is_sanitized(&self) -> bool {
         self.0.sanitized
+    }
+
+    pub fn is_debug(&self) -> bool {
+        self.0.debug
     }
 
     /// The files that it was built from, a problem's included files among them.
@@ -211,13 +216,18 @@ impl Program {
         let explain = |bytes: &Vec<u8>| {
             crash::explain(&self.tidy(&String::from_utf8_lossy(bytes)), &self.0.files)
         };
-        let whole = stderr.total <= stderr.head.len() as u64;
-        let line = if whole {
+        let line = if stderr.is_whole() {
             explain(&stderr.head)
         } else {
             explain(&stderr.tail).or_else(|| explain(&stderr.head))
         };
         line.map(|line| text::escape_line(line.as_bytes()))
+    }
+
+    /// What it printed on stderr, and the lines of a crash's report that are about the user's code.
+    pub fn prints_and_stack(&self, stderr: &Captured) -> (String, Option<String>) {
+        let text = self.tidy(&text::escape(stderr.unbroken_end()));
+        crash::split(&text, &self.0.files)
     }
 
     /// Takes the cache's folder out of the file names in a traceback.

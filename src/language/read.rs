@@ -27,11 +27,13 @@ pub(super) enum Author {
     Jury,
 }
 
+/// `more_folders` gives include folders beyond those in `options`, once the language is known.
 pub(super) fn source(
     catalogue: &Catalogue,
     path: &Path,
     options: &SourceOptions,
     author: Author,
+    more_folders: &dyn Fn(&Language) -> Vec<PathBuf>,
 ) -> Result<Source> {
     let name = path.display().to_string();
     let is_folder = path.metadata().or_input("read", path)?.is_dir();
@@ -59,6 +61,7 @@ pub(super) fn source(
     let libraries = options
         .include_dirs
         .iter()
+        .chain(&more_folders(language))
         .map(|folder| canonical(folder))
         .collect::<Result<_>>()?;
     let finder = DependencyFinder {

@@ -163,6 +163,7 @@ pub(super) fn build(
         placeholders: placeholders.with("out", &folder),
         folder,
         sanitized: false,
+        debug: false,
         sources: Vec::new(),
         out_of_memory: Vec::new(),
         files: files.into_keys().map(|name| (name.clone(), name)).collect(),

@@ -6,6 +6,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Component, Path, PathBuf};
 
+use super::cargo::project::Project;
 use super::catalogue::Catalogue;
 use super::content::Content;
 use super::definition::Language;
@@ -19,6 +20,8 @@ use crate::base::text;
 
 /// Files that cairn adds to a source start with this, and crashes are not traced to them.
 pub const DRIVER_PREFIX: &str = "cairn_";
+/// The file that a debug build adds to C and C++.
+pub(super) const DEBUG_HOOKS: &str = "cairn_debug.c";
 pub(super) const MAX_BYTES: u64 = 32 * MIB;
 pub(super) const MAX_FILES: usize = 2000;
 
@@ -46,6 +49,16 @@ pub struct Source {
     pub(super) entry: String,
     /// The class to start, where the user named one.
     pub(super) class: Option<String>,
+    pub(super) local: LocalBuild,
+}
+
+/// What only a user's own command can ask for. It never travels with a source.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(super) struct LocalBuild {
+    pub debug: bool,
+    pub is_command: bool,
+    /// The Cargo project whose crates it may use.
+    pub project: Option<Project>,
 }
 
 impl Source {
@@ -99,6 +112,7 @@ impl Source {
             entry: main.clone(),
             main,
             class,
+            local: LocalBuild::default(),
         };
         source.drop_included_units();
         Ok(source)
@@ -117,6 +131,7 @@ impl Source {
             main: file.clone(),
             entry: file,
             class: None,
+            local: LocalBuild::default(),
         }
     }
 
@@ -168,6 +183,20 @@ impl Source {
     /// The language's id.
     pub fn language(&self) -> &str {
         &self.language
+    }
+
+    /// Has it built as `--debug` asks. Sanitizers are asked for apart.
+    pub fn set_debug(&mut self, debug: bool) {
+        self.local.debug = debug;
+    }
+
+    /// Whether it only stands for a program that is already built.
+    pub fn is_command(&self) -> bool {
+        self.local.is_command
+    }
+
+    pub fn is_debug(&self) -> bool {
+        self.local.debug
     }
 
     pub fn syntax(&self) -> Syntax {
@@ -416,7 +445,15 @@ fn choose_entry(
             |user: &String| user != *unit && imports::mentions(files[user].text(), family, unit);
         let is_imported = language.syntax.is_scripted() && units.iter().any(imports_it);
         let depth = unit.matches('/').count();
-        (!starts, !is_main_name(unit), is_imported, depth)
+        let is_build_script =
+            language.syntax == Syntax::Rust && Path::new(unit).ends_with("build.rs");
+        (
+            is_build_script,
+            !starts,
+            !is_main_name(unit),
+            is_imported,
+            depth,
+        )
     };
     let best = if units.len() == 1 {
         None

@@ -38,6 +38,7 @@ impl Serialize for Source {
             main,
             entry,
             class,
+            local: _,
         } = self.clone();
         let files = files.into_iter().map(|(name, content)| match content {
             Content::Text(text) => (name, FileRecord::Text(text)),
@@ -81,6 +82,7 @@ impl<'de> Deserialize<'de> for Source {
             main: record.main,
             entry: record.entry,
             class: record.class,
+            local: Default::default(),
         })
     }
 }

@@ -240,7 +240,7 @@ fn not_installed(language: &Language, cause: String) -> Diagnostic {
 }
 
 /// Finds a program by its path, or on the PATH.
-fn search(name: &str) -> Option<PathBuf> {
+pub(super) fn search(name: &str) -> Option<PathBuf> {
     let usable = |path: &PathBuf| {
         // A compiler cache poses as the compiler, and could not reach its files from a sandbox.
         let is_compiler_cache = || {
@@ -291,7 +291,7 @@ fn helper_path(path: &Path) -> PathBuf {
 }
 
 /// The folder that a program was installed in, unless that holds the user's own files too.
-fn installation(program: &Path) -> PathBuf {
+pub(super) fn installation(program: &Path) -> PathBuf {
     let home = std::env::home_dir()
         .map(|home| home.canonicalize().unwrap_or(home))
         .unwrap_or_default();
@@ -310,7 +310,7 @@ fn installation(program: &Path) -> PathBuf {
 }
 
 /// Fills in a leading `~` or `$VARIABLE`.
-fn expand(pattern: &str) -> Option<PathBuf> {
+pub(super) fn expand(pattern: &str) -> Option<PathBuf> {
     let (first, rest) = pattern.split_once('/').unwrap_or((pattern, ""));
     let start = match first.strip_prefix('$') {
         Some(variable) => std::env::var_os(variable)?.into(),

@@ -1,19 +1,22 @@
 //! The languages of this machine, and the way to read and build a source in one.
 
 use std::collections::BTreeMap;
-use std::path::Path;
-use std::sync::{Arc, Mutex};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, OnceLock};
 use std::time::{Duration, Instant};
 
 use super::builder::{BuildOptions, Builder};
+use super::cargo::{self, Cargo, CargoFailure};
 use super::catalogue::Catalogue;
+use super::command::{self, BuiltCommand};
 use super::definition::Language;
+use super::own_sources::OwnSources;
 use super::precompiled::{HeaderRecipe, HeaderTiming, Postponed};
 use super::program::Build;
-use super::read::{self, Author};
+use super::read::Author;
 use super::source::{Source, SourceOptions};
 use super::tool::Tool;
-use super::{outside_files, unused_settings};
+use super::{debug, outside_files, unused_settings};
 use crate::base::cache::Cache;
 use crate::base::diagnostic::Result;
 use crate::base::hash::Key;
@@ -29,6 +32,10 @@ pub struct Toolchain {
     pub(super) catalogue: Catalogue,
     tools: BTreeMap<String, Mutex<Option<Resolved>>>,
     postponed: Postponed,
+    pub(super) own: OwnSources,
+    pub(super) cargo: Cargo,
+    /// What `--command` gave, which then counts as one more language.
+    command: OnceLock<BuiltCommand>,
 }
 
 struct Resolved {
@@ -46,6 +53,9 @@ impl Toolchain {
             .map(|language| (language.id.clone(), Mutex::default()))
             .collect();
         Ok(Self {
+            own: OwnSources::default(),
+            cargo: Cargo::new(cache.clone()),
+            command: OnceLock::new(),
             cache,
             sandbox,
             catalogue,
@@ -60,7 +70,10 @@ impl Toolchain {
 
     /// The language with this id, name, alias or extension.
     pub fn language(&self, name: &str) -> Result<&Language> {
-        self.catalogue.named(name)
+        match self.command_named(name) {
+            Some(command) => Ok(&command.language),
+            None => self.catalogue.named(name),
+        }
     }
 
     pub fn language_of(&self, file_name: &str) -> Option<&Language> {
@@ -74,7 +87,21 @@ impl Toolchain {
 
     /// The compiler's name and version, or what to install.
     pub fn version(&self, language: &str) -> Result<String> {
-        Ok(self.tool(self.language(language)?)?.version.clone())
+        match self.command_named(language) {
+            Some(command) => Ok(command.line.clone()),
+            None => Ok(self.tool(self.language(language)?)?.version.clone()),
+        }
+    }
+
+    /// A source that stands for a program that is already built. A toolchain serves one command line.
+    pub fn use_command(&self, line: &str) -> Result<Source> {
+        let installed = |language: &Language| self.tool(language).ok();
+        let command = BuiltCommand::parse(line, self.languages(), &installed)?;
+        self.command.get_or_init(|| command).source()
+    }
+
+    fn command_named(&self, language: &str) -> Option<&BuiltCommand> {
+        self.command.get().filter(|_| language == command::ID)
     }
 
     pub(super) fn tool(&self, language: &Language) -> Result<Arc<Tool>> {
@@ -89,7 +116,28 @@ impl Toolchain {
 
     /// Reads a file with the local headers or modules that it names, or the code in a folder.
     pub fn read(&self, path: &Path, options: &SourceOptions) -> Result<Source> {
-        read::source(&self.catalogue, path, options, Author::Contestant)
+        self.own
+            .read(&self.catalogue, path, options, Author::Contestant)
+    }
+
+    /// Says that the user wrote this source, so that its Cargo project may be built outside the sandbox.
+    pub fn trust(&self, path: &Path) {
+        self.own.add(path);
+    }
+
+    /// Whether building `source` starts Cargo, which may take a while.
+    pub fn needs_cargo(&self, source: &Source) -> bool {
+        let language = self.language(source.language());
+        language.is_ok_and(|language| cargo::project_for(language, source).is_some())
+    }
+
+    /// The folders of the local crates that `source` may use.
+    pub fn local_crate_folders(&self, source: &Source) -> Result<Vec<PathBuf>> {
+        let language = self.language(source.language())?;
+        match cargo::project_for(language, source) {
+            Some(project) => self.cargo.local_folders(&project, &*self.tool(language)?),
+            None => Ok(Vec::new()),
+        }
     }
 
     /// Makes a source of files in memory. It touches no disk, whatever they include.
@@ -103,9 +151,29 @@ impl Toolchain {
     }
 
     pub fn build(&self, source: &Source, options: &BuildOptions) -> Result<Build> {
+        if let Some(command) = self.command_named(source.language()) {
+            return command.program(&self.cache).map(Build::Built);
+        }
         let language = self.language(source.language())?;
-        self.builder(language, &*self.tool(language)?)
-            .build(source, options)
+        let tool = self.tool(language)?;
+        let crates = match self.cargo.crates(language, &tool, source, options.sanitize) {
+            Ok(crates) => crates,
+            Err(CargoFailure::Rejected(message)) => return Ok(Build::Failed(message)),
+            Err(CargoFailure::Error(error)) => return Err(error),
+        };
+        let builder = Builder {
+            crates: crates.as_deref(),
+            ..self.builder(language, &tool)
+        };
+        let hooked = source.is_debug().then(|| debug::with_hooks(source));
+        Ok(
+            match builder.build(hooked.as_ref().unwrap_or(source), options)? {
+                Build::Failed(message) => {
+                    Build::Failed(cargo::with_advice(message, source, crates.as_deref()))
+                }
+                built => built,
+            },
+        )
     }
 
     pub(super) fn builder<'a>(&'a self, language: &'a Language, tool: &'a Tool) -> Builder<'a> {
@@ -115,6 +183,7 @@ impl Toolchain {
             language,
             tool,
             postponed: &self.postponed,
+            crates: None,
             outside_hash: outside_files::hash_for_language(&self.cache, language),
         }
     }
@@ -151,11 +220,23 @@ impl Toolchain {
         let outside = [
             outside_files::hash_for_language(&self.cache, language),
             outside_files::hash_for_source(&self.cache, language, source),
+            self.hash_of_crates(language, source),
         ];
         // With no such files it is the hash that stored marks have.
         let outside = outside.iter().filter(|hash| !hash.is_empty());
         let definition = Key::new().with(language.fingerprint());
         Ok(outside.fold(definition, Key::with).to_string())
+    }
+
+    /// Empty if it uses none, or if they can't be built: its build will then say why.
+    fn hash_of_crates(&self, language: &Language, source: &Source) -> String {
+        let hash = || {
+            cargo::project_for(language, source)?;
+            let tool = self.tool(language).ok()?;
+            let crates = self.cargo.crates(language, &tool, source, false).ok()??;
+            Some(crates.hash.clone())
+        };
+        hash().unwrap_or_default()
     }
 
     /// A sentence for each setting in the config file that can have no effect.

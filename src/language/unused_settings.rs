@@ -1,6 +1,7 @@
 //! Names the settings in a user's config file that can have no effect.
 
 use super::definition::Language;
+use super::syntax::Syntax;
 use super::{outside_files, tool};
 use crate::sandbox;
 
@@ -12,6 +13,7 @@ pub(super) fn find(language: &Language) -> Vec<(&str, String)> {
     let mut faults = unused_keys(language);
     faults.extend(unfilled_placeholders(language));
     faults.extend(unreachable_paths(language));
+    faults.extend(missing_folders(language));
     let with_id = |fault| (language.id.as_str(), fault);
     faults.into_iter().map(with_id).collect()
 }
@@ -36,6 +38,17 @@ fn unused_keys(language: &Language) -> Vec<String> {
             "sanitize",
             language.sanitize.is_empty() || compiles,
             not_compiled,
+        ),
+        ("debug", language.debug.is_empty() || compiles, not_compiled),
+        (
+            "include",
+            !matches!(language.syntax, Syntax::Java | Syntax::Other),
+            "cairn can't follow this language's imports",
+        ),
+        (
+            "crates",
+            language.syntax == Syntax::Rust,
+            "the language is not Rust",
         ),
         (
             "choices",
@@ -126,4 +139,15 @@ fn unreachable_paths(language: &Language) -> Vec<String> {
         }
     }
     faults
+}
+
+fn missing_folders(language: &Language) -> Vec<String> {
+    let includes = language.include.iter().map(|path| ("include", path));
+    let crates = language.crates.iter().map(|path| ("crates", path));
+    let exists = |path: &str| tool::expand(path).is_some_and(|it| it.is_absolute() && it.exists());
+    includes
+        .chain(crates)
+        .filter(|(_, path)| !exists(path))
+        .map(|(key, path)| format!("`{path}` in `{key}` is not the full path of anything"))
+        .collect()
 }

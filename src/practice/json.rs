@@ -3,13 +3,16 @@
 //! Scripts read these fields, so one may be added, and none renamed or removed.
 
 use std::borrow::Cow;
+use std::path::Path;
 
 use serde::Serialize;
 
-use super::judge_solution::JudgedSolution;
+use super::add_case::AddedCase;
+use super::bundle_solution::BundledSolution;
+use super::judge_solution::{JudgedSolution, ShownTest};
 use crate::base::model::{Isolation, Verdict};
-use crate::judge::Run;
 use crate::judge::json::{CompileErrorJson, JudgementJson};
+use crate::judge::{Run, ShownStream};
 use crate::search::hunt::HuntResult;
 use crate::search::stress::{Counterexample, StressResult};
 
@@ -23,6 +26,94 @@ pub struct JudgeJson<'a> {
     shrunk: Option<CounterexampleJson<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     hunt: Option<HuntJson<'a>>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    shown: Vec<ShownTestJson<'a>>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    unchecked: Vec<ShownTestJson<'a>>,
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    hints: &'a [String],
+}
+
+#[derive(Serialize)]
+struct ShownTestJson<'a> {
+    name: &'a str,
+    input: ShownStreamJson<'a>,
+    output: ShownStreamJson<'a>,
+    stderr: ShownStreamJson<'a>,
+    stack: Option<&'a str>,
+}
+
+impl<'a> From<&'a ShownTest> for ShownTestJson<'a> {
+    fn from(ShownTest { result, streams }: &'a ShownTest) -> Self {
+        Self {
+            name: &result.name,
+            input: (&streams.input).into(),
+            output: (&streams.output).into(),
+            stderr: (&streams.stderr).into(),
+            stack: streams.stack.as_deref(),
+        }
+    }
+}
+
+#[derive(Serialize)]
+struct ShownStreamJson<'a> {
+    text: &'a str,
+    bytes: u64,
+    cut: bool,
+    path: Option<Cow<'a, str>>,
+}
+
+impl<'a> From<&'a ShownStream> for ShownStreamJson<'a> {
+    fn from(stream: &'a ShownStream) -> Self {
+        Self {
+            text: &stream.text,
+            bytes: stream.bytes,
+            cut: stream.is_cut,
+            path: stream.whole.as_deref().map(Path::to_string_lossy),
+        }
+    }
+}
+
+#[derive(Serialize)]
+pub struct AddedCaseJson<'a> {
+    name: &'a str,
+    input: Cow<'a, str>,
+    answer: Option<Cow<'a, str>>,
+}
+
+impl<'a> From<&'a AddedCase> for AddedCaseJson<'a> {
+    fn from(case: &'a AddedCase) -> Self {
+        Self {
+            name: &case.name,
+            input: case.input.to_string_lossy(),
+            answer: case.answer.as_deref().map(Path::to_string_lossy),
+        }
+    }
+}
+
+#[derive(Serialize)]
+pub struct BundleJson<'a> {
+    /// Absent if the bundle failed its check.
+    text: Option<&'a str>,
+    inlined: &'a [String],
+    needs: &'a [String],
+    /// Absent if it was compiled but not run.
+    verdict: Option<Verdict>,
+    message: &'a str,
+    passed: usize,
+}
+
+impl<'a> From<&'a BundledSolution> for BundleJson<'a> {
+    fn from(bundled: &'a BundledSolution) -> Self {
+        Self {
+            text: bundled.is_usable().then_some(&bundled.bundle.text),
+            inlined: &bundled.bundle.inlined,
+            needs: &bundled.bundle.needs,
+            verdict: bundled.verdict(),
+            message: bundled.message(),
+            passed: bundled.passed(),
+        }
+    }
 }
 
 #[derive(Serialize)]
@@ -55,6 +146,9 @@ impl<'a> JudgeJson<'a> {
             rerun,
             shrunk: judged.shrunk.as_ref().map(Into::into),
             hunt: judged.hunt.as_ref().map(Into::into),
+            shown: judged.shown.iter().map(Into::into).collect(),
+            unchecked: judged.unchecked.iter().map(Into::into).collect(),
+            hints: &judged.hints,
         }
     }
 }

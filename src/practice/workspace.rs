@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
+use super::cargo_layout;
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::files::{self, files_under};
 use crate::base::hash::Key;
@@ -10,7 +11,9 @@ use crate::language::Toolchain;
 
 const SOLUTION_NAMES: [&str; 3] = ["sol", "solution", "main"];
 /// How the other programs in a contestant's folder tend to begin.
-const HELPER_NAMES: [&str; 9] = [
+const HELPER_NAMES: [&str; 11] = [
+    "bundle",
+    "submit",
     "gen",
     "brute",
     "ref",
@@ -43,15 +46,59 @@ pub fn resolve(
         (Some(only), None) if is_source(only) => (None, Some(only)),
         given => given,
     };
-    let problem =
-        problem.map_or_else(problem_here, |path| Ok(path.to_string_lossy().into_owned()))?;
-    let source = source
-        .map(Path::to_owned)
-        .or_else(|| Some(source_in(toolchain, Path::new("."))?.file_name()?.into()));
-    let source = source.ok_or_else(|| {
+    let source = source.map_or_else(|| source_here(toolchain, problem), |it| Ok(it.to_owned()));
+    let problem = match (problem, &source) {
+        (Some(path), _) => path.to_string_lossy().into_owned(),
+        (None, Ok(source)) => problem_of(source)?,
+        (None, Err(_)) => problem_here()?,
+    };
+    Ok((problem, source?))
+}
+
+/// The solution in this folder, or among the programs of the Cargo project around it.
+pub fn source_here(toolchain: &Toolchain, problem: Option<&Path>) -> Result<PathBuf> {
+    let loose = source_in(toolchain, Path::new("."));
+    let loose = loose.and_then(|path| Some(PathBuf::from(path.file_name()?)));
+    let is_helper = |path: &Path| {
+        let name = cargo_layout::binary_name(path).unwrap_or_else(|| files::name_of(path));
+        let name = name.to_lowercase();
+        HELPER_NAMES.iter().any(|start| name.starts_with(start))
+    };
+    let source =
+        cargo_layout::choose_program(loose, problem, &|path| (!is_helper(path), modified(path)));
+    source.ok_or_else(|| {
         Diagnostic::input("there is no source file here").fix("name it: cairn judge PROBLEM SOURCE")
-    })?;
-    Ok((problem, source))
+    })
+}
+
+/// This folder, unless a Cargo project keeps the tests of `source` in one of their own.
+pub fn problem_of(source: &Path) -> Result<String> {
+    if !cargo_layout::is_at_top() && problem_here().is_ok() {
+        return problem_here();
+    }
+    match cargo_layout::tests_of(source)? {
+        Some(folder) => Ok(folder.to_string_lossy().into_owned()),
+        None => problem_here(),
+    }
+}
+
+/// The same, or else the source's own folder if that has tests.
+pub fn problem_near(source: &Path) -> Option<String> {
+    let folder = files::parent(source);
+    let has_sign = ["problem.yaml", "tests", "test"].map(|name| folder.join(name).exists());
+    if has_sign.contains(&true) {
+        return Some(folder.to_string_lossy().into_owned());
+    }
+    problem_of(source).ok()
+}
+
+/// The problem that a bare `judge` would use, or a new folder that it would find.
+pub fn place_for_tests(toolchain: &Toolchain) -> String {
+    let source = source_here(toolchain, None).unwrap_or_default();
+    problem_of(&source).unwrap_or_else(|_| {
+        let folder = cargo_layout::new_tests_of(&source).unwrap_or("tests".into());
+        folder.to_string_lossy().into_owned()
+    })
 }
 
 /// Only a folder that shows a sign of being a problem is searched for tests.

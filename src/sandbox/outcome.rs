@@ -37,6 +37,20 @@ pub struct Captured {
 }
 
 impl Captured {
+    /// Whether the head holds all of it.
+    pub fn is_whole(&self) -> bool {
+        self.total <= self.head.len() as u64
+    }
+
+    /// As much of the stream's end as was kept in one piece.
+    pub fn unbroken_end(&self) -> &[u8] {
+        if self.is_whole() {
+            &self.head
+        } else {
+            &self.tail
+        }
+    }
+
     pub(super) fn push(&mut self, bytes: &[u8]) {
         self.total += bytes.len() as u64;
         self.head
