@@ -46,6 +46,12 @@ fn the_page_on_hunting_finds_its_bug() {
 }
 
 #[test]
+#[cfg(all(feature = "analysis", feature = "grade"))]
+fn the_page_on_assignments_shows_a_broken_rule_and_a_wrong_type() {
+    assert_eq!(run_page("docs/assignments.md"), [Some(1); 2]);
+}
+
+#[test]
 fn the_setters_page_goes_from_new_to_a_hardened_export() {
     assert_eq!(run_page("docs/setter.md"), [0, 0, 0, 0, 1, 0, 0].map(Some));
 }

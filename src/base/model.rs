@@ -258,6 +258,33 @@ pub struct WorkerInfo {
     pub settings: String,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum MemoryFault {
+    #[serde(rename = "memory_error")]
+    Error,
+    #[serde(rename = "memory_leak")]
+    Leak,
+}
+
+/// A share of the score that a course's rules took off.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Deduction {
+    pub fault: MemoryFault,
+    /// From 0 to 1.
+    pub share: f64,
+    /// The first test that showed it.
+    pub test: String,
+    /// What happened and where. It holds none of the test's data.
+    pub message: String,
+}
+
+impl fmt::Display for Deduction {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let percent = (self.share * 1e4).round() / 100.0;
+        write!(out, "{percent}% off: {}", self.message)
+    }
+}
+
 /// Everything known about one source on one problem.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Judgement {
@@ -284,9 +311,29 @@ pub struct Judgement {
     /// The verdict by the package's own rules, which may accept a partial solution.
     pub package_verdict: Verdict,
     pub tests: Vec<TestResult>,
+    /// Already taken off `score`, but not off the subtasks' scores.
+    pub deductions: Vec<Deduction>,
 }
 
 impl Judgement {
+    /// What the deductions leave of a score, from 0 to 1.
+    pub fn kept_share(&self) -> f64 {
+        let lost: f64 = self.deductions.iter().map(|it| it.share).sum();
+        (1.0 - lost).max(0.0)
+    }
+
+    /// The score if each test is worth an equal share of `max_score`.
+    pub fn score_per_test(&self, max_score: f64) -> f64 {
+        let passed = self.tests.iter().filter(|it| it.verdict.is_accepted());
+        max_score * passed.count() as f64 / self.total_tests.max(1) as f64 * self.kept_share()
+    }
+
+    /// Scores it by the test, in place of the problem's own scoring. Every test must have run.
+    pub fn credit_each_test(&mut self) {
+        self.score = self.score_per_test(self.max_score);
+        self.subtasks.clear();
+    }
+
     /// The test that decided the verdict.
     pub fn first_failure(&self) -> Option<&TestResult> {
         self.tests

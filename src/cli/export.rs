@@ -5,10 +5,12 @@ use std::path::PathBuf;
 use clap::ValueEnum;
 
 use super::app::{App, Exit};
+use super::assignment;
 use super::gradescope::AutograderArgs;
 use super::problem_args::ProblemArgs;
-use crate::base::diagnostic::Result;
+use crate::base::diagnostic::{Diagnostic, Result};
 use crate::setter::export::{ExportReport, Target, export};
+use crate::testset::problem_list::ProblemList;
 use crate::testset::{drafts, prepare};
 
 const EXAMPLES: &str = "\
@@ -22,8 +24,11 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// A library id, a package, or a folder of tests
+    /// A library id, a package, a folder of tests, or for Gradescope an assignment file
     problem: String,
+    /// Which of the assignment's problems
+    #[arg(long = "problem", value_name = "NAME")]
+    chosen: Option<String>,
     /// What to write
     #[arg(long, value_name = "F")]
     format: Format,
@@ -55,9 +60,17 @@ enum Format {
 pub fn run(args: Args, app: &App) -> Result<Exit> {
     if !matches!(args.format, Format::Gradescope) {
         args.autograder.refuse_any()?;
+        if ProblemList::is_list(&args.problem) {
+            return Err(
+                Diagnostic::input("only Gradescope takes an assignment's rules")
+                    .fix("name the problem itself, or use --format gradescope"),
+            );
+        }
     }
     let cx = app.context()?;
-    let mut package = prepare::package(&cx, &args.problem, &args.settings.overrides())?;
+    let tasks = assignment::tasks(&cx, &args.problem, &args.settings)?;
+    let task = &tasks[assignment::choose(&tasks, args.chosen.as_deref())?];
+    let mut package = prepare::package(&cx, &task.locator, &task.overrides)?;
     drafts::refuse_drafted_tests(&package.problem)?;
     let mut write = |target| export(&cx, &mut package, target, args.pass_fail, &args.out);
     match args.format {
@@ -68,7 +81,8 @@ pub fn run(args: Args, app: &App) -> Result<Exit> {
             prepare::settle_time_limit(&cx, &mut package)?;
             package.problem.scored &= !args.pass_fail;
             cx.stage("exporting", 0);
-            args.autograder.write(&cx, &package.problem, &args.out)?;
+            args.autograder
+                .write(&cx, &package.problem, task, &args.out)?;
         }
     }
     let format = args.format.to_possible_value().unwrap_or_default();

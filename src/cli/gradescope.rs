@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use super::assignment::Task;
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::model::Judgement;
 #[cfg(feature = "grade")]
@@ -67,27 +68,36 @@ impl AutograderArgs {
     }
 
     #[cfg(feature = "grade")]
-    pub fn write(&self, cx: &Context, problem: &Problem, out: &Path) -> Result<()> {
+    pub fn write(&self, cx: &Context, problem: &Problem, task: &Task, out: &Path) -> Result<()> {
         let options = gradescope::ResultOptions {
-            reveal: self.reveal.map(Reveal::from).unwrap_or_default(),
-            points: self.points,
+            reveal: self
+                .reveal
+                .map(Reveal::from)
+                .or(task.reveal)
+                .unwrap_or_default(),
+            points: self.points.or(task.points),
+            per_test: task.per_test,
         };
         gradescope::write_autograder(cx, problem, options, self.binary.as_deref(), out)
     }
 
     #[cfg(not(feature = "grade"))]
-    pub fn write(&self, _: &Context, _: &Problem, _: &Path) -> Result<()> {
+    pub fn write(&self, _: &Context, _: &Problem, _: &Task, _: &Path) -> Result<()> {
         Err(Diagnostic::missing_feature("grade"))
     }
 }
 
 #[cfg(feature = "grade")]
-pub fn render_results(judgement: &Judgement, reveal: Option<RevealArg>) -> Result<String> {
-    let reveal = reveal.map(Reveal::from).unwrap_or_default();
+pub fn render_results(
+    judgement: &Judgement,
+    reveal: Option<RevealArg>,
+    task: &Task,
+) -> Result<String> {
+    let reveal = reveal.map(Reveal::from).or(task.reveal).unwrap_or_default();
     Ok(gradescope::render_results(judgement, reveal))
 }
 
 #[cfg(not(feature = "grade"))]
-pub fn render_results(_: &Judgement, _: Option<RevealArg>) -> Result<String> {
+pub fn render_results(_: &Judgement, _: Option<RevealArg>, _: &Task) -> Result<String> {
     Err(Diagnostic::missing_feature("grade"))
 }

@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::app::{App, Exit};
-use super::call;
+use super::assignment::{self, Task};
+use super::call::{self, Call};
 use super::gradescope::{self, RevealArg};
 use super::problem_args::{self, ProblemArgs, SourceArgs};
 use crate::base::diagnostic::{Diagnostic, Result};
@@ -13,7 +14,7 @@ use crate::base::text;
 use crate::judge::report::{self, Extras};
 use crate::judge::{self, Context, Options, streams_report};
 use crate::language::Source;
-use crate::practice::json::JudgeJson;
+use crate::practice::json::{AssignmentJson, JudgeJson};
 use crate::practice::judge_solution::{JudgeRequest, JudgedSolution};
 use crate::practice::{unanswered, workspace};
 use crate::sandbox::Secrecy;
@@ -28,13 +29,14 @@ Examples:
   cairn judge --watch                           this folder's problem and source, on every save
   cairn judge -v --debug                        every test's output and stderr, with sanitizers
   cairn judge tests/ --command ./a.out          a program that is already built
+  cairn judge week3.yaml                        your files in this folder, by the course's rules
   cairn judge problem.zip Main.java --all       a contest package, every test";
 
 /// Judge a solution on a problem's tests
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// A library id, a package (folder or zip), or a folder of .in and .ans files
+    /// A library id, a package (folder or zip), a folder of .in and .ans files, or an assignment file
     /// [default: this folder]
     problem: Option<PathBuf>,
     /// A source file, or a folder for a program of several files
@@ -46,6 +48,9 @@ pub struct Args {
     /// Run every test, and show its input, output and stderr
     #[arg(short, long, conflicts_with = "format")]
     verbose: bool,
+    /// Which of an assignment's problems [default: told from the source's name]
+    #[arg(long = "problem", value_name = "NAME")]
+    chosen: Option<String>,
     /// Judge again on every save
     #[arg(long)]
     watch: bool,
@@ -84,46 +89,118 @@ enum Format {
 
 pub fn run(args: Args, app: &App) -> Result<Exit> {
     let cx = app.context()?;
-    let (locator, source_path) = args.resolve(&cx)?;
-    let source = args.read(&cx, &source_path)?;
-    if args.watch {
-        return watch(app, &cx, &args);
+    let first = args.problem.as_deref().unwrap_or(Path::new(""));
+    let mut tasks = assignment::tasks(&cx, &first.to_string_lossy(), &args.settings)?;
+    if tasks.len() > 1 {
+        return judge_several(&args, app, &cx, &tasks);
     }
-    let request = JudgeRequest {
-        locator: &locator,
-        overrides: args.settings.overrides(),
-        source_path: &source_path,
-        source: &source,
-        options: Options {
-            all: args.all || args.verbose,
-            sanitize: args.building.sanitize,
-            only: args.test.clone(),
-        },
-        shrink: !args.no_shrink,
-        verbose: args.verbose,
-        hunt: args.hunt.then(|| {
-            args.seconds
-                .map_or(hunt::DEFAULT_TIME, Duration::from_millis)
-        }),
-    };
+    let mut task = tasks.remove(assignment::choose(&tasks, args.chosen.as_deref())?);
+    let (locator, source_path) = args.resolve(&cx)?;
+    if !task.is_listed {
+        task.locator = locator;
+    }
+    judge_one(&args, app, &cx, &task, &source_path)
+}
+
+fn judge_one(
+    args: &Args,
+    app: &App,
+    cx: &Context,
+    task: &Task,
+    source_path: &Path,
+) -> Result<Exit> {
+    if args.command.is_some() && task.overrides.rules.rules.reads_source() {
+        return Err(Diagnostic::input(
+            "the assignment's rules can't be checked on a built program",
+        )
+        .fix("give the source in place of --command"));
+    }
+    let source = args.read(cx, source_path)?;
+    if args.watch {
+        return watch(app, cx, args);
+    }
+    let request = args.request(task, source_path, &source);
     if let Some(Format::Gradescope) = args.format {
         cx.sandbox.set_secrecy(Secrecy::Closed);
-        let judgement = judge::judge(&cx, &request.problem(&cx)?, &source, &request.options)?;
-        app.print(&gradescope::render_results(&judgement, args.reveal)?);
+        let mut judgement = judge::judge(cx, &request.problem(cx)?, &source, &request.options)?;
+        task.score(&mut judgement);
+        app.print(&gradescope::render_results(&judgement, args.reveal, task)?);
         if judgement.verdict == Verdict::JudgeError {
             app.note(&judgement.message);
         }
         return Ok(judgement.verdict.into());
     }
-    let judged = request.run(&cx)?;
+    let judged = run_request(args, app, cx, task, &request)?;
+    let rerun = rerun_command(&judged).map(|call| call.to_string());
+    app.report(&JudgeJson::new(&judged, rerun.as_deref()), || {
+        render(&request, &judged, rerun.as_deref())
+    });
+    Ok(judged.judgement.verdict.into())
+}
+
+/// Judges, and prints the tests that are shown at length.
+fn run_request(
+    args: &Args,
+    app: &App,
+    cx: &Context,
+    task: &Task,
+    request: &JudgeRequest,
+) -> Result<JudgedSolution> {
+    let mut judged = request.run(cx)?;
     if !app.json() {
-        app.print(&render_streams(&args, &source_path, &judged));
+        app.print(&render_streams(args, request.source_path, &judged));
     }
     if judged.has_no_verdict() {
         return Err(unanswered::nothing_judged(&judged.unchecked[0].result.name));
     }
-    present(app, &request, &judged);
-    Ok(judged.judgement.verdict.into())
+    task.score(&mut judged.judgement);
+    Ok(judged)
+}
+
+/// Judges each problem of an assignment that has a source.
+fn judge_several(args: &Args, app: &App, cx: &Context, tasks: &[Task]) -> Result<Exit> {
+    if args.command.is_some() {
+        let task = &tasks[assignment::choose(tasks, args.chosen.as_deref())?];
+        return judge_one(args, app, cx, task, &args.resolve(cx)?.1);
+    }
+    let (chosen, given) = (args.chosen.as_deref(), args.source.as_deref());
+    let work = assignment::pair_with_sources(cx, tasks, chosen, given)?;
+    if let [(task, Some(source_path))] = &work[..] {
+        return judge_one(args, app, cx, task, source_path);
+    }
+    if args.format.is_some() || !args.test.is_empty() {
+        assignment::choose(tasks, None)?;
+    }
+    if args.watch {
+        return watch(app, cx, args);
+    }
+    let (mut results, mut missing) = (Vec::new(), Vec::new());
+    for (task, source_path) in &work {
+        let Some(source_path) = source_path else {
+            missing.push(task.name.as_str());
+            continue;
+        };
+        let source = args.read(cx, source_path)?;
+        let request = args.request(task, source_path, &source);
+        let judged = run_request(args, app, cx, task, &request)?;
+        let rerun = rerun_command(&judged).map(|it| it.with("--problem", &task.name).to_string());
+        if !app.json() {
+            app.print(&(render(&request, &judged, rerun.as_deref()) + "\n"));
+        }
+        results.push((judged, rerun));
+    }
+    let summary = AssignmentJson::new(&results, &missing);
+    app.report(&summary, || {
+        let accepted = results
+            .iter()
+            .filter(|it| it.0.judgement.verdict.is_accepted());
+        let mut line = format!("{} of {} problems accepted", accepted.count(), work.len());
+        if !missing.is_empty() {
+            line += &format!("; no file is named after {}", missing.join(", "));
+        }
+        line + "\n"
+    });
+    Ok(summary.verdict.into())
 }
 
 impl Args {
@@ -144,6 +221,31 @@ impl Args {
             // This form is for marking other people's work.
             (None, Some(Format::Gradescope)) => self.building.read_untrusted(cx, path),
             (None, None) => self.building.read(cx, path),
+        }
+    }
+
+    fn request<'a>(
+        &self,
+        task: &'a Task,
+        source_path: &'a Path,
+        source: &'a Source,
+    ) -> JudgeRequest<'a> {
+        JudgeRequest {
+            locator: &task.locator,
+            overrides: task.overrides.clone(),
+            source_path,
+            source,
+            options: Options {
+                all: self.all || self.verbose || task.per_test,
+                sanitize: self.building.sanitize,
+                only: self.test.clone(),
+            },
+            shrink: !self.no_shrink,
+            verbose: self.verbose,
+            hunt: self.hunt.then(|| {
+                self.seconds
+                    .map_or(hunt::DEFAULT_TIME, Duration::from_millis)
+            }),
         }
     }
 }
@@ -200,18 +302,21 @@ fn render_streams(args: &Args, source_path: &Path, judged: &JudgedSolution) -> S
     out
 }
 
-fn present(app: &App, request: &JudgeRequest, judged: &JudgedSolution) {
-    let judgement = &judged.judgement;
-    let source_name = request.source_path.to_string_lossy();
-    let rerun = judgement.first_failure().map(|test| {
+fn rerun_command(judged: &JudgedSolution) -> Option<Call> {
+    judged.judgement.first_failure().map(|test| {
         let call = call::this_one()
             .without(&["--all", "--json", "--hunt"])
             .without_valued(&["--test", "--seconds"]);
-        call.with("--test", &test.name).to_string()
-    });
+        call.with("--test", &test.name)
+    })
+}
+
+fn render(request: &JudgeRequest, judged: &JudgedSolution, rerun: Option<&str>) -> String {
+    let judgement = &judged.judgement;
+    let source_name = request.source_path.to_string_lossy();
     let mut next_steps = Vec::new();
-    if let Some(rerun) = &rerun {
-        next_steps.push(("rerun", rerun.clone()));
+    if let Some(rerun) = rerun {
+        next_steps.push(("rerun", rerun.to_owned()));
     }
     if judgement.verdict == Verdict::TimeLimit
         && judged.problem_has_spec
@@ -230,8 +335,6 @@ fn present(app: &App, request: &JudgeRequest, judged: &JudgedSolution) {
         shrunk: judged.shrunk.as_ref().map(stress::report::counterexample),
         next_steps,
     };
-    app.report(&JudgeJson::new(judged, rerun.as_deref()), || {
-        let hunted = judged.hunt.as_ref().map(hunt::report::render);
-        report::render(judgement, &extras) + &hunted.unwrap_or_default()
-    });
+    let hunted = judged.hunt.as_ref().map(hunt::report::render);
+    report::render(judgement, &extras) + &hunted.unwrap_or_default()
 }

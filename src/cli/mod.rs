@@ -2,6 +2,7 @@
 
 mod add;
 mod app;
+mod assignment;
 mod bundle;
 mod call;
 mod completions;

@@ -61,6 +61,12 @@ pub struct ProblemArgs {
     /// Compare whole lines; only space at their ends is free
     #[arg(long)]
     exact_lines: bool,
+    /// Compare only the numbers in the output, not the words around them
+    #[arg(long)]
+    numbers_only: bool,
+    /// Compare only what fits this regular expression, or its groups
+    #[arg(long, value_name = "REGEX", conflicts_with = "numbers_only")]
+    pattern: Option<String>,
     /// Accept any order: of the tokens if the answer is one line, else of the lines
     #[arg(long, value_name = "UNIT", num_args = 0..=1, require_equals = true, default_missing_value = "auto")]
     any_order: Option<Unit>,
@@ -91,6 +97,7 @@ impl ProblemArgs {
         let switches = [
             self.case_sensitive.then_some("case_sensitive"),
             self.exact_lines.then_some("exact_lines"),
+            self.numbers_only.then_some("numbers_only"),
             order,
         ];
         let tolerance = self
@@ -109,6 +116,7 @@ impl ProblemArgs {
                 .into_iter()
                 .flatten()
                 .chain(tolerance)
+                .chain(self.pattern.iter().flat_map(|regex| ["pattern", regex]))
                 .map(String::from)
                 .collect(),
             input_file: self.input_file.clone(),
@@ -127,6 +135,7 @@ impl ProblemArgs {
         let notes = [
             note("time_limit", |it| it.time_limit_ms),
             note("memory_limit", |it| it.memory_bytes),
+            note("output_limit", |it| it.output_bytes),
             note("seed", |it| it.seed),
         ];
         notes.into_iter().flatten().collect()
@@ -139,6 +148,12 @@ impl ProblemArgs {
             time_limit_ms: flags.time_limit_ms.or(listed.time_limit_ms),
             memory_bytes: flags.memory_bytes.or(listed.memory_bytes),
             seed: flags.seed.or(listed.seed),
+            output_bytes: flags.output_bytes.or(listed.output_bytes),
+            reference: flags.reference.or(listed.reference.clone()),
+            compare_flags: [&listed.compare_flags[..], &flags.compare_flags].concat(),
+            input_file: flags.input_file.or(listed.input_file.clone()),
+            output_file: flags.output_file.or(listed.output_file.clone()),
+            rules: listed.rules.clone(),
             ..flags
         }
     }

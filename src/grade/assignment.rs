@@ -5,8 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::generator_record::GeneratorRecord;
-use super::mark::passed_tests;
-use super::names::{self, only};
+use super::problem_names::{self, ProblemNames};
 use super::settings::{Listed, Settings};
 use super::source_text::{SourceText, family_of};
 use crate::base::atomic_write::write_atomically;
@@ -29,9 +28,7 @@ pub struct AssignedProblem {
     pub weight: f64,
     pub per_test: bool,
     pub starter: Vec<SourceText>,
-    /// Its [squashed](names::squash) names, its own first.
-    aliases: Vec<String>,
-    pub patterns: Vec<String>,
+    pub names: ProblemNames,
     /// What was asked of it to no effect.
     pub unused_settings: Vec<String>,
 }
@@ -62,7 +59,7 @@ impl Assignment {
             let problem = AssignedProblem::prepare(cx, listed, state, generators)?;
             if problems
                 .iter()
-                .any(|other| other.aliases[0] == problem.aliases[0])
+                .any(|other| other.names.clashes_with(&problem.names))
             {
                 let message = format!("two problems are called `{}`", problem.name);
                 return Err(
@@ -85,14 +82,12 @@ impl Assignment {
         })
     }
 
-    fn only_problem(&self, test: impl Fn(&AssignedProblem) -> bool) -> Option<usize> {
-        only((0..self.problems.len()).filter(|&index| test(&self.problems[index])))
+    fn names(&self) -> Vec<&ProblemNames> {
+        self.problems.iter().map(|it| &it.names).collect()
     }
 
     pub fn problem_called(&self, name: &str) -> Option<usize> {
-        let name = names::squash(name);
-        self.only_problem(|problem| problem.aliases[0] == name)
-            .or_else(|| self.only_problem(|problem| problem.aliases.contains(&name)))
+        problem_names::problem_called(&self.names(), name)
     }
 
     /// Whether there are several problems, and this names one of them.
@@ -102,26 +97,7 @@ impl Assignment {
 
     /// The problem that a path points to: by pattern, else by the innermost part that names one.
     pub fn problem_of(&self, path: &str) -> Option<usize> {
-        self.only_problem(|problem| {
-            problem
-                .patterns
-                .iter()
-                .any(|pattern| names::glob(pattern, path))
-        })
-        .or_else(|| {
-            path.rsplit('/')
-                .find_map(|part| self.problem_named_in(part))
-        })
-    }
-
-    fn problem_named_in(&self, file_name: &str) -> Option<usize> {
-        let words = names::words(names::stem(file_name));
-        let lengths = self
-            .problems
-            .iter()
-            .map(|problem| problem.longest_alias_in(&words));
-        let longest = lengths.max().filter(|&length| length > 0)?;
-        self.only_problem(|problem| problem.longest_alias_in(&words) == longest)
+        problem_names::problem_of(&self.names(), path)
     }
 
     /// Takes `ann_sum` or `sum_ann` apart into a student and one of several problems.
@@ -185,13 +161,10 @@ impl AssignedProblem {
                 ));
             }
         }
-        let name = text::escape_line(listed.name.as_ref().unwrap_or(&problem.id).as_bytes());
-        let aliases = [&name, &problem.id, &problem.name]
-            .into_iter()
-            .chain(&listed.label);
+        let names = ProblemNames::new(listed, &problem);
         Ok(Self {
-            aliases: aliases.map(|alias| names::squash(alias)).collect(),
-            name,
+            name: names.name.clone(),
+            names,
             tests_hash,
             seed: listed.overrides.seed,
             generator,
@@ -199,22 +172,9 @@ impl AssignedProblem {
             weight: listed.weight.unwrap_or(1.0),
             per_test: listed.per_test,
             starter,
-            patterns: listed.files.clone(),
             unused_settings,
             prepared: Arc::new(problem),
         })
-    }
-
-    /// The length of the longest of its names that is a run of `words`.
-    fn longest_alias_in(&self, words: &[String]) -> usize {
-        let is_named =
-            |alias: &&String| (0..words.len()).any(|start| spells(&words[start..], alias));
-        self.aliases
-            .iter()
-            .filter(is_named)
-            .map(String::len)
-            .max()
-            .unwrap_or(0)
     }
 
     /// What a judgement earns, before any late penalty.
@@ -222,7 +182,7 @@ impl AssignedProblem {
         if !self.per_test {
             return judgement.score;
         }
-        self.max_score * passed_tests(judgement) as f64 / judgement.total_tests.max(1) as f64
+        judgement.score_per_test(self.max_score)
     }
 }
 
@@ -236,18 +196,6 @@ pub fn refuse_minimised(problem: &Problem) -> Result<()> {
         );
     }
     Ok(())
-}
-
-/// Whether the first few of `words`, joined, are `name`.
-fn spells(words: &[String], mut name: &str) -> bool {
-    for word in words {
-        match name.strip_prefix(word.as_str()) {
-            Some("") => return true,
-            Some(rest) => name = rest,
-            None => return false,
-        }
-    }
-    false
 }
 
 /// Reads one file, or the source files in a folder.

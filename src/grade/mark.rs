@@ -48,6 +48,8 @@ pub struct Mark {
     pub trouble: Option<Box<str>>,
     /// A guess that the mark rests on.
     pub remark: Option<Box<str>>,
+    /// What the course's rules took off `judged_score`, in words.
+    pub deductions: Box<[String]>,
     pub override_reason: Option<Box<str>>,
     /// What the teacher added to the score.
     pub adjustment: Option<f64>,
@@ -72,6 +74,7 @@ impl Mark {
             notes.push(format!("overridden: {reason}"));
         }
         notes.extend(self.trouble.as_deref().map(str::to_owned));
+        notes.extend_from_slice(&self.deductions);
         notes.extend(self.remark.as_deref().map(str::to_owned));
         notes.extend(
             self.comment

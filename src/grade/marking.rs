@@ -425,4 +425,9 @@ fn apply_judgement(
     } else if let Some(test) = judgement.tests.iter().find(|test| test.near_limit) {
         mark.remark = Some(format!("`{}` ran close to the time limit", test.name).into());
     }
+    mark.deductions = judgement
+        .deductions
+        .iter()
+        .map(ToString::to_string)
+        .collect();
 }

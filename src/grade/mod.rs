@@ -24,6 +24,7 @@ mod names;
 mod output_folder;
 mod overrides;
 mod previous_marks;
+pub mod problem_names;
 mod reference_check;
 pub mod report;
 mod reveal;

@@ -180,7 +180,11 @@ fn explain_change(gradebook: &Gradebook, old: &StoredMark, id: MarkId) -> String
                 Some(file) => Some(format!("overrides.csv now chooses `{file}`")),
                 None => Some("overrides.csv no longer chooses the file".to_owned()),
             };
-            causes.push(explain_new_judgement(&before, &now, choice));
+            let has_rules = !gradebook.assignment.problems[id.problem]
+                .prepared
+                .describe_rules()
+                .is_empty();
+            causes.push(explain_new_judgement(&before, &now, choice, has_rules));
         }
         (None, _) if old.override_reason.is_none() => {
             causes.push("it could not be judged before".into())
@@ -191,7 +195,12 @@ fn explain_change(gradebook: &Gradebook, old: &StoredMark, id: MarkId) -> String
 }
 
 /// `choice` says how the teacher's choice of file changed, if it did.
-fn explain_new_judgement(before: &LogEntry, now: &LogEntry, choice: Option<String>) -> String {
+fn explain_new_judgement(
+    before: &LogEntry,
+    now: &LogEntry,
+    choice: Option<String>,
+    has_rules: bool,
+) -> String {
     let (old, new) = (&before.judgement, &now.judgement);
     let mut changed = Vec::new();
     let choice = choice.filter(|_| old.source_hash != new.source_hash);
@@ -199,7 +208,7 @@ fn explain_new_judgement(before: &LogEntry, now: &LogEntry, choice: Option<Strin
         changed.push("source");
     }
     if before.tests_hash != now.tests_hash {
-        changed.push("tests");
+        changed.push(if has_rules { "tests or rules" } else { "tests" });
     }
     if old.limits != new.limits {
         changed.push("limits");

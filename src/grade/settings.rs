@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use super::Reveal;
 use crate::base::diagnostic::Result;
 use crate::problem::Yaml;
+pub use crate::testset::listed_rules::percentage;
 use crate::testset::prepare::Overrides;
 use crate::testset::problem_list::{
     ListEntry, ProblemList, Reader, number_within, string, strings,
@@ -119,15 +120,4 @@ impl Listed {
 
 fn points(yaml: &Yaml) -> Result<f64> {
     number_within(yaml, 0.0, MAX_POINTS)
-}
-
-/// `10%` or `10` as 0.1. A bare `0.1` could mean either, so it is refused.
-pub fn percentage(words: &str) -> Result<f64, String> {
-    let is_ambiguous = |number: f64| !words.contains('%') && number > 0.0 && number < 1.0;
-    match words.trim().trim_end_matches('%').trim_end().parse() {
-        Ok(number) if (0.0..=100.0).contains(&number) && !is_ambiguous(number) => {
-            Ok(number / 100.0)
-        }
-        _ => Err("a percentage from 0% to 100%, such as 10%".into()),
-    }
 }

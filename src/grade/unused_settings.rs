@@ -10,7 +10,7 @@ pub fn list(settings: &Settings, gradebook: &Gradebook) -> Vec<String> {
     let mut notes = settings.unused.clone();
     for problem in &gradebook.assignment.problems {
         notes.extend_from_slice(&problem.unused_settings);
-        for pattern in &problem.patterns {
+        for pattern in &problem.names.patterns {
             let mut files = gradebook.students.iter().flat_map(|student| &student.files);
             if !files.any(|file| names::glob(pattern, &file.path)) {
                 notes.push(format!(

@@ -2,22 +2,76 @@
 
 use std::fmt::Display;
 
-use super::Context;
+use super::{Context, course_rules};
 use crate::base::diagnostic::{Diagnostic, Fault, IoContext, Result};
 use crate::base::model::{Judgement, Verdict};
 use crate::language::JuryProgram;
 use crate::language::function_style::{self, Signature};
-use crate::language::{Build, BuildOptions, Program, Source};
+use crate::language::{Build, BuildOptions, Program, Source, memory_check, python_calls};
 use crate::problem::Problem;
 
-/// Builds a solution, with the problem's included files and function-style wrapper.
+/// Builds a solution, with the problem's included files and function-style wrapper, and a course's flags.
 pub fn build(cx: &Context, problem: &Problem, source: &Source, sanitize: bool) -> Result<Build> {
-    let (source, _) = assemble(cx, problem, source)?;
+    let flags = course_rules::flags_for(cx, problem, source);
+    let (source, signature) = assemble(cx, problem, source)?;
     let options = BuildOptions {
         limits: problem.compile_limits,
         sanitize,
     };
-    build_watched(cx, || cx.toolchain.build(&source, &options))
+    let build_with = |flags| {
+        build_watched(cx, || {
+            cx.toolchain.build_with_flags(&source, &options, flags)
+        })
+    };
+    let build = build_with(flags)?;
+    if let Build::Failed(message) = &build
+        && signature.is_some()
+        && !flags.is_empty()
+        && blames_driver(message)
+        && matches!(build_with(&[])?, Build::Built(_))
+    {
+        return Err(Diagnostic::judge(
+            "cairn's function-style driver does not build with the assignment's flags",
+        )
+        .cause(message)
+        .fix("leave out the flag that the message names"));
+    }
+    Ok(build)
+}
+
+/// Whether a compiler's first error is in a file that cairn added.
+fn blames_driver(message: &str) -> bool {
+    let first = message.lines().find(|line| line.contains(": error"));
+    first.is_some_and(|line| {
+        line.to_ascii_lowercase()
+            .trim_start_matches("./")
+            .starts_with("cairn_")
+    })
+}
+
+/// Builds a C or C++ solution, which is known to compile, to show its memory errors and leaks.
+pub(super) fn build_with_memory_check(
+    cx: &Context,
+    problem: &Problem,
+    source: &Source,
+) -> Result<Program> {
+    let flags = memory_check::flags(course_rules::flags_for(cx, problem, source));
+    let (mut source, _) = assemble(cx, problem, source)?;
+    memory_check::attach(&mut source);
+    let options = BuildOptions {
+        limits: problem.compile_limits,
+        sanitize: false,
+    };
+    match build_watched(cx, || {
+        cx.toolchain.build_with_flags(&source, &options, &flags)
+    })? {
+        Build::Built(program) => Ok(program),
+        Build::Failed(message) => Err(Diagnostic::judge(
+            "the program does not build with the memory check",
+        )
+        .cause(message)
+        .fix("install the compiler's AddressSanitizer (libasan); it needs Linux")),
+    }
 }
 
 /// A first build of crates can take minutes, so the user is told of it.
@@ -72,6 +126,9 @@ fn assemble(
     let source = cx
         .toolchain
         .overlay(source, &problem.includes, &problem.constants)?;
+    if let Some(calls) = &problem.rules.calls {
+        return Ok((python_calls::wrap(&source, &calls.setup), None));
+    }
     let Some(text) = &problem.signature else {
         return Ok((source, None));
     };

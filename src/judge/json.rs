@@ -7,9 +7,11 @@ use std::path::PathBuf;
 use serde::Serialize;
 
 use crate::base::model::{
-    Award, Difference, Excerpt, Failure, GroupResult, Isolation, Judgement, Limits, TestResult,
-    Verdict, Window, WorkerInfo,
+    Award, Deduction, Difference, Excerpt, Failure, GroupResult, Isolation, Judgement, Limits,
+    MemoryFault, TestResult, Verdict, Window, WorkerInfo,
 };
+#[cfg(feature = "grade")]
+use crate::problem::Problem;
 
 #[derive(Serialize)]
 pub struct JudgementJson {
@@ -30,6 +32,8 @@ pub struct JudgementJson {
     subtasks: Vec<GroupResultJson>,
     package_verdict: Verdict,
     tests: Vec<TestResultJson>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    deductions: Vec<DeductionJson>,
 }
 
 impl From<&Judgement> for JudgementJson {
@@ -51,6 +55,59 @@ impl From<&Judgement> for JudgementJson {
             subtasks: judgement.subtasks.iter().map(Into::into).collect(),
             package_verdict: judgement.package_verdict,
             tests: judgement.tests.iter().map(Into::into).collect(),
+            deductions: judgement.deductions.iter().map(Into::into).collect(),
+        }
+    }
+}
+
+#[derive(Serialize)]
+pub struct DeductionJson {
+    fault: MemoryFault,
+    share: f64,
+    test: String,
+    message: String,
+}
+
+impl From<&Deduction> for DeductionJson {
+    fn from(deduction: &Deduction) -> Self {
+        Self {
+            fault: deduction.fault,
+            share: deduction.share,
+            test: deduction.test.clone(),
+            message: deduction.message.clone(),
+        }
+    }
+}
+
+/// What a problem was judged under, beyond its tests and limits.
+#[cfg(feature = "grade")]
+#[derive(Serialize)]
+pub struct RulesJson<'a> {
+    languages: &'a [String],
+    flags: &'a std::collections::BTreeMap<String, Vec<String>>,
+    banned: &'a [String],
+    required: &'a [String],
+    memory_errors: f64,
+    memory_leaks: f64,
+    any_exit_code: bool,
+    calls: bool,
+    comparison: &'a [String],
+}
+
+#[cfg(feature = "grade")]
+impl<'a> From<&'a Problem> for RulesJson<'a> {
+    fn from(problem: &'a Problem) -> Self {
+        let rules = &problem.rules;
+        Self {
+            languages: &rules.languages,
+            flags: &rules.flags,
+            banned: &rules.banned,
+            required: &rules.required,
+            memory_errors: rules.memory_errors,
+            memory_leaks: rules.memory_leaks,
+            any_exit_code: rules.any_exit_code,
+            calls: rules.calls.is_some(),
+            comparison: problem.compare_flags(),
         }
     }
 }

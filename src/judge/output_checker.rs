@@ -84,6 +84,9 @@ fn compare(test: &Test, output: &Path) -> Result<CheckResult> {
     Ok(
         match compare::compare(&mut actual, &mut expected, &rules).or_judge("read", answer)? {
             None => CheckResult::accepted(),
+            Some(mismatch) if mismatch.is_crash => {
+                CheckResult::failed(Verdict::RuntimeError, mismatch.message)
+            }
             Some(mismatch) => CheckResult {
                 difference: mismatch.difference,
                 ..CheckResult::failed(Verdict::WrongAnswer, mismatch.message)

@@ -54,6 +54,10 @@ pub fn render(judgement: &Judgement, extras: &Extras) -> String {
     }
     out += &subtasks(judgement, extras.unchecked);
     out += &usage(judgement);
+    for deduction in &judgement.deductions {
+        let words = format!("{deduction} (test {})", deduction.test);
+        out += &field("penalty", &paint(WARN, style::name(words)));
+    }
     if let Some(test) = judgement.first_failure() {
         out += "\n";
         out += &field("test", &paint(BOLD, style::name(&test.name)));

@@ -81,6 +81,7 @@ pub struct Runner {
     shows_sources: bool,
     input_file: Option<String>,
     output_file: Option<String>,
+    any_exit_code: bool,
     output: RunFile,
     fork_pacing: ForkPacing,
     /// Set from outside once the present run's result is of no use.
@@ -111,6 +112,7 @@ impl Runner {
             shows_sources: !problem.includes.is_empty(),
             input_file: problem.input_file.clone(),
             output_file: problem.output_file.clone(),
+            any_exit_code: problem.rules.any_exit_code,
             ..runner
         })
     }
@@ -140,6 +142,7 @@ impl Runner {
             shows_sources: false,
             input_file: None,
             output_file: None,
+            any_exit_code: false,
             output: RunFile::new(&cx.cache, 0)?,
             fork_pacing: ForkPacing::default(),
             abandoned: Arc::default(),
@@ -361,6 +364,11 @@ impl Runner {
             ),
             Ending::Exited(0) => return None,
             _ if self.program.ran_out_of_memory(stderr) => (Verdict::MemoryLimit, memory()),
+            Ending::Exited(_)
+                if self.any_exit_code && self.program.explain_crash(stderr).is_none() =>
+            {
+                return None;
+            }
             Ending::Exited(code) => crash(format!("exit code {code}")),
             Ending::Signalled(signal) => crash(signal_in_words(signal)),
         })

@@ -8,8 +8,8 @@ use std::path::PathBuf;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::base::model::{
-    Award, Difference, Excerpt, Failure, GroupResult, Isolation, Judgement, TestResult, Verdict,
-    Window, WorkerInfo,
+    Award, Deduction, Difference, Excerpt, Failure, GroupResult, Isolation, Judgement, MemoryFault,
+    TestResult, Verdict, Window, WorkerInfo,
 };
 use crate::problem::stored::StoredLimits;
 
@@ -33,6 +33,8 @@ pub struct StoredJudgement {
     subtasks: Vec<StoredGroupResult>,
     package_verdict: Verdict,
     tests: Vec<StoredTestResult>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    deductions: Vec<StoredDeduction>,
 }
 
 impl From<&Judgement> for StoredJudgement {
@@ -54,6 +56,7 @@ impl From<&Judgement> for StoredJudgement {
             subtasks: judgement.subtasks.iter().map(Into::into).collect(),
             package_verdict: judgement.package_verdict,
             tests: judgement.tests.iter().map(Into::into).collect(),
+            deductions: judgement.deductions.iter().map(Into::into).collect(),
         }
     }
 }
@@ -77,6 +80,37 @@ impl From<StoredJudgement> for Judgement {
             subtasks: stored.subtasks.into_iter().map(Into::into).collect(),
             package_verdict: stored.package_verdict,
             tests: stored.tests.into_iter().map(Into::into).collect(),
+            deductions: stored.deductions.into_iter().map(Into::into).collect(),
+        }
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+struct StoredDeduction {
+    fault: MemoryFault,
+    share: f64,
+    test: String,
+    message: String,
+}
+
+impl From<&Deduction> for StoredDeduction {
+    fn from(deduction: &Deduction) -> Self {
+        Self {
+            fault: deduction.fault,
+            share: deduction.share,
+            test: deduction.test.clone(),
+            message: deduction.message.clone(),
+        }
+    }
+}
+
+impl From<StoredDeduction> for Deduction {
+    fn from(stored: StoredDeduction) -> Self {
+        Self {
+            fault: stored.fault,
+            share: stored.share,
+            test: stored.test,
+            message: stored.message,
         }
     }
 }

@@ -9,7 +9,7 @@ use super::build::{announce_build, build, check_arguments, check_runtime};
 use super::cache_watch::CacheWatch;
 use super::options::{OnTest, Options};
 use super::scoring::{self, max_score, score};
-use super::{Context, schedule};
+use super::{Context, course_rules, memory_check, schedule};
 use crate::base::diagnostic::{Diagnostic, Fault, Result};
 use crate::base::model::{Event, Judgement, Verdict};
 use crate::base::text;
@@ -43,6 +43,12 @@ pub(super) fn judge_watched(
         );
     }
     let language = cx.toolchain.language(source.language())?;
+    let refusal = course_rules::language_refusal(cx, problem, source);
+    // A language that is not allowed need not be installed.
+    let compiler = match refusal {
+        Some(_) => String::new(),
+        None => cx.toolchain.version(source.language())?,
+    };
     let mut judgement = Judgement {
         problem: problem.id.clone(),
         language: source.language().to_owned(),
@@ -52,7 +58,7 @@ pub(super) fn judge_watched(
         sandbox: cx.sandbox.level(),
         message: String::new(),
         limits: problem.limits,
-        compiler: cx.toolchain.version(source.language())?,
+        compiler,
         worker: None,
         source_hash: source.hash(),
         sanitized: options.sanitize && language.has_sanitizers(),
@@ -60,15 +66,27 @@ pub(super) fn judge_watched(
         subtasks: Vec::new(),
         package_verdict: Verdict::CompileError,
         tests: Vec::new(),
+        deductions: Vec::new(),
     };
+    if let Some(message) = refusal {
+        judgement.message = message;
+        return Ok(judgement);
+    }
     let outcome = judge_on_whole_cache(cx, problem, &mut judgement, |cx, judgement| {
         announce_build(cx, source);
         check_arguments(cx, problem, source)?;
         match build(cx, problem, source, options.sanitize)? {
             Build::Built(program) => {
+                if let Some(message) = course_rules::name_refusal(problem, source)? {
+                    judgement.message = message;
+                    return Ok(());
+                }
                 judgement.tests = schedule::run(cx, problem, &program, options, on_test)?;
                 check_runtime(cx, judgement)?;
-                conclude(cx, problem, options, judgement)
+                conclude(cx, problem, options, judgement)?;
+                judgement.deductions = memory_check::deductions(cx, problem, source, judgement)?;
+                judgement.score *= judgement.kept_share();
+                Ok(())
             }
             Build::Failed(message) => {
                 judgement.message = message;

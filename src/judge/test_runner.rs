@@ -136,7 +136,9 @@ impl TestRunner {
         }
         let limit = self.solution.limits.cpu();
         let crash = match (check.verdict, run.ending) {
-            (Verdict::RuntimeError, Ending::Exited(code)) => Some(Crash::ExitCode(code)),
+            (Verdict::RuntimeError, Ending::Exited(code)) if code != 0 => {
+                Some(Crash::ExitCode(code))
+            }
             (Verdict::RuntimeError, Ending::Signalled(signal)) => Some(Crash::Signal(signal)),
             _ => None,
         };

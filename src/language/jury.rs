@@ -45,6 +45,7 @@ impl Toolchain {
             .own
             .read(&self.catalogue, &program.path, &options, Author::Jury)?;
         source.substitute(constants);
+        source.is_jurys = true;
         let unmarked = source.syntax == Syntax::Python && program.language.is_none();
         if unmarked
             && source

@@ -11,7 +11,7 @@ use super::program::Build;
 use super::source::Source;
 use super::toolchain::Toolchain;
 use crate::base::atomic_write::write_atomically;
-use crate::base::diagnostic::{Diagnostic, IoContext, Result};
+use crate::base::diagnostic::{Diagnostic, Fault, IoContext, Result};
 use crate::base::model::{Limits, MIB, Verdict};
 use crate::base::text;
 use crate::sandbox::{Ending, Sandbox, View};
@@ -36,9 +36,35 @@ impl Toolchain {
             return Err(failed("it has none".into())
                 .fix("give it a `self_test` that prints ok, in config.toml"));
         }
-        self.run_self_test(language, LIMITS.memory_bytes, false)?
+        self.run_self_test(language, LIMITS.memory_bytes, false, &[])?
             .map(drop)
             .map_err(failed)
+    }
+
+    /// Refuses a course's flags if a trivial program fails under them, and works without.
+    pub fn check_flags(&self, language: &Language, flags: &[String]) -> Result<()> {
+        let mut words = language.compile.iter().chain(&language.run);
+        if !words.any(|word| word == "{flags}") {
+            return Err(Diagnostic::input(format!(
+                "{} takes no flags",
+                language.name
+            )));
+        }
+        // With a queue, only the workers need the language.
+        if language.self_test.is_empty() || self.tool(language).is_err() {
+            return Ok(());
+        }
+        let cause = match self.run_self_test(language, LIMITS.memory_bytes, false, flags) {
+            Ok(Ok(_)) => return Ok(()),
+            Ok(Err(cause)) => cause,
+            Err(error) if error.fault() == Fault::Judge => return Err(error),
+            Err(error) => error.details().cause.clone().unwrap_or(error.brief()),
+        };
+        self.self_test(&language.id)?;
+        let message = format!("no {} program works with these flags", language.name);
+        Err(Diagnostic::input(message)
+            .cause(cause)
+            .fix("give flags alone, with no compiler, source file or `-o`"))
     }
 
     /// A judge error if even a trivial program fails under the settings that gave `verdict`.
@@ -78,7 +104,7 @@ impl Toolchain {
         };
         let memory = text::size(limits.memory_bytes);
         let cpu = self
-            .run_self_test(language, limits.memory_bytes, sanitize)?
+            .run_self_test(language, limits.memory_bytes, sanitize, &[])?
             .map_err(|cause| failed(format!("with a memory limit of {memory}, {cause}")))?;
         if is_too_slow(cpu) {
             return Err(failed(format!(
@@ -100,12 +126,13 @@ impl Toolchain {
         language: &Language,
         memory_bytes: u64,
         sanitize: bool,
+        flags: &[String],
     ) -> Result<Result<Duration, String>> {
         let options = BuildOptions {
             limits: DEFAULT_COMPILE_LIMITS,
             sanitize,
         };
-        let program = match self.build(&Source::self_test(language), &options)? {
+        let program = match self.build_with_flags(&Source::self_test(language), &options, flags)? {
             Build::Built(program) => program,
             Build::Failed(message) => {
                 return Ok(Err(format!("it does not compile:\n{message}")));

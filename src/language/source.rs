@@ -49,6 +49,7 @@ pub struct Source {
     pub(super) entry: String,
     /// The class to start, where the user named one.
     pub(super) class: Option<String>,
+    pub(super) is_jurys: bool,
     pub(super) local: LocalBuild,
 }
 
@@ -113,6 +114,7 @@ impl Source {
             main,
             class,
             local: LocalBuild::default(),
+            is_jurys: false,
         };
         source.drop_included_units();
         Ok(source)
@@ -132,6 +134,7 @@ impl Source {
             entry: file,
             class: None,
             local: LocalBuild::default(),
+            is_jurys: false,
         }
     }
 
@@ -197,6 +200,11 @@ impl Source {
 
     pub fn is_debug(&self) -> bool {
         self.local.debug
+    }
+
+    /// Whether it is one of a problem's own programs, which a course's rules don't bind.
+    pub fn is_jurys(&self) -> bool {
+        self.is_jurys
     }
 
     pub fn syntax(&self) -> Syntax {

@@ -39,6 +39,7 @@ impl Serialize for Source {
             entry,
             class,
             local: _,
+            is_jurys: _,
         } = self.clone();
         let files = files.into_iter().map(|(name, content)| match content {
             Content::Text(text) => (name, FileRecord::Text(text)),
@@ -83,6 +84,7 @@ impl<'de> Deserialize<'de> for Source {
             entry: record.entry,
             class: record.class,
             local: Default::default(),
+            is_jurys: false,
         })
     }
 }

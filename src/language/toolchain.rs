@@ -151,11 +151,23 @@ impl Toolchain {
     }
 
     pub fn build(&self, source: &Source, options: &BuildOptions) -> Result<Build> {
+        self.build_with_flags(source, options, &[])
+    }
+
+    /// Builds with a course's flags, which win over the language's own.
+    pub fn build_with_flags(
+        &self,
+        source: &Source,
+        options: &BuildOptions,
+        flags: &[String],
+    ) -> Result<Build> {
         if let Some(command) = self.command_named(source.language()) {
             return command.program(&self.cache).map(Build::Built);
         }
         let language = self.language(source.language())?;
         let tool = self.tool(language)?;
+        let flagged = (!flags.is_empty()).then(|| language.with_flags(flags));
+        let language = flagged.as_ref().unwrap_or(language);
         let crates = match self.cargo.crates(language, &tool, source, options.sanitize) {
             Ok(crates) => crates,
             Err(CargoFailure::Rejected(message)) => return Ok(Build::Failed(message)),

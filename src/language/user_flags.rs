@@ -46,6 +46,19 @@ impl Language {
         flags
     }
 
+    /// The language with a course's flags after all others.
+    pub(super) fn with_flags(&self, flags: &[String]) -> Self {
+        let mut language = self.clone();
+        language.extra_flags.extend_from_slice(flags);
+        // Some warnings come only from the optimiser, and would refuse what builds at home.
+        let has = |start: &str| flags.iter().any(|flag| flag.starts_with(start));
+        if matches!(self.syntax, Syntax::C | Syntax::Cpp) && has("-Werror") && !has("-O") {
+            language.extra_flags.push("-O0".into());
+        }
+        language.yield_to_users_flags();
+        language
+    }
+
     /// Drops each built-in flag, and each built-in retry, that would defeat a flag of the user's.
     pub(super) fn yield_to_users_flags(&mut self) {
         let mut users = self.users_flags();

@@ -116,6 +116,32 @@ impl<'a> From<&'a BundledSolution> for BundleJson<'a> {
     }
 }
 
+/// The problems of an assignment, judged together.
+#[derive(Serialize)]
+pub struct AssignmentJson<'a> {
+    /// JE if any problem met one, else that of the first that was not accepted.
+    pub verdict: Verdict,
+    problems: Vec<JudgeJson<'a>>,
+    /// The names of those without a source.
+    missing: &'a [&'a str],
+}
+
+impl<'a> AssignmentJson<'a> {
+    /// Each result comes with the command that reruns its failure.
+    pub fn new(results: &'a [(JudgedSolution, Option<String>)], missing: &'a [&'a str]) -> Self {
+        let verdicts = results.iter().map(|(judged, _)| judged.judgement.verdict);
+        let gravest = verdicts.min_by_key(|&it| (it != Verdict::JudgeError, it.is_accepted()));
+        let problems = results.iter();
+        Self {
+            verdict: gravest.unwrap_or(Verdict::Accepted),
+            problems: problems
+                .map(|(judged, rerun)| JudgeJson::new(judged, rerun.as_deref()))
+                .collect(),
+            missing,
+        }
+    }
+}
+
 #[derive(Serialize)]
 struct HuntJson<'a> {
     found: bool,

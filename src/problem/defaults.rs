@@ -49,6 +49,7 @@ pub fn empty_problem(id: &str) -> Problem {
         constants: BTreeMap::new(),
         secret_args: Vec::new(),
         minimise: false,
+        rules: Default::default(),
         validators: Vec::new(),
     }
 }

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::package::{self, Package};
-use super::{Origin, library, plain_folder};
+use super::{Origin, doctest, library, plain_folder};
 use crate::base::cache::Cache;
 use crate::base::diagnostic::{Diagnostic, IoContext, Result};
 use crate::base::hash::{Key, hash_file};
@@ -56,6 +56,8 @@ fn open_path(cache: &Cache, path: &Path) -> Result<Package> {
         unzip(cache, path)?
     } else if let (Some(folder), "problem.yaml") = (path.parent(), files::name_of(path).as_str()) {
         (folder.to_owned(), files::name_of(folder))
+    } else if doctest::is_doctest(path) {
+        return doctest::read(cache, path);
     } else {
         return Err(
             Diagnostic::input(format!("`{}` is not a problem", path.display()))

@@ -6,9 +6,11 @@
 
 mod best_score;
 mod clean_tests;
+mod course_rules;
 mod data;
 mod data_folder;
 mod defaults;
+mod doctest;
 mod findings;
 mod library;
 mod locate;
@@ -28,6 +30,7 @@ mod unused;
 mod yaml;
 
 pub use self::clean_tests::is_unclean;
+pub use self::course_rules::{Calls, CourseRules};
 pub use self::data::Case;
 pub use self::defaults::empty_problem;
 pub use self::findings::Severity;

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
+use super::course_rules::CourseRules;
 use crate::base::model::Limits;
 use crate::language::JuryProgram;
 
@@ -52,6 +53,7 @@ pub struct Problem {
     pub secret_args: Vec<String>,
     /// Whether a lower score is the better one.
     pub minimise: bool,
+    pub rules: CourseRules,
     /// Each with its arguments for a drawn input. Only drawing needs them, so they are never stored or moved.
     pub validators: Vec<(Validator, Vec<String>)>,
 }
@@ -82,6 +84,26 @@ impl Problem {
             .chain(&self.interactor)
             .map(|checker| &checker.program)
             .chain(&self.grader)
+    }
+
+    /// The flags of the built-in comparison for hidden tests; none if a checker decides.
+    #[cfg(feature = "grade")]
+    pub fn compare_flags(&self) -> &[String] {
+        if self.compares() {
+            &self.secret_args
+        } else {
+            &[]
+        }
+    }
+
+    /// A phrase for each of a course's rules, and one for the comparison.
+    #[cfg(feature = "grade")]
+    pub fn describe_rules(&self) -> Vec<String> {
+        let mut phrases = self.rules.describe();
+        if !self.compare_flags().is_empty() {
+            phrases.push(format!("comparison: {}", self.compare_flags().join(" ")));
+        }
+        phrases
     }
 
     /// Whether the built-in comparison decides.

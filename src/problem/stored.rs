@@ -1,4 +1,4 @@
-//! A problem as version 1 of autograders and the queue hold it, and the hash that marks are kept under.
+//! A problem as autograders and the queue hold it, and the hash that marks are kept under.
 //!
 //! These types are a contract, apart from those that do the work. The hash is
 //! taken over their JSON, so a new field must be left out while it has its
@@ -9,6 +9,7 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
+use super::course_rules::{Calls, CourseRules};
 use super::model::{
     Aggregation, Checker, Group, Member, Origin, Problem, Protocol, Test, TimingRule, VerdictRule,
 };
@@ -91,6 +92,19 @@ pub struct StoredProblem {
     constants: BTreeMap<String, String>,
     secret_args: Vec<String>,
     minimise: bool,
+    /// Version 1 has none, and would pass them over: see [`StoredProblem::version`].
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    rules: Option<StoredCourseRules>,
+}
+
+#[cfg(any(feature = "grade", feature = "queue"))]
+impl StoredProblem {
+    pub const NEWEST_VERSION: u32 = 2;
+
+    /// The oldest version whose readers follow all of it. What holds a problem must state this.
+    pub fn version(&self) -> u32 {
+        if self.rules.is_some() { 2 } else { 1 }
+    }
 }
 
 impl From<&Problem> for StoredProblem {
@@ -122,6 +136,7 @@ impl From<&Problem> for StoredProblem {
             constants: problem.constants.clone(),
             secret_args: problem.secret_args.clone(),
             minimise: problem.minimise,
+            rules: (!problem.rules.is_empty()).then(|| (&problem.rules).into()),
         }
     }
 }
@@ -155,7 +170,54 @@ impl From<StoredProblem> for Problem {
             constants: stored.constants,
             secret_args: stored.secret_args,
             minimise: stored.minimise,
+            rules: stored.rules.map(Into::into).unwrap_or_default(),
             validators: Vec::new(),
+        }
+    }
+}
+
+/// A rule that this release does not know is an error, never a rule less.
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct StoredCourseRules {
+    languages: Vec<String>,
+    flags: BTreeMap<String, Vec<String>>,
+    banned: Vec<String>,
+    required: Vec<String>,
+    memory_errors: f64,
+    memory_leaks: f64,
+    any_exit_code: bool,
+    /// Present, though perhaps empty, if the tests are Python calls.
+    calls_setup: Option<String>,
+}
+
+impl From<&CourseRules> for StoredCourseRules {
+    fn from(rules: &CourseRules) -> Self {
+        let rules = rules.clone();
+        Self {
+            languages: rules.languages,
+            flags: rules.flags,
+            banned: rules.banned,
+            required: rules.required,
+            memory_errors: rules.memory_errors,
+            memory_leaks: rules.memory_leaks,
+            any_exit_code: rules.any_exit_code,
+            calls_setup: rules.calls.map(|calls| calls.setup),
+        }
+    }
+}
+
+impl From<StoredCourseRules> for CourseRules {
+    fn from(stored: StoredCourseRules) -> Self {
+        Self {
+            languages: stored.languages,
+            flags: stored.flags,
+            banned: stored.banned,
+            required: stored.required,
+            memory_errors: stored.memory_errors,
+            memory_leaks: stored.memory_leaks,
+            any_exit_code: stored.any_exit_code,
+            calls: stored.calls_setup.map(|setup| Calls { setup }),
         }
     }
 }

@@ -9,10 +9,11 @@ use serde::de::DeserializeOwned;
 use super::error::QueueError;
 use super::messages::MANIFEST;
 use super::object_store::Objects;
-use crate::base::archive;
+use super::wire::WireVersionedProblem;
 use crate::base::cache::Cache;
 use crate::base::diagnostic::{Diagnostic, IoContext};
 use crate::base::hash::Key;
+use crate::base::{archive, format_version};
 use crate::judge::problem_bundle;
 use crate::language::Source;
 use crate::problem::Problem;
@@ -72,8 +73,17 @@ pub fn problem(cache: &Cache, name: &str, download: Download) -> Result<Problem,
             OrderError::from(Diagnostic::judge("can't unpack the problem").cause(error.brief()))
         })
     })?;
-    let manifest: StoredProblem = read(&folder.join(MANIFEST))?;
+    let manifest = read_manifest(&folder.join(MANIFEST))?;
     Ok(problem_bundle::locate_in(manifest.into(), &folder)?)
+}
+
+fn read_manifest(path: &Path) -> Result<StoredProblem, Diagnostic> {
+    let json = fs::read(path).or_judge("read", path)?;
+    format_version::check_json("this job", &json, StoredProblem::NEWEST_VERSION)?;
+    match parse(&json) {
+        Ok(WireVersionedProblem { problem, .. }) => Ok(problem),
+        Err(_) => parse(&json),
+    }
 }
 
 pub fn source(cache: &Cache, name: &str, download: Download) -> Result<Source, OrderError> {

@@ -9,6 +9,7 @@ use tempfile::TempDir;
 use super::error::QueueError;
 use super::messages::{MANIFEST, canonical_json};
 use super::object_store::Objects;
+use super::wire::WireVersionedProblem;
 use crate::base::archive::Packer;
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::hash::hash_file;
@@ -33,7 +34,11 @@ impl ProblemUpload {
         let pack = || {
             let mut packer = Packer::create(&zip)?;
             let packed = problem_bundle::pack(cx, problem, &mut packer, "")?;
-            let manifest = canonical_json(&StoredProblem::from(&packed))?;
+            let problem = StoredProblem::from(&packed);
+            let manifest = match problem.version() {
+                1 => canonical_json(&problem)?,
+                version => canonical_json(&WireVersionedProblem { version, problem })?,
+            };
             packer.add(MANIFEST, false, &manifest[..])?;
             packer.finish()
         };

@@ -5,6 +5,15 @@ use serde::{Deserialize, Serialize};
 use crate::base::diagnostic::{Diagnostic, Fault, Place};
 use crate::judge::Options;
 use crate::judge::stored::Stored;
+use crate::problem::stored::StoredProblem;
+
+/// A problem that needs more than version 1. It lies one level down, where a worker of that
+/// version can't read it, so the job fails there and is never judged without its rules.
+#[derive(Serialize, Deserialize)]
+pub struct WireVersionedProblem {
+    pub version: u32,
+    pub problem: StoredProblem,
+}
 
 #[derive(Serialize, Deserialize)]
 pub struct WireOptions {
@@ -98,5 +107,22 @@ impl Stored for Diagnostic {
             error = error.fix(fix);
         }
         error
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_worker_of_version_1_can_not_read_a_problem_with_rules() {
+        let mut problem = crate::problem::empty_problem("p");
+        assert_eq!(StoredProblem::from(&problem).version(), 1);
+        problem.rules.banned.push("qsort".into());
+        let problem = StoredProblem::from(&problem);
+        let version = problem.version();
+        let json = serde_json::to_string(&WireVersionedProblem { version, problem }).unwrap();
+        assert_eq!(version, 2);
+        assert!(serde_json::from_str::<StoredProblem>(&json).is_err());
     }
 }

@@ -4,6 +4,7 @@
 //! number of threads. A lockfile of hashes holds cairn to that: tests that
 //! differ from their lock are an error, never a silent replacement.
 
+mod answer_form;
 mod answer_head;
 mod answers;
 mod candidate;
@@ -17,6 +18,7 @@ mod generator_2;
 mod grouping;
 mod integrity;
 pub mod jury;
+pub mod listed_rules;
 mod lockfile;
 mod lookup;
 pub mod prepare;

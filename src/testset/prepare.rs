@@ -4,8 +4,9 @@ use std::path::PathBuf;
 
 use super::complete::add_missing_tests;
 use super::drawing::Drawing;
-use super::jury;
+use super::listed_rules::ListedRules;
 use super::reference_check::Policy;
+use super::{answer_form, jury};
 use crate::base::diagnostic::{Diagnostic, IoContext, Result};
 use crate::base::model::Limits;
 use crate::base::text;
@@ -28,6 +29,7 @@ pub struct Overrides {
     pub input_file: Option<String>,
     pub output_file: Option<String>,
     pub reference_check: Policy,
+    pub rules: ListedRules,
 }
 
 impl Overrides {
@@ -87,10 +89,14 @@ impl Overrides {
                     .fix("leave out the comparison flags"),
             );
         }
-        for test in &mut problem.tests {
-            test.checker_args.extend_from_slice(&self.compare_flags);
+        let mut flags = self.compare_flags.clone();
+        if problem.rules.calls.is_some() && problem.compares() {
+            flags.push("python_values".into());
         }
-        problem.secret_args.extend_from_slice(&self.compare_flags);
+        for test in &mut problem.tests {
+            test.checker_args.extend_from_slice(&flags);
+        }
+        problem.secret_args.extend(flags);
         Ok(())
     }
 }
@@ -102,6 +108,7 @@ pub fn open(cx: &Context, locator: &str, overrides: &Overrides) -> Result<Packag
         cx.warn(warning);
     }
     cx.sandbox.hide(&package.problem.root);
+    overrides.rules.apply(cx, &mut package.problem)?;
     overrides.apply(&mut package.problem)?;
     let settings = format!("{locator} {overrides:?}");
     let (locator, overrides) = (locator.to_owned(), overrides.clone());
@@ -119,6 +126,7 @@ pub fn package(cx: &Context, locator: &str, overrides: &Overrides) -> Result<Pac
 /// Gives an opened package its generated tests and missing answers.
 pub fn complete(cx: &Context, mut package: Package, overrides: &Overrides) -> Result<Package> {
     let problem = &mut package.problem;
+    answer_form::check_calls(cx, problem)?;
     let answers = add_missing_tests(cx, problem, overrides.seed, overrides.drawing)?;
     if problem.tests.is_empty() {
         return Err(
@@ -133,6 +141,7 @@ pub fn complete(cx: &Context, mut package: Package, overrides: &Overrides) -> Re
         {
             vet_flags(cx, &alike[0].checker_args)?;
         }
+        answer_form::check_answers(cx, problem)?;
     }
     answers.check(cx, &package.problem, overrides.reference_check.of(&package))?;
     Ok(package)

@@ -6,6 +6,7 @@
 
 use std::path::Path;
 
+use super::listed_rules::{Entry, JUDGING_KEYS, RULE_KEYS};
 use super::prepare::Overrides;
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::model::MIB;
@@ -48,7 +49,7 @@ const FILE_KEYS: Keys = &[
     ("open_tests", Kind::Contest),
     ("public_scoreboard", Kind::Contest),
     ("join_code", Kind::Contest),
-    ("languages", Kind::Contest),
+    ("languages", Kind::Both),
     ("limits", Kind::Contest),
 ];
 const LIMIT_KEYS: Keys = &[
@@ -69,14 +70,7 @@ const PROBLEM_KEYS: Keys = &[
     ("per_test", Kind::Assignment),
 ];
 
-const VERIFIED_KEYS: [&str; 6] = [
-    "version",
-    "problems",
-    "problem",
-    "seed",
-    "time_limit",
-    "memory_limit",
-];
+const VERIFIED_KEYS: [&str; 4] = ["version", "problems", "problem", "seed"];
 
 /// The command that reads a file.
 #[derive(Clone, Copy, PartialEq)]
@@ -107,6 +101,7 @@ impl Reader {
             Self::Grade => match key {
                 "name" => map.get("title").is_none(),
                 "id" => map.get("name").is_none(),
+                "languages" => map.get("duration").is_none(),
                 _ => kind != Some(Kind::Contest),
             },
             #[cfg(feature = "web")]
@@ -114,7 +109,7 @@ impl Reader {
                 let scoring = map.get("scoring").and_then(|it| it.text().ok());
                 key != "penalty" || !scoring.is_some_and(|it| it.eq_ignore_ascii_case("ioi"))
             }
-            Self::Verify => VERIFIED_KEYS.contains(&key),
+            Self::Verify => VERIFIED_KEYS.contains(&key) || JUDGING_KEYS.contains(&key),
         }
     }
 }
@@ -161,7 +156,7 @@ impl ProblemList {
         }
         let seed = list.file.read("seed", whole_number)?;
         for yaml in list.file.get("problems").map_or(&[][..], Yaml::items) {
-            let entry = ListEntry::read(yaml, list.folder(), seed)?;
+            let entry = ListEntry::read(yaml, &list, seed)?;
             list.problems.push(entry);
         }
         if list.problems.is_empty() {
@@ -260,21 +255,27 @@ impl ProblemList {
 }
 
 impl ListEntry {
-    fn read(yaml: &Yaml, folder: &Path, seed: Option<u64>) -> Result<Self> {
+    fn read(yaml: &Yaml, list: &ProblemList, seed: Option<u64>) -> Result<Self> {
         let as_written = match yaml.get("problem") {
             Some(problem) => problem.text()?,
             None if yaml.is_map() => return Err(yaml.error("this entry has no `problem`")),
             None => yaml.text()?,
         };
-        let path = folder.join(as_written);
+        let path = list.folder().join(as_written);
         let in_library = !path.exists() && problem::library().iter().any(|it| it.id == as_written);
         let locator = if in_library {
             as_written.into()
         } else {
             path.to_string_lossy().into()
         };
-        let seconds = yaml.read("time_limit", |it| number_within(it, 0.001, 3600.0))?;
-        let mebibytes = yaml.read("memory_limit", |it| number_within(it, 1.0, MIB as f64))?;
+        let entry = Entry {
+            file: &list.file,
+            own: yaml,
+            is_contest: list.is_contest(),
+        };
+        let seconds = entry.read("time_limit", |it| number_within(it, 0.001, 3600.0))?;
+        let mebibytes = entry.read("memory_limit", |it| number_within(it, 1.0, MIB as f64))?;
+        let output = entry.read("output_limit", |it| number_within(it, 0.001, MIB as f64))?;
         Ok(Self {
             yaml: yaml.clone(),
             as_written: as_written.into(),
@@ -283,6 +284,12 @@ impl ListEntry {
                 seed,
                 time_limit_ms: seconds.map(|seconds| (seconds * 1000.0).round() as u64),
                 memory_bytes: mebibytes.map(|mebibytes| mebibytes as u64 * MIB),
+                output_bytes: output.map(|mebibytes| (mebibytes * MIB as f64) as u64),
+                reference: entry.path("reference")?,
+                compare_flags: entry.compare_flags()?,
+                input_file: entry.file_name("input_file")?,
+                output_file: entry.file_name("output_file")?,
+                rules: entry.rules()?,
                 ..Overrides::default()
             },
         })
@@ -331,9 +338,18 @@ fn check_version(yaml: &Yaml) -> Result<()> {
         .map_err(|error| error.in_file(yaml.file()).on_line(yaml.line()))
 }
 
+/// `keys`, and those that the file and each problem share.
+fn all_keys(keys: Keys) -> impl Iterator<Item = (&'static str, Kind)> {
+    let shared = RULE_KEYS.into_iter().chain(JUDGING_KEYS);
+    let shared =
+        shared.filter(move |&name| keys != LIMIT_KEYS && keys.iter().all(|it| it.0 != name));
+    let shared = shared.map(|name| (name, Kind::Assignment));
+    keys.iter().copied().chain(shared)
+}
+
 fn kind_of(key: &str, keys: Keys) -> Option<Kind> {
-    let (_, kind) = keys.iter().find(|(name, _)| *name == key)?;
-    Some(*kind)
+    let (_, kind) = all_keys(keys).find(|(name, _)| *name == key)?;
+    Some(kind)
 }
 
 fn unknown_key(entry: &Yaml, keys: Keys) -> Diagnostic {
@@ -341,7 +357,7 @@ fn unknown_key(entry: &Yaml, keys: Keys) -> Diagnostic {
     if entry.key().contains(NO_BREAK_SPACES) {
         return blame_no_break_space(error);
     }
-    let names: Vec<&str> = keys.iter().map(|(name, _)| *name).collect();
+    let names: Vec<&str> = all_keys(keys).map(|(name, _)| name).collect();
     error.fix(match text::closest(entry.key(), names.iter().copied()) {
         Some(name) => format!("did you mean `{name}`?"),
         None => format!("use one of: {}", names.join(", ")),
@@ -409,7 +425,21 @@ mod tests {
                 "duration: 1h\nproblems: [{problem: p, lable: B}]",
                 "`label`",
             ),
-            ("problems: [p]\nlanguages: [c]", "only for contests"),
+            ("problems: [p]\nfreeze: 1h", "only for contests"),
+            ("problems: [p]\nbaned: [sort]", "did you mean `banned`"),
+            ("problems: [p]\nflags: [-Wall]", "for each language"),
+            ("problems: [p]\nbanned: [import os]", "is not a name"),
+            (
+                "banned: a\nrequired: a\nproblems: [p]",
+                "both banned and required",
+            ),
+            ("problems: [p]\nmemory_leaks: 0.1", "a percentage"),
+            ("problems: [p]\npattern: 'a('", "unclosed group"),
+            ("problems: [p]\npattern: '(.*)'", "fits an empty output"),
+            (
+                "tolerance: 0.1\nany_order: yes\nproblems: [p]",
+                "can't be combined",
+            ),
             ("problems:\n- {label: A}", "has no `problem`"),
             (
                 "problems:\n- {problem: p, time_limit: 0}",

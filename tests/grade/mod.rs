@@ -1,6 +1,7 @@
 //! `cairn grade`, from a download to the files that it writes.
 
 mod agreement;
+mod calls;
 mod class;
 mod disputes;
 mod gradescope;
@@ -10,6 +11,7 @@ mod intake;
 mod marks;
 mod pages;
 mod regrade;
+mod rules;
 mod settings;
 mod site_imports;
 mod sites;

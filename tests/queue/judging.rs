@@ -182,3 +182,20 @@ fn a_contest_gets_its_verdicts_from_workers_test_by_test() {
             .contains("Judged by far with ")
     );
 }
+
+#[test]
+fn an_assignments_rules_reach_the_worker() {
+    let (nats, desk) = (Nats::start(), desk());
+    desk.write(
+        "a.yaml",
+        "banned: [expr]\nnumbers_only: true\nproblems: [tests]\n",
+    )
+    .write("class/ann.sh", "read a b\necho the sum is $((a + b))\n")
+    .write("class/bo.sh", "read a b\nx=$(expr $a + $b)\necho $x\n");
+    let _worker = nats.worker("one", &["shell"]);
+    desk.cairn(&[
+        "grade", "a.yaml", "class", "--out", "out", "--queue", &nats.url,
+    ])
+    .exits(0);
+    assert_eq!(marks(&desk, "out", "verdict worker"), ["AC one", "CE one"]);
+}

@@ -93,6 +93,9 @@ fn describe_judgement(problem: &AssignedProblem, judgement: &Judgement, reveal: 
         out += &format!("; {skipped} could not change the score and did not run");
     }
     out.push('\n');
+    for deduction in &judgement.deductions {
+        out += &format!("  {deduction}\n");
+    }
     if !problem.per_test {
         for group in &judgement.subtasks {
             out += &format!("  subtask {}: {}", group.name, points(group.score));

@@ -15,7 +15,7 @@ use crate::grade::assignment::AssignedProblem;
 use crate::grade::gradebook::{ClosePair, Gradebook};
 use crate::grade::judgement_log::LogEntry;
 use crate::grade::mark::{MarkId, rounded};
-use crate::judge::json::{GroupResultJson, LimitsJson, TestResultJson};
+use crate::judge::json::{DeductionJson, GroupResultJson, LimitsJson, RulesJson, TestResultJson};
 use crate::testset::GeneratorVersion;
 
 const SCHEMA: u32 = 1;
@@ -122,6 +122,7 @@ struct ProblemJson<'a> {
     max_score: f64,
     weight: f64,
     per_test: bool,
+    rules: RulesJson<'a>,
 }
 
 impl<'a> ProblemJson<'a> {
@@ -136,6 +137,7 @@ impl<'a> ProblemJson<'a> {
             max_score: problem.max_score,
             weight: problem.weight,
             per_test: problem.per_test,
+            rules: (&*problem.prepared).into(),
         }
     }
 }
@@ -227,6 +229,7 @@ struct JudgingJson {
     source_hash: String,
     message: String,
     subtasks: Vec<GroupResultJson>,
+    deductions: Vec<DeductionJson>,
     /// Without their data.
     tests: Vec<TestResultJson>,
     worker: Option<String>,
@@ -248,6 +251,7 @@ impl JudgingJson {
             source_hash: judgement.source_hash,
             message: judgement.message,
             subtasks: judgement.subtasks.iter().map(Into::into).collect(),
+            deductions: judgement.deductions.iter().map(Into::into).collect(),
             tests: judgement.tests.iter().map(Into::into).collect(),
             worker: judgement.worker.map(|worker| worker.name),
             tests_hash: entry.tests_hash,

@@ -26,7 +26,6 @@ use crate::judge::{Context, Executor, Job, Options, problem_bundle};
 use crate::problem::Problem;
 use crate::problem::stored::StoredProblem;
 
-const MANIFEST_VERSION: u32 = 1;
 const MANIFEST: &str = "autograder.json";
 const SETUP_SCRIPT: &[u8] = include_bytes!("../../../templates/grade/setup.sh");
 const RUN_SCRIPT: &[u8] = include_bytes!("../../../templates/grade/run_autograder");
@@ -36,6 +35,7 @@ pub struct ResultOptions {
     pub reveal: Reveal,
     /// What full marks are worth on the site; by default, the problem's own maximum.
     pub points: Option<f64>,
+    pub per_test: bool,
 }
 
 /// A stored format: no field may be renamed or removed.
@@ -52,6 +52,9 @@ struct StoredManifest {
 struct StoredResultOptions {
     reveal: Reveal,
     points: Option<f64>,
+    /// Since version 2.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    per_test: bool,
 }
 
 /// Writes the zip for a prepared problem. `binary` is the cairn to put in it, by default this one.
@@ -78,14 +81,19 @@ pub fn write_autograder(
     zip.add("setup.sh", true, SETUP_SCRIPT)?;
     zip.add("run_autograder", true, RUN_SCRIPT)?;
     zip.add("cairn", true, &fs::read(&binary).or_input("read", &binary)?)?;
-    let problem = problem_bundle::pack(cx, problem, &mut zip, "problem/")?;
+    let problem = StoredProblem::from(&problem_bundle::pack(cx, problem, &mut zip, "problem/")?);
     let manifest = StoredManifest {
-        version: MANIFEST_VERSION,
+        version: if options.per_test {
+            2
+        } else {
+            problem.version()
+        },
         options: StoredResultOptions {
             reveal: options.reveal,
             points: options.points,
+            per_test: options.per_test,
         },
-        problem: (&problem).into(),
+        problem,
     };
     // Going through a `Value` sorts the keys.
     let json = serde_json::to_value(manifest)
@@ -111,8 +119,12 @@ fn own_binary() -> Result<PathBuf> {
 fn read_manifest(folder: &Path) -> Result<(Problem, ResultOptions)> {
     let path = folder.join(MANIFEST);
     let json = text::read(&path, 64 * MIB)?;
-    format_version::check_json("this autograder", json.as_bytes(), MANIFEST_VERSION)
-        .map_err(|error| error.in_file(&path))?;
+    format_version::check_json(
+        "this autograder",
+        json.as_bytes(),
+        StoredProblem::NEWEST_VERSION,
+    )
+    .map_err(|error| error.in_file(&path))?;
     let Ok(manifest) = serde_json::from_str::<StoredManifest>(&json) else {
         return Err(
             Diagnostic::input("this autograder was made by another version of cairn")
@@ -120,9 +132,20 @@ fn read_manifest(folder: &Path) -> Result<(Problem, ResultOptions)> {
                 .fix("export it again"),
         );
     };
-    let StoredResultOptions { reveal, points } = manifest.options;
+    let StoredResultOptions {
+        reveal,
+        points,
+        per_test,
+    } = manifest.options;
     let problem = problem_bundle::locate_in(manifest.problem.into(), folder)?;
-    Ok((problem, ResultOptions { reveal, points }))
+    Ok((
+        problem,
+        ResultOptions {
+            reveal,
+            points,
+            per_test,
+        },
+    ))
 }
 
 /// A run inside the autograder. Whatever goes wrong, the site finds a result, and never a
@@ -179,10 +202,16 @@ impl AutograderRun {
         let job = Job {
             problem: problem.into(),
             source: student.program(&files, &blobs, &cx.toolchain)?,
-            options: Options::default(),
+            options: Options {
+                all: options.per_test,
+                ..Options::default()
+            },
             ticket: String::new(),
         };
-        let judgement = executor.execute(&job, None)?;
+        let mut judgement = executor.execute(&job, None)?;
+        if options.per_test {
+            judgement.credit_each_test();
+        }
         self.write(&ResultsJson::new(&judgement, options))?;
         Ok(Some(judgement))
     }
@@ -208,7 +237,7 @@ pub fn render_results(judgement: &Judgement, reveal: Reveal) -> String {
         judgement,
         ResultOptions {
             reveal,
-            points: None,
+            ..ResultOptions::default()
         },
     );
     serde_json::to_string_pretty(&results).unwrap_or_default() + "\n"
@@ -278,10 +307,13 @@ impl<'a> ResultsJson<'a> {
             Some(points) if judgement.max_score > 0.0 => points / judgement.max_score,
             _ => 1.0,
         };
-        let detail = match verdict {
+        let mut detail = match verdict {
             Verdict::CompileError => judgement.message.clone(),
             _ => passed_of(passed_tests(judgement), judgement.total_tests),
         };
+        for deduction in &judgement.deductions {
+            detail += &format!("\n{deduction}");
+        }
         Self {
             score: Some(scaled(judgement.score, scale)),
             tests: Some(list_tests(judgement, options.reveal, scale)),

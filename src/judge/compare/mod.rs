@@ -2,27 +2,42 @@
 //!
 //! Both are read as streams, so memory stays small whatever their size. The
 //! comparison itself tracks only byte offsets; lines, positions and the text
-//! around them are worked out afterwards, and only for a mismatch.
+//! around them are worked out afterwards, and only for a mismatch. Only rules that
+//! take values out of the text, by a pattern or as Python, read it whole.
 
 mod decimal;
+mod extract;
 mod in_order;
+mod mismatch;
+mod python_literal;
+mod python_values;
 mod rules;
 mod scanner;
 mod unordered;
 mod window;
 
-use std::io::{self, Read, Seek, SeekFrom};
+use std::io::{self, Cursor, Read, Seek, SeekFrom};
 
+use self::extract::Extraction;
+pub use self::mismatch::Mismatch;
 use self::rules::Order;
 pub use self::rules::Rules;
 use crate::base::model::{Difference, Window};
 use crate::base::text;
 
-/// Why an output is wrong.
-#[derive(Debug)]
-pub struct Mismatch {
-    pub message: String,
-    pub difference: Option<Difference>,
+impl Rules {
+    /// Whether values are taken out of the text, and not all of it is compared.
+    pub fn reads_values(&self) -> bool {
+        self.python_values || self.extraction.is_some()
+    }
+
+    /// Whether `answer` holds what these rules look for.
+    pub fn finds_values_in(&self, answer: &[u8]) -> bool {
+        match &self.extraction {
+            Some(extraction) => !extraction.values(answer).is_empty(),
+            None => !self.python_values || python_values::is_value(&text::decode(answer)),
+        }
+    }
 }
 
 /// The end-of-file mark that DOS editors and `copy` leave.
@@ -30,6 +45,51 @@ const CTRL_Z: u8 = 0x1A;
 
 /// `None` if `output` matches `answer`. An answer that no output could match is an error.
 pub fn compare(
+    output: &mut (impl Read + Seek),
+    answer: &mut (impl Read + Seek),
+    rules: &Rules,
+) -> io::Result<Option<Mismatch>> {
+    if !rules.reads_values() {
+        return compare_text(output, answer, rules);
+    }
+    let (mut got, mut want) = (Vec::new(), Vec::new());
+    output.read_to_end(&mut got)?;
+    answer.read_to_end(&mut want)?;
+    match &rules.extraction {
+        Some(extraction) => compare_extracted(&got, &want, extraction, rules),
+        None => python_values::compare(&String::from_utf8_lossy(&got), &text::decode(&want), rules),
+    }
+}
+
+fn compare_extracted(
+    output: &[u8],
+    answer: &[u8],
+    extraction: &Extraction,
+    rules: &Rules,
+) -> io::Result<Option<Mismatch>> {
+    let (got, want) = (extraction.values(output), extraction.values(answer));
+    // Else any output without a value, an empty one included, would do for `No solution`.
+    if want.is_empty() {
+        return compare_text(&mut Cursor::new(output), &mut Cursor::new(answer), rules);
+    }
+    let Some(mismatch) = compare_all(&mut Cursor::new(&got), &mut Cursor::new(&want), rules)?
+    else {
+        return Ok(None);
+    };
+    let Some(Difference { expected, actual }) = &mismatch.difference else {
+        return Ok(Some(mismatch));
+    };
+    let (noun, number) = (extraction.noun(), expected.line);
+    let message = match (&*expected.token, &*actual.token) {
+        (want, "") if got.is_empty() => format!("the output has no {noun}; expected `{want}`"),
+        (want, "") => format!("{noun} {number} is missing; expected `{want}`"),
+        ("", got) => format!("one {noun} too many: `{got}`"),
+        (want, got) => format!("{noun} {number}: expected `{want}`, got `{got}`"),
+    };
+    Ok(Some(Mismatch::plain(message)))
+}
+
+fn compare_text(
     output: &mut (impl Read + Seek),
     answer: &mut (impl Read + Seek),
     rules: &Rules,
@@ -77,10 +137,7 @@ fn compare_all(
 ) -> io::Result<Option<Mismatch>> {
     if rules.order != Order::Fixed {
         let message = unordered::compare(output, answer, rules)?;
-        return Ok(message.map(|message| Mismatch {
-            message,
-            difference: None,
-        }));
+        return Ok(message.map(Mismatch::plain));
     }
     let Some(divergence) = in_order::compare(&mut *output, &mut *answer, rules)? else {
         return Ok(None);
@@ -95,8 +152,8 @@ fn compare_all(
         in_order::Kind::Number { error } => describe(&expected, &actual, Some(error)),
     };
     Ok(Some(Mismatch {
-        message,
         difference: Some(Difference { expected, actual }),
+        ..Mismatch::plain(message)
     }))
 }
 

@@ -1,10 +1,11 @@
 //! The flags of the built-in comparison: the ICPC default validator's, and a few more.
 
 use super::decimal::Decimal;
+use super::extract::Extraction;
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::text;
 
-const FLAGS: [&str; 9] = [
+const FLAGS: [&str; 12] = [
     "case_sensitive",
     "space_change_sensitive",
     "float_tolerance",
@@ -14,15 +15,20 @@ const FLAGS: [&str; 9] = [
     "any_order",
     "any_line_order",
     "any_token_order",
+    "numbers_only",
+    "pattern",
+    "python_values",
 ];
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default)]
 pub struct Rules {
     pub(super) case_sensitive: bool,
     pub(super) spacing: Spacing,
     pub(super) order: Order,
     absolute: Option<f64>,
     relative: Option<f64>,
+    pub(super) extraction: Option<Extraction>,
+    pub(super) python_values: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -47,6 +53,7 @@ pub(super) enum Order {
 impl Rules {
     pub fn parse(flags: &[String]) -> Result<Self> {
         let mut rules = Self::default();
+        let mut pattern = None;
         let mut flags = flags.iter().map(String::as_str);
         while let Some(flag) = flags.next() {
             match flag {
@@ -56,6 +63,9 @@ impl Rules {
                     rules.spacing = Spacing::Lines;
                     rules.case_sensitive = true;
                 }
+                "numbers_only" => rules.extraction = Some(Extraction::Numbers),
+                "pattern" => pattern = Some(flags.next().unwrap_or_default()),
+                "python_values" => rules.python_values = true,
                 "any_order" => rules.order = Order::Any,
                 "any_line_order" => rules.order = Order::AnyLines,
                 "any_token_order" => rules.order = Order::AnyTokens,
@@ -75,6 +85,20 @@ impl Rules {
                     );
                 }
             }
+        }
+        let ways = [
+            rules.extraction.is_some(),
+            pattern.is_some(),
+            rules.python_values,
+        ];
+        if ways.into_iter().filter(|&is_asked| is_asked).count() > 1 {
+            return Err(Diagnostic::input(
+                "numbers only, a pattern and Python calls can't be combined",
+            )
+            .fix("give each problem one of them"));
+        }
+        if let Some(pattern) = pattern {
+            rules.extraction = Some(Extraction::pattern(pattern, rules.case_sensitive)?);
         }
         if rules.order != Order::Fixed && (rules.has_tolerance() || rules.spacing != Spacing::Free)
         {
@@ -102,7 +126,10 @@ impl Rules {
 
     /// Whether other judges' default validators know these rules.
     pub fn is_standard(&self) -> bool {
-        self.order == Order::Fixed && self.spacing != Spacing::Lines
+        self.order == Order::Fixed
+            && self.spacing != Spacing::Lines
+            && self.extraction.is_none()
+            && !self.python_values
     }
 
     pub(super) fn has_tolerance(&self) -> bool {

@@ -324,3 +324,87 @@ fn doubtful_flags_are_refused_or_warned_of() {
     assert!(rules("float_tolerance 1e6").warning().is_some());
     assert!(rules("float_tolerance 1e-6").warning().is_none());
 }
+
+#[test]
+fn numbers_only_ignores_words_and_how_a_number_is_spelt() {
+    for (output, answer, said) in [
+        ("Enter num1: Sum=-05.50, or .5.", "-5.5 0.5", ""),
+        ("from 10-5, -0.0", "10 5 0", ""),
+        ("It is 7", "7 8", "number 2 is missing; expected `8`"),
+        ("7 and 9", "7 8", "number 2: expected `8`, got `9`"),
+        ("7 of 8", "7", "one number too many: `8`"),
+        ("none", "7", "the output has no number; expected `7`"),
+        ("", "No solution", "no output; expected `No`"),
+    ] {
+        assert_eq!(message(output, answer, "numbers_only"), said, "{output}");
+    }
+    assert_eq!(
+        message("x=3.1416", "3.14159", "numbers_only float_tolerance 1e-4"),
+        ""
+    );
+    assert_eq!(message("2, 1", "1 and 2", "numbers_only any_order"), "");
+}
+
+#[test]
+fn a_pattern_compares_its_groups_in_every_match() {
+    let flags = r"pattern sum\sis\s(.)";
+    assert_eq!(message("> SUM IS 7!", "Give 2: sum is 7", flags), "");
+    assert_eq!(
+        message("sum is 7 sum is 8", "sum is 7", flags),
+        "one match too many: `8`"
+    );
+    assert_ne!(message("", "sum is  \n", flags), "");
+    assert_ne!(
+        message("SUM IS 7", "sum is 7", &format!("{flags} case_sensitive")),
+        ""
+    );
+}
+
+#[test]
+fn python_values_are_equal_by_type_and_content() {
+    for (output, answer) in [
+        (
+            "{'b': [1, (2,)], 'a': None}",
+            "{\"a\": None,\n \"b\": [1, (2,),]}",
+        ),
+        ("{3, 1}", "{1, 3}"),
+        ("(1, 2)", "1, 2"),
+        (r"'é\n\\d'", r#""\xe9\012\d""#),
+        ("1e-05", "0.00001"),
+        ("nan", "float('nan')"),
+        (
+            "1000000000000000000000001",
+            "1_000_000_000_000_000_000_000_001",
+        ),
+        ("Point(x=1, y=2)\nor (1, 2)", "(1, 2)"),
+        ("Point(x=1, y=2)\nor (1, 2)", "Point(x = 1, y = 2)"),
+        (
+            "raises KeyError: 1\nor raises LookupError",
+            "raises LookupError",
+        ),
+        (
+            "raises E: a",
+            "Traceback (most recent call last):\n  ...\nm.E: b",
+        ),
+    ] {
+        assert_eq!(message(output, answer, "python_values"), "", "{output}");
+    }
+    for (output, answer) in [
+        ("'27'", "27"),
+        ("27.0", "27"),
+        ("True", "1"),
+        ("[(1, 2)]", "[[1, 2]]"),
+        ("set()", "{}"),
+        ("'A'", "'a'"),
+        ("'a  b'", "'a b'"),
+        ("1000000000000000000000001", "1000000000000000000000000"),
+        (&"[".repeat(100_000), "[]"),
+        ("", "None"),
+    ] {
+        assert_ne!(message(output, answer, "python_values"), "", "{answer}");
+    }
+    let tolerant = "python_values float_tolerance 1e-9";
+    assert_eq!(message("[0.30000000000000004]", "[0.3]", tolerant), "");
+    assert_ne!(message("1.0", "inf", tolerant), "");
+    assert_eq!(message("[2, 1]", "[1, 2]", "python_values any_order"), "");
+}

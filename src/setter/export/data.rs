@@ -16,7 +16,7 @@ pub fn write(export: &Export) -> Result<()> {
         for test in &problem.tests {
             if !Rules::parse(&test.checker_args)?.is_standard() {
                 return Err(export
-                    .cannot("exact lines or any order")
+                    .cannot("exact lines or any order, a pattern, numbers only or Python calls")
                     .fix("give the problem a checker"));
             }
         }

@@ -1,0 +1,131 @@
+//! Compares what a Python call gave with the value that is expected. The type counts.
+//!
+//! The driver prints the value, or `raises NAME: why`. After that, each line that starts with `or`
+//! is another true way to say it: a `Counter` as a plain dictionary, an exception by its base class.
+
+use super::mismatch::Mismatch;
+use super::python_literal::{Value, sorted};
+use super::rules::{Order, Rules};
+use crate::base::text;
+
+const ALTERNATIVE: &str = "\nor ";
+const RAISES: &str = "raises ";
+const TRACEBACK: &str = "Traceback (most recent call last)";
+const SHOWN: usize = 80;
+
+#[derive(PartialEq)]
+enum Outcome<'a> {
+    Returned(Value),
+    /// The exception's class, without its module.
+    Raised(&'a str),
+}
+
+impl<'a> Outcome<'a> {
+    fn parse(text: &'a str) -> Option<Self> {
+        let text = text.trim();
+        let exception = if text.starts_with(TRACEBACK) {
+            let mut lines = text.lines().skip(1);
+            lines.find(|line| line.starts_with(char::is_alphabetic))?
+        } else if let Some(exception) = text.strip_prefix(RAISES) {
+            exception
+        } else {
+            return Value::parse(text).map(Self::Returned);
+        };
+        let class = exception.split([':', '(']).next()?.trim();
+        Some(Self::Raised(class.rsplit('.').next()?))
+    }
+}
+
+/// The first form in an answer, which may be the driver's output for a reference.
+fn first_form(text: &str) -> &str {
+    text.split(ALTERNATIVE).next().unwrap_or_default().trim()
+}
+
+pub(super) fn is_value(answer: &str) -> bool {
+    Outcome::parse(first_form(answer)).is_some()
+}
+
+/// `Err` if the answer is no value.
+pub(super) fn compare(
+    output: &str,
+    answer: &str,
+    rules: &Rules,
+) -> std::io::Result<Option<Mismatch>> {
+    let Some(expected) = Outcome::parse(first_form(answer)) else {
+        return Err(std::io::Error::other("the answer is not a Python value"));
+    };
+    let mut forms = output.split(ALTERNATIVE).filter_map(Outcome::parse);
+    let is_right = forms.any(|form| match (form, &expected) {
+        (Outcome::Returned(got), Outcome::Returned(want)) => is_same(got, want, rules),
+        (form, expected) => form == *expected,
+    });
+    if is_right {
+        return Ok(None);
+    }
+    let show = |text: &str| {
+        let line = Vec::from_iter(text.lines().map(str::trim)).join(" ");
+        text::escape_line(text::shorten(&line, SHOWN).as_bytes())
+    };
+    let want = match &expected {
+        Outcome::Returned(_) => format!("`{}`", show(first_form(answer))),
+        Outcome::Raised(class) => format!("it to raise {}", show(class)),
+    };
+    let got = first_form(output);
+    let exception = got.strip_prefix(RAISES);
+    let message = match (exception, Outcome::parse(got), &expected) {
+        (Some(exception), ..) => {
+            let exception = text::escape_line(text::shorten(exception, 200).as_bytes());
+            format!("expected {want}, but the call raised {exception}")
+        }
+        _ if got.is_empty() => format!("expected {want}, but the program ended during the call"),
+        (_, Some(Outcome::Returned(Value::None)), Outcome::Returned(_)) => {
+            format!("expected {want}, got `None` (is a `return` missing? printing does not count)")
+        }
+        (_, Some(Outcome::Returned(value)), Outcome::Returned(wanted))
+            if value.type_name() != wanted.type_name() =>
+        {
+            let (its, ours) = (value.type_name(), wanted.type_name());
+            let types = show(&format!("{its}, not {ours}"));
+            format!(
+                "expected {want}, got `{}` (the type counts: {types})",
+                show(got)
+            )
+        }
+        _ => format!("expected {want}, got `{}`", show(got)),
+    };
+    Ok(Some(Mismatch {
+        is_crash: exception.is_some(),
+        ..Mismatch::plain(message)
+    }))
+}
+
+fn is_same(got: Value, want: &Value, rules: &Rules) -> bool {
+    match (got, want) {
+        (Value::List(got), Value::List(want)) | (Value::Tuple(got), Value::Tuple(want))
+            if rules.order != Order::Fixed =>
+        {
+            sorted(got) == sorted(want.clone())
+        }
+        (got, want) => is_close(&got, want, rules),
+    }
+}
+
+fn is_close(got: &Value, want: &Value, rules: &Rules) -> bool {
+    let all_close = |got: &[Value], want: &[Value]| {
+        got.len() == want.len() && got.iter().zip(want).all(|(a, b)| is_close(a, b, rules))
+    };
+    match (got, want) {
+        (&Value::Float(got), &Value::Float(want)) if got.is_finite() && want.is_finite() => {
+            let tokens = [got, want].map(|number| format!("{number:e}"));
+            got == want || rules.tolerates(got, want, tokens.each_ref().map(String::as_bytes))
+        }
+        (Value::List(got), Value::List(want))
+        | (Value::Tuple(got), Value::Tuple(want))
+        | (Value::Set(got), Value::Set(want))
+        | (Value::Dict(got), Value::Dict(want)) => all_close(got, want),
+        (Value::Object(name, got), Value::Object(wanted, want)) => {
+            name == wanted && all_close(got, want)
+        }
+        _ => got == want,
+    }
+}
