@@ -8,15 +8,19 @@ use serde_json::Value;
 
 // Each is a whole program, whose `main` goes unused here.
 #[expect(dead_code)]
+#[rustfmt::skip]
 #[path = "../problems/stone-game-ix/submissions/accepted/reference.rs"]
 mod ix_reference;
 #[expect(dead_code)]
+#[rustfmt::skip]
 #[path = "../problems/stone-game-ix/submissions/brute_force/twin.rs"]
 mod ix_twin;
 #[expect(dead_code)]
+#[rustfmt::skip]
 #[path = "../problems/stone-row/submissions/accepted/reference.rs"]
 mod row_reference;
 #[expect(dead_code)]
+#[rustfmt::skip]
 #[path = "../problems/stone-row/submissions/time_limit_exceeded/twin.rs"]
 mod row_twin;
 
@@ -124,15 +128,12 @@ fn the_locked_tests_hold_both_answers_at_small_sizes_and_close_pairs_at_the_larg
             .iter()
             .filter(|(values, _)| values.len() == largest)
             .collect();
-        let close_pairs = large.windows(2).filter(|pair| {
-            pair[0].1 != pair[1].1
-                && pair[0]
-                    .0
-                    .iter()
-                    .zip(&pair[1].0)
-                    .filter(|(a, b)| a != b)
-                    .count()
-                    <= 2
+        let pairs = large
+            .iter()
+            .flat_map(|left| large.iter().map(move |right| (left, right)));
+        let close_pairs = pairs.filter(|((left, left_wins), (right, right_wins))| {
+            let mut differences = left.iter().zip(right).filter(|(a, b)| a != b);
+            *left_wins && !right_wins && differences.nth(2).is_none()
         });
         assert!(close_pairs.count() >= 8, "{problem}");
     }

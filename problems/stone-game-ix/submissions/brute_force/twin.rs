@@ -5,11 +5,7 @@ use std::collections::HashMap;
 /// The stones left of each remainder, and the sum removed so far, mod 3.
 type Position = ([usize; 3], usize);
 
-fn mover_wins(
-    (left, sum): Position,
-    first_moves: bool,
-    known: &mut HashMap<Position, bool>,
-) -> bool {
+fn mover_wins((left, sum): Position, first_moves: bool, known: &mut HashMap<Position, bool>) -> bool {
     if left == [0; 3] {
         return !first_moves;
     }
@@ -27,21 +23,12 @@ fn mover_wins(
 }
 
 pub fn first_player_wins(stones: &[i64]) -> bool {
-    let counts = [0, 1, 2].map(|remainder| {
-        stones
-            .iter()
-            .filter(|&stone| stone % 3 == remainder)
-            .count()
-    });
+    let counts = [0, 1, 2].map(|remainder| stones.iter().filter(|&stone| stone % 3 == remainder).count());
     mover_wins((counts, 0), true, &mut HashMap::new())
 }
 
 fn main() {
     let input = std::io::read_to_string(std::io::stdin()).unwrap();
-    let stones: Vec<i64> = input
-        .split_ascii_whitespace()
-        .skip(1)
-        .map(|word| word.parse().unwrap())
-        .collect();
+    let stones: Vec<i64> = input.split_ascii_whitespace().skip(1).map(|word| word.parse().unwrap()).collect();
     println!("{}", first_player_wins(&stones));
 }

@@ -20,11 +20,7 @@ pub fn first_player_wins(piles: &[i64]) -> bool {
     let mut row = VecDeque::from(row);
     let mut margin = 0;
     let mut sign = 1;
-    while let Some(pile) = if row.front() > row.back() {
-        row.pop_front()
-    } else {
-        row.pop_back()
-    } {
+    while let Some(pile) = if row.front() > row.back() { row.pop_front() } else { row.pop_back() } {
         margin += sign * pile;
         sign = -sign;
     }
@@ -33,10 +29,6 @@ pub fn first_player_wins(piles: &[i64]) -> bool {
 
 fn main() {
     let input = std::io::read_to_string(std::io::stdin()).unwrap();
-    let piles: Vec<i64> = input
-        .split_ascii_whitespace()
-        .skip(1)
-        .map(|word| word.parse().unwrap())
-        .collect();
+    let piles: Vec<i64> = input.split_ascii_whitespace().skip(1).map(|word| word.parse().unwrap()).collect();
     println!("{}", first_player_wins(&piles));
 }

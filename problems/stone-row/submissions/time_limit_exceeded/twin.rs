@@ -13,10 +13,6 @@ pub fn first_player_wins(piles: &[i64]) -> bool {
 
 fn main() {
     let input = std::io::read_to_string(std::io::stdin()).unwrap();
-    let piles: Vec<i64> = input
-        .split_ascii_whitespace()
-        .skip(1)
-        .map(|word| word.parse().unwrap())
-        .collect();
+    let piles: Vec<i64> = input.split_ascii_whitespace().skip(1).map(|word| word.parse().unwrap()).collect();
     println!("{}", first_player_wins(&piles));
 }
