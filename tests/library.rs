@@ -108,6 +108,7 @@ fn every_problem_regenerates_its_locked_tests_and_passes_verify() {
         reply
             .exits(0)
             .says("made again")
+            .says("nothing amiss with")
             .never_says("skipped")
             .never_says("has changed since");
     }
