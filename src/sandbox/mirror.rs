@@ -22,6 +22,7 @@ use crate::base::diagnostic::{Diagnostic, IoContext, Result};
 const PARENT: &str = "/tmp";
 const FOR_OTHERS: u32 = 0o007;
 const STICKY: u32 = 0o1000;
+const LINKED_BYTES: u64 = 32 << 20;
 
 pub struct Mirror {
     pub user: OtherUser,
@@ -156,7 +157,7 @@ fn make_open_folder(path: &Path) -> io::Result<()> {
     fs::set_permissions(path, Permissions::from_mode(0o755))
 }
 
-/// Links files where it can, since a precompiled header is large.
+/// Links only the largest files, such as a precompiled header: a new link counts as a change to the cache's file.
 fn repeat(from: &Path, to: &Path) -> io::Result<()> {
     let file = from.metadata()?;
     if file.is_dir() {
@@ -172,7 +173,8 @@ fn repeat(from: &Path, to: &Path) -> io::Result<()> {
     } else {
         0o755
     };
-    if file.mode() & FOR_OTHERS == mode & FOR_OTHERS && fs::hard_link(from, to).is_ok() {
+    let can_link = mode == 0o644 && file.mode() & FOR_OTHERS == mode & FOR_OTHERS;
+    if can_link && file.len() >= LINKED_BYTES && fs::hard_link(from, to).is_ok() {
         return Ok(());
     }
     fs::copy(from, to)?;
