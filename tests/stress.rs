@@ -467,11 +467,13 @@ fn batch_runs_find_what_ordinary_runs_find_on_any_number_of_cores() {
     let run = |more: &[&str]| {
         let args = [&["sol.c", "--input", SPEC, "--iterations", "50000"], more].concat();
         let json = stress(&desk, &args).exits(1).json();
-        (json["iterations"].as_u64().unwrap(), json["input"].clone())
+        // How far it is shrunk depends on the clock.
+        assert!(json["input"].as_str().unwrap().contains("77"), "{json}");
+        json["iterations"].as_u64().unwrap()
     };
     // Named files leave no room for batches; these programs ignore them.
     let ordinary = run(&["--ref", "ref.c", "--output-file", "unused"]);
-    assert!(ordinary.0 > 500, "{ordinary:?}");
+    assert!(ordinary > 500, "{ordinary}");
     assert_eq!(run(&["--ref", "ref.c", "--jobs", "3"]), ordinary);
     assert_eq!(run(&["--ref", "ref.py", "--jobs", "2"]), ordinary);
 }

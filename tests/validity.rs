@@ -90,6 +90,18 @@ fn a_validator_marks_inputs_invalid() {
 }
 
 #[test]
+fn an_edited_validator_is_asked_again() {
+    let desk = package("n: 3..3; a[n]: 1..3\n", "printf(\"%d\\n\", sum);");
+    desk.write("p/input_validators/odd.c", program("return 42;"));
+    desk.expect("WA", &["p", "right.c", "--no-shrink"]);
+    desk.write(
+        "p/input_validators/odd.c",
+        program("return valid ? 42 : 43;"),
+    );
+    desk.expect("AC", &["p", "right.c"]);
+}
+
+#[test]
 fn a_reference_marks_inputs_invalid_by_the_stated_exit_code() {
     let desk = package(
         REFUSING_SPEC,

@@ -46,6 +46,11 @@ impl Spec {
         Self(self.0, Filter(Some(Arc::new(refusal))))
     }
 
+    /// Whether a program has to be asked about each input that is made.
+    pub fn is_filtered(&self) -> bool {
+        self.1.0.is_some()
+    }
+
     pub fn subtasks(&self) -> &[Subtask] {
         &self.0.subtasks
     }

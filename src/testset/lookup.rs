@@ -11,7 +11,7 @@ use super::generate::{self, Generated};
 use super::integrity;
 use super::lockfile::{GENERATOR_1_FOLDER, TestSet};
 use super::programs;
-use super::recipe::Recipe;
+use super::recipe::{self, Recipe};
 use crate::base::diagnostic::{Diagnostic, IoContext, Result};
 use crate::base::hash::Key;
 use crate::judge::Context;
@@ -108,6 +108,7 @@ fn from_cache(
     } else if plan.generator == GeneratorVersion::Two {
         // A build without probes searches otherwise.
         key = key.with([u8::from(cfg!(feature = "analysis"))]);
+        key = recipe::with_validators(cx, key, problem);
     }
     let folder = cx.cache.get_or_fill("tests", &key, |folder| {
         let made = generate::generate(cx, problem, recipe, plan, binding, folder)?;

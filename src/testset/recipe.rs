@@ -128,6 +128,20 @@ pub fn size_and_subtasks(spec: &Spec, input: &[u8]) -> Result<(u64, Vec<usize>)>
     Ok((instance.size(), subtasks))
 }
 
+/// Adds the validators, which decide what may be drawn. One that can't be read is not run either.
+pub fn with_validators(cx: &Context, mut key: Key, problem: &Problem) -> Key {
+    for (validator, args) in &problem.validators {
+        let Ok(source) = judge::read_jury_source(cx, problem, &validator.program) else {
+            continue;
+        };
+        for (name, bytes) in source.files() {
+            key = key.with(name).with(bytes);
+        }
+        key = args.iter().fold(key, Key::with);
+    }
+    key
+}
+
 /// The hash of the reference's source, with all else that shapes its answers.
 pub fn reference_hash(cx: &Context, problem: &Problem) -> Result<String> {
     let mut key = Key::new();

@@ -8,11 +8,13 @@ use super::json::Check;
 use crate::base::diagnostic::{Fault, IoContext, Result};
 use crate::base::hash::hash_file;
 use crate::base::model::Event;
+use crate::base::rng::Rng;
 use crate::base::text;
 use crate::base::threads::{in_parallel, map_in_parallel};
 use crate::judge::{self, Context, Runner};
-use crate::problem::{self, Case, Origin, Package, Severity, Validator, ValidatorKind};
-use crate::spec::Spec;
+use crate::problem::{self, Case, Origin, Package, Problem, Severity, Validator, ValidatorKind};
+use crate::search::validity;
+use crate::spec::{DrawRequest, Shape, Size, Spec};
 use crate::testset;
 use crate::testset::jury::{all_cases, generated_tests};
 use crate::testset::prepare::Overrides;
@@ -21,6 +23,25 @@ use crate::testset::prepare::Overrides;
 struct Validation {
     name: String,
     refusals: Vec<Option<String>>,
+}
+
+/// Whether the validators refuse whatever is drawn from the spec.
+pub fn spec_is_refused(cx: &Context, problem: &Problem) -> bool {
+    let Some(Ok(spec)) = problem.spec.as_deref().map(Spec::load) else {
+        return false;
+    };
+    let can_draw = |spec: &Spec| {
+        let request = DrawRequest {
+            subtask: None,
+            size: Size::About(10),
+            shape: Shape::RANDOM,
+            max_value: None,
+        };
+        spec.draw(&request, &mut Rng::new(0, "refused")).is_ok()
+    };
+    !problem.validators.is_empty()
+        && can_draw(&spec)
+        && validity::restrict(&cx.quiet(), problem, spec, None).is_ok_and(|spec| !can_draw(&spec))
 }
 
 /// The check of the tests' inputs and, if there are any, that of the invalid ones.

@@ -31,6 +31,7 @@ use crate::problem::{self, Origin, Package, Submission, ValidatorKind, Version};
 use crate::testset::jury::{self, JurySubmission};
 use crate::testset::prepare::{self, Overrides};
 use crate::testset::reference_check::{Answers, Policy};
+use crate::testset::{Drawing, GeneratorVersion};
 
 #[derive(Default)]
 pub struct VerifyOptions {
@@ -72,6 +73,15 @@ pub fn verify(
     let mut package = problem::open(&cx.cache, locator)?;
     cx.sandbox.hide(&package.problem.root);
     overrides.apply(&mut package.problem)?;
+    let mut overrides = overrides.clone();
+    if inputs::spec_is_refused(cx, &package.problem) {
+        // That generator asks no validator, so the report can name the inputs that they refuse.
+        overrides.drawing = Drawing {
+            generator: Some(GeneratorVersion::One),
+            ..Drawing::default()
+        };
+    }
+    let overrides = &overrides;
     // The reference is checked further down, so that a finding is a part of the report.
     let answers = Answers::of(&package.problem);
     let is_trusted = overrides.reference_check.of(&package) == Policy::Trust;

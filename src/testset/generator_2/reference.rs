@@ -16,6 +16,9 @@ use crate::testset::candidate::{GenerationContext, reference_limits};
 const TRIAL_SIZES: [u64; 8] = [1, 3, 5, 7, 9, 12, 16, 20];
 const PLAIN_TRIALS: usize = 3;
 
+/// Where a validator has to be started for each input, which costs far more than a probed run.
+const MAX_FILTERED_INPUTS: usize = 2500;
+
 pub struct Guide {
     pub program: Probed,
     pub evidence: Evidence,
@@ -121,12 +124,16 @@ pub fn build_guide(
     if let Some(words) = shortfall {
         cx.warn(&words);
     }
+    let mut effort = effort_for(&program);
+    if spec.is_filtered() {
+        effort.search.inputs = effort.search.inputs.min(MAX_FILTERED_INPUTS);
+    }
     Ok(Some(Guide {
         evidence: match source.syntax() {
             Syntax::C | Syntax::Cpp => Evidence::Course,
             _ => Evidence::Answer,
         },
-        effort: effort_for(&program),
+        effort,
         program,
     }))
 }
