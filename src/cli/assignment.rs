@@ -9,7 +9,7 @@ use crate::base::model::Judgement;
 #[cfg(feature = "grade")]
 use crate::grade::problem_names::{self, ProblemNames};
 #[cfg(feature = "grade")]
-use crate::grade::{Reveal, Settings};
+use crate::grade::{Reveal, Rubric, Settings};
 use crate::judge::Context;
 use crate::practice::workspace;
 use crate::testset::prepare::Overrides;
@@ -29,6 +29,8 @@ pub struct Task {
     /// Its part of the assignment's points, if the file gives any.
     #[cfg(feature = "grade")]
     pub points: Option<f64>,
+    #[cfg(feature = "grade")]
+    pub rubric: Rubric,
     #[cfg(feature = "grade")]
     names: Option<ProblemNames>,
 }
@@ -81,6 +83,7 @@ fn listed_tasks(cx: &Context, file: &str, flags: &ProblemArgs) -> Result<Vec<Tas
             is_listed: true,
             reveal: settings.reveal,
             points: settings.points.map(|points| points * share),
+            rubric: listed.rubric.clone(),
             names: Some(names),
         });
     }

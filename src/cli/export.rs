@@ -82,7 +82,7 @@ pub fn run(args: Args, app: &App) -> Result<Exit> {
             package.problem.scored &= !args.pass_fail;
             cx.stage("exporting", 0);
             args.autograder
-                .write(&cx, &package.problem, task, &args.out)?;
+                .write(&cx, &package.problem, task, &args.problem, &args.out)?;
         }
     }
     let format = args.format.to_possible_value().unwrap_or_default();

@@ -9,6 +9,8 @@ use super::gradescope::{RevealArg, points};
 use super::problem_args::{self, ProblemArgs, replacement};
 use crate::base::diagnostic::Result;
 use crate::base::model::Verdict;
+use crate::grade::deadline::keys;
+use crate::grade::deadline::policy::LatePenalty;
 use crate::grade::gradescope::AutograderRun;
 use crate::grade::report::{self, SummaryJson};
 use crate::grade::{self, GradeRequest, Reveal, Settings, Site};
@@ -25,7 +27,8 @@ Examples:
 An assignment file lists several problems:
   version: 1
   title: Week 3
-  late_penalty: 10%
+  due: 2030-03-01 20:00 Europe/Berlin
+  late_penalty: 10%/day
   problems:
     - {problem: stone-row, weight: 40}
     - {problem: ./sums, weight: 60, per_test: true}
@@ -38,7 +41,7 @@ Run it again at any time: only what changed is judged. Put your own decisions in
 pub struct Args {
     /// A library id, a package, a folder of tests, or an assignment or contest file
     problem: String,
-    /// A Canvas or Moodle download, or a folder or zip with a file or folder for each student
+    /// A Canvas or Moodle download, a folder or zip with a file, folder or git repository for each student, or a server's data folder
     submissions: PathBuf,
     /// The folder for the results
     #[arg(long, value_name = "DIR")]
@@ -49,9 +52,12 @@ pub struct Args {
     /// Give an equal share of the marks for each test passed
     #[arg(long)]
     per_test: bool,
-    /// Take this share off the score of late work, such as 10%
-    #[arg(long, value_name = "PERCENT", value_parser = grade::percentage)]
-    late_penalty: Option<f64>,
+    /// The deadline, such as "2030-03-01 20:00 Europe/Berlin"
+    #[arg(long, value_name = "TIME")]
+    due: Option<String>,
+    /// Take this share off the score of late work, such as 10% or 10%/day
+    #[arg(long, value_name = "PERCENT", value_parser = keys::late_penalty)]
+    late_penalty: Option<LatePenalty>,
     /// What full marks come to in the totals [default: one problem's maximum, else 100]
     #[arg(long, value_name = "N", value_parser = points)]
     points: Option<f64>,
@@ -126,10 +132,16 @@ impl Args {
     fn settings(&self) -> Result<Settings> {
         let file = Settings::of(&self.problem)?;
         let reveal = self.reveal.map(Reveal::from);
+        let due = self.due.as_deref().map(keys::due).transpose()?;
         let replaced = [
             replacement("title", &self.title, &file.title),
             replacement("points", &self.points, &file.points),
-            replacement("late_penalty", &self.late_penalty, &file.late_penalty),
+            replacement("due", &due, &file.deadline.policy.due),
+            replacement(
+                "late_penalty",
+                &self.late_penalty,
+                &file.deadline.policy.penalty,
+            ),
             replacement("scale", &self.scale, &file.scale),
             replacement("roster", &self.roster, &file.roster),
             replacement("reveal", &reveal, &file.reveal),
@@ -146,7 +158,7 @@ impl Args {
         let mut settings = Settings {
             title: self.title.clone().or(file.title),
             points: self.points.or(file.points),
-            late_penalty: self.late_penalty.or(file.late_penalty),
+            deadline: file.deadline.under(due, self.late_penalty),
             scale: self.scale.clone().or(file.scale),
             roster: self.roster.clone().or(file.roster),
             reveal: reveal.or(file.reveal),
@@ -177,6 +189,7 @@ pub fn run(args: Args, app: &App) -> Result<Exit> {
     let request = GradeRequest {
         settings,
         submissions: &args.submissions,
+        sent: sent_work(&args, app)?,
         out: &args.out,
         site: args.layout.map(Site::from),
         rejudge: args.rejudge,
@@ -202,6 +215,20 @@ pub fn run(args: Args, app: &App) -> Result<Exit> {
         return Ok(Exit::JudgeError);
     }
     Ok(Exit::Done)
+}
+
+/// What a server's data folder holds; `None` for any other submissions.
+#[cfg(feature = "web")]
+fn sent_work(args: &Args, app: &App) -> Result<Option<Vec<grade::SentWork>>> {
+    crate::server::contest::sent_work(&args.submissions, &args.problem, &|words| app.warn(words))
+}
+
+#[cfg(not(feature = "web"))]
+fn sent_work(args: &Args, _: &App) -> Result<Option<Vec<grade::SentWork>>> {
+    if args.submissions.join("cairn.sqlite").exists() {
+        return Err(crate::base::diagnostic::Diagnostic::missing_feature("web"));
+    }
+    Ok(None)
 }
 
 fn run_autograder(args: &Args, app: &App) -> Result<Exit> {

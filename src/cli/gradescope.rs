@@ -6,7 +6,7 @@ use super::assignment::Task;
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::model::Judgement;
 #[cfg(feature = "grade")]
-use crate::grade::{Reveal, gradescope};
+use crate::grade::{Reveal, Settings, gradescope};
 use crate::judge::Context;
 use crate::problem::Problem;
 
@@ -68,21 +68,35 @@ impl AutograderArgs {
     }
 
     #[cfg(feature = "grade")]
-    pub fn write(&self, cx: &Context, problem: &Problem, task: &Task, out: &Path) -> Result<()> {
+    pub fn write(
+        &self,
+        cx: &Context,
+        problem: &Problem,
+        task: &Task,
+        locator: &str,
+        out: &Path,
+    ) -> Result<()> {
+        let own_max = crate::judge::max_score(problem);
+        if !task.rubric.headings.is_empty() {
+            cx.warn("the autograder gives only the tests' points; add the rubric's headings on the site, for manual grading");
+        }
         let options = gradescope::ResultOptions {
             reveal: self
                 .reveal
                 .map(Reveal::from)
                 .or(task.reveal)
                 .unwrap_or_default(),
-            points: self.points.or(task.points),
+            points: self
+                .points
+                .or(task.rubric.points_for_tests(task.points, own_max)),
             per_test: task.per_test,
         };
-        gradescope::write_autograder(cx, problem, options, self.binary.as_deref(), out)
+        let deadline = gradescope::deadline_to_store(&Settings::of(locator)?)?;
+        gradescope::write_autograder(cx, problem, options, deadline, self.binary.as_deref(), out)
     }
 
     #[cfg(not(feature = "grade"))]
-    pub fn write(&self, _: &Context, _: &Problem, _: &Task, _: &Path) -> Result<()> {
+    pub fn write(&self, _: &Context, _: &Problem, _: &Task, _: &str, _: &Path) -> Result<()> {
         Err(Diagnostic::missing_feature("grade"))
     }
 }

@@ -1,4 +1,4 @@
-//! `cairn serve`: the library for practice, or a contest, in the browser.
+//! `cairn serve`: the library for practice, a contest or an assignment, in the browser.
 
 use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 use std::path::PathBuf;
@@ -27,13 +27,20 @@ A contest file:
     - problem: packages/maze.zip
       time_limit: 2
 
+An assignment file, with accounts from its roster and no scoreboard:
+  title: Week 3
+  due: 2030-03-01 20:00 Europe/Berlin
+  late_penalty: 10%/day       # leave it out to close at the deadline
+  roster: class.csv
+  problems: [stone-row]
+
 The organiser's password is printed once. Set CAIRN_ORGANISER_PASSWORD to choose it.";
 
-/// Practise on the library in a browser, or run a contest
+/// Practise on the library in a browser, run a contest, or take in an assignment
 #[derive(clap::Args)]
 #[command(after_help = HELP)]
 pub struct Args {
-    /// A contest file [default: practise on the library]
+    /// A contest or assignment file [default: practise on the library]
     contest: Option<PathBuf>,
     /// The port to listen on; 0 picks a free one
     #[arg(long, value_name = "N", default_value_t = DEFAULT_PORT)]

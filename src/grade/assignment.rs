@@ -4,8 +4,10 @@ use std::fs;
 use std::path::Path;
 use std::sync::Arc;
 
+use super::deadline::policy::LatePolicy;
 use super::generator_record::GeneratorRecord;
 use super::problem_names::{self, ProblemNames};
+use super::rubric::Rubric;
 use super::settings::{Listed, Settings};
 use super::source_text::{SourceText, family_of};
 use crate::base::atomic_write::write_atomically;
@@ -24,7 +26,9 @@ pub struct AssignedProblem {
     pub seed: Option<u64>,
     /// `None` if no test is drawn from a spec.
     pub generator: Option<GeneratorVersion>,
+    /// With the rubric's points.
     pub max_score: f64,
+    pub rubric: Rubric,
     pub weight: f64,
     pub per_test: bool,
     pub starter: Vec<SourceText>,
@@ -38,7 +42,7 @@ pub struct Assignment {
     pub title: String,
     /// What full marks on every problem come to.
     pub points: f64,
-    pub late_penalty: f64,
+    pub late_policy: LatePolicy,
     /// Empty, or as in [`Settings::scale`].
     pub scale: Vec<f64>,
     pub problems: Vec<AssignedProblem>,
@@ -75,7 +79,7 @@ impl Assignment {
         Ok(Self {
             title: settings.title.clone().unwrap_or(title),
             points: settings.points.unwrap_or(points),
-            late_penalty: settings.late_penalty.unwrap_or(0.0),
+            late_policy: settings.deadline.policy.clone(),
             scale: settings.scale.clone().unwrap_or_default(),
             problems,
             sanitize: false,
@@ -168,7 +172,8 @@ impl AssignedProblem {
             tests_hash,
             seed: listed.overrides.seed,
             generator,
-            max_score: judge::max_score(&problem),
+            max_score: listed.rubric.max_score(judge::max_score(&problem)),
+            rubric: listed.rubric.clone(),
             weight: listed.weight.unwrap_or(1.0),
             per_test: listed.per_test,
             starter,
@@ -180,9 +185,18 @@ impl AssignedProblem {
     /// What a judgement earns, before any late penalty.
     pub fn credit(&self, judgement: &Judgement) -> f64 {
         if !self.per_test {
-            return judgement.score;
+            return self
+                .rubric
+                .scale(judgement.score, judge::max_score(&self.prepared));
         }
-        judgement.score_per_test(self.max_score)
+        judgement.score_per_test(self.max_judged_score())
+    }
+
+    /// What the tests can give.
+    pub fn max_judged_score(&self) -> f64 {
+        self.rubric
+            .tests
+            .unwrap_or_else(|| judge::max_score(&self.prepared))
     }
 }
 

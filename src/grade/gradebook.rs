@@ -12,6 +12,7 @@ use super::judgement_log::{JudgementLog, LogEntry};
 use super::mark::{Mark, MarkChange, MarkId, MarkStatus, rounded};
 use super::reveal::Reveal;
 use super::roster::{Roster, RosterEntry};
+use super::rubric::Heading;
 use super::similarity::{CommonCode, Pair};
 use super::sites::Site;
 use super::source_text::SourceText;
@@ -100,6 +101,19 @@ impl Gradebook {
             .roster_entry(student)
             .and_then(|entry| entry.id.as_deref());
         listed.or(self.students[student].site_id.as_deref())
+    }
+
+    /// When the work of a mark came in, and how that stands to the student's deadline.
+    pub fn describe_lateness(&self, id: MarkId) -> Option<String> {
+        let mark = Some(self.mark(id)).filter(|mark| mark.status != MarkStatus::Missing)?;
+        let timing = &self.students[id.student].timing;
+        timing.describe(&self.assignment.late_policy, mark.submitted, mark.lateness)
+    }
+
+    /// Each heading of the rubric, with any points that a mark has under it.
+    pub fn rubric_points(&self, id: MarkId) -> impl Iterator<Item = (&Heading, Option<f64>)> {
+        let headings = &self.assignment.problems[id.problem].rubric.headings;
+        headings.iter().zip(self.mark(id).points.iter().copied())
     }
 
     /// The files that a mark rests on, the entry first.

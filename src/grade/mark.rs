@@ -1,5 +1,8 @@
 //! What one student has for one problem.
 
+use jiff::Timestamp;
+
+use super::deadline::policy::Lateness;
 use super::stored::LogPosition;
 use crate::base::model::{Judgement, Verdict};
 
@@ -44,6 +47,10 @@ pub struct Mark {
     pub score: Option<f64>,
     /// The share that was taken off for lateness.
     pub penalty: f64,
+    pub lateness: Lateness,
+    pub submitted: Option<Timestamp>,
+    /// What a person gave under each of the rubric's headings. Empty if they set the whole score.
+    pub points: Box<[Option<f64>]>,
     /// Why it is unmarked or kept.
     pub trouble: Option<Box<str>>,
     /// A guess that the mark rests on.
@@ -65,6 +72,13 @@ pub struct Mark {
 impl Mark {
     pub fn is_graded(&self) -> bool {
         self.status == MarkStatus::Graded
+    }
+
+    /// What the tests and the rubric gave together, before a late penalty or an override.
+    pub fn earned(&self) -> Option<f64> {
+        Some(rounded(
+            self.judged_score? + self.points.iter().flatten().sum::<f64>(),
+        ))
     }
 
     /// All that the teacher should know about it, but its numbers.

@@ -12,11 +12,12 @@ use std::sync::mpsc;
 use jiff::Timestamp;
 
 use super::file_selection::{self, Guess, Selection, Work};
+use super::final_score;
 use super::gradebook::Gradebook;
 use super::judgement_log::LogEntry;
-use super::mark::{Mark, MarkId, MarkStatus, rounded, signed};
+use super::mark::{Mark, MarkId, MarkStatus, rounded};
 use super::names;
-use super::overrides::{Override, Overrides, Score};
+use super::overrides::Overrides;
 use super::previous_marks;
 use super::stored::{JobId, LogPosition};
 use super::student::Student;
@@ -81,7 +82,7 @@ impl Marking<'_> {
         }
         gradebook.notices.extend(consistency.differences());
         previous_marks::restore(gradebook, &failed, previous)?;
-        self.apply_penalties_and_overrides(gradebook);
+        final_score::apply(gradebook, self.overrides);
         Ok(())
     }
 
@@ -104,7 +105,10 @@ impl Marking<'_> {
                     sources: &sources,
                     loose_files: &loose_files,
                 };
-                let selection = file_selection::select(&work, problem, problems, chosen);
+                let selection = match sent_program(work.student, problem) {
+                    Some(selection) if chosen.is_none() => selection,
+                    _ => file_selection::select(&work, problem, problems, chosen),
+                };
                 gradebook.mark_mut(id).chosen_file = chosen;
                 pending.extend(self.open_mark(gradebook, id, selection)?);
             }
@@ -299,26 +303,15 @@ impl Marking<'_> {
         gradebook.log.add(mark.job, entry)?;
         Ok(None)
     }
+}
 
-    fn apply_penalties_and_overrides(&self, gradebook: &mut Gradebook) {
-        let late_penalty = gradebook.assignment.late_penalty;
-        for index in 0..gradebook.marks.len() {
-            let id = gradebook.mark_id(index);
-            let is_late = gradebook.students[id.student].late;
-            let mark = gradebook.mark_mut(id);
-            let decision = self.overrides.get(&id);
-            let is_set = decision.is_some_and(|it| matches!(it.score, Some(Score::Set(_))));
-            if let Some(judged) = mark.judged_score
-                && !is_set
-            {
-                mark.penalty = if is_late { late_penalty } else { 0.0 };
-                mark.score = Some(rounded(judged * (1.0 - mark.penalty)));
-            }
-            if let Some(decision) = decision {
-                apply_override(mark, decision);
-            }
-        }
-    }
+/// A server has recorded which files are the program for each problem.
+fn sent_program(student: &Student, problem: usize) -> Option<Selection> {
+    let sent = student.sent.iter().find(|sent| sent.problem == problem)?;
+    Some(Selection::Program {
+        files: sent.files.clone(),
+        guess: None,
+    })
 }
 
 /// The files that are named after their students, as those that lie loose in the class's folder are.
@@ -330,41 +323,6 @@ fn loose_files(students: &[Student]) -> HashSet<String> {
         loose.extend(own.cloned());
     }
     loose
-}
-
-fn apply_override(mark: &mut Mark, decision: &Override) {
-    let reason = &decision.reason;
-    if !decision.comment.is_empty() {
-        mark.comment = Some(decision.comment.as_str().into());
-    }
-    match (decision.score, mark.score) {
-        (Some(Score::Set(score)), _) => {
-            mark.status = MarkStatus::Overridden;
-            mark.score = Some(score);
-            mark.override_reason = Some(reason.as_str().into());
-        }
-        (Some(Score::Adjusted(points)), Some(score)) => {
-            // A kept mark still needs a look.
-            if mark.is_graded() {
-                mark.status = MarkStatus::Overridden;
-            }
-            mark.score = Some(rounded((score + points).max(0.0)));
-            mark.adjustment = Some(points);
-            mark.override_reason = Some(format!("adjusted by {}: {reason}", signed(points)).into());
-        }
-        (Some(Score::Adjusted(points)), None) => {
-            let cause = mark.trouble.as_deref().unwrap_or("nothing was handed in");
-            let points = signed(points);
-            mark.trouble =
-                Some(format!("{cause}; so there is no score to adjust by {points}").into());
-        }
-        (None, _) if !reason.is_empty() => {
-            let remark = mark.remark.iter().map(|remark| format!("{remark}; "));
-            mark.remark =
-                Some(format!("{}your reason: {reason}", remark.collect::<String>()).into());
-        }
-        (None, _) => {}
-    }
 }
 
 fn apply_failure(gradebook: &mut Gradebook, id: MarkId, failure: &JobFailure) {
@@ -400,7 +358,7 @@ fn apply_judgement(
         .as_ref()
         .and_then(|guess| guess.explains(verdict));
 
-    let max_score = gradebook.assignment.problems[id.problem].max_score;
+    let max_score = gradebook.assignment.problems[id.problem].max_judged_score();
     let mark = gradebook.mark_mut(id);
     mark.verdict = Some(verdict);
     if !(0.0..=rounded(max_score)).contains(&credit) {

@@ -1,19 +1,23 @@
 //! The teacher's own decisions: a score or an adjustment with its reason, the file to judge,
-//! or a comment for the student.
+//! points under the rubric's headings, or a comment for the student.
 //!
-//! cairn creates `overrides.csv` empty and never writes to it again. A row that
+//! cairn creates `overrides.csv`, and never changes it once anybody has written in it.
+//! A row that
 //! can't be applied stops the run, so that no decision is dropped in silence.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
 use super::assignment::Assignment;
-use super::csv_table::{self, CsvTable, Row};
+use super::csv_table::{self, CsvTable, CsvWriter, Row};
 use super::gradebook::Gradebook;
-use super::mark::MarkId;
+use super::mark::{MarkId, MarkStatus};
 use super::names::{self, only};
 use super::student::Student;
-use crate::base::diagnostic::{Diagnostic, Result};
+use super::student_lookup::StudentLookup;
+use crate::base::atomic_write::write_atomically;
+use crate::base::diagnostic::{Diagnostic, IoContext, Result};
+use crate::base::model::MIB;
 use crate::base::text;
 
 pub const HEADER: &str = "student,problem,score,reason,file\n";
@@ -22,6 +26,8 @@ const STUDENT_COLUMNS: [&str; 4] = ["studentid", "id", "student", "name"];
 
 const ADJUSTMENT: [&str; 2] = ["adjustment", "adjust"];
 const COMMENT: [&str; 3] = ["comment", "comments", "feedback"];
+/// What follows the headings in a file that is laid out for a rubric.
+const SHEET_COLUMNS: [&str; 5] = ["comment", "adjustment", "score", "reason", "file"];
 
 #[derive(Clone, Copy)]
 pub enum Score {
@@ -32,6 +38,8 @@ pub enum Score {
 
 pub struct Override {
     pub score: Option<Score>,
+    /// Under each heading of the problem's rubric.
+    pub points: Vec<Option<f64>>,
     pub reason: String,
     /// For the student to read.
     pub comment: String,
@@ -43,23 +51,29 @@ pub type Overrides = HashMap<MarkId, Override>;
 
 /// Also gives a note of any columns that are not used.
 pub fn read(path: &Path, gradebook: &Gradebook) -> Result<(Overrides, Option<String>)> {
+    let headings = headings(&gradebook.assignment);
+    let titles: Vec<String> = headings.iter().map(|name| names::squash(name)).collect();
+    let titles: Vec<&str> = titles.iter().map(String::as_str).collect();
+    let decisions = [&["score", "file"][..], &ADJUSTMENT, &COMMENT, &titles].concat();
     let is_header = |header: &[String], _: &Row| {
         csv_table::column(header, &STUDENT_COLUMNS).is_some()
-            && csv_table::column(
-                header,
-                &[&["score", "file"][..], &ADJUSTMENT, &COMMENT].concat(),
-            )
-            .is_some()
+            && csv_table::column(header, &decisions).is_some()
     };
     let Some(table) = CsvTable::read(path, is_header)? else {
         return Err(Diagnostic::input("the overrides have no header")
             .in_file(path)
             .fix(format!("make the first row `{}`", HEADER.trim_end())));
     };
+    let students = StudentLookup::new(&gradebook.students, gradebook.roster.as_ref());
     let mut overrides = Overrides::new();
     for row in &table.rows {
-        let (id, decision) =
-            read_row(&table, row, gradebook).map_err(|error| table.locate(row, error))?;
+        // A row for the rubric that is still to be filled in.
+        let is_empty = |title: &&str| table.cell(row, &[title]).is_empty();
+        if !titles.is_empty() && decisions.iter().chain(&["reason"]).all(is_empty) {
+            continue;
+        }
+        let (id, decision) = read_row(&table, row, &students, gradebook)
+            .map_err(|error| table.locate(row, error))?;
         if overrides.insert(id, decision).is_some() {
             let error = Diagnostic::input("a second override for the same student and problem");
             return Err(table.locate(row, error.fix("keep one of the two rows")));
@@ -68,21 +82,78 @@ pub fn read(path: &Path, gradebook: &Gradebook) -> Result<(Overrides, Option<Str
     let is_used = |column: usize| {
         table.is_any_of(column, &STUDENT_COLUMNS)
             || table.is_any_of(column, &["problem", "score", "reason", "file"])
+            || table.is_any_of(column, &titles)
             || [table.column(&ADJUSTMENT), table.column(&COMMENT)].contains(&Some(column))
     };
     Ok((overrides, table.unused_columns(is_used)))
 }
 
-fn read_row(table: &CsvTable, row: &Row, gradebook: &Gradebook) -> Result<(MarkId, Override)> {
+/// Gives a file that nobody has written in yet a column for each heading, and a row for each piece of work.
+pub fn lay_out_rubric(path: &Path, gradebook: &Gradebook) -> Result<()> {
+    let headings = headings(&gradebook.assignment);
+    if headings.is_empty() || text::read(path, 16 * MIB)? != HEADER {
+        return Ok(());
+    }
+    let header = [
+        &["student", "student_id", "problem"],
+        &headings[..],
+        &SHEET_COLUMNS,
+    ]
+    .concat();
+    let students = StudentLookup::new(&gradebook.students, gradebook.roster.as_ref());
+    let mut bytes = Vec::new();
+    let mut write = || {
+        let mut table = CsvWriter::for_spreadsheet(&mut bytes)?;
+        table.row(&header)?;
+        for (id, mark) in gradebook.marks() {
+            if mark.status == MarkStatus::Missing {
+                continue;
+            }
+            // The id of one student may be the name of another.
+            let is_theirs = |who: &&str| students.matches(who) == [id.student];
+            let mut cells = vec![
+                &*gradebook.students[id.student].name,
+                gradebook
+                    .student_id(id.student)
+                    .filter(is_theirs)
+                    .unwrap_or_default(),
+                &gradebook.assignment.problems[id.problem].name,
+            ];
+            cells.resize(header.len(), "");
+            table.row(cells)?;
+        }
+        table.finish()
+    };
+    write().or_input("write", path)?;
+    write_atomically(path, &bytes)
+}
+
+/// The headings of every problem's rubric, each once.
+fn headings(assignment: &Assignment) -> Vec<&str> {
+    let all = assignment
+        .problems
+        .iter()
+        .flat_map(|problem| &problem.rubric.headings);
+    let mut seen = HashSet::new();
+    all.map(|heading| heading.name.as_str())
+        .filter(|name| seen.insert(names::squash(name)))
+        .collect()
+}
+
+fn read_row(
+    table: &CsvTable,
+    row: &Row,
+    students: &StudentLookup,
+    gradebook: &Gradebook,
+) -> Result<(MarkId, Override)> {
     let cell = |title: &str| table.cell(row, &[title]);
     let mut names = STUDENT_COLUMNS
         .into_iter()
         .map(cell)
         .filter(|who| !who.is_empty());
     let who = names.next().unwrap_or_default();
-    let student = find_student(who, gradebook)?;
-    let is_another =
-        |name: &&str| find_student(name, gradebook).is_ok_and(|other| other != student);
+    let student = students.find(who)?;
+    let is_another = |name: &&str| students.find(name).is_ok_and(|other| other != student);
     if let Some(other) = names.find(is_another) {
         let message = format!("`{who}` and `{other}` are two different students");
         return Err(Diagnostic::input(message).fix("correct one of them"));
@@ -92,11 +163,24 @@ fn read_row(table: &CsvTable, row: &Row, gradebook: &Gradebook) -> Result<(MarkI
     let max_score = gradebook.assignment.problems[problem].max_score;
     let decision = Override {
         score: read_score(cell("score"), table.cell(row, &ADJUSTMENT), max_score)?,
+        points: read_points(table, row, &gradebook.assignment, problem)?,
         reason: text::escape(cell("reason").as_bytes()),
         comment: text::escape(table.cell(row, &COMMENT).as_bytes()),
         file: find_file(cell("file"), &gradebook.students[student])?,
     };
-    if decision.score.is_none() && decision.file.is_none() && decision.comment.is_empty() {
+    let has_points = decision.points.iter().any(Option::is_some);
+    if has_points && matches!(decision.score, Some(Score::Set(_))) {
+        return Err(
+            Diagnostic::input("this row has both a score and points for the rubric")
+                .cause("a score is the whole mark, so the points would not count")
+                .fix("keep one of them, or use `adjustment` in place of `score`"),
+        );
+    }
+    if !has_points
+        && decision.score.is_none()
+        && decision.file.is_none()
+        && decision.comment.is_empty()
+    {
         return Err(Diagnostic::input("this row decides nothing")
             .fix("fill in `score`, `adjustment`, `file` or `comment`, or remove the row"));
     }
@@ -106,6 +190,38 @@ fn read_row(table: &CsvTable, row: &Row, gradebook: &Gradebook) -> Result<(MarkI
         );
     }
     Ok((MarkId { student, problem }, decision))
+}
+
+fn read_points(
+    table: &CsvTable,
+    row: &Row,
+    assignment: &Assignment,
+    problem: usize,
+) -> Result<Vec<Option<f64>>> {
+    let problem = &assignment.problems[problem];
+    let mut points = vec![None; problem.rubric.headings.len()];
+    for name in headings(assignment) {
+        let cell = table.cell(row, &[&names::squash(name)]);
+        if cell.is_empty() {
+            continue;
+        }
+        let Some(index) = problem.rubric.position(name) else {
+            let message = format!("the rubric of `{}` has no heading `{name}`", problem.name);
+            return Err(Diagnostic::input(message).fix("leave that cell empty"));
+        };
+        let most = problem.rubric.headings[index].max_points;
+        let out_of = cell
+            .split_once('/')
+            .filter(|(_, whole)| csv_table::number(whole.trim()) == Some(most));
+        let number = csv_table::number(out_of.map_or(cell, |(part, _)| part.trim()));
+        let Some(number) = number.filter(|number| (0.0..=most).contains(number)) else {
+            let most = text::number(most, 2);
+            return Err(Diagnostic::input(format!("`{cell}` can't be the points for `{name}`"))
+                .fix(format!("give a number from 0 to {most}; a bonus or a deduction goes in `adjustment`")));
+        };
+        points[index] = Some(number);
+    }
+    Ok(points)
 }
 
 /// A score with a sign is an adjustment too.
@@ -132,53 +248,6 @@ fn read_score(score: &str, adjustment: &str, max_score: f64) -> Result<Option<Sc
                 )),
             )
         }
-    }
-}
-
-fn find_student(who: &str, gradebook: &Gradebook) -> Result<usize> {
-    let names_of = |index: usize| {
-        let student = &gradebook.students[index];
-        let aliases = gradebook
-            .roster_entry(index)
-            .into_iter()
-            .flat_map(|entry| &entry.aliases);
-        [&student.name, &student.download_name]
-            .into_iter()
-            .chain(&student.site_id)
-            .chain(aliases)
-    };
-    let students = 0..gradebook.students.len();
-    let mut found = Vec::new();
-    if !who.is_empty() {
-        found.extend(
-            students
-                .clone()
-                .filter(|&index| names_of(index).any(|name| name == who)),
-        );
-    }
-    let squashed = names::squash(who);
-    if found.is_empty() && !squashed.is_empty() {
-        found.extend(
-            students.filter(|&index| names_of(index).any(|name| names::squash(name) == squashed)),
-        );
-    }
-    match found[..] {
-        [student] => Ok(student),
-        [] => {
-            let known = gradebook
-                .students
-                .iter()
-                .map(|student| student.name.as_str());
-            let fix = match text::closest(who, known) {
-                Some(name) => format!("did you mean `{name}`?"),
-                None => "use a name or id from grades.csv".into(),
-            };
-            Err(Diagnostic::input(format!("no student is called `{who}`")).fix(fix))
-        }
-        _ => Err(
-            Diagnostic::input(format!("{} students are called `{who}`", found.len()))
-                .fix("use their id"),
-        ),
     }
 }
 

@@ -21,8 +21,9 @@ pub fn write(gradebook: &Gradebook, out: &mut dyn Write) -> io::Result<()> {
             verdict: mark.verdict,
             judged: mark.judged_score,
             score: mark.score,
-            max_score: problem.max_score,
+            max_score: problem.max_judged_score(),
             penalty: mark.penalty,
+            points: mark.points.to_vec(),
             override_reason: mark.override_reason.clone(),
             chosen_file: chosen_file(gradebook, id).map(str::to_owned),
             log_position: mark.log_position,
@@ -88,7 +89,7 @@ pub fn restore(gradebook: &mut Gradebook, failed: &[MarkId], path: &Path) -> Res
         }
     })?;
     for (id, old) in kept {
-        let max_score = gradebook.assignment.problems[id.problem].max_score;
+        let max_score = gradebook.assignment.problems[id.problem].max_judged_score();
         let scale = if old.max_score > 0.0 {
             max_score / old.max_score
         } else {
@@ -166,6 +167,12 @@ fn explain_change(gradebook: &Gradebook, old: &StoredMark, id: MarkId) -> String
     } else if old.penalty != new.penalty && old.score.is_some() {
         let percent = rounded(new.penalty * 100.0);
         causes.push(format!("the late penalty is now {percent}%"));
+    }
+    if *old.points != *new.points && old.override_reason == new.override_reason {
+        causes.push("the rubric's points changed".to_owned());
+    }
+    if causes.is_empty() && old.judged.is_some() && old.score.is_none() {
+        causes.push("it is now clear what being late costs".to_owned());
     }
     let before = old
         .log_position

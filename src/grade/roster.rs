@@ -4,6 +4,9 @@ use std::collections::HashMap;
 use std::path::Path;
 
 use super::csv_table::{self, CsvTable, Row};
+use super::deadline::policy::LatePolicy;
+use super::deadline::roster_columns::{DAYS_LATE, TimeColumns};
+use super::deadline::timing::Timing;
 use super::names;
 use super::sites::{Site, SiteColumns, canvas};
 use super::student::Class;
@@ -24,7 +27,7 @@ const ID: [&str; 8] = [
     "sisuserid",
     "userid",
 ];
-const LOGIN: [&str; 9] = [
+const LOGIN: [&str; 11] = [
     "login",
     "username",
     "netid",
@@ -34,9 +37,16 @@ const LOGIN: [&str; 9] = [
     "githubusername",
     "github",
     "identifier",
+    "rosteridentifier",
+    "studentrepositoryname",
 ];
 const LATE: [&str; 1] = ["late"];
-const DAYS_LATE: [&str; 2] = ["dayslate", "latedays"];
+/// What a spreadsheet's last rows are called.
+const SUMMARIES: [&str; 13] = [
+    "total", "totals", "subtotal", "sum", "average", "avg", "mean", "median", "count", "summe",
+    "gesamt", "totaal", "totale",
+];
+const AROUND_SUMMARIES: [&str; 6] = ["grand", "class", "students", "of", "number", "overall"];
 
 pub struct Roster {
     pub table: CsvTable,
@@ -58,11 +68,14 @@ pub struct RosterEntry {
     pub site_id: Option<String>,
     /// Ids, logins and addresses.
     pub aliases: Vec<String>,
+    /// The first of their logins, addresses and ids, or else their name.
+    pub login: String,
     pub late: bool,
+    pub timing: Timing,
 }
 
 impl Roster {
-    pub fn read(path: &Path, class: &Class) -> Result<Self> {
+    pub fn read(path: &Path, class: &Class, policy: &LatePolicy) -> Result<Self> {
         let is_header = |header: &[String], next: &Row| {
             let known = [&NAME[..], &LAST, &ID, &LOGIN].concat();
             csv_table::column(header, &known).is_some()
@@ -82,7 +95,8 @@ impl Roster {
             .filter_map(|student| student.site_id.as_deref());
         let site = Site::of_roster(&table, class.site, &download_ids.collect());
         let mut unused = Vec::new();
-        let entries = read_entries(&table, site, &mut unused)?;
+        let times = TimeColumns::find(&table, policy);
+        let entries = read_entries(&table, site, &times, class, &mut unused)?;
         if entries.is_empty() {
             return Err(Diagnostic::input("the roster lists no students")
                 .in_file(path)
@@ -92,6 +106,7 @@ impl Roster {
         let is_used = |column: usize| {
             Some(column) == team_column
                 || is_read(&table, column)
+                || times.is_read(column)
                 || site.owns_column(&table, column)
         };
         unused.extend(table.unused_columns(is_used));
@@ -119,7 +134,7 @@ fn is_read(table: &CsvTable, column: usize) -> bool {
     let last = table.column(&LAST);
     let first = table.column(&FIRST).filter(|_| last.is_some());
     let name = first.or(table.column(&NAME));
-    [name, last, table.column(&LATE), table.column(&DAYS_LATE)].contains(&Some(column))
+    [name, last, table.column(&LATE)].contains(&Some(column))
         || table.is_any_of(column, &ID)
         || table.is_any_of(column, &LOGIN)
 }
@@ -128,12 +143,21 @@ fn is_read(table: &CsvTable, column: usize) -> bool {
 fn read_entries(
     table: &CsvTable,
     site: Site,
+    times: &TimeColumns,
+    class: &Class,
     unused: &mut Vec<String>,
 ) -> Result<Vec<RosterEntry>> {
     let mut entries: Vec<RosterEntry> = Vec::new();
     let mut seen: HashMap<String, usize> = HashMap::new();
     for (index, row) in table.rows.iter().enumerate() {
-        let Some(entry) = read_entry(table, index, site)? else {
+        if let Some(label) = summary_label(table, row, site, class) {
+            let (place, label) = (table.place(row), text::escape_line(label.as_bytes()));
+            unused.push(format!(
+                "the row at {place} is taken for a summary, not for a student called `{label}`"
+            ));
+            continue;
+        }
+        let Some(entry) = read_entry(table, index, site, times)? else {
             if !canvas::is_about_columns(row) {
                 unused.push(format!("the row at {} names no student", table.place(row)));
             }
@@ -150,19 +174,51 @@ fn read_entries(
         };
         let first = &mut entries[first];
         first.late |= entry.late;
+        let line = table.rows[first.row].line;
         if first.name != entry.name {
-            let line = table.rows[first.row].line;
             let error = Diagnostic::input(format!("two students have the id `{identity}`"))
                 .cause(format!("the other is `{}`, on line {line}", first.name))
                 .fix("correct one of them");
+            return Err(table.locate(row, error));
+        }
+        if !first.timing.merge(entry.timing) {
+            let error = Diagnostic::input(format!("`{}` has two different deadlines", first.name))
+                .cause(format!("the other is on line {line}"))
+                .fix("keep one of them");
             return Err(table.locate(row, error));
         }
     }
     Ok(entries)
 }
 
+/// The `Total` or `Average` of a row that sums up the others, unless somebody is called that.
+fn summary_label(table: &CsvTable, row: &Row, site: Site, class: &Class) -> Option<String> {
+    let name = read_name(table, row, &site.read_roster_row(table, row));
+    let first_cell = row.cells.iter().find(|cell| !cell.trim().is_empty());
+    let has_name = name.contains(char::is_alphabetic);
+    let label = if has_name { &name } else { first_cell?.trim() };
+    let mut words = names::words(label);
+    words.retain(|word| {
+        !word.starts_with(char::is_numeric) && !AROUND_SUMMARIES.contains(&word.as_str())
+    });
+    if !matches!(&words[..], [word] if SUMMARIES.contains(&word.as_str())) {
+        return None;
+    }
+    let has_login = has_name && table.cell(row, &LOGIN).contains(char::is_alphabetic);
+    let has_work = class
+        .students
+        .iter()
+        .any(|it| names::squash(&it.name) == names::squash(label));
+    (!has_login && !has_work).then(|| label.to_owned())
+}
+
 /// `None` for a row that is no student.
-fn read_entry(table: &CsvTable, index: usize, site: Site) -> Result<Option<RosterEntry>> {
+fn read_entry(
+    table: &CsvTable,
+    index: usize,
+    site: Site,
+    times: &TimeColumns,
+) -> Result<Option<RosterEntry>> {
     let row = &table.rows[index];
     let columns = site.read_roster_row(table, row);
     let site_id = columns.id.and_then(filled);
@@ -187,20 +243,19 @@ fn read_entry(table: &CsvTable, index: usize, site: Site) -> Result<Option<Roste
             return Err(table.locate(row, error));
         }
     };
-    let days_late = match table.cell(row, &DAYS_LATE) {
-        "" | "-" => 0.0,
-        days => csv_table::number(days).ok_or_else(|| {
-            let error = Diagnostic::input(format!("`days late` is `{days}`"));
-            table.locate(row, error.fix("write a number"))
-        })?,
-    };
+    let mut logins = LOGIN
+        .iter()
+        .filter_map(|title| filled(table.cell(row, &[title])));
+    let login = logins.find(|login| Some(login.as_str()) != columns.label);
     Ok(Some(RosterEntry {
         row: index,
+        login: login.or(own_id.clone()).unwrap_or_else(|| name.clone()),
         name,
         id: own_id.or(site_id.clone()),
         site_id,
         aliases,
-        late: late || days_late > 0.0,
+        late,
+        timing: times.read(row)?,
     }))
 }
 

@@ -6,6 +6,8 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap, HashSet};
 
+use super::deadline::timing::Timing;
+use super::logins::Logins;
 use super::names;
 use super::roster::{Roster, RosterEntry};
 use super::sites::Site;
@@ -86,6 +88,10 @@ pub fn apply(roster: &Roster, class: &mut Class) {
             site_id: site_id.filter(|id| index.shares_ids() && !unmatched_ids.contains(id)),
             roster_index: Some(number),
             possible_work,
+            timing: Timing {
+                extension: entry.timing.extension.clone(),
+                ..Timing::default()
+            },
             ..Student::default()
         });
     }
@@ -99,7 +105,7 @@ fn match_without_shared_part<'a>(
 ) -> Option<String> {
     let mut rests: BTreeMap<&str, Vec<(usize, &str)>> = BTreeMap::new();
     for (number, work) in works.iter().enumerate() {
-        if !owners[number].entries.is_empty() || work.site_id.is_some() {
+        if !owners[number].entries.is_empty() || work.site_id.is_some() || !work.sent.is_empty() {
             continue;
         }
         let name = &work.name;
@@ -150,6 +156,7 @@ struct RosterIndex<'a> {
     download: Site,
     by_key: HashMap<String, Vec<usize>>,
     teams: Teams<'a>,
+    logins: Logins,
 }
 
 impl<'a> RosterIndex<'a> {
@@ -175,6 +182,7 @@ impl<'a> RosterIndex<'a> {
             download,
             teams: roster.team_column.map(team_of).unwrap_or_default(),
             by_key,
+            logins: Logins::of(roster),
         }
     }
 
@@ -184,6 +192,12 @@ impl<'a> RosterIndex<'a> {
     }
 
     fn owners(&self, work: &Student) -> Owners<'a> {
+        if !work.sent.is_empty() {
+            return Owners {
+                entries: Vec::from_iter(self.logins.entry_of(&work.download_name)),
+                team: None,
+            };
+        }
         let by_name = self.owners_called(teams::name_of(work));
         let Some(id) = &work.site_id else {
             return by_name;
@@ -259,6 +273,7 @@ impl<'a> RosterIndex<'a> {
         let mut student = Student {
             name: entry.name.clone(),
             late: work.late || entry.late,
+            timing: entry.timing.clone(),
             roster_index: Some(number),
             ..work.clone()
         };

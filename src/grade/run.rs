@@ -9,8 +9,9 @@ use super::blob_store::BlobStore;
 use super::generator_record::GeneratorRecord;
 use super::gradebook::{ClosePair, Gradebook};
 use super::hunt::Hunts;
-use super::intake::Intake;
+use super::intake::{self, Intake, SentWork};
 use super::judgement_log::JudgementLog;
+use super::lateness;
 use super::mark::MarkId;
 use super::marking::Marking;
 use super::output_folder::OutputFolder;
@@ -28,6 +29,8 @@ use crate::judge::{Context, Executor};
 pub struct GradeRequest<'a> {
     pub settings: Settings,
     pub submissions: &'a Path,
+    /// What `submissions` holds, if it is a server's data folder.
+    pub sent: Option<Vec<SentWork>>,
     pub out: &'a Path,
     /// Where the download is from; by default its file names tell.
     pub site: Option<Site>,
@@ -97,6 +100,7 @@ pub fn grade_class(
     find_close_pairs(&mut gradebook)?;
 
     cx.stage("writing reports", 0);
+    overrides::lay_out_rubric(&folder.overrides(), &gradebook)?;
     let mut staged = folder.stage_reports()?;
     report::write_all(&gradebook, &mut staged)?;
     let edited_reports = staged.publish(|out| previous_marks::write(&gradebook, out))?;
@@ -130,13 +134,16 @@ fn open_gradebook(
     let mut class = read_class(&intake, request)?;
     let mut roster = None;
     if let Some(path) = &settings.roster {
-        let listed = Roster::read(path, &class)?;
+        let listed = Roster::read(path, &class, &assignment.late_policy)?;
         roster_matching::apply(&listed, &mut class);
         roster = Some(listed);
     }
     class
         .students
         .sort_by_cached_key(|student| (names::squash(&student.name), student.key()));
+    lateness::grant_extensions(&settings.deadline, roster.as_ref(), &mut class)?;
+    intake::read_repositories(cx, &assignment, &blobs, &mut class)?;
+    lateness::settle(&assignment.late_policy, roster.as_ref(), &mut class);
     class.students.shrink_to_fit();
 
     Ok(Gradebook {
@@ -145,7 +152,7 @@ fn open_gradebook(
         site: class.site,
         roster,
         students: class.students,
-        warnings: Vec::new(),
+        warnings: class.warnings,
         notices: class.notices,
         disputes: Vec::new(),
         close_pairs: Vec::new(),
@@ -172,7 +179,10 @@ fn read_class(intake: &Intake, request: &GradeRequest) -> Result<Class> {
     }
     skip.push(absolute(request.out)?);
 
-    let class = intake.read_class(request.submissions, request.site, &skip)?;
+    let class = match &request.sent {
+        Some(works) => intake.read_sent(works)?,
+        None => intake.read_class(request.submissions, request.site, &skip)?,
+    };
     if class.students.is_empty() {
         let message = format!("`{}` holds no submissions", request.submissions.display());
         let fix =

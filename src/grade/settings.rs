@@ -3,6 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use super::Reveal;
+use super::deadline::keys::DeadlineSettings;
+use super::rubric::Rubric;
 use crate::base::diagnostic::Result;
 use crate::problem::Yaml;
 pub use crate::testset::listed_rules::percentage;
@@ -23,8 +25,7 @@ const REVEALS: [(&str, Reveal); 4] = [
 pub struct Settings {
     pub title: Option<String>,
     pub points: Option<f64>,
-    /// The share of a late score that is taken off, from 0 to 1.
-    pub late_penalty: Option<f64>,
+    pub deadline: DeadlineSettings,
     /// The least share of full marks for each value of a Moodle scale but its lowest.
     pub scale: Option<Vec<f64>>,
     pub roster: Option<PathBuf>,
@@ -46,6 +47,7 @@ pub struct Listed {
     pub files: Vec<String>,
     pub starters: Vec<PathBuf>,
     pub per_test: bool,
+    pub rubric: Rubric,
     pub overrides: Overrides,
 }
 
@@ -65,12 +67,13 @@ impl Settings {
         })
     }
 
-    fn read(list: &ProblemList) -> Result<Self> {
+    pub fn read(list: &ProblemList) -> Result<Self> {
         let file = &list.file;
         let per_test = file.read("per_test", Yaml::flag)?.unwrap_or(false);
         let mut problems = Vec::new();
         for (index, entry) in list.problems.iter().enumerate() {
             let mut problem = Listed::read(entry, list.folder(), per_test)?;
+            problem.rubric = Rubric::of(&entry.yaml, file)?;
             if list.is_contest() && problem.label.is_none() {
                 problem.label = ('A'..='Z').nth(index).map(String::from);
             }
@@ -88,7 +91,7 @@ impl Settings {
         Ok(Self {
             title: file.read("title", string)?.or(file.read("name", string)?),
             points: file.read("points", points)?,
-            late_penalty: file.read("late_penalty", share)?,
+            deadline: DeadlineSettings::read(file)?,
             scale: file.read("scale", |it| it.items().iter().map(share).collect())?,
             roster: file
                 .read("roster", string)?
@@ -113,6 +116,7 @@ impl Listed {
             files: strings(yaml, "files")?,
             starters: starters.iter().map(|path| folder.join(path)).collect(),
             per_test: yaml.read("per_test", Yaml::flag)?.unwrap_or(per_test),
+            rubric: Rubric::default(),
             overrides: entry.overrides.clone(),
         })
     }

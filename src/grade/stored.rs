@@ -50,8 +50,12 @@ pub struct StoredMark {
     pub verdict: Option<Verdict>,
     pub judged: Option<f64>,
     pub score: Option<f64>,
+    /// The most that `judged` could be.
     pub max_score: f64,
     pub penalty: f64,
+    /// Under each of the rubric's headings.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub points: Vec<Option<f64>>,
     #[serde(rename = "reason")]
     pub override_reason: Option<Box<str>>,
     /// The file that the overrides named as the program.

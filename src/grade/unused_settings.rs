@@ -3,8 +3,6 @@
 use super::gradebook::Gradebook;
 use super::names;
 use super::settings::Settings;
-use super::sites::Site;
-use crate::base::text;
 
 pub fn list(settings: &Settings, gradebook: &Gradebook) -> Vec<String> {
     let mut notes = settings.unused.clone();
@@ -26,26 +24,6 @@ pub fn list(settings: &Settings, gradebook: &Gradebook) -> Vec<String> {
             .iter()
             .flat_map(|roster| roster.unused.clone()),
     );
-    notes.extend(unused_lateness(settings, gradebook));
+    notes.extend_from_slice(&gradebook.warnings);
     notes
-}
-
-fn unused_lateness(settings: &Settings, gradebook: &Gradebook) -> Option<String> {
-    let late = gradebook.students.iter().filter(|it| it.late).count();
-    let roster = gradebook.roster.as_ref();
-    let Some(penalty) = settings.late_penalty else {
-        let students = text::count(late, "student");
-        return (late > 0)
-            .then(|| format!("no late penalty is set, though {students} handed in late"));
-    };
-    if penalty == 0.0 {
-        return None;
-    }
-    if gradebook.site != Site::Canvas && !roster.is_some_and(|roster| roster.tells_lateness()) {
-        let note = "the late penalty is not used: nothing says who was late; give a roster with a column `late`";
-        return Some(note.into());
-    }
-    (late > 0 && roster?.counts_days_late()).then(|| {
-        "`days late` says only who was late: the penalty is the same for any number of days".into()
-    })
 }

@@ -50,4 +50,5 @@ pub use self::jury::JuryProgram;
 pub use self::precompiled::{HeaderRecipe, HeaderTiming};
 pub use self::program::{Build, Program};
 pub use self::source::{Source, SourceOptions};
+pub use self::tool::search as find_program;
 pub use self::toolchain::Toolchain;

@@ -240,7 +240,7 @@ fn not_installed(language: &Language, cause: String) -> Diagnostic {
 }
 
 /// Finds a program by its path, or on the PATH.
-pub(super) fn search(name: &str) -> Option<PathBuf> {
+pub fn search(name: &str) -> Option<PathBuf> {
     let usable = |path: &PathBuf| {
         // A compiler cache poses as the compiler, and could not reach its files from a sandbox.
         let is_compiler_cache = || {

@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use super::contest::schedule::Phase;
 use super::contest::service::Overview;
-use super::contest::{Contest, ContestRules, ORGANISER, clock};
+use super::contest::{Contest, ContestRules, Course, ORGANISER, RosterAccounts, clock};
 use super::http::Site;
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::{style, text, user_folders};
@@ -67,6 +67,7 @@ pub fn start(cx: &Context, listener: &TcpListener, request: StartRequest) -> Res
         .local_addr()
         .map_err(|error| Diagnostic::judge("the port was lost").cause(error))?;
     let practice = request.rules.practice;
+    let course = request.rules.course.clone();
     let source_bytes = request.rules.limits.source_kib << 10;
     let contest = Contest::open(
         request.rules,
@@ -86,9 +87,15 @@ pub fn start(cx: &Context, listener: &TcpListener, request: StartRequest) -> Res
         let chosen = request.organiser_password.as_deref();
         json.organiser_password = contest.set_up_organiser(chosen, request.reset_password)?;
         json.join_code = contest.join_code()?;
-        notes += &account_notes(&json);
+        notes += &match contest.enrol()? {
+            Some(accounts) => roster_note(&accounts),
+            None => join_note(&json),
+        };
+        notes += &organiser_note(&json);
         notes += &style::field("reach", &reach(address));
-        if let Ok(overview) = contest.service(None)?.overview() {
+        if let Some(course) = &course {
+            notes += &course_notes(course, request.data);
+        } else if let Ok(overview) = contest.service(None)?.overview() {
             notes += &style::field("clock", &clock_state(&overview));
         }
     }
@@ -112,11 +119,39 @@ fn local_url(mut address: SocketAddr) -> String {
     format!("http://{address}")
 }
 
-fn account_notes(started: &StartedJson) -> String {
+fn roster_note(accounts: &RosterAccounts) -> String {
+    let file = style::name(accounts.file.to_string_lossy());
+    let words = match (accounts.students, accounts.new) {
+        (all, 0) => format!("{all}, as before"),
+        (all, new) if all == new => format!("{all}; hand out the passwords in {file}"),
+        (all, new) => format!("{all}; the passwords of the {new} new are at the end of {file}"),
+    };
+    style::field("accounts", &words)
+}
+
+fn course_notes(course: &Course, data: &Path) -> String {
+    let quoted = |path: &Path| style::name(text::shell_quote(&path.to_string_lossy()));
+    let grade = format!(
+        "cairn grade {} {} --out marks",
+        quoted(&course.file),
+        quoted(data)
+    );
+    let policy = course
+        .policy
+        .describe()
+        .map(|words| style::field("deadline", &words));
+    policy.unwrap_or_default() + &style::field("to mark", &grade)
+}
+
+fn join_note(started: &StartedJson) -> String {
     let join = match &started.join_code {
         Some(code) => format!("with the code {}", style::name(code)),
         None => "closed".into(),
     };
+    style::field("join", &join)
+}
+
+fn organiser_note(started: &StartedJson) -> String {
     let password = match &started.organiser_password {
         Some(password) => {
             let password = style::paint(style::BOLD, password);
@@ -124,7 +159,7 @@ fn account_notes(started: &StartedJson) -> String {
         }
         None => "(--reset-password makes a new password)".into(),
     };
-    style::field("join", &join) + &style::field("log in", &format!("as {ORGANISER} {password}"))
+    style::field("log in", &format!("as {ORGANISER} {password}"))
 }
 
 fn clock_state(overview: &Overview) -> String {

@@ -320,7 +320,8 @@ pub fn share(yaml: &Yaml) -> Result<f64> {
 /// `10%` or `10` as 0.1. A bare `0.1` could mean either, so it is refused.
 pub fn percentage(words: &str) -> Result<f64, String> {
     let is_ambiguous = |number: f64| !words.contains('%') && number > 0.0 && number < 1.0;
-    match words.trim().trim_end_matches('%').trim_end().parse() {
+    let digits = words.trim().trim_end_matches('%').trim_end();
+    match digits.replace(',', ".").parse() {
         Ok(number) if (0.0..=100.0).contains(&number) && !is_ambiguous(number) => {
             Ok(number / 100.0)
         }

@@ -6,7 +6,7 @@ root=${AUTOGRADER_ROOT:-/autograder}
 
 export DEBIAN_FRONTEND=noninteractive
 apt-get update
-apt-get install -y --no-install-recommends g++ python3 default-jdk-headless nodejs rustc
+apt-get install -y --no-install-recommends g++ python3 default-jdk-headless nodejs rustc tzdata
 
 # Puts the Node.js project's own build under $1, which comes first on the PATH.
 install_node() {

@@ -1,5 +1,6 @@
 //! `cairn serve` and `cairn submit`, through the real binary on loopback.
 
+mod assignment;
 mod organising;
 mod pages;
 pub mod server;

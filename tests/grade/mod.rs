@@ -3,6 +3,7 @@
 mod agreement;
 mod calls;
 mod class;
+mod deadlines;
 mod disputes;
 mod gradescope;
 #[cfg(feature = "analysis")]
@@ -11,6 +12,8 @@ mod intake;
 mod marks;
 mod pages;
 mod regrade;
+mod repositories;
+mod rubric;
 mod rules;
 mod settings;
 mod site_imports;

@@ -6,6 +6,7 @@
 use std::ffi::OsStr;
 use std::fs::{self, File};
 use std::io::{self, BufReader, Cursor, Read, Seek};
+use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::OpenOptionsExt;
 use std::path::{Path, PathBuf};
 
@@ -13,10 +14,13 @@ use unicode_normalization::UnicodeNormalization;
 use zip::ZipArchive;
 use zip::result::ZipResult;
 
+use super::git::{self, EntryKind, Git, TreeEntry};
 use crate::base::diagnostic::{Diagnostic, IoContext, Result};
 use crate::base::{files, text};
 
 const MOST_DEPTH: usize = 32;
+/// A student's repository may lie in their folder, and that in a problem's and the class's.
+const REPOSITORY_DEPTH: usize = 2;
 const LINK: &str = "links are not followed";
 const SYSTEM_FILES: [&str; 3] = ["__MACOSX", "Thumbs.db", "desktop.ini"];
 /// What editors and build tools leave inside a project.
@@ -38,6 +42,16 @@ pub enum Content {
     OnDisk(PathBuf),
     /// An index into the zip.
     Zipped(usize),
+    /// A file of a commit.
+    Committed {
+        id: String,
+        size: u64,
+    },
+    /// A repository's own files, listed as `.git` in its folder.
+    Repository {
+        git_dir: PathBuf,
+        is_bare: bool,
+    },
     /// Kept since a student's folder may be empty.
     Folder,
     Unreadable(String),
@@ -97,18 +111,51 @@ impl Listing {
                 .split('/')
                 .filter(|part| !matches!(*part, "" | "." | ".."))
                 .collect();
-            if let Some(depth) = (0..parts.len()).find(|&depth| is_litter(parts[depth], depth)) {
-                listing.litter.push(parts[..=depth].join("/"));
-            } else if !parts.is_empty() {
-                listing.files.push(ListedFile {
-                    path: parts.join("/"),
-                    content,
-                });
-            }
+            listing.add(&parts, content);
         }
         listing.reader.archive = Some(archive);
         listing.sort();
         Ok(listing)
+    }
+
+    /// Lists a commit's files as if they lay in `folder`, which is empty or ends in `/`.
+    pub fn of_tree(entries: Vec<TreeEntry>, folder: &str) -> Self {
+        let mut listing = Self::default();
+        for TreeEntry { path, id, kind } in entries {
+            let path = folder.to_owned() + &decode_name(OsStr::from_bytes(&path));
+            let content = match kind {
+                EntryKind::File { size } => Content::Committed { id, size },
+                EntryKind::Link => Content::Unreadable(LINK.into()),
+                EntryKind::Submodule => Content::Unreadable("submodules are not read".into()),
+            };
+            if !path.split('/').any(|part| is_litter(part, 1)) {
+                listing.files.push(ListedFile { path, content });
+            }
+        }
+        listing.sort();
+        listing
+    }
+
+    fn add(&mut self, parts: &[&str], content: Content) {
+        if let Some(depth) = (0..parts.len()).find(|&depth| is_litter(parts[depth], depth)) {
+            self.litter.push(parts[..=depth].join("/"));
+        } else if !parts.is_empty() {
+            let path = parts.join("/");
+            self.files.push(ListedFile { path, content });
+        }
+    }
+
+    /// How many git repositories a zip holds, which can't be read there.
+    pub fn zipped_repositories(&self) -> usize {
+        if self.reader.archive.is_none() {
+            return 0;
+        }
+        let clones = self.litter.iter().filter(|path| path.ends_with("/.git"));
+        let bare = self
+            .files
+            .iter()
+            .filter(|file| file.path.ends_with(".git/HEAD"));
+        clones.count() + bare.count()
     }
 
     fn of_folder(root: &Path, skip: &[PathBuf]) -> Result<Self> {
@@ -121,6 +168,10 @@ impl Listing {
             let relative = entry.path.strip_prefix(root).unwrap_or(&entry.path);
             let parts: Vec<String> = relative.iter().map(decode_name).collect();
             let path = parts.join("/");
+            if let Some(repository) = repository_at(entry, &path) {
+                listing.files.push(repository);
+                return Ok(false);
+            }
             if parts
                 .last()
                 .is_some_and(|name| is_litter(name, entry.depth()))
@@ -144,6 +195,24 @@ impl Listing {
     }
 }
 
+fn repository_at(entry: &files::Entry, path: &str) -> Option<ListedFile> {
+    let is_bare = entry.file_name() != ".git";
+    let depth = entry.depth().checked_sub(usize::from(!is_bare))?;
+    let is_hidden = is_bare && is_litter(entry.file_name(), depth);
+    if depth > REPOSITORY_DEPTH || is_hidden || entry.is_link || !git::is_git_dir(&entry.path) {
+        return None;
+    }
+    // `ann.git` is Ann's, unless there is an `ann` beside it.
+    let path = match path.strip_suffix(".git") {
+        _ if !is_bare => path.to_owned(),
+        Some(name) if !entry.path.with_extension("").exists() => format!("{name}/.git"),
+        _ => format!("{path}/.git"),
+    };
+    let git_dir = entry.path.clone();
+    let content = Content::Repository { git_dir, is_bare };
+    Some(ListedFile { path, content })
+}
+
 fn content_of(entry: &files::Entry) -> Content {
     if entry.is_link {
         Content::Unreadable(LINK.into())
@@ -160,14 +229,28 @@ fn content_of(entry: &files::Entry) -> Content {
     }
 }
 
+pub trait ReadContent {
+    /// The bytes of a file of at most `limit` bytes, or why not.
+    fn read(&mut self, content: &Content, limit: u64) -> Result<Vec<u8>, String>;
+}
+
+impl ReadContent for Git {
+    fn read(&mut self, content: &Content, limit: u64) -> Result<Vec<u8>, String> {
+        match content {
+            Content::Committed { size, .. } if *size > limit => Err(too_large(limit)),
+            Content::Committed { id, .. } => self.blob(id).map_err(|error| error.brief()),
+            _ => Err("it is not a file of this commit".into()),
+        }
+    }
+}
+
 #[derive(Default)]
 pub struct ContentReader {
     archive: Option<ZipArchive<Box<dyn ReadSeek>>>,
 }
 
-impl ContentReader {
-    /// The bytes of a file of at most `limit` bytes, or why not.
-    pub fn read(&mut self, content: &Content, limit: u64) -> Result<Vec<u8>, String> {
+impl ReadContent for ContentReader {
+    fn read(&mut self, content: &Content, limit: u64) -> Result<Vec<u8>, String> {
         let file: Box<dyn Read> = match (content, &mut self.archive) {
             (Content::OnDisk(path), _) => {
                 let mut options = File::options();
@@ -189,10 +272,14 @@ impl ContentReader {
             .read_to_end(&mut bytes)
             .map_err(in_words)?;
         if bytes.len() as u64 > limit {
-            return Err(format!("it is larger than {}", text::size(limit)));
+            return Err(too_large(limit));
         }
         Ok(bytes)
     }
+}
+
+fn too_large(limit: u64) -> String {
+    format!("it is larger than {}", text::size(limit))
 }
 
 /// An error without its number, for the middle of a sentence.

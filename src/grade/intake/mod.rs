@@ -3,21 +3,26 @@
 //! Every entry ends up as a student's file, on that student's list of skipped
 //! files with the cause, or among the notices.
 
+mod commits;
+mod git;
 mod listing;
+mod server_data;
 mod uploads;
 
 use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 
+pub use self::commits::read_repositories;
 pub use self::listing::is_in_litter;
 use self::listing::{Content, ListedFile, Listing};
+pub use self::server_data::{SentProgram, SentWork};
 use self::uploads::{Upload, UploadReader};
 use super::assignment::Assignment;
 use super::blob_store::BlobStore;
 use super::names;
 use super::sites::Site;
 use super::student::{Class, Student};
-use crate::base::diagnostic::Result;
+use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::text;
 use crate::language::Toolchain;
 
@@ -54,10 +59,20 @@ impl Intake<'_> {
                 site.name()
             ));
         }
+        let is_mostly_repositories = listing.zipped_repositories() * 2 > names.len();
+        if site == Site::Plain
+            && is_mostly_repositories
+            && self.assignment.late_policy.due.is_some()
+        {
+            let message = format!("`{}` holds git repositories", path.display());
+            let cause = "their commits can't be read inside a zip, so the deadline would not count";
+            return Err(Diagnostic::input(message)
+                .cause(cause)
+                .fix("unpack it, and give the folder"));
+        }
         let mut class = Class {
-            site,
-            students: Vec::new(),
             notices,
+            ..Class::empty(site)
         };
 
         let mut uploads = self.find_students(listing.files, &mut class);
@@ -67,6 +82,11 @@ impl Intake<'_> {
             self.reader_for(student).read(own, &mut listing.reader)?;
         }
         Ok(class)
+    }
+
+    /// Takes in what students sent to `cairn serve`.
+    pub fn read_sent(&self, works: &[SentWork]) -> Result<Class> {
+        server_data::read(works, self.blobs)
     }
 
     /// Reads a folder that is all one student's.

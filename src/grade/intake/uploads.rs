@@ -4,7 +4,7 @@
 
 use std::cmp::Reverse;
 
-use super::listing::{Content, ContentReader, ListedFile, Listing};
+use super::listing::{Content, ListedFile, Listing, ReadContent};
 use crate::base::diagnostic::Result;
 use crate::base::model::MIB;
 use crate::grade::assignment::Assignment;
@@ -13,7 +13,7 @@ use crate::grade::dependencies;
 use crate::grade::names;
 use crate::grade::sites::{self, canvas};
 use crate::grade::source_text;
-use crate::grade::student::{SkippedFile, Student, SubmittedFile};
+use crate::grade::student::{Repository, SkippedFile, Student, SubmittedFile};
 use crate::language::Toolchain;
 
 const SOURCE_BYTES: u64 = 2 * MIB;
@@ -21,6 +21,7 @@ const ALL_SOURCE_BYTES: u64 = 16 * MIB;
 const ALL_ZIP_BYTES: u64 = 128 * MIB;
 const ZIP_DEPTH: usize = 3;
 const SOURCE_FILES: usize = 200;
+const REPOSITORIES: usize = 20;
 const LISTED_FILES: usize = 50;
 const OTHER_ARCHIVES: [&str; 7] = ["rar", "7z", "tar", "gz", "tgz", "bz2", "xz"];
 
@@ -86,7 +87,7 @@ impl<'a> UploadReader<'a> {
         }
     }
 
-    pub fn read(mut self, uploads: &mut [Upload], reader: &mut ContentReader) -> Result<()> {
+    pub fn read(mut self, uploads: &mut [Upload], reader: &mut dyn ReadContent) -> Result<()> {
         let mut renamed = Vec::new();
         for upload in self.latest_attempts(uploads) {
             self.problem = upload.problem;
@@ -170,14 +171,26 @@ impl<'a> UploadReader<'a> {
         upload: &Upload,
         path: &str,
         content: &Content,
-        reader: &mut ContentReader,
+        reader: &mut dyn ReadContent,
         depth: usize,
     ) -> Result<()> {
         let extension = names::extension(path);
         if let Content::Folder = content {
             return Ok(());
         }
-        if let Content::Unreadable(why) = content {
+        if let Content::Repository { git_dir, is_bare } = content {
+            // What went through a course site is handed in as it is.
+            if self.student.site_id.is_some() || self.student.repositories.len() == REPOSITORIES {
+                self.ignore(path, "the history of this repository is not read");
+                return Ok(());
+            }
+            self.student.repositories.push(Repository {
+                folder: path.trim_end_matches(".git").to_owned(),
+                git_dir: git_dir.clone(),
+                is_bare: *is_bare,
+                problem: self.problem,
+            });
+        } else if let Content::Unreadable(why) = content {
             self.lose(path, &format!("can't be read: {why}"));
         } else if extension == "zip" {
             match self.open_zip(content, reader, depth) {
@@ -200,6 +213,7 @@ impl<'a> UploadReader<'a> {
                         blob: self.blobs.put(&bytes)?,
                         problem: self.problem_of(path),
                         is_guessed_latest: upload.is_guessed_latest,
+                        submitted: None,
                     };
                     self.student.files.push(file);
                 }
@@ -212,7 +226,7 @@ impl<'a> UploadReader<'a> {
     fn open_zip(
         &mut self,
         content: &Content,
-        reader: &mut ContentReader,
+        reader: &mut dyn ReadContent,
         depth: usize,
     ) -> Result<Listing, String> {
         if depth == ZIP_DEPTH {
@@ -276,7 +290,7 @@ impl<'a> UploadReader<'a> {
 
 /// Takes the read off `bytes_left`. One that fails counts in full, since it may have cost that much.
 fn read_within(
-    reader: &mut ContentReader,
+    reader: &mut dyn ReadContent,
     content: &Content,
     limit: u64,
     bytes_left: &mut u64,

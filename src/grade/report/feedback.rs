@@ -30,6 +30,9 @@ pub fn render(gradebook: &Gradebook, student: usize, entries: &[Option<LogEntry>
         };
         let mark = gradebook.mark(id);
         out += &format!("\n{}: {}\n", problem.name, describe_mark(problem, mark));
+        for line in super::mark_facts::lines(gradebook, id) {
+            out += &format!("  {line}\n");
+        }
         if let Some(comment) = &mark.comment {
             out += &format!("  Your teacher writes: {comment}\n");
         }
@@ -61,7 +64,7 @@ fn describe_mark(problem: &AssignedProblem, mark: &Mark) -> String {
         MarkStatus::Missing => "nothing was handed in".into(),
         MarkStatus::Unmarked => "not marked yet; your teacher will look at it".into(),
         _ if mark.adjustment.is_some() => {
-            let mut steps = points(mark.judged_score.unwrap_or(0.0));
+            let mut steps = points(mark.earned().unwrap_or(0.0));
             if mark.penalty > 0.0 {
                 steps += &format!(" less {}% for being late", points(mark.penalty * 100.0));
             }
@@ -70,7 +73,7 @@ fn describe_mark(problem: &AssignedProblem, mark: &Mark) -> String {
         }
         MarkStatus::Overridden => format!("{score} (set by your teacher)"),
         _ if mark.penalty > 0.0 => {
-            let judged = points(mark.judged_score.unwrap_or(0.0));
+            let judged = points(mark.earned().unwrap_or(0.0));
             let penalty = points(mark.penalty * 100.0);
             format!("{score} ({judged} less {penalty}% for being late)")
         }

@@ -12,6 +12,7 @@ use super::attention;
 use super::dispute::{self, ShownDispute};
 use crate::base::model::{Isolation, Verdict};
 use crate::grade::assignment::AssignedProblem;
+use crate::grade::deadline::json::{MarkFactsJson, PolicyJson};
 use crate::grade::gradebook::{ClosePair, Gradebook};
 use crate::grade::judgement_log::LogEntry;
 use crate::grade::mark::{MarkId, rounded};
@@ -24,6 +25,8 @@ const SCHEMA: u32 = 1;
 struct ResultsJson<'a> {
     schema: u32,
     late_penalty: f64,
+    #[serde(flatten)]
+    deadline: PolicyJson,
     layout: &'static str,
     max_total: f64,
     problems: LazyList<'a, ProblemJson<'a>>,
@@ -43,7 +46,8 @@ pub fn write_results(
     let problems = assignment.problems.len();
     let results = ResultsJson {
         schema: SCHEMA,
-        late_penalty: assignment.late_penalty,
+        late_penalty: assignment.late_policy.penalty.map_or(0.0, |it| it.share),
+        deadline: PolicyJson::new(assignment),
         layout: gradebook.site.name(),
         max_total: assignment.points,
         problems: LazyList::new(problems, |index| {
@@ -187,6 +191,8 @@ struct MarkJson<'a> {
     max_score: f64,
     judged_score: Option<f64>,
     late_penalty: f64,
+    #[serde(flatten)]
+    facts: MarkFactsJson<'a>,
     override_reason: Option<&'a str>,
     adjustment: Option<f64>,
     comment: Option<&'a str>,
@@ -210,6 +216,7 @@ impl<'a> MarkJson<'a> {
             max_score: problem.max_score,
             judged_score: mark.judged_score,
             late_penalty: mark.penalty,
+            facts: MarkFactsJson::new(gradebook, id),
             override_reason: mark.override_reason.as_deref(),
             adjustment: mark.adjustment,
             comment: mark.comment.as_deref(),

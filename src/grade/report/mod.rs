@@ -9,6 +9,7 @@ pub mod failure;
 mod feedback;
 mod json;
 mod links;
+mod mark_facts;
 mod numbers;
 mod pair_page;
 mod source_listing;

@@ -86,7 +86,7 @@ impl<'a> ProblemSection<'a> {
                 points_or_dash(mark.score),
                 points(problem.max_score)
             ),
-            notes: notes(mark),
+            notes: [super::mark_facts::lines(gradebook, id), notes(mark)].concat(),
             judgement,
             subtasks,
             conditions: entry.map(judging_conditions).unwrap_or_default(),
@@ -113,10 +113,16 @@ impl<'a> ProblemSection<'a> {
 
 fn notes(mark: &Mark) -> Vec<String> {
     let mut notes = mark.notes();
-    if let Some(judged) = mark.judged_score
-        && mark.score != Some(judged)
+    if let Some(earned) = mark.earned()
+        && mark.score != Some(earned)
     {
-        let mut note = format!("the tests gave {}", points(judged));
+        let has_points = mark.points.iter().any(Option::is_some);
+        let givers = if has_points {
+            "the tests and the rubric"
+        } else {
+            "the tests"
+        };
+        let mut note = format!("{givers} gave {}", points(earned));
         if mark.penalty > 0.0 {
             note += &format!(", less {}% for being late", points(mark.penalty * 100.0));
         }

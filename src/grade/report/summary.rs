@@ -100,6 +100,14 @@ fn counts(gradebook: &Gradebook) -> String {
     if gradebook.reused > 0 {
         judged += &format!(", {} unchanged", gradebook.reused);
     }
+    if let Some(due) = &gradebook.assignment.late_policy.due {
+        let late = gradebook.students.iter().filter(|it| it.late).count();
+        let (due, late) = (
+            crate::grade::deadline::dates::show(due),
+            text::count(late, "student"),
+        );
+        fields += &style::field("due", &format!("{due}; {late} late"));
+    }
     fields + &style::field("judged", &judged)
 }
 

@@ -7,13 +7,14 @@ use crate::base::text;
 use crate::grade::csv_table::CsvWriter;
 use crate::grade::gradebook::Gradebook;
 use crate::grade::import_table;
-use crate::grade::mark::passed_tests;
+use crate::grade::mark::{Mark, passed_tests};
 use crate::grade::names;
 use crate::grade::output_folder::StagedReports;
 use crate::grade::student::SkippedFile;
 
 const GRADE_COLUMNS: &str = "student,student_id,problem,verdict,score,max_score,status,late,\
-                             judged_score,weight,language,passed,tests,files,note";
+                             judged_score,weight,language,passed,tests,files,note,\
+                             submitted,days_late,late_penalty,commit,rubric_points";
 const TOTAL_COLUMNS: [&str; 5] = ["student", "student_id", "total", "max_total", "late"];
 
 pub fn write_all(gradebook: &Gradebook, staged: &mut StagedReports) -> Result<()> {
@@ -44,7 +45,7 @@ fn write_grades(gradebook: &Gradebook, out: &mut dyn Write) -> io::Result<()> {
             &number(mark.score),
             &number(Some(problem.max_score)),
             mark.status.word(),
-            yes_or_no(student.late),
+            yes_or_no(mark.lateness.is_late),
             &number(mark.judged_score),
             &number(Some(problem.weight)),
             judgement.map_or("", |judgement| &judgement.language),
@@ -52,6 +53,17 @@ fn write_grades(gradebook: &Gradebook, out: &mut dyn Write) -> io::Result<()> {
             &number(judgement.map(|judgement| judgement.total_tests as f64)),
             &gradebook.file_names(id).join(" "),
             &names::single_spaced(&notes.join(". ")),
+            &submitted(gradebook, mark).unwrap_or_default(),
+            &number(mark.lateness.days.map(f64::from)),
+            &number(mark.score.map(|_| mark.penalty)),
+            &Vec::from_iter(student.commits.iter().map(|commit| &*commit.id)).join(" "),
+            &number(
+                mark.points
+                    .iter()
+                    .flatten()
+                    .copied()
+                    .reduce(|sum, points| sum + points),
+            ),
         ])?;
     }
     table.finish()
@@ -82,6 +94,18 @@ fn write_totals(gradebook: &Gradebook, out: &mut dyn Write) -> io::Result<()> {
         table.row(cells)?;
     }
     table.finish()
+}
+
+/// In the deadline's zone.
+fn submitted(gradebook: &Gradebook, mark: &Mark) -> Option<String> {
+    let due = gradebook.assignment.late_policy.due.as_ref();
+    let zone = due.map_or(jiff::tz::TimeZone::UTC, |due| due.time_zone().clone());
+    Some(
+        mark.submitted?
+            .to_zoned_datetime(zone)
+            .strftime("%F %T%:z")
+            .to_string(),
+    )
 }
 
 fn number(value: Option<f64>) -> String {

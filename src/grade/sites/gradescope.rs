@@ -9,6 +9,8 @@ use std::{env, fs, io};
 
 use serde::{Deserialize, Serialize};
 
+pub use super::gradescope_lateness::deadline_to_store;
+use super::gradescope_lateness::{self, LateRuling};
 use crate::base::archive::Packer;
 use crate::base::atomic_write::{AtomicFile, write_atomically};
 use crate::base::diagnostic::{Diagnostic, IoContext, Result};
@@ -16,6 +18,7 @@ use crate::base::model::{Isolation, Judgement, MIB, Verdict};
 use crate::base::{format_version, style, text};
 use crate::grade::assignment::{Assignment, refuse_minimised};
 use crate::grade::blob_store::BlobStore;
+use crate::grade::deadline::stored::StoredDeadline;
 use crate::grade::file_selection::{self, Selection, Work};
 use crate::grade::intake::Intake;
 use crate::grade::mark::passed_tests;
@@ -46,6 +49,9 @@ struct StoredManifest {
     options: StoredResultOptions,
     /// Its paths are relative to the manifest.
     problem: StoredProblem,
+    /// Since version 2.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    deadline: Option<StoredDeadline>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -62,6 +68,7 @@ pub fn write_autograder(
     cx: &Context,
     problem: &Problem,
     options: ResultOptions,
+    deadline: Option<StoredDeadline>,
     binary: Option<&Path>,
     out: &Path,
 ) -> Result<()> {
@@ -83,7 +90,7 @@ pub fn write_autograder(
     zip.add("cairn", true, &fs::read(&binary).or_input("read", &binary)?)?;
     let problem = StoredProblem::from(&problem_bundle::pack(cx, problem, &mut zip, "problem/")?);
     let manifest = StoredManifest {
-        version: if options.per_test {
+        version: if options.per_test || deadline.is_some() {
             2
         } else {
             problem.version()
@@ -94,6 +101,7 @@ pub fn write_autograder(
             per_test: options.per_test,
         },
         problem,
+        deadline,
     };
     // Going through a `Value` sorts the keys.
     let json = serde_json::to_value(manifest)
@@ -116,7 +124,7 @@ fn own_binary() -> Result<PathBuf> {
     env::current_exe().or_judge("find", "cairn")
 }
 
-fn read_manifest(folder: &Path) -> Result<(Problem, ResultOptions)> {
+fn read_manifest(folder: &Path) -> Result<(Problem, ResultOptions, Option<StoredDeadline>)> {
     let path = folder.join(MANIFEST);
     let json = text::read(&path, 64 * MIB)?;
     format_version::check_json(
@@ -145,6 +153,7 @@ fn read_manifest(folder: &Path) -> Result<(Problem, ResultOptions)> {
             points,
             per_test,
         },
+        manifest.deadline,
     ))
 }
 
@@ -177,7 +186,7 @@ impl AutograderRun {
     ) -> Result<Option<Judgement>> {
         let folder = folder.canonicalize().or_input("read", folder)?;
         cx.sandbox.hide(&folder);
-        let (problem, options) = read_manifest(&folder)?;
+        let (problem, options, deadline) = read_manifest(&folder)?;
         refuse_minimised(&problem)?;
 
         let blobs = BlobStore::new_in(cx.cache.private_dir())?;
@@ -212,7 +221,11 @@ impl AutograderRun {
         if options.per_test {
             judgement.credit_each_test();
         }
-        self.write(&ResultsJson::new(&judgement, options))?;
+        let mut results = ResultsJson::new(&judgement, options);
+        if let Some(deadline) = &deadline {
+            results.apply(&gradescope_lateness::rule(deadline, submission)?);
+        }
+        self.write(&results)?;
         Ok(Some(judgement))
     }
 
@@ -292,6 +305,14 @@ impl<'a> ResultsJson<'a> {
             test_name_format: "text",
             test_output_format: "text",
             tests: None,
+        }
+    }
+
+    /// The site takes this score in place of the sum of the subtasks'.
+    fn apply(&mut self, ruling: &LateRuling) {
+        if let Some(score) = &mut self.score {
+            *score = scaled(*score, 1.0 - ruling.penalty);
+            self.output += &format!("\n{}", ruling.words);
         }
     }
 

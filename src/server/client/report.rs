@@ -24,6 +24,7 @@ pub(super) struct RemoteSubmission {
     verdict: Value,
     score: Option<f64>,
     max_score: Option<f64>,
+    late_penalty: Option<f64>,
     message: String,
     total_tests: usize,
     tests: Vec<RemoteTest>,
@@ -90,6 +91,10 @@ impl SubmitReport {
         {
             let score = format!("{} of {}", text::number(score, 2), text::number(max, 2));
             out += &style::field("score", &score);
+        }
+        if let Some(share) = submission.late_penalty {
+            let percent = text::number(share * 100.0, 2);
+            out += &style::field("late", &format!("it loses {percent}% of its score"));
         }
         out += &field_unless_empty("message", &submission.message);
         if let Some(shrunk) = &submission.shrunk {

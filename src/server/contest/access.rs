@@ -8,6 +8,7 @@ use std::collections::HashSet;
 
 use serde::Serialize;
 
+use super::course::ShownDeadline;
 use super::rules::{Clock, ContestRules};
 use super::schedule::{Phase, Schedule};
 use super::scoreboard::ScoreboardFilter;
@@ -104,7 +105,24 @@ impl Access<'_> {
             .filter(|&elapsed| elapsed >= 0)
     }
 
+    /// This viewer's own, if the server runs an assignment.
+    pub fn deadline(&self) -> Option<ShownDeadline> {
+        let student = self.user.as_ref().filter(|user| !user.organiser);
+        let login = student.map(|user| user.login.as_str());
+        Some(self.rules.course.as_ref()?.deadline(login, self.now))
+    }
+
+    fn is_off_roster(&self, user: &User) -> bool {
+        let course = self.rules.course.as_ref().filter(|_| !user.organiser);
+        course.is_some_and(|course| course.enrolment.owner_of(&user.login).is_none())
+    }
+
     pub fn phase(&self) -> Phase {
+        match self.deadline().map(|deadline| deadline.closes) {
+            Some(Some(closes)) if closes < self.now => return Phase::Ended,
+            Some(_) => return Phase::Running,
+            None => {}
+        }
         match self.elapsed() {
             _ if self.rules.practice => Phase::Practice,
             None if self.on_own_clock() && self.has_opened() => Phase::Ready,
@@ -131,6 +149,9 @@ impl Access<'_> {
             None => Err(RequestError::SignIn("Log in first.".into())),
             Some(user) if user.suspended => Err(RequestError::Forbidden(
                 "The organiser has suspended your account.".into(),
+            )),
+            Some(user) if self.is_off_roster(user) => Err(RequestError::Forbidden(
+                "You are no longer on the roster. Ask your teacher.".into(),
             )),
             Some(user) => Ok(user),
         }
@@ -167,6 +188,9 @@ impl Access<'_> {
         match self.phase() {
             _ if self.is_organiser() => Ok(None),
             Phase::Running => Ok(self.elapsed()),
+            Phase::Ended if self.rules.course.is_some() => Err(RequestError::Forbidden(
+                "The deadline has passed, and no more work is taken.".into(),
+            )),
             Phase::Ended if !self.rules.upsolving => {
                 Err(RequestError::Forbidden("The contest is over.".into()))
             }
@@ -196,6 +220,15 @@ impl Access<'_> {
         let mut shown = Vec::new();
         for (index, test) in tests.iter().enumerate() {
             let open = test.sample || self.sees_solutions();
+            if !open
+                && self
+                    .rules
+                    .course
+                    .as_ref()
+                    .is_some_and(|it| !it.shows_verdicts)
+            {
+                continue;
+            }
             let open = open && (test.verdict != Verdict::JudgeError || self.sees_faults());
             let details = open.then(|| TestDetails::of(test));
             shown.push(ShownTest {
@@ -238,6 +271,11 @@ impl Access<'_> {
     ) -> RequestResult<ScoreboardFilter> {
         if self.rules.practice {
             return Err(RequestError::NotFound("Practice has no scoreboard.".into()));
+        }
+        if self.rules.course.is_some() {
+            return Err(RequestError::NotFound(
+                "An assignment has no scoreboard.".into(),
+            ));
         }
         if unfrozen {
             self.organiser()?;

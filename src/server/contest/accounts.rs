@@ -9,14 +9,14 @@ use serde::{Deserialize, Serialize};
 use unicode_normalization::UnicodeNormalization;
 
 use super::clock::{self, MINUTE};
+use super::course::ORGANISER;
 use super::secrets::{digest, hash_password, is_password, random_bytes, readable_secret};
 use super::store::User;
 use super::{Contest, RequestError, RequestResult};
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::text;
+use crate::grade::fold_name;
 
-/// The name of the organiser's account.
-pub const ORGANISER: &str = "organiser";
 const SESSION_LIFE: i64 = 30 * 24 * 60 * MINUTE;
 const MAX_ACCOUNTS: usize = 5000;
 const MAX_NAME: usize = 40;
@@ -40,6 +40,11 @@ pub struct Session {
 impl Contest {
     pub fn join(&self, from: IpAddr, credentials: &Credentials) -> RequestResult<Session> {
         self.needs_accounts()?;
+        if self.rules.course.is_some() {
+            return Err(RequestError::Forbidden(
+                "Accounts come from the roster. Ask your teacher for your password.".into(),
+            ));
+        }
         let name = clean_name(&credentials.name)?;
         check_password(&credentials.password).map_err(RequestError::Invalid)?;
         self.login_limiter.admit(from, &fold_name(&name), || {
@@ -125,7 +130,7 @@ impl Contest {
 
     /// `None` while joining is closed.
     pub fn join_code(&self) -> Result<Option<String>> {
-        if self.store.is_joining_closed()? {
+        if self.rules.course.is_some() || self.store.is_joining_closed()? {
             return Ok(None);
         }
         Ok(Some(match &self.rules.join_code {
@@ -201,14 +206,4 @@ fn clean_name(name: &str) -> RequestResult<String> {
         ));
     }
     Ok(name)
-}
-
-/// The form in which two names that differ only in case, spacing or encoding are equal.
-fn fold_name(name: &str) -> String {
-    name.split_whitespace()
-        .collect::<Vec<_>>()
-        .join(" ")
-        .nfkc()
-        .collect::<String>()
-        .to_lowercase()
 }

@@ -107,7 +107,10 @@ impl Contest {
             update_progress(&|progress| progress.total_tests = Some(job.problem.tests.len()));
             let on_test =
                 |test: &TestResult| update_progress(&|progress| progress.tests.push(test.clone()));
-            let judgement = self.executor.execute(&job, Some(&on_test))?;
+            let mut judgement = self.executor.execute(&job, Some(&on_test))?;
+            if job.options.all {
+                judgement.credit_each_test();
+            }
             Ok((job, judgement))
         });
         self.cx.cache.halt_if_closing();
@@ -174,7 +177,10 @@ impl Contest {
         Ok(Job {
             problem: self.prepared.ready(&self.cx, &self.store, index)?,
             source: self.source(&submission.language, files)?,
-            options: Options::default(),
+            options: Options {
+                all: self.rules.problems[index].per_test,
+                ..Options::default()
+            },
             ticket: format!("{} {:?}", pending.submission, pending.rejudge),
         })
     }

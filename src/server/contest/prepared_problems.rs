@@ -17,7 +17,8 @@ use crate::testset::prepare::{self, Overrides};
 use crate::testset::{Drawing, GeneratorVersion};
 
 pub struct PreparedProblems {
-    /// `None` in practice, which uses the library's own locked tests.
+    /// `None` in practice, which uses the library's own locked tests, and for an assignment,
+    /// which uses those that it is graded on.
     pub seed: Option<u64>,
     /// The one that the contest began with.
     pub generator: Option<GeneratorVersion>,
@@ -34,8 +35,9 @@ struct Slot {
 
 impl PreparedProblems {
     pub fn new(rules: &ContestRules, store: &Store) -> Result<Self> {
-        let generator = (!rules.practice).then(|| store.generator()).transpose()?;
-        let seed = if rules.practice {
+        let is_contest = !rules.practice && rules.course.is_none();
+        let generator = is_contest.then(|| store.generator()).transpose()?;
+        let seed = if !is_contest {
             None
         } else {
             Some(store.seed_or(|| random_bytes().map(u64::from_le_bytes))?)
@@ -83,7 +85,7 @@ impl PreparedProblems {
     pub fn prepare(&self, cx: &Context, store: &Store, index: usize) -> Result<Arc<Problem>> {
         let Slot { listing, ready, .. } = &self.slots[index];
         let overrides = Overrides {
-            seed: self.seed,
+            seed: self.seed.or(listing.overrides.seed),
             drawing: Drawing {
                 generator: self.generator,
                 ..Drawing::default()
@@ -96,7 +98,7 @@ impl PreparedProblems {
         };
         let mut package = prepare::package(cx, &listing.locator, &overrides)?;
         drafts::refuse_drafted_tests(&package.problem)?;
-        if package.problem.minimise && self.scoring == Scoring::Ioi {
+        if package.problem.minimise && self.scoring == Scoring::Ioi && !listing.per_test {
             return Err(Diagnostic::input(format!(
                 "problem {} is won by the lowest score",
                 listing.label

@@ -6,7 +6,9 @@ use jiff::tz::TimeZone;
 use serde::Serialize;
 
 use super::clock::{self, MINUTE};
+use super::course::Course;
 use crate::base::diagnostic::{Diagnostic, Result};
+use crate::grade::Settings;
 use crate::problem::{self, Yaml};
 use crate::testset::prepare::Overrides;
 use crate::testset::problem_list::{ListEntry, ProblemList, Reader, string, strings, whole_number};
@@ -62,12 +64,16 @@ pub struct ContestProblem {
     pub label: String,
     pub locator: String,
     pub overrides: Overrides,
+    /// Whether each test that is passed earns an equal share of the score.
+    pub per_test: bool,
 }
 
 #[derive(Clone, Debug, Default)]
 pub struct ContestRules {
     /// The library with no accounts and no clock.
     pub practice: bool,
+    /// Set for an assignment, which has deadlines in place of a clock, and no scoreboard.
+    pub course: Option<Course>,
     pub name: String,
     pub scoring: Scoring,
     pub clock: Clock,
@@ -97,6 +103,7 @@ impl ContestRules {
             label: entry.id.clone(),
             locator: entry.id.clone(),
             overrides: Overrides::default(),
+            per_test: false,
         });
         Self {
             practice: true,
@@ -122,11 +129,33 @@ impl ContestRules {
         Self::read(&ProblemList::load(path)?)
     }
 
+    fn of_assignment(list: &ProblemList) -> Result<Self> {
+        let settings = Settings::read(list)?;
+        let course = Course::read(list, &settings)?;
+        let mut problems = contest_problems(&list.problems)?;
+        for (problem, listed) in problems.iter_mut().zip(&settings.problems) {
+            problem.per_test = listed.per_test;
+            problem.overrides = listed.overrides.clone();
+        }
+        let stem = course.file.file_stem().unwrap_or_default();
+        Ok(Self {
+            name: settings.title.unwrap_or_else(|| stem.display().to_string()),
+            scoring: Scoring::Ioi,
+            problems,
+            warnings: [&settings.unused[..], &course.enrolment.warnings].concat(),
+            course: Some(course),
+            ..Self::default()
+        })
+    }
+
     fn read(list: &ProblemList) -> Result<Self> {
+        if Course::is_meant(list) {
+            return Self::of_assignment(list);
+        }
         let file = &list.file;
         let Some(duration) = file.get("duration") else {
             let error = file.error("this contest has no `duration`");
-            return Err(error.fix("add `duration: 2h`; `cairn serve --help` shows a contest file"));
+            return Err(error.fix("add `duration: 2h`, or for an assignment `due` and `roster`; `cairn serve --help` shows both"));
         };
         list.refuse_assignment_keys()?;
         let duration_ms = length(duration)?;
@@ -146,6 +175,7 @@ impl ContestRules {
         };
         Ok(Self {
             practice: false,
+            course: None,
             name,
             scoring: file
                 .read("scoring", |it| it.choice(&SCORINGS))?
@@ -283,11 +313,7 @@ fn contest_problems(entries: &[ListEntry]) -> Result<Vec<ContestProblem>> {
             let error = yaml.error(format!("two problems have the label `{label}`"));
             return Err(error.fix("give each its own `label`"));
         }
-        let path = entry
-            .as_written
-            .trim_start_matches("./")
-            .trim_end_matches('/');
-        let key = yaml.read("id", string)?.unwrap_or_else(|| path.into());
+        let key = problem_key(entry)?;
         if problems.iter().any(|other| other.key == key) {
             let error = yaml.error(format!("`{key}` is listed twice"));
             return Err(error.fix("remove one, or give each its own `id`"));
@@ -297,9 +323,20 @@ fn contest_problems(entries: &[ListEntry]) -> Result<Vec<ContestProblem>> {
             label,
             locator: entry.locator.clone(),
             overrides: entry.overrides.clone(),
+            per_test: false,
         });
     }
     Ok(problems)
+}
+
+/// What stored submissions call a problem.
+pub fn problem_key(entry: &ListEntry) -> Result<String> {
+    let id = entry.yaml.read("id", string)?;
+    Ok(id.unwrap_or_else(|| key_of_path(&entry.as_written)))
+}
+
+pub fn key_of_path(path: &str) -> String {
+    path.trim_start_matches("./").trim_end_matches('/').into()
 }
 
 fn label(yaml: &Yaml) -> Result<String> {

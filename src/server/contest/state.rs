@@ -52,11 +52,13 @@ impl Contest {
         check_languages(&rules, cx, remote)?;
         let store = Store::open(data)?;
         cx.sandbox.hide(data);
-        if store.is_practice_or(rules.practice)? != rules.practice {
-            let holds = if rules.practice {
-                "a contest"
-            } else {
-                "practice submissions"
+        let is_assignment = store.is_assignment_or(rules.course.is_some())?;
+        let is_practice = store.is_practice_or(rules.practice)?;
+        if (is_assignment, is_practice) != (rules.course.is_some(), rules.practice) {
+            let holds = match (is_assignment, is_practice) {
+                (true, _) => "an assignment",
+                (_, true) => "practice submissions",
+                _ => "a contest",
             };
             return Err(
                 Diagnostic::input(format!("`{}` holds {holds}", data.display()))
@@ -69,7 +71,7 @@ impl Contest {
             id: it.id.clone(),
             name: it.name.clone(),
         });
-        let contest = Self {
+        let mut contest = Self {
             known_languages: languages.collect(),
             prepared: PreparedProblems::new(&rules, &store)?,
             login_limiter: LoginLimiter::default(),
@@ -89,7 +91,23 @@ impl Contest {
                 contest.prepared.prepare(cx, &contest.store, index)?;
             }
         }
+        if contest.rules.course.is_some() {
+            contest.rules.languages = contest.languages_of_problems();
+            check_languages(&contest.rules, cx, remote)?;
+        }
         Ok(contest)
+    }
+
+    /// Those that an assignment allows for any of its problems. Empty for every language.
+    fn languages_of_problems(&self) -> Vec<String> {
+        let mut languages = Vec::new();
+        for problem in (0..self.rules.problems.len()).filter_map(|it| self.prepared.if_ready(it)) {
+            if problem.rules.languages.is_empty() {
+                return Vec::new();
+            }
+            languages.extend_from_slice(&problem.rules.languages);
+        }
+        languages
     }
 
     /// The problem with this label, in any letter case, as its index.
@@ -139,10 +157,9 @@ fn check_languages(rules: &ContestRules, cx: &Context, remote: bool) -> Result<(
                 Some(near) => format!("did you mean `{near}`?"),
                 None => format!("use any of: {}", known.join(", ")),
             };
-            return Err(Diagnostic::input(format!(
-                "the contest file names an unknown language, `{id}`"
-            ))
-            .fix(fix));
+            return Err(
+                Diagnostic::input(format!("the file names an unknown language, `{id}`")).fix(fix),
+            );
         }
         if !remote {
             cx.toolchain.version(id)?;

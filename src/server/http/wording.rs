@@ -6,6 +6,7 @@
 use crate::base::model::Verdict;
 use crate::base::style;
 use crate::base::text;
+use crate::grade::deadline::policy;
 use crate::server::contest::service::{ListedSubmission, ShownTest, SubmissionStatus};
 use crate::server::contest::{Cell, clock};
 
@@ -54,12 +55,17 @@ impl Milliseconds for i64 {
 
 pub trait Fraction {
     fn points(&self) -> String;
+    fn percent(&self) -> String;
     fn duration(&self) -> String;
 }
 
 impl Fraction for f64 {
     fn points(&self) -> String {
         text::number(*self, 2)
+    }
+
+    fn percent(&self) -> String {
+        policy::percent(*self)
     }
 
     fn duration(&self) -> String {

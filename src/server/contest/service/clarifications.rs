@@ -52,7 +52,9 @@ impl Service<'_> {
         let shown = seen.map(|it| ShownClarification {
             id: it.id,
             problem: it.problem.and_then(|key| self.label_of(&key)),
-            asker: it.asker.and_then(|asker| names.get(&asker).cloned()),
+            asker: it
+                .asker
+                .and_then(|asker| Some(names.get(&asker)?.name.clone())),
             question: it.question,
             answer: it.answer,
             public: it.public,

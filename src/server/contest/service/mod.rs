@@ -25,6 +25,7 @@ use super::access::Access;
 pub use super::access::ShownTest;
 use super::access::TestDetails;
 use super::clock;
+use super::course::ShownDeadline;
 use super::rules::{Clock, Scoring, SubmissionLimits};
 use super::schedule::{Phase, Schedule};
 use super::{Contest, RequestError, RequestResult};
@@ -57,6 +58,9 @@ pub struct Overview {
     pub open_questions: usize,
     /// When the latest answer or announcement that the viewer can see was made.
     pub latest_answer: Option<i64>,
+    /// The viewer's own deadline, if the server runs an assignment.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub assignment: Option<ShownDeadline>,
 }
 
 #[derive(Debug, Serialize)]
@@ -120,6 +124,7 @@ impl Service<'_> {
                 organiser: it.organiser,
             }),
             open_questions: open.count(),
+            assignment: self.access.deadline(),
             latest_answer: clarifications.iter().filter_map(|it| it.answered).max(),
         })
     }
@@ -177,12 +182,19 @@ impl Overview {
         self.phase == Phase::Practice
     }
 
+    pub fn has_scoreboard(&self) -> bool {
+        !self.is_practice() && self.assignment.is_none()
+    }
+
     pub fn is_organiser(&self) -> bool {
         self.user.as_ref().is_some_and(|user| user.organiser)
     }
 
     /// The moment that the viewer is counting down to: the start, then the end.
     pub fn deadline(&self) -> Option<i64> {
+        if let Some(assignment) = &self.assignment {
+            return assignment.due.filter(|&due| self.now < due);
+        }
         match self.phase {
             Phase::Before => self.start,
             Phase::Running if self.clock == Clock::Personal && self.is_organiser() => None,

@@ -33,6 +33,12 @@ pub struct Contestant {
     pub name: String,
     pub suspended: bool,
     pub started: Option<i64>,
+    /// For an assignment, what they log in with.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub login: Option<String>,
+    /// For an assignment, their own deadline, if they have one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub extension: Option<i64>,
 }
 
 #[derive(Clone, Copy, Debug, Deserialize)]
@@ -55,6 +61,11 @@ impl Service<'_> {
             .users()?
             .into_iter()
             .filter(|user| !user.organiser);
+        let course = contest.rules.course.as_ref();
+        let extension = |login: &str| {
+            let deadline = course?.deadline(Some(login), self.access.now);
+            deadline.due.filter(|_| deadline.extended)
+        };
         Ok(Dashboard {
             join_code: contest.join_code()?,
             seed: contest.prepared.seed.unwrap_or_default().to_string(),
@@ -75,6 +86,8 @@ impl Service<'_> {
                     name: it.name,
                     suspended: it.suspended,
                     started: it.started,
+                    extension: extension(&it.login),
+                    login: course.map(|_| it.login),
                 })
                 .collect(),
             rejudges: contest.store.rejudges()?,
@@ -84,6 +97,9 @@ impl Service<'_> {
     pub fn change_clock(&self, change: ClockChange) -> RequestResult<()> {
         self.access.organiser()?;
         let contest = self.contest;
+        self.refuse_for_assignment(
+            "Change `due` or `extensions` in its file, and start the server again.",
+        )?;
         let _guard = lock(&contest.write_lock);
         let mut changes = contest.store.schedule_changes()?;
         let schedule = Schedule::new(&contest.rules, &changes);
@@ -122,6 +138,7 @@ impl Service<'_> {
 
     pub fn set_joining(&self, open: bool) -> RequestResult<()> {
         self.access.organiser()?;
+        self.refuse_for_assignment("Add the student to its roster, and start the server again.")?;
         Ok(self.contest.store.set_joining_closed(!open)?)
     }
 
@@ -136,6 +153,15 @@ impl Service<'_> {
     /// Gives a contestant a new password, and returns it.
     pub fn reset_password(&self, user: i64) -> RequestResult<String> {
         Ok(self.contest.reset_password(self.find_contestant(user)?)?)
+    }
+
+    fn refuse_for_assignment(&self, advice: &str) -> RequestResult<()> {
+        match self.contest.rules.course {
+            Some(_) => Err(RequestError::Conflict(format!(
+                "This is an assignment. {advice}"
+            ))),
+            None => Ok(()),
+        }
     }
 
     fn find_contestant(&self, id: i64) -> RequestResult<i64> {

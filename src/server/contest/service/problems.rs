@@ -73,7 +73,8 @@ impl Service<'_> {
         } else {
             Vec::new()
         };
-        let board = if contest.rules.practice {
+        let is_assignment = contest.rules.course.is_some();
+        let board = if contest.rules.practice || is_assignment {
             None
         } else {
             Some(self.scoreboard(false)?)
@@ -89,7 +90,12 @@ impl Service<'_> {
                     .map(|it| it.name.clone())
                     .or_else(|| Some(contest.prepared.if_ready(index)?.name.clone()));
                 let tries = mine.iter().filter(|it| it.problem == listing.key);
-                let outcomes = tries.clone().filter_map(|it| it.outcome.as_ref());
+                // For an assignment, only the last one counts.
+                let counted = tries
+                    .clone()
+                    .rev()
+                    .take(if is_assignment { 1 } else { usize::MAX });
+                let outcomes = counted.filter_map(|it| it.outcome.as_ref());
                 let outcomes = outcomes.filter(|it| it.verdict != Verdict::JudgeError);
                 ListedProblem {
                     label: listing.label.clone(),

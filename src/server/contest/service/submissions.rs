@@ -12,7 +12,7 @@ use crate::server::contest::clock::MINUTE;
 use crate::server::contest::store::StoredShrunk;
 
 use crate::server::contest::pending_jobs::PendingJob;
-use crate::server::contest::store::{NewSubmission, SourceFile, StoredReport, Submission};
+use crate::server::contest::store::{NewSubmission, SourceFile, StoredReport, Submission, User};
 use crate::server::contest::{OfferedLanguage, RequestError, RequestResult};
 
 const PAGE_SIZE: usize = 100;
@@ -62,6 +62,9 @@ pub struct ListedSubmission {
     /// Absent for a judge error, which earns no mark at all.
     pub score: Option<f64>,
     pub max_score: Option<f64>,
+    /// For an assignment, the share that it loses if it is late.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub late_penalty: Option<f64>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -311,30 +314,38 @@ impl Service<'_> {
         })
     }
 
-    /// The names of those whose submissions the viewer may see.
-    pub(super) fn names(&self) -> RequestResult<HashMap<i64, String>> {
+    /// The accounts of those whose submissions the viewer may see.
+    pub(super) fn names(&self) -> RequestResult<HashMap<i64, User>> {
         let user = self.access.member()?;
         let users = if user.organiser {
             self.contest.store.users()?
         } else {
             vec![user.clone()]
         };
-        Ok(users.into_iter().map(|user| (user.id, user.name)).collect())
+        Ok(users.into_iter().map(|user| (user.id, user)).collect())
     }
 
     pub(super) fn summarise(
         &self,
         it: &Submission,
-        names: &HashMap<i64, String>,
+        names: &HashMap<i64, User>,
     ) -> Option<ListedSubmission> {
         let marked = it
             .outcome
             .as_ref()
             .filter(|outcome| outcome.verdict != Verdict::JudgeError);
+        let author = names.get(&it.user)?;
+        let course = self
+            .contest
+            .rules
+            .course
+            .as_ref()
+            .filter(|_| !author.organiser);
+        let deadline = course.map(|course| course.deadline(Some(&author.login), it.at));
         Some(ListedSubmission {
             id: it.id,
             user: it.user,
-            user_name: names.get(&it.user)?.clone(),
+            user_name: author.name.clone(),
             problem: self.label_of(&it.problem)?,
             language: it.language.clone(),
             at: it.at,
@@ -342,6 +353,7 @@ impl Service<'_> {
             verdict: it.outcome.as_ref().map(|outcome| outcome.verdict),
             score: marked.map(|outcome| outcome.score),
             max_score: marked.map(|outcome| outcome.max_score),
+            late_penalty: deadline.filter(|it| it.late).map(|it| it.late_penalty),
         })
     }
 

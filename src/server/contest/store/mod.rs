@@ -4,6 +4,7 @@
 //! own, so that a page never waits for another request's write.
 
 mod clarifications;
+mod last_submissions;
 mod log;
 mod people;
 mod rejudges;
@@ -23,6 +24,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 pub use self::clarifications::Clarification;
+pub use self::last_submissions::{LastSubmission, last_submissions};
 use self::log::CachedLog;
 pub use self::log::Submission;
 pub use self::people::User;
@@ -72,9 +74,8 @@ impl Store {
             .mode(0o600)
             .open(&path)
             .or_input("open", &path)?;
-        let unusable = |error: rusqlite::Error| {
-            Diagnostic::input(format!("can't use the database `{}`", path.display()))
-                .cause(error)
+        let unusable = |error| {
+            unusable(&path, error)
                 .fix("put a backup in its place, or name another folder with --data")
         };
         let mut writer = connect(&path).map_err(unusable)?;
@@ -157,6 +158,12 @@ pub fn back_up(folder: &Path, target: &Path) -> Result<()> {
         .map_err(failed)?;
     copy.commit_new()
         .map_err(|error| error.fix("name a file that does not exist yet"))
+}
+
+fn unusable(path: &Path, error: rusqlite::Error) -> Diagnostic {
+    Diagnostic::input(format!("can't use the database `{}`", path.display()))
+        .cause(error)
+        .fix("put a backup in its place, or name another folder")
 }
 
 fn connect(path: &Path) -> rusqlite::Result<Connection> {

@@ -9,13 +9,15 @@ use crate::base::diagnostic::Result;
 pub struct User {
     pub id: i64,
     pub name: String,
+    /// What they log in with, folded.
+    pub login: String,
     pub organiser: bool,
     pub suspended: bool,
     /// When their personal clock started.
     pub started: Option<i64>,
 }
 
-const USER: &str = "SELECT id, name, organiser, suspended, started FROM users";
+const USER: &str = "SELECT id, name, organiser, suspended, started, folded_name FROM users";
 
 fn user(row: &Row) -> rusqlite::Result<User> {
     Ok(User {
@@ -24,6 +26,7 @@ fn user(row: &Row) -> rusqlite::Result<User> {
         organiser: row.get(2)?,
         suspended: row.get(3)?,
         started: row.get(4)?,
+        login: row.get(5)?,
     })
 }
 

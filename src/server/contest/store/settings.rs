@@ -34,6 +34,14 @@ impl Store {
         self.setting_or("practice", || Ok(practice))
     }
 
+    /// Call it before `is_practice_or`: a database that has only that setting is no assignment's.
+    pub fn is_assignment_or(&self, assignment: bool) -> Result<bool> {
+        if assignment && self.setting::<bool>("practice")?.is_none() {
+            self.set("assignment", &true)?;
+        }
+        Ok(self.setting("assignment")?.unwrap_or(false))
+    }
+
     pub fn join_code_or(&self, make: impl FnOnce() -> Result<String>) -> Result<String> {
         self.setting_or("join code", make)
     }
