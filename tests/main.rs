@@ -13,6 +13,7 @@ mod debugging;
 mod drafting;
 mod exchange;
 mod generating;
+mod given_checkers;
 mod grade;
 #[cfg(feature = "analysis")]
 mod hunt;
@@ -22,6 +23,7 @@ mod library;
 mod manual;
 mod mutants;
 mod packages;
+mod pasted;
 mod polygon;
 mod practice;
 #[cfg(all(feature = "queue", feature = "web"))]
@@ -35,5 +37,6 @@ mod spec;
 mod stones;
 mod stored;
 mod stress;
+mod stress_alone;
 mod validity;
 mod verify;

@@ -40,6 +40,11 @@ fn the_page_on_stress_testing_finds_each_of_its_bugs() {
 }
 
 #[test]
+fn the_page_on_leetcode_passes_its_examples_and_finds_its_bug() {
+    assert_eq!(run_page("docs/leetcode.md"), [Some(0), Some(1)]);
+}
+
+#[test]
 #[cfg(feature = "analysis")]
 fn the_page_on_hunting_finds_its_bug() {
     assert_eq!(run_page("docs/hunting.md"), [Some(1)]);

@@ -210,6 +210,7 @@ impl Cairn {
             source: &source,
             sanitize: false,
             spec: spec.transpose()?,
+            is_spec_drafted: false,
             generator: None,
             source_options: SourceOptions::default(),
             time: options.time,

@@ -44,6 +44,22 @@ impl Call {
         self
     }
 
+    /// Drops every flag of a group, such as one that another command does not take.
+    pub fn without_flags_of<Group: clap::Args>(mut self) -> Self {
+        for argument in Group::augment_args(clap::Command::new("")).get_arguments() {
+            for name in argument.get_long_and_visible_aliases().unwrap_or_default() {
+                let flag = format!("--{name}");
+                if argument.get_action().takes_values() && !argument.is_require_equals_set() {
+                    self = self.without_valued(&[&flag]);
+                } else {
+                    self.words
+                        .retain(|word| word.split('=').next() != Some(&flag));
+                }
+            }
+        }
+        self
+    }
+
     pub fn with(mut self, flag: &str, value: &str) -> Self {
         if value.starts_with('-') {
             self.words.push(format!("{flag}={value}"));
@@ -53,13 +69,11 @@ impl Call {
         self
     }
 
-    /// Makes it a call of `judge`, on `folder` if the call named no problem.
-    pub fn into_judge(mut self, folder: Option<&str>) -> Self {
+    /// Makes a call of `stress` one of another command. `start` is that, and any first arguments.
+    pub fn into_command(mut self, start: &[&str]) -> Self {
         if let Some(at) = self.words.iter().position(|word| word == "stress") {
-            self.words.splice(
-                at..=at,
-                ["judge"].into_iter().chain(folder).map(String::from),
-            );
+            self.words
+                .splice(at..=at, start.iter().map(|word| word.to_string()));
         }
         self
     }

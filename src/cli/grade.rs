@@ -131,6 +131,10 @@ impl Args {
     /// The assignment file's settings, with the flags laid over them.
     fn settings(&self) -> Result<Settings> {
         let file = Settings::of(&self.problem)?;
+        self.tests
+            .overrides()
+            .checkers
+            .check_count(file.problems.len())?;
         let reveal = self.reveal.map(Reveal::from);
         let due = self.due.as_deref().map(keys::due).transpose()?;
         let replaced = [

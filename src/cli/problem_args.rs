@@ -7,6 +7,7 @@ use crate::base::model::MIB;
 use crate::judge::Context;
 use crate::language::syntax::Syntax;
 use crate::language::{Source, SourceOptions};
+use crate::problem::{GivenCheckers, Protocol};
 use crate::spec::Spec;
 use crate::testset::prepare::Overrides;
 use crate::testset::reference_check::Policy;
@@ -37,8 +38,11 @@ impl LimitArgs {
     }
 }
 
+const COMPARISON_FLAGS: [&str; 4] = ["tolerance", "case_sensitive", "exact_lines", "any_order"];
+
 #[derive(Clone, Default, clap::Args)]
 #[command(next_help_heading = "Tests and comparison")]
+#[command(group = clap::ArgGroup::new("judges").multiple(true))]
 pub struct ProblemArgs {
     /// The solution that gives the answers
     #[arg(long = "ref", value_name = "SOURCE")]
@@ -70,6 +74,15 @@ pub struct ProblemArgs {
     /// Accept any order: of the tokens if the answer is one line, else of the lines
     #[arg(long, value_name = "UNIT", num_args = 0..=1, require_equals = true, default_missing_value = "auto")]
     any_order: Option<Unit>,
+    /// A program that decides whether an output is right
+    #[arg(long, value_name = "SOURCE", group = "judges", conflicts_with_all = COMPARISON_FLAGS)]
+    checker: Option<PathBuf>,
+    /// A program that talks to the solution, and judges it
+    #[arg(long, value_name = "SOURCE", group = "judges", conflicts_with_all = COMPARISON_FLAGS)]
+    interactor: Option<PathBuf>,
+    /// How they are called and how they answer [default: told from their source]
+    #[arg(long, value_name = "NAME", requires = "judges")]
+    convention: Option<Convention>,
     /// The solution reads this file, not stdin
     #[arg(long, value_name = "NAME", value_parser = file_name)]
     input_file: Option<String>,
@@ -85,6 +98,23 @@ enum Unit {
     Auto,
     Lines,
     Tokens,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Convention {
+    /// Gets INPUT OUTPUT ANSWER; exits with 0 to accept, and with 1 or 2 to reject
+    Testlib,
+    /// Gets INPUT ANSWER FEEDBACK/, and the output on stdin; exits with 42 or 43
+    Icpc,
+}
+
+impl From<Convention> for Protocol {
+    fn from(convention: Convention) -> Self {
+        match convention {
+            Convention::Testlib => Self::Testlib,
+            Convention::Icpc => Self::Icpc,
+        }
+    }
 }
 
 impl ProblemArgs {
@@ -119,6 +149,11 @@ impl ProblemArgs {
                 .chain(self.pattern.iter().flat_map(|regex| ["pattern", regex]))
                 .map(String::from)
                 .collect(),
+            checkers: GivenCheckers {
+                checker: self.checker.clone(),
+                interactor: self.interactor.clone(),
+                protocol: self.convention.map(Protocol::from),
+            },
             input_file: self.input_file.clone(),
             output_file: self.output_file.clone(),
             ..self.limits.overrides()

@@ -6,7 +6,7 @@ use super::{Context, course_rules};
 use crate::base::diagnostic::{Diagnostic, Fault, IoContext, Result};
 use crate::base::model::{Judgement, Verdict};
 use crate::language::JuryProgram;
-use crate::language::function_style::{self, Signature};
+use crate::language::function_style::{Callee, Outline, Signature};
 use crate::language::{Build, BuildOptions, Program, Source, memory_check, python_calls};
 use crate::problem::Problem;
 
@@ -117,12 +117,8 @@ pub(super) fn check_runtime(cx: &Context, judgement: &Judgement) -> Result<()> {
     cx.run_lock.among_others(check).0
 }
 
-/// The source as it is compiled, and the signature if it was wrapped.
-fn assemble(
-    cx: &Context,
-    problem: &Problem,
-    source: &Source,
-) -> Result<(Source, Option<Signature>)> {
+/// The source as it is compiled, and what its driver calls if it was wrapped.
+fn assemble(cx: &Context, problem: &Problem, source: &Source) -> Result<(Source, Option<Callee>)> {
     let source = cx
         .toolchain
         .overlay(source, &problem.includes, &problem.constants)?;
@@ -132,10 +128,17 @@ fn assemble(
     let Some(text) = &problem.signature else {
         return Ok((source, None));
     };
-    let signature = Signature::parse(text)
-        .map_err(|error| error.in_file(problem.root.join("generators/signature")))?;
-    Ok(function_style::wrap(&source, &signature)?
-        .map_or((source, None), |wrapped| (wrapped, Some(signature))))
+    let callee = match Outline::parse(text) {
+        Some(outline) => Callee::infer(&outline, &source)?,
+        None => Some(Callee::Stated(Signature::parse(text).map_err(|error| {
+            error.in_file(problem.root.join("generators/signature"))
+        })?)),
+    };
+    let wrapped = callee.as_ref().map(|callee| callee.wrap(&source));
+    Ok(match wrapped.transpose()?.flatten() {
+        Some(wrapped) => (wrapped, callee),
+        None => (source, None),
+    })
 }
 
 /// Fails for a function-style source if any test does not hold its arguments.
@@ -145,12 +148,12 @@ pub(super) fn check_arguments(cx: &Context, problem: &Problem, source: &Source) 
     if problem.signature.is_none() {
         return Ok(());
     }
-    let (_, Some(signature)) = assemble(cx, problem, source)? else {
+    let (_, Some(callee)) = assemble(cx, problem, source)? else {
         return Ok(());
     };
     for test in &problem.tests {
         let input = std::fs::read(&test.input).or_judge("read", &test.input)?;
-        signature
+        callee
             .check_input(&input)
             .map_err(|error| error.in_file(&test.input))?;
     }

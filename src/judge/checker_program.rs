@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::check_result::{FEEDBACK, NEXT_PASS, NextPass};
 use super::runner::{Run, Runner, largest_test};
-use super::testlib::{Credit, Earned, Reply};
+use super::testlib::{self, Credit, Earned, Reply};
 use super::{CheckResult, Context, build_jury};
 use crate::base::cache::Cache;
 use crate::base::diagnostic::{Diagnostic, IoContext, Result};
@@ -253,6 +253,12 @@ impl Checker {
     }
 
     fn read_testlib(&self, code: i32, test: &Test, run: &Run) -> Result<CheckResult, String> {
+        if code == 1
+            && TestlibArgs::parse(&test.checker_args).crashes_fail
+            && testlib::shows_uncaught_exception(&run.stderr)
+        {
+            return Err("it crashed; to reject an output, exit with 1 and no exception".into());
+        }
         let message = text::shorten(
             text::escape(&run.stderr.head).trim(),
             MESSAGE_BYTES as usize,

@@ -14,6 +14,7 @@ use crate::problem::{Problem, Test};
 
 pub struct OutputChecker {
     checkers: Vec<Checker>,
+    accepts_all: bool,
 }
 
 impl OutputChecker {
@@ -34,6 +35,7 @@ impl OutputChecker {
             .map(|checker| Checker::new(cx, problem, checker, "checker", solution));
         Ok(Self {
             checkers: checkers.collect::<Result<_>>()?,
+            accepts_all: false,
         })
     }
 
@@ -48,11 +50,18 @@ impl OutputChecker {
         )
     }
 
+    pub(super) fn accept_all(&mut self) {
+        self.accepts_all = true;
+    }
+
     pub(super) fn has_checkers(&self) -> bool {
         !self.checkers.is_empty()
     }
 
     pub(super) fn check_pass(&mut self, pass: Pass, output: &Path) -> Result<CheckResult> {
+        if self.accepts_all {
+            return Ok(CheckResult::accepted());
+        }
         if self.checkers.is_empty() {
             return compare(pass.test, output);
         }

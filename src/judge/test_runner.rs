@@ -62,6 +62,11 @@ impl TestRunner {
         self.solution.set_time_limit(cpu_ms);
     }
 
+    /// From now on only a crash or a limit fails a test, so none needs an answer.
+    pub fn accept_any_output(&mut self) {
+        self.checker.accept_all();
+    }
+
     /// What the solution printed in the last test.
     pub fn output(&self) -> &Path {
         self.solution.output()

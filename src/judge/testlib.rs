@@ -65,6 +65,18 @@ impl Reply {
     }
 }
 
+/// Python, Java and Node exit with 1 when they crash, which is also the code for a wrong answer.
+pub fn shows_uncaught_exception(stderr: &Captured) -> bool {
+    const STARTS: [&str; 3] = [
+        "Traceback (most recent call last):",
+        "Exception in thread \"",
+        "Node.js v",
+    ];
+    let tail = String::from_utf8_lossy(&stderr.tail);
+    let mut lines = tail.lines();
+    lines.any(|line| STARTS.iter().any(|start| line.starts_with(start)))
+}
+
 /// Turns replies into verdicts and awards, by a problem's scoring.
 pub struct Credit {
     scored: bool,

@@ -40,7 +40,9 @@ impl Destination {
             Err(_) if !path.exists() => return Ok(plain(path.to_owned())),
             Err(error) => return Err(error),
         };
-        if problem.origin != Origin::PlainFolder || !path.is_dir() {
+        // An `.in` file would take the place of tests in any other layout.
+        let is_in_other_layout = !problem.tests.is_empty() && !problem::has_in_files(path)?;
+        if problem.origin != Origin::PlainFolder || !path.is_dir() || is_in_other_layout {
             return Ok(Self {
                 folder: saved_cases::folder_for_problem(&problem)?,
                 package: Some(problem),

@@ -216,6 +216,10 @@ pub struct StressJson<'a> {
     wall_ms: u128,
     largest_size: Option<u64>,
     note: Option<&'a str>,
+    answers_checked: bool,
+    inputs_left_out: u64,
+    inputs_beyond_reference: u64,
+    size_beyond_reference: Option<u64>,
     #[serde(flatten)]
     counterexample: Option<CounterexampleJson<'a>>,
     #[serde(flatten)]
@@ -242,6 +246,10 @@ impl<'a> StressJson<'a> {
             wall_ms: result.elapsed.as_millis(),
             largest_size: result.largest_size,
             note: result.limitation.as_deref(),
+            answers_checked: result.is_checked,
+            inputs_left_out: result.left_out,
+            inputs_beyond_reference: result.beyond_reference.map_or(0, |(count, _)| count),
+            size_beyond_reference: result.beyond_reference.map(|(_, size)| size),
             counterexample: result.found.as_ref().map(Into::into),
             saved,
             compile_error: None,

@@ -1,6 +1,7 @@
 //! Stress-tests a contestant's solution: gathers the problem, the spec and the programs, then searches.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use crate::base::diagnostic::{Diagnostic, Result};
@@ -14,6 +15,7 @@ use crate::search::stress::{
 };
 use crate::search::validity;
 use crate::spec::Spec;
+use crate::testset::call_examples::CallExamples;
 use crate::testset::prepare::{self, Overrides};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(10);
@@ -29,6 +31,7 @@ pub struct StressRequest<'a> {
     pub sanitize: bool,
     /// In place of the problem's own.
     pub spec: Option<Spec>,
+    pub is_spec_drafted: bool,
     pub generator: Option<&'a Path>,
     /// How the reference and the generator are read.
     pub source_options: SourceOptions,
@@ -85,7 +88,12 @@ impl StressRequest<'_> {
             .map(|spec| validity::restrict(cx, &problem, spec, reference.as_ref()))
             .transpose()?;
 
-        let programs = Programs::new(&problem, &solution, reference.as_ref());
+        let examples = CallExamples::of(&problem, self.source)?.filter(|_| spec.is_some());
+        let programs = Programs {
+            checks_output: reference.is_some() || self.needs_no_answers(&problem),
+            interface: examples.map(|examples| Arc::new(examples.interface)),
+            ..Programs::new(&problem, &solution, reference.as_ref())
+        };
         if problem.compares() {
             prepare::vet_flags(cx, &programs.checker_args)?;
         }
@@ -100,24 +108,9 @@ impl StressRequest<'_> {
             Some(source) => Some(source),
             None => Some(stress::reference_source(cx, &problem)?),
         };
-        // A count of inputs asks for plain draws, whose number means the same for every program.
-        let will_hunt =
-            reference_source.is_some() && generator.is_none() && self.iterations.is_none();
-        let drawing = SearchOptions {
-            time: options.time / if will_hunt { 2 } else { 1 },
-            sources: reference_source
-                .as_ref()
-                .map(|source| [self.source, source]),
-            ..options
-        };
-        let mut result = stress::search(cx, &programs, inputs, &drawing)?;
-        if let Some(spec) = spec
-            .as_ref()
-            .filter(|_| will_hunt && result.found.is_none())
-        {
-            let time = options.time.saturating_sub(result.elapsed);
-            let hunter = || Hunter::with(cx, &problem, spec.clone(), reference_source.clone());
-            self.go_on_hunting(cx, hunter, time, &mut result)?;
+        let mut result = self.search(cx, &programs, inputs, reference_source.as_ref(), options)?;
+        if let Some(found) = &mut result.found {
+            found.input = programs.given(&found.input)?.into_owned();
         }
         if result.found.is_none()
             && reference_source.is_some_and(|source| source.main_text() == self.source.main_text())
@@ -130,6 +123,56 @@ impl StressRequest<'_> {
             problem: problem.into(),
             result: result.into(),
         })
+    }
+
+    /// Whether outputs can be judged with no reference. A package's checker may well read the answer.
+    fn needs_no_answers(&self, problem: &Problem) -> bool {
+        !Programs::need_answers(problem) || self.overrides.checkers.checker.is_some()
+    }
+
+    /// Draws inputs of rising size, then the largest if no reference could follow, and then hunts.
+    fn search(
+        &self,
+        cx: &Context,
+        programs: &Programs,
+        inputs: Inputs,
+        reference: Option<&Source>,
+        options: SearchOptions,
+    ) -> Result<StressResult> {
+        // A count of inputs asks for plain draws, whose number means the same for every program.
+        let timed_spec = match inputs {
+            Inputs::Spec(spec) if self.iterations.is_none() => Some(spec),
+            _ => None,
+        };
+        let is_alone = programs.reference.is_none() && Programs::need_answers(programs.problem);
+        // Probes would be given the arguments as they are drawn.
+        let will_hunt = reference.is_some() && programs.interface.is_none();
+        let is_halved = timed_spec.is_some() && (will_hunt || is_alone);
+        let quarter = options.time / 4;
+        let drawing = SearchOptions {
+            time: options.time / if is_halved { 2 } else { 1 },
+            spared_if_slow: quarter * u32::from(timed_spec.is_some() && !is_halved),
+            sources: reference.map(|source| [self.source, source]),
+            trusts_reference: self.is_spec_drafted && programs.interface.is_some(),
+            ..options
+        };
+        let mut result = stress::search(cx, programs, inputs, &drawing)?;
+        let Some(spec) = timed_spec.filter(|_| result.found.is_none()) else {
+            return Ok(result);
+        };
+        if is_alone || result.limitation.is_some() {
+            let large = SearchOptions {
+                time: if is_alone { drawing.time } else { quarter },
+                ..drawing
+            };
+            stress::search_large_inputs(cx, programs, spec, &large, &mut result)?;
+        }
+        if will_hunt && result.found.is_none() {
+            let time = options.time.saturating_sub(result.elapsed);
+            let hunter = || Hunter::with(cx, programs.problem, spec.clone(), reference.cloned());
+            self.go_on_hunting(cx, hunter, time, &mut result)?;
+        }
+        Ok(result)
     }
 
     /// Spends `time` more on a search that the programs' own branches guide.
@@ -164,7 +207,9 @@ impl StressRequest<'_> {
     /// Whether a find can be judged again as a case of the problem, which takes tests.
     pub fn saves_with_problem(&self, problem: &Problem) -> bool {
         let has_tests = !problem.tests.is_empty() || problem.spec.is_some();
-        self.overrides.reference.is_none() || (self.locator.is_some() && has_tests)
+        let has_own_reference =
+            self.overrides.reference.is_none() && !problem.references.is_empty();
+        self.locator.is_some() && (has_tests || has_own_reference)
     }
 
     /// Saves a case where `judge` will find it for the source at `source_path`. Gives the input's path.
@@ -204,6 +249,9 @@ impl StressRequest<'_> {
             time: self.time.unwrap_or(default_time),
             iterations: self.iterations,
             sources: None,
+            spared_if_slow: Duration::ZERO,
+            above_size: None,
+            trusts_reference: false,
         }
     }
 
@@ -217,12 +265,6 @@ impl StressRequest<'_> {
                     ..overrides.clone()
                 };
                 prepare::timed(cx, prepare::open(cx, locator, overrides)?, &with_own_seed)?
-            }
-            None if overrides.reference.is_none() => {
-                return Err(
-                    Diagnostic::input("there is nothing to compare the solution with")
-                        .fix("name a problem before the source, or a reference with --ref"),
-                );
             }
             None => {
                 let mut problem = problem::empty_problem("stress");
@@ -259,6 +301,7 @@ fn build_reference_and_generator(
     let reference = match reference {
         _ if !Programs::need_answers(problem) => None,
         Some(source) => Some(build("the reference", problem, &source)?),
+        None if problem.references.is_empty() => None,
         None => Some(judge::build_reference(cx, problem)?),
     };
     let generator = match generator {

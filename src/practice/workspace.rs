@@ -3,11 +3,12 @@
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use super::cargo_layout;
+use super::{cargo_layout, companions};
 use crate::base::diagnostic::{Diagnostic, Result};
-use crate::base::files::{self, files_under};
+use crate::base::files::{self, Entry, files_under};
 use crate::base::hash::Key;
 use crate::language::Toolchain;
+use crate::problem::{pairing, pasted};
 
 const SOLUTION_NAMES: [&str; 3] = ["sol", "solution", "main"];
 /// How the other programs in a contestant's folder tend to begin.
@@ -62,7 +63,7 @@ pub fn source_here(toolchain: &Toolchain, problem: Option<&Path>) -> Result<Path
     let is_helper = |path: &Path| {
         let name = cargo_layout::binary_name(path).unwrap_or_else(|| files::name_of(path));
         let name = name.to_lowercase();
-        HELPER_NAMES.iter().any(|start| name.starts_with(start))
+        HELPER_NAMES.iter().any(|start| name.starts_with(start)) || companions::is_companion(path)
     };
     let source =
         cargo_layout::choose_program(loose, problem, &|path| (!is_helper(path), modified(path)));
@@ -112,12 +113,25 @@ fn problem_here() -> Result<String> {
                 .extension()
                 .is_some_and(|end| end.eq_ignore_ascii_case("in"))
     };
-    if entries(Path::new(".")).any(is_sign) {
+    let here = Path::new(".");
+    if entries(here).any(is_sign) || pasted::file_in(here).is_some() || has_paired_files(here) {
         return Ok(".".into());
     }
     Err(Diagnostic::input("there is no problem in this folder")
-        .cause("it has no problem.yaml, no tests/ and no .in file")
+        .cause("it has no problem.yaml, no tests/, no examples.txt, and no inputs with answers")
         .fix("name one: cairn judge PROBLEM SOURCE (see `cairn list`)"))
+}
+
+/// Whether tests in some other layout lie in the folder, or in ones such as `in/` and `samples/`.
+fn has_paired_files(folder: &Path) -> bool {
+    const TEST_FOLDERS: [&str; 5] = ["sample", "samples", "examples", "testcases", "cases"];
+    let enter = |entry: &Entry| {
+        let name = entry.file_name().to_lowercase();
+        entry.depth() < 2 && (pairing::is_marked(&name) || TEST_FOLDERS.contains(&name.as_str()))
+    };
+    let entries = files::walk(folder, &enter).unwrap_or_default();
+    // An ambiguous folder is a problem's too, and opening it says what is wrong.
+    !pairing::pair(&Vec::from_iter(&entries)).is_ok_and(|found| found.pairs.is_empty())
 }
 
 /// The source saved last, among those named like a solution, or else among those not named like a helper.
@@ -130,7 +144,8 @@ pub fn source_in(toolchain: &Toolchain, folder: &Path) -> Option<PathBuf> {
             .unwrap_or_default()
             .to_string_lossy()
             .to_lowercase();
-        let is_helper = HELPER_NAMES.iter().any(|name| stem.starts_with(name));
+        let is_helper = HELPER_NAMES.iter().any(|name| stem.starts_with(name))
+            || companions::is_companion(path);
         (
             SOLUTION_NAMES.contains(&stem.as_str()),
             !is_helper,
@@ -158,8 +173,10 @@ pub fn stamp(path: &Path, counts: impl Fn(&Path) -> bool) -> String {
 /// Whether a change to this file may change a problem's verdicts.
 pub fn is_problem_file(path: &Path) -> bool {
     let extension = path.extension().unwrap_or_default();
-    let known = ["in", "ans", "out", "yaml", "spec", "zip"];
-    known
-        .iter()
-        .any(|known| extension.eq_ignore_ascii_case(known))
+    let known = ["in", "ans", "out", "yaml", "spec", "zip", "txt", "md"];
+    let name = files::name_of(path);
+    let is_numbered = name.starts_with(|first: char| first.is_ascii_digit());
+    let is_marked = [path, files::parent(path)].map(|it| pairing::is_marked(&files::name_of(it)));
+    let is_known = |known: &&str| extension.eq_ignore_ascii_case(known);
+    known.iter().any(is_known) || is_marked.contains(&true) || is_numbered
 }

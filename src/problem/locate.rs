@@ -3,30 +3,27 @@
 use std::path::{Path, PathBuf};
 
 use super::package::{self, Package};
-use super::{Origin, doctest, library, plain_folder};
+use super::{Origin, doctest, library, pasted, plain_folder};
 use crate::base::cache::Cache;
 use crate::base::diagnostic::{Diagnostic, IoContext, Result};
 use crate::base::hash::{Key, hash_file};
 use crate::base::{archive, files, text};
 
-/// Opens a library id, a package folder, a zip or a plain folder of tests.
+/// Opens a library id, a package folder, a zip, a plain folder of tests or a file of examples.
 pub fn open(cache: &Cache, locator: &str) -> Result<Package> {
     let path = Path::new(locator);
     if !library::has(locator) {
         return open_path(cache, path);
     }
     // A folder that only shares the name, such as one of solutions, hides nothing.
-    if path.is_dir() {
+    if path.is_dir() && (origin_of(path)? == Origin::Package || plain_folder::has_tests(path)?) {
         let mut package = open_path(cache, path)?;
-        if package.problem.origin == Origin::Package {
-            return Ok(package);
-        }
-        if !package.problem.tests.is_empty() {
+        if package.problem.origin != Origin::Package {
             package.warnings.push(format!(
                 "using the folder `./{locator}`, not the library's problem"
             ));
-            return Ok(package);
         }
+        return Ok(package);
     }
     package::read(
         cache,
@@ -49,6 +46,7 @@ fn open_path(cache: &Cache, path: &Path) -> Result<Package> {
                 ),
         );
     }
+    let given = path;
     let path = &path.canonicalize().or_input("open", path)?;
     let (root, id) = if path.is_dir() {
         (path.clone(), files::name_of(path))
@@ -58,10 +56,15 @@ fn open_path(cache: &Cache, path: &Path) -> Result<Package> {
         (folder.to_owned(), files::name_of(folder))
     } else if doctest::is_doctest(path) {
         return doctest::read(cache, path);
+    } else if let Some(folder) = pasted::folder_for(cache, given)? {
+        (
+            folder,
+            files::split_extension(&files::name_of(path)).0.to_owned(),
+        )
     } else {
         return Err(
             Diagnostic::input(format!("`{}` is not a problem", path.display()))
-                .cause("it is a file, but not a zip")
+                .cause("it is a file, but not a zip, and no line of it starts with `Input:`")
                 .fix("name a folder of tests, a package, or a problem from `cairn list`"),
         );
     };

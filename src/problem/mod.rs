@@ -12,11 +12,14 @@ mod data_folder;
 mod defaults;
 mod doctest;
 mod findings;
+mod given_checker;
 mod library;
 mod locate;
 mod metadata;
 mod model;
 mod package;
+pub mod pairing;
+pub mod pasted;
 mod plain_folder;
 mod programs;
 pub mod samples;
@@ -34,7 +37,8 @@ pub use self::course_rules::{Calls, CourseRules};
 pub use self::data::Case;
 pub use self::defaults::empty_problem;
 pub use self::findings::Severity;
-pub use self::library::{Difficulty, library, library_easiest_first};
+pub use self::given_checker::GivenCheckers;
+pub use self::library::{Difficulty, has as is_in_library, library, library_easiest_first};
 pub use self::locate::open;
 pub use self::metadata::Version;
 pub use self::model::{
@@ -42,6 +46,7 @@ pub use self::model::{
     TimingRule, Validator, ValidatorKind, VerdictRule,
 };
 pub use self::package::Package;
+pub use self::plain_folder::has_tests as has_in_files;
 pub use self::show_report::{ShowReport, StarterReport};
 pub use self::statement::{Statement, StatementFormat, editorial, statement};
 pub use self::stored::content_hash;

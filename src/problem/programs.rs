@@ -221,17 +221,6 @@ fn uses_stock_testlib(path: &Path) -> Result<bool> {
     if !header.is_file() || folder.join("run").exists() || folder.join("build").exists() {
         return Ok(false);
     }
-    let gives_42 = |text: &str| {
-        let about_exit = |line: &&str| {
-            ["EXIT", "exit", "return"]
-                .iter()
-                .any(|word| line.contains(word))
-        };
-        text.lines().filter(about_exit).any(|line| {
-            line.split(|c: char| !c.is_alphanumeric())
-                .any(|word| word == "42")
-        })
-    };
     let mut source = String::new();
     for entry in programs_in(folder)?
         .iter()
@@ -247,6 +236,19 @@ fn uses_stock_testlib(path: &Path) -> Result<bool> {
     Ok(calls.iter().any(|call| source.contains(call))
         && !gives_42(&source)
         && !gives_42(&text::read(&header, 4 * MIB)?))
+}
+
+/// Whether some line of a source makes 42 an exit code.
+pub fn gives_42(text: &str) -> bool {
+    let about_exit = |line: &&str| {
+        ["EXIT", "exit", "return"]
+            .iter()
+            .any(|word| line.contains(word))
+    };
+    text.lines().filter(about_exit).any(|line| {
+        line.split(|c: char| !c.is_alphanumeric())
+            .any(|word| word == "42")
+    })
 }
 
 /// The entries of a folder that could be programs: no headers, READMEs or empty folders.

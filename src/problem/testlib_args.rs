@@ -6,10 +6,14 @@ pub struct TestlibArgs {
     pub full_points: Option<f64>,
     /// `--group` and `--testset` with their values, which testlib reads itself.
     pub options: Vec<String>,
+    /// Whether an uncaught exception is the program's own failure, though it exits with 1.
+    pub crashes_fail: bool,
     pub unused: Vec<String>,
 }
 
 impl TestlibArgs {
+    pub const CRASHES_FAIL: &str = "crashes_fail";
+
     pub fn parse(mut words: &[String]) -> Self {
         let mut args = Self::default();
         while let [word, rest @ ..] = words {
@@ -18,6 +22,10 @@ impl TestlibArgs {
             words = match (word.as_str(), rest) {
                 ("full_points", [_, rest @ ..]) if points.is_some() => {
                     args.full_points = points;
+                    rest
+                }
+                (Self::CRASHES_FAIL, _) => {
+                    args.crashes_fail = true;
                     rest
                 }
                 ("--group" | "--testset", [value, rest @ ..]) => {

@@ -6,6 +6,7 @@
 //! `docs/spec.md` describes the language.
 
 pub mod bounds;
+pub mod calls;
 mod change;
 mod date;
 pub mod draft;

@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
+use super::call_examples::CallExamples;
 use super::recipe::GENERATORS;
 use super::{draft_material, lockfile};
 use crate::base::atomic_write::write_atomically;
@@ -17,11 +18,12 @@ use crate::base::diagnostic::{Diagnostic, IoContext, Result};
 use crate::base::model::MIB;
 use crate::base::{files, text};
 use crate::judge::Context;
+use crate::language::Source;
 use crate::problem::{self, Origin, Problem, Test};
-use crate::spec::Spec;
 use crate::spec::draft::{self, Material};
+use crate::spec::{Spec, calls};
 
-const DRAFT_FILE: &str = "draft.spec";
+pub const DRAFT_FILE: &str = "draft.spec";
 /// Lies beside the tests that were generated from a draft.
 const NOTE_FILE: &str = "from-draft.txt";
 pub const HOW_TO_ADOPT: &str = "check the draft, save it as generators/input.spec in the problem's folder, and run `cairn gen` again";
@@ -91,8 +93,11 @@ fn path_in(folder: &Path) -> PathBuf {
 }
 
 fn draft_and_save(material: &Material, path: &Path, warn: &dyn Fn(&str)) -> Result<DraftReport> {
-    let body = draft::draft(material)?.text;
-    let spec = format!("{}\n{body}", first_line(&body));
+    save(&draft::draft(material)?.text, path, warn)
+}
+
+fn save(body: &str, path: &Path, warn: &dyn Fn(&str)) -> Result<DraftReport> {
+    let spec = format!("{}\n{body}", first_line(body));
     let saving = match load(path) {
         Ok(Some(old)) if old.edited => Err(Diagnostic::input(format!(
             "`{}` has your edits; remove it to start afresh",
@@ -178,34 +183,38 @@ fn for_problem(
     )
 }
 
+/// A draft for pasted examples: the user's edit, or else a new one.
+fn for_calls(cx: &Context, problem: &Problem, examples: &CallExamples) -> Result<DraftReport> {
+    let path = path_in(&draft_material::home(&cx.cache, problem));
+    if let Some(edited) = load(&path)?.filter(|saved| saved.edited) {
+        return Ok(edited);
+    }
+    let body = calls::draft(&examples.interface, &examples.page)?;
+    save(&body, &path, &|words| cx.warn(words))
+}
+
 /// A draft for `stress`: from the problem if one is named, and else from what lies beside the source.
 pub fn for_stress(
     cx: &Context,
     locator: Option<&str>,
-    source: &Path,
+    (source_path, source): (&Path, &Source),
     reference: Option<&Path>,
 ) -> Result<Option<DraftReport>> {
-    match (locator, reference) {
-        (Some(locator), _) => {
-            let problem = problem::open(&cx.cache, locator)?.problem;
-            let has_answers = reference.is_some() || !problem.references.is_empty();
-            if has_answers {
-                for_problem(cx, &problem, reference)
-            } else {
-                Ok(None)
-            }
-        }
-        (None, Some(_)) => {
-            for folder in [files::parent(source), Path::new(".")] {
-                let material = draft_material::beside_solution(folder, &|words| cx.warn(words))?;
-                if let Some(draft) = current(cx, material, folder, reference)? {
-                    return Ok(Some(draft));
-                }
-            }
-            Ok(None)
-        }
-        (None, None) => Ok(None),
+    if let Some(locator) = locator {
+        let problem = problem::open(&cx.cache, locator)?.problem;
+        return match CallExamples::of(&problem, source)? {
+            Some(examples) => for_calls(cx, &problem, &examples).map(Some),
+            None if !problem.references.is_empty() => for_problem(cx, &problem, reference),
+            None => for_problem(cx, &problem, reference.or(Some(source_path))),
+        };
     }
+    for folder in [files::parent(source_path), Path::new(".")] {
+        let material = draft_material::beside_solution(folder, &|words| cx.warn(words))?;
+        if let Some(draft) = current(cx, material, folder, reference.or(Some(source_path)))? {
+            return Ok(Some(draft));
+        }
+    }
+    Ok(None)
 }
 
 /// A draft for `gen`: if one is asked for, or if a reference is given and has no answer to fill in.

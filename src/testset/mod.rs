@@ -7,6 +7,7 @@
 mod answer_form;
 mod answer_head;
 mod answers;
+pub mod call_examples;
 mod candidate;
 mod complete;
 pub mod draft_material;

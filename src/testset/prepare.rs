@@ -13,7 +13,7 @@ use crate::base::text;
 use crate::judge::Context;
 use crate::judge::compare::Rules;
 use crate::language::{JuryProgram, Language, Source};
-use crate::problem::{self, Package, Problem};
+use crate::problem::{self, GivenCheckers, Package, Problem};
 
 /// What the user asks for in place of the problem's own settings.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -30,6 +30,7 @@ pub struct Overrides {
     pub output_file: Option<String>,
     pub reference_check: Policy,
     pub rules: ListedRules,
+    pub checkers: GivenCheckers,
 }
 
 impl Overrides {
@@ -83,6 +84,7 @@ impl Overrides {
                 ..JuryProgram::default()
             }];
         }
+        self.checkers.apply(problem)?;
         if !self.compare_flags.is_empty() && !problem.compares() {
             return Err(
                 Diagnostic::input(format!("`{}` has a checker of its own", problem.id))
@@ -110,6 +112,9 @@ pub fn open(cx: &Context, locator: &str, overrides: &Overrides) -> Result<Packag
     cx.sandbox.hide(&package.problem.root);
     overrides.rules.apply(cx, &mut package.problem)?;
     overrides.apply(&mut package.problem)?;
+    overrides
+        .checkers
+        .excuse_answers(&cx.cache, &mut package.problem)?;
     let settings = format!("{locator} {overrides:?}");
     let (locator, overrides) = (locator.to_owned(), overrides.clone());
     cx.restore_with(&package.problem.root, settings, move |cx| {

@@ -1,5 +1,6 @@
 //! Problems as people keep them: plain folders, each version of the format, and zips.
 
+mod layouts;
 mod plain;
 mod programs;
 mod scoring;

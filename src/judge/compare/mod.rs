@@ -14,6 +14,7 @@ mod python_values;
 mod rules;
 mod scanner;
 mod unordered;
+mod values;
 mod window;
 
 use std::io::{self, Cursor, Read, Seek, SeekFrom};
@@ -135,6 +136,13 @@ fn compare_all(
     answer: &mut (impl Read + Seek),
     rules: &Rules,
 ) -> io::Result<Option<Mismatch>> {
+    if rules.as_values {
+        let message = values::compare(output, answer, rules)?;
+        return Ok(message.map(|message| Mismatch {
+            message,
+            difference: None,
+        }));
+    }
     if rules.order != Order::Fixed {
         let message = unordered::compare(output, answer, rules)?;
         return Ok(message.map(Mismatch::plain));

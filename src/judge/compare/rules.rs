@@ -5,7 +5,8 @@ use super::extract::Extraction;
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::text;
 
-const FLAGS: [&str; 12] = [
+const FLAGS: [&str; 13] = [
+    "as_values",
     "case_sensitive",
     "space_change_sensitive",
     "float_tolerance",
@@ -22,6 +23,7 @@ const FLAGS: [&str; 12] = [
 
 #[derive(Clone, Debug, Default)]
 pub struct Rules {
+    pub(super) as_values: bool,
     pub(super) case_sensitive: bool,
     pub(super) spacing: Spacing,
     pub(super) order: Order,
@@ -57,6 +59,7 @@ impl Rules {
         let mut flags = flags.iter().map(String::as_str);
         while let Some(flag) = flags.next() {
             match flag {
+                "as_values" => rules.as_values = true,
                 "case_sensitive" => rules.case_sensitive = true,
                 "space_change_sensitive" => rules.spacing = Spacing::Exact,
                 "exact_lines" => {
@@ -100,6 +103,9 @@ impl Rules {
         if let Some(pattern) = pattern {
             rules.extraction = Some(Extraction::pattern(pattern, rules.case_sensitive)?);
         }
+        if rules.as_values {
+            return rules.checked_for_values();
+        }
         if rules.order != Order::Fixed && (rules.has_tolerance() || rules.spacing != Spacing::Free)
         {
             return Err(Diagnostic::input(
@@ -108,6 +114,25 @@ impl Rules {
             .fix("drop one of them, or give the problem a checker"));
         }
         Ok(rules)
+    }
+
+    fn checked_for_values(self) -> Result<Self> {
+        if self.spacing == Spacing::Free && self.extraction.is_none() && !self.python_values {
+            return Ok(self);
+        }
+        Err(
+            Diagnostic::input("results are compared as values here, not as text")
+                .fix("leave that comparison flag out"),
+        )
+    }
+
+    /// Drivers print five decimals, so with no tolerance a value may still be off in the last.
+    pub(super) fn for_printed_decimals() -> Self {
+        Self {
+            absolute: Some(1e-5),
+            relative: Some(1e-5),
+            ..Self::default()
+        }
     }
 
     /// What looks like a slip, though it is allowed.
@@ -130,6 +155,7 @@ impl Rules {
             && self.spacing != Spacing::Lines
             && self.extraction.is_none()
             && !self.python_values
+            && !self.as_values
     }
 
     pub(super) fn has_tolerance(&self) -> bool {

@@ -33,7 +33,7 @@ impl Signature {
         .fix("correct the test or generators/signature"))
     }
 
-    fn json_mismatch(&self, input: &str) -> Option<String> {
+    pub(super) fn json_mismatch(&self, input: &str) -> Option<String> {
         let mut values = serde_json::Deserializer::from_str(input).into_iter::<Value>();
         for (_, parameter) in self.passed() {
             let fits =
@@ -74,11 +74,12 @@ impl Signature {
     }
 }
 
-fn json_fits(value: &Value, kind: Kind, depth: usize) -> bool {
+pub(super) fn json_fits(value: &Value, kind: Kind, depth: usize) -> bool {
     let all = |fits: &dyn Fn(&Value) -> bool| {
         value.as_array().is_some_and(|items| items.iter().all(fits))
     };
     match kind {
+        Kind::Any => true,
         _ if depth > 0 => all(&|item| json_fits(item, kind, depth - 1)),
         Kind::Int => value
             .as_i64()
@@ -133,7 +134,7 @@ impl<'a> Plain<'a> {
                     .filter(|word| ["true", "false", "1", "0"].contains(word))?
             }
             Kind::Char => self.rest = self.rest.trim_ascii_start().get(1..)?,
-            Kind::String => _ = self.word()?,
+            Kind::String | Kind::Any => _ = self.word()?,
             Kind::List => self.value(Kind::Int, &[Size::Own])?,
             Kind::Tree => {
                 for _ in 0..self.length(Size::Own)? {

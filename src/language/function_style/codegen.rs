@@ -53,21 +53,23 @@ pub(super) fn form(signature: &Signature) -> String {
     }
 }
 
-/// `name, form, in_place, "types"`. Types are like `int,-1`, the result last; `_` is a hidden size.
+/// A type in a plan, such as `int,-1`.
+pub(super) fn type_code(of: &Type) -> String {
+    format!("{},{}", of.kind.name(), sizes(of, ","))
+        .trim_end_matches(',')
+        .to_owned()
+}
+
+/// `name, form, in_place, "types"`. The result's type is last; `_` is a hidden size.
 pub(super) fn plan(signature: &Signature) -> String {
-    let show = |of: &Type| {
-        format!("{},{}", of.kind.name(), sizes(of, ","))
-            .trim_end_matches(',')
-            .to_owned()
-    };
     let types = signature.parameters.iter().map(|each| {
         if each.hidden {
             "_".into()
         } else {
-            show(&each.of)
+            type_code(&each.of)
         }
     });
-    let types: Vec<String> = types.chain([show(&signature.result)]).collect();
+    let types: Vec<String> = types.chain([type_code(&signature.result)]).collect();
     let in_place = signature
         .passed()
         .position(|(index, _)| Some(index) == signature.in_place);
@@ -94,7 +96,7 @@ pub(super) fn spell(of: &Type, names: [&str; 8], (open, close): (&str, &str)) ->
     format!(
         "{}{}{}",
         open.repeat(depth),
-        names[of.kind as usize],
+        names.get(of.kind as usize).unwrap_or(&"auto"),
         close.repeat(depth)
     )
 }

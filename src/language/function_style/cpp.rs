@@ -2,7 +2,9 @@
 
 use std::fmt::Write as _;
 
+use super::class::{Class, Method};
 use super::codegen::{beside_main, defines, form, parameters, returned, sizes, spell};
+use super::explicit_this;
 use super::signature::{Parameter, Signature, Type};
 use crate::language::lexer::Token;
 use crate::language::source::Source;
@@ -28,16 +30,34 @@ pub(super) fn is_solution(tokens: &[Token]) -> bool {
 }
 
 pub(super) fn wrap(source: &Source, tokens: &[Token], signature: &Signature) -> Source {
-    let mut wrapped = source.clone();
-    wrapped.leave_main_to_driver();
-    wrapped.add_driver(
-        &beside_main(source, "driver.cpp"),
-        driver(source, tokens, signature),
-    );
-    wrapped
+    let types = signature
+        .passed()
+        .map(|(index, each)| typedef(&index.to_string(), &each.of));
+    with_driver(source, tokens, types.collect(), main(signature))
 }
 
-fn driver(source: &Source, tokens: &[Token], signature: &Signature) -> String {
+pub(super) fn wrap_class(source: &Source, tokens: &[Token], class: &Class) -> Source {
+    let mut types = String::new();
+    for (number, method) in class.all().enumerate() {
+        for (index, parameter) in method.parameters.iter().enumerate() {
+            types += &typedef(&format!("{number}_{index}"), &parameter.of);
+        }
+        types.extend(
+            method
+                .result
+                .iter()
+                .map(|of| typedef(&number.to_string(), of)),
+        );
+    }
+    with_driver(source, tokens, types, main_of_class(class))
+}
+
+fn typedef(suffix: &str, of: &Type) -> String {
+    format!("typedef {} cairn_type{suffix};\n", cpp_type(of))
+}
+
+/// `types` are spelled out ahead of the solution, out of reach of its macros.
+fn with_driver(source: &Source, tokens: &[Token], types: String, main: String) -> Source {
     let mut text = format!("#include <bits/stdc++.h>\n{CPP_DRIVER}\nusing namespace std;\n");
     for (name, definition) in CPP_NODES {
         _ = if defines(tokens, name) {
@@ -46,24 +66,69 @@ fn driver(source: &Source, tokens: &[Token], signature: &Signature) -> String {
             writeln!(text, "{definition}")
         };
     }
-    // Types are spelled out ahead of the solution, out of reach of its macros.
-    for (index, parameter) in signature.passed() {
-        _ = writeln!(
-            text,
-            "typedef {} cairn_type{index};",
-            cpp_type(&parameter.of)
-        );
-    }
     let file = source
         .main_name()
         .replace('\\', "\\\\")
         .replace('"', "\\\"")
         .replace('\n', "\\n");
-    _ = writeln!(
+    _ = write!(
         text,
-        "#line 1 \"{file}\"\n{}\n\n#line 1 \"the call from cairn\"",
-        source.main_text()
+        "{types}#line 1 \"{file}\"\n{}\n\n#line 1 \"the call from cairn\"\n{main}",
+        explicit_this::rewrite(source.main_text(), tokens)
     );
+    let mut wrapped = source.clone();
+    wrapped.leave_main_to_driver();
+    wrapped.add_driver(&beside_main(source, "driver.cpp"), text);
+    wrapped
+}
+
+fn main_of_class(class: &Class) -> String {
+    // Reads the arguments, and gives the call.
+    let call = |text: &mut String, number: usize, method: &Method| {
+        let mut arguments = Vec::new();
+        for (index, parameter) in method.parameters.iter().enumerate() {
+            let (name, sizes) = (format!("{number}_{index}"), sizes(&parameter.of, ", "));
+            _ = writeln!(
+                text,
+                "cairn_type{name} cairn{name}; cairn_driver::cairn_argument(cairn{name}, {{{sizes}}});"
+            );
+            arguments.push(format!("cairn{name}"));
+        }
+        format!("{}({})", method.name, arguments.join(", "))
+    };
+    let mut text = String::from("signed main() {\ncairn_driver::cairn_start_calls();\n");
+    let construction = call(&mut text, 0, &class.constructor);
+    _ = writeln!(text, "auto *cairn_object = new {construction};");
+    text += "cairn_driver::cairn_no_result();\nwhile (cairn_driver::cairn_next_call()) {\n";
+    for (number, method) in (1..).zip(&class.methods) {
+        _ = writeln!(
+            text,
+            "if (cairn_driver::cairn_is_call(\"{}\")) {{",
+            method.called
+        );
+        let call = format!("cairn_object->{}", call(&mut text, number, method));
+        _ = match &method.result {
+            None => writeln!(text, "{call}; cairn_driver::cairn_no_result(); }}"),
+            Some(of) if of.sizes.is_empty() => {
+                writeln!(
+                    text,
+                    "cairn_driver::cairn_give(cairn_type{number}({call}), {{}}); }}"
+                )
+            }
+            Some(of) => {
+                writeln!(
+                    text,
+                    "cairn_driver::cairn_give({call}, {{{}}}); }}",
+                    sizes(of, ", ")
+                )
+            }
+        };
+    }
+    text + "}\n}\n"
+}
+
+fn main(signature: &Signature) -> String {
+    let mut text = String::new();
     _ = writeln!(
         text,
         "signed main() {{\ncairn_driver::cairn_start({});",

@@ -1,5 +1,6 @@
 //! Function style in Java.
 
+use super::class::Class;
 use super::codegen::{beside_main, defines, parameters, plan, returned, spell};
 use super::signature::{Signature, Type};
 use crate::language::lexer::{self, Token};
@@ -22,11 +23,16 @@ pub(super) fn is_solution(tokens: &[Token]) -> bool {
 }
 
 pub(super) fn wrap(source: &Source, tokens: &[Token], signature: &Signature) -> Source {
+    with_driver(source, tokens, &format!("run({})", plan(signature)))
+}
+
+pub(super) fn wrap_class(source: &Source, tokens: &[Token], class: &Class) -> Source {
+    with_driver(source, tokens, &format!("design({})", class.plan()))
+}
+
+fn with_driver(source: &Source, tokens: &[Token], call: &str) -> Source {
     let mut wrapped = source.with_main_text(with_imports(source.main_text(), tokens));
-    wrapped.add_driver(
-        &beside_main(source, "driver.java"),
-        driver(source, signature),
-    );
+    wrapped.add_driver(&beside_main(source, "driver.java"), driver(source, call));
     wrapped
 }
 
@@ -50,7 +56,7 @@ fn with_imports(text: &str, tokens: &[Token]) -> String {
     format!("{JAVA_IMPORTS}{text}")
 }
 
-fn driver(source: &Source, signature: &Signature) -> String {
+fn driver(source: &Source, call: &str) -> String {
     let all: Vec<_> = source
         .files()
         .map(|(_, bytes)| String::from_utf8_lossy(bytes))
@@ -62,8 +68,7 @@ fn driver(source: &Source, signature: &Signature) -> String {
         .filter(|(name, _)| !defines(&tokens, name) && masked.contains(name));
     let classes: String = missing.map(|(_, text)| *text).collect();
     let main = format!(
-        "public static void main(String[] args) throws Throwable {{ cairn_driver.run({}); }}",
-        plan(signature)
+        "public static void main(String[] args) throws Throwable {{ cairn_driver.{call}; }}"
     );
     format!("{JAVA_DRIVER}\n{classes}\nclass cairn_main {{ {main} }}\n")
 }

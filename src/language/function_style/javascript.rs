@@ -1,5 +1,6 @@
 //! Function style in JavaScript.
 
+use super::class::Class;
 use super::codegen::{beside_main, call, main_file_name, parameters, returned, spell};
 use super::signature::{Signature, Type};
 use crate::language::lexer::Token;
@@ -14,8 +15,15 @@ pub(super) fn is_solution(tokens: &[Token], name: &str) -> bool {
 }
 
 pub(super) fn wrap(source: &Source, signature: &Signature) -> Source {
+    with_driver(source, &call(main_file_name(source), signature))
+}
+
+pub(super) fn wrap_class(source: &Source, class: &Class) -> Source {
+    with_driver(source, &class.call(main_file_name(source)))
+}
+
+fn with_driver(source: &Source, call: &str) -> Source {
     let mut wrapped = source.clone();
-    let call = call(main_file_name(source), signature);
     wrapped.add_file(&beside_main(source, "site.cjs"), JAVASCRIPT_SITE.into());
     wrapped.add_driver(
         &beside_main(source, "driver.cjs"),

@@ -4,17 +4,25 @@
 //! tracebacks point at the user's own lines. The driver keeps standard output
 //! to itself: what the solution prints goes to stderr. See `docs/function-style.md`.
 
+mod callee;
 mod check_input;
+mod class;
 mod codegen;
 mod cpp;
+mod declarations;
+mod explicit_this;
+mod inference;
 mod java;
 mod javascript;
+mod outline;
 mod python;
 mod rust;
 mod signature;
 mod starter;
 mod wrap;
 
+pub use callee::{Callee, ParameterNote};
+pub use outline::Outline;
 pub use signature::Signature;
 pub use starter::starter;
 pub use wrap::wrap;

@@ -1,5 +1,6 @@
 //! Function style in Python.
 
+use super::class::Class;
 use super::codegen::{beside_main, call, defines, main_file_name, returned, spell};
 use super::signature::{Signature, Type};
 use crate::language::lexer::{self, Token};
@@ -13,8 +14,15 @@ pub(super) fn is_solution(tokens: &[Token], name: &str) -> bool {
 }
 
 pub(super) fn wrap(source: &Source, signature: &Signature) -> Source {
+    with_driver(source, &call(main_file_name(source), signature))
+}
+
+pub(super) fn wrap_class(source: &Source, class: &Class) -> Source {
+    with_driver(source, &class.call(main_file_name(source)))
+}
+
+fn with_driver(source: &Source, call: &str) -> Source {
     let mut wrapped = source.clone();
-    let call = call(main_file_name(source), signature);
     wrapped.add_driver(
         &beside_main(source, "driver.py"),
         format!("{PYTHON_DRIVER}\n\n{call}\n"),

@@ -2,6 +2,7 @@
 
 use std::fmt::Write as _;
 
+use super::class::{Class, Method};
 use super::codegen::{beside_main, form, main_file_name, parameters, returned, sizes, spell};
 use super::signature::{Kind, Parameter, Signature, Type};
 use crate::language::lexer::{self, Token};
@@ -15,13 +16,52 @@ pub(super) fn is_solution(tokens: &[Token]) -> bool {
 }
 
 pub(super) fn wrap(source: &Source, tokens: &[Token], signature: &Signature) -> Source {
+    with_driver(source, &main_body(tokens, signature))
+}
+
+pub(super) fn wrap_class(source: &Source, class: &Class) -> Source {
+    let arguments = |method: &Method| {
+        let read = |each: &Parameter| format!("io.argument(&[{}])", sizes(&each.of, ", "));
+        Vec::from_iter(method.parameters.iter().map(read)).join(", ")
+    };
+    let mut body = format!(
+        "let mut io = cairn_driver::Io::start(-1, 1);\nlet calls = io.start_calls();\n\
+         let mut object = {}::new({});\nio.no_result();\n\
+         for call in &calls[1..] {{\nio.next_call();\nmatch call.as_str() {{\n",
+        class.constructor.name,
+        arguments(&class.constructor)
+    );
+    for method in &class.methods {
+        let output = match &method.result {
+            Some(of) => format!(
+                "cairn_driver::Value::write(&result, &mut io, &[{}])",
+                sizes(of, ", ")
+            ),
+            None => "io.no_result()".into(),
+        };
+        let (called, name, arguments) = (&method.called, &method.name, arguments(method));
+        _ = writeln!(
+            body,
+            "{called:?} => {{ let result = object.{name}({arguments}); {output} }}"
+        );
+    }
+    with_driver(
+        source,
+        &(body + "_ => unreachable!(),\n}\n}\nio.finish_calls();\n"),
+    )
+}
+
+fn with_driver(source: &Source, body: &str) -> Source {
+    let file = main_file_name(source);
+    let driver = format!(
+        "use cairn_driver::site::*;\ninclude!({file:?});\nmod cairn_driver {{\n{RUST_DRIVER}}}\nfn main() {{\n{body}}}\n"
+    );
     let mut wrapped = source.clone();
-    let driver = driver(main_file_name(source), tokens, signature);
     wrapped.add_driver(&beside_main(source, "driver.rs"), driver);
     wrapped
 }
 
-fn driver(file: &str, tokens: &[Token], signature: &Signature) -> String {
+fn main_body(tokens: &[Token], signature: &Signature) -> String {
     let plain = |name: &str| name.replace('_', "").to_lowercase();
     let exact = snake_case(&signature.name);
     let functions =
@@ -85,9 +125,7 @@ fn driver(file: &str, tokens: &[Token], signature: &Signature) -> String {
         "io.finish(&{result}, &[{}]);",
         sizes(&signature.result, ", ")
     );
-    format!(
-        "use cairn_driver::site::*;\ninclude!({file:?});\nmod cairn_driver {{\n{RUST_DRIVER}}}\nfn main() {{\n{body}}}\n"
-    )
+    body
 }
 
 /// The words of each parameter of the function whose name starts `tokens`.

@@ -3,6 +3,7 @@
 //! Named sizes become hidden parameters here, so that a driver only has to read
 //! a flat list of values, each of whose sizes is given, fixed or read earlier.
 
+use super::outline::Outline;
 use crate::base::diagnostic::{Diagnostic, Place, Result};
 use crate::base::text;
 
@@ -36,6 +37,8 @@ pub(super) enum Kind {
     String,
     List,
     Tree,
+    /// Whatever the JSON holds. Only a script's own signature has it.
+    Any,
 }
 
 impl Kind {
@@ -43,7 +46,7 @@ impl Kind {
         KINDS
             .iter()
             .find(|(_, kind)| *kind == self)
-            .map_or("", |(name, _)| name)
+            .map_or("any", |(name, _)| name)
     }
 }
 
@@ -68,7 +71,7 @@ pub(super) struct Type {
 
 impl Type {
     /// What its JSON starts with, where the plain form can't start so.
-    fn opener(&self) -> Option<char> {
+    pub fn opener(&self) -> Option<char> {
         match self.kind {
             _ if !self.sizes.is_empty() => Some('['),
             Kind::List | Kind::Tree => Some('['),
@@ -108,6 +111,13 @@ pub struct Signature {
 
 impl Signature {
     pub fn parse(text: &str) -> Result<Self> {
+        if Outline::parse(text).is_some() {
+            return Err(
+                Diagnostic::input("this problem has no signature of its own")
+                    .cause("it is made of pasted examples, so each solution's source gives one")
+                    .fix("start from the site's template, or state one in generators/signature"),
+            );
+        }
         let text = text::decode(text.as_bytes());
         let mut parser = Parser {
             text: &text,

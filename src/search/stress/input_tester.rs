@@ -1,8 +1,10 @@
 //! Runs the reference and then the solution on one input.
 
+use std::borrow::Cow;
 use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::Duration;
 
 use super::Counterexample;
@@ -14,6 +16,7 @@ use crate::base::text;
 use crate::judge::{self, Context, Run, RunFile, Runner, TestRunner};
 use crate::language::{Program, Source};
 use crate::problem::{Problem, Test};
+use crate::spec::calls::Interface;
 
 /// A brute force is not held to the problem's limits.
 const REFERENCE_TIME_MS: u64 = 3000;
@@ -22,12 +25,17 @@ const REFERENCE_MEMORY: u64 = 1024 * MIB;
 const KEPT_OUTPUT: u64 = MIB;
 
 /// The two programs, and how their outputs are compared.
+#[derive(Clone)]
 pub struct Programs<'a> {
     pub problem: &'a Problem,
     pub solution: &'a Program,
-    /// `None` where an interactor needs no answer.
+    /// `None` where nothing needs an answer, or nothing can give one.
     pub reference: Option<&'a Program>,
     pub checker_args: Vec<String>,
+    /// If not, only a crash or a limit is a failure.
+    pub checks_output: bool,
+    /// Where the programs take in JSON what a spec draws.
+    pub interface: Option<Arc<Interface>>,
 }
 
 impl<'a> Programs<'a> {
@@ -42,12 +50,26 @@ impl<'a> Programs<'a> {
             solution,
             reference: reference.filter(|_| Self::need_answers(problem)),
             checker_args,
+            checks_output: true,
+            interface: None,
         }
+    }
+
+    /// What the programs read for an input that was drawn.
+    pub fn given<'b>(&self, input: &'b [u8]) -> Result<Cow<'b, [u8]>> {
+        given(self.interface.as_deref(), input)
     }
 
     /// Whether a reference can, and must, be run on the input alone.
     pub fn need_answers(problem: &Problem) -> bool {
         problem.interactor.is_none() && problem.passes <= 1
+    }
+}
+
+fn given<'a>(interface: Option<&Interface>, input: &'a [u8]) -> Result<Cow<'a, [u8]>> {
+    match interface {
+        Some(interface) => interface.to_json(input).map(Cow::Owned),
+        None => Ok(Cow::Borrowed(input)),
     }
 }
 
@@ -80,6 +102,7 @@ pub struct InputTester {
     reference: Option<Runner>,
     pub test_runner: TestRunner,
     test: Test,
+    interface: Option<Arc<Interface>>,
 }
 
 impl InputTester {
@@ -93,10 +116,15 @@ impl InputTester {
         let reference = programs
             .reference
             .map(|program| Runner::for_solution(cx, problem, program, limits));
+        let mut test_runner = TestRunner::new(cx, problem, programs.solution)?;
+        if !programs.checks_output {
+            test_runner.accept_any_output();
+        }
         Ok(Self {
             cache: cx.cache.clone(),
+            interface: programs.interface.clone(),
             reference: reference.transpose()?,
-            test_runner: TestRunner::new(cx, problem, programs.solution)?,
+            test_runner,
             test: Test {
                 name: "stress".into(),
                 checker_args: programs.checker_args.clone(),
@@ -106,7 +134,9 @@ impl InputTester {
     }
 
     /// A checker's failure is an error that names the kept input.
-    pub fn compare(&mut self, input: &[u8]) -> Result<Comparison> {
+    /// A counterexample holds the input as it was drawn, since that is what can be shrunk.
+    pub fn compare(&mut self, drawn: &[u8]) -> Result<Comparison> {
+        let input = &*given(self.interface.as_deref(), drawn)?;
         let input_file = RunFile::holding(&self.cache, input)?;
         self.test.input = input_file.path().to_owned();
         let mut reference_time = Duration::ZERO;
@@ -127,7 +157,7 @@ impl InputTester {
                 input,
             )),
             _ => Ok(Comparison::Failed(Box::new(Counterexample {
-                input: input.to_vec(),
+                input: drawn.to_vec(),
                 expected: self
                     .test
                     .answer

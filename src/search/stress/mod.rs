@@ -1,5 +1,6 @@
 //! Looks for an input on which a solution fails, and makes it as small as it can be.
 
+mod beyond_reference;
 mod counterexample;
 mod evidence;
 mod input_tester;
@@ -10,6 +11,7 @@ mod search;
 mod shrink;
 mod size_schedule;
 
+pub use self::beyond_reference::search_large_inputs;
 pub use self::counterexample::Counterexample;
 pub use self::input_tester::{
     Comparison, InputTester, Programs, is_overwhelmed, keep, reference_source, with_input,

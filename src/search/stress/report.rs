@@ -21,8 +21,22 @@ pub fn render(
     if report.guided > 0 {
         inputs += &format!(", then {} guided", report.guided);
     }
+    if let Some((count, _)) = report.beyond_reference {
+        inputs += &format!(", and {count} large ones alone");
+    }
     let time = style::duration(report.elapsed.as_secs_f64() * 1000.0);
     let mut out = match &report.found {
+        Some(found) if report.is_find_unanswered => format!(
+            "{} {solution} fails ({inputs}, {time}, seed {})\n{}",
+            style::verdict(found.result.verdict),
+            report.seed,
+            counterexample(found)
+        ),
+        None if !report.is_checked => format!(
+            "{}  {solution} never crashes or passes a limit, but no answer was checked ({inputs}, {time}, seed {})\n",
+            paint(WARN.bold(), "??"),
+            report.seed
+        ),
         Some(found) => format!(
             "{} {solution} fails against {reference} ({inputs}, {time}, seed {})\n{}",
             style::verdict(found.result.verdict),
@@ -49,6 +63,16 @@ pub fn render(
         }
         if let Some(limitation) = &report.limitation {
             out += &field("note", limitation);
+        }
+        if let Some((_, size)) = report.beyond_reference {
+            let words = format!("alone, it never crashes or passes a limit on sizes up to {size}");
+            out += &field("beyond", &words);
+        }
+        if report.left_out > 0 {
+            let inputs = text::count(report.left_out as usize, "input");
+            let words =
+                format!("the reference crashed on {inputs}, which the problem may rule out");
+            out += &field("left out", &words);
         }
     }
     out + &next_steps

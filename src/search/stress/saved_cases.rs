@@ -89,6 +89,14 @@ pub fn save(folder: &Path, found: &Counterexample) -> Result<PathBuf> {
     Ok(input)
 }
 
+/// Saves an input that has no answer, and so is no case for `judge`. Gives its path.
+pub fn save_unanswered(input: &[u8]) -> Result<PathBuf> {
+    let name = format!("{}.in", short(&Key::new().with(input)));
+    let path = Path::new(ROOT).with_file_name("inputs").join(name);
+    write_atomically(&path, input)?;
+    Ok(path)
+}
+
 /// Saves a find on a problem, and makes it the verdict of a judgement that had passed, as the next one will.
 pub fn add_to_judgement(
     cx: &Context,

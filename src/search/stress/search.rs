@@ -22,6 +22,8 @@ const SHRINK_TIME: Duration = Duration::from_secs(20);
 /// With nothing to shrink by, how long to look for a smaller failure after the first.
 const SEARCH_AFTER_FIND: Duration = Duration::from_secs(1);
 
+const CRASHES_BEFORE_BLAME: u64 = 60;
+
 /// These get ordinary runs: most bugs show before a second build would be ready, and the
 /// schedule learns from each what the reference can take.
 const UNSCREENED: u64 = 220;
@@ -38,6 +40,12 @@ pub struct SearchOptions<'a> {
     pub iterations: Option<u64>,
     /// The solution's and the reference's, if batch runs may screen the inputs.
     pub sources: Option<[&'a Source; 2]>,
+    /// How much sooner to stop if a slow reference holds the sizes back.
+    pub spared_if_slow: Duration,
+    /// Draws only inputs above this size, and mostly the largest.
+    pub above_size: Option<u64>,
+    /// Takes an input on which the reference crashes for one that breaks a rule that the spec lacks.
+    pub trusts_reference: bool,
 }
 
 #[derive(Debug)]
@@ -56,6 +64,14 @@ pub struct StressResult {
     pub limitation: Option<String>,
     /// The largest size that the reference proved fit for, with values of any size.
     pub affordable_size: Option<u64>,
+    /// How many inputs were left out because the reference crashed.
+    pub left_out: u64,
+    /// Whether anything checked the outputs.
+    pub is_checked: bool,
+    /// How many inputs the solution then ran on alone, and the largest size among them.
+    pub beyond_reference: Option<(u64, u64)>,
+    /// Whether the input that was found comes with no answer to check a mended solution by.
+    pub is_find_unanswered: bool,
     /// Why finding nothing may prove nothing.
     pub doubts: Vec<String>,
     pub found: Option<Counterexample>,
@@ -85,8 +101,10 @@ pub fn search(
 ) -> Result<StressResult> {
     let started = Instant::now();
     let state = Mutex::new(State {
-        schedule: SizeSchedule::new(inputs.spec().map(Spec::shapes).unwrap_or_default()),
+        schedule: SizeSchedule::new(inputs.spec().map(Spec::shapes).unwrap_or_default())
+            .above(plan.above_size),
         next: 0,
+        left_out: 0,
         end: plan.iterations.unwrap_or(u64::MAX),
         deadline: started + plan.time,
         evidence: Evidence::default(),
@@ -178,6 +196,10 @@ pub fn search(
         largest_size: state.largest_size,
         limitation: state.schedule.limitation(),
         affordable_size: state.schedule.affordable_size(),
+        left_out: state.left_out,
+        is_checked: programs.checks_output,
+        beyond_reference: None,
+        is_find_unanswered: !programs.checks_output,
         doubts,
         found,
     })
@@ -195,6 +217,7 @@ struct Search<'a> {
 struct State {
     schedule: SizeSchedule,
     next: u64,
+    left_out: u64,
     /// No iteration from this one on is needed.
     end: u64,
     deadline: Instant,
@@ -251,7 +274,9 @@ impl Search<'_> {
 
     fn take(&self) -> Option<u64> {
         let mut state = self.state();
-        let open = state.next < state.end && (state.next == 0 || Instant::now() < state.deadline);
+        let spared = self.plan.spared_if_slow * u32::from(state.schedule.is_held_back());
+        let has_time = state.next == 0 || Instant::now() + spared < state.deadline;
+        let open = state.next < state.end && has_time;
         if !open {
             return None;
         }
@@ -308,7 +333,11 @@ impl Search<'_> {
             }
             drop(state);
             if let Some(screen) = self.screen.get().filter(|_| cleared.len() == 0) {
-                let inputs = Vec::from_iter(cases[index..].iter().map(|case| &case.input[..]));
+                let given = cases[index..]
+                    .iter()
+                    .map(|case| self.programs.given(&case.input));
+                let given: Vec<_> = given.collect::<Result<_>>()?;
+                let inputs = Vec::from_iter(given.iter().map(|input| &input[..]));
                 cleared = screen.clear(self.cx, &inputs)?.into_iter();
             }
             match cleared.next().flatten() {
@@ -334,6 +363,7 @@ impl Search<'_> {
                 self.note_pass(case, reference_time, output.as_deref());
             }
             Comparison::Failed(found) => self.note_failure(case.iteration, *found),
+            Comparison::ReferenceFailed(run) if self.leaves_out(&run) => {}
             Comparison::ReferenceFailed(run) => {
                 let step_back = |(step, _)| self.state().schedule.step_back(step);
                 if !(input_tester::is_overwhelmed(&run) && case.drawn.is_some_and(step_back)) {
@@ -342,6 +372,16 @@ impl Search<'_> {
             }
         }
         Ok(())
+    }
+
+    /// A reference that has crashed again and again, and never answered, is just broken.
+    fn leaves_out(&self, run: &Run) -> bool {
+        let mut state = self.state();
+        let may_be_sound = state.evidence.runs > 0 || state.left_out < CRASHES_BEFORE_BLAME;
+        let is_left_out =
+            self.plan.trusts_reference && may_be_sound && !input_tester::is_overwhelmed(run);
+        state.left_out += u64::from(is_left_out);
+        is_left_out
     }
 
     fn generated(&self, generator: &mut Runner, iteration: u64) -> Result<Vec<u8>> {
@@ -428,6 +468,7 @@ impl Search<'_> {
     }
 
     fn blame_reference(&self, run: Run, input: &[u8]) -> Result<()> {
+        let input = &*self.programs.given(input)?;
         let blame = run.or_blame("the reference", "an input").map(drop);
         blame.map_err(|error| input_tester::with_input(&self.cx.cache, error, input))
     }

@@ -52,6 +52,8 @@ pub struct SizeSchedule {
     /// The largest size that the reference has managed.
     proven: u64,
     quickest: Duration,
+    /// If small sizes have been tried already, the largest of them.
+    floor: Option<u64>,
 }
 
 impl SizeSchedule {
@@ -62,10 +64,38 @@ impl SizeSchedule {
             values_cap: VALUE_BOUNDS.len() - 1,
             proven: 0,
             quickest: Duration::MAX,
+            floor: None,
         }
     }
 
+    /// With a `floor` it draws only larger inputs, and every other one as large as can be.
+    pub fn above(self, floor: Option<u64>) -> Self {
+        Self { floor, ..self }
+    }
+
     pub fn step(&self, iteration: u64, rng: &mut Rng) -> Step {
+        match self.floor {
+            Some(floor) => self.large_step(floor, iteration, rng),
+            None => self.rising_step(iteration, rng),
+        }
+    }
+
+    fn large_step(&self, floor: u64, iteration: u64, rng: &mut Rng) -> Step {
+        if iteration.is_multiple_of(2) {
+            return Step {
+                size: TOP,
+                values: VALUE_BOUNDS.len() - 1,
+                shape: self.shapes[(iteration / 2) as usize % self.shapes.len()],
+            };
+        }
+        Step {
+            size: floor.saturating_add(spread(TOP, rng)).min(TOP),
+            values: rng.index(VALUE_BOUNDS.len()),
+            shape: self.shapes[rng.index(self.shapes.len())],
+        }
+    }
+
+    fn rising_step(&self, iteration: u64, rng: &mut Rng) -> Step {
         let round = iteration / LARGEST_EVERY;
         let ceiling = ceiling(round);
         let climbing = ceiling < TOP;
@@ -120,6 +150,10 @@ impl SizeSchedule {
             cap => cap.min(self.proven),
         };
         VALUE_BOUNDS[self.values_cap].is_none().then_some(size)
+    }
+
+    pub fn is_held_back(&self) -> bool {
+        self.size_cap < TOP || VALUE_BOUNDS[self.values_cap].is_some()
     }
 
     /// What was held back for the reference's sake.

@@ -3,6 +3,7 @@ import java.io.IOException;
 import java.io.PrintStream;
 import java.lang.reflect.Array;
 import java.lang.reflect.Constructor;
+import java.lang.reflect.Executable;
 import java.lang.reflect.Field;
 import java.lang.reflect.GenericArrayType;
 import java.lang.reflect.InvocationTargetException;
@@ -13,8 +14,10 @@ import java.lang.reflect.Type;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 
 /**
  * Reads a function's arguments, calls it, and prints its result, in the plain form or as JSON.
@@ -48,7 +51,7 @@ class cairn_driver {
         for (String type : plan.split(" ")) types.add(type.split(","));
         String[] resultType = types.remove(types.size() - 1);
         for (String[] type : types) if (!type[0].equals("_")) passed.add(type);
-        Method method = choose(name, passed);
+        Method method = (Method) choose(Class.forName("Solution").getDeclaredMethods(), name, passed);
         List<Object> arguments = new ArrayList<>();
         for (String[] type : types) {
             if (!type[0].equals("_")) arguments.add(read(method.getGenericParameterTypes()[arguments.size()], type, 1));
@@ -59,18 +62,79 @@ class cairn_driver {
 
         Constructor<?> constructor = method.getDeclaringClass().getDeclaredConstructor();
         constructor.setAccessible(true);
-        method.setAccessible(true);
         try {
             Object result = method.invoke(constructor.newInstance(), arguments.toArray());
             write(inPlace < 0 ? result : arguments.get(inPlace), resultType, 1);
         } catch (InvocationTargetException wrapper) {
-            Throwable error = wrapper.getCause();
-            StackTraceElement[] frames = error.getStackTrace();
-            int own = frames.length;
-            while (own > 1 && frames[own - 1].getClassName().matches("cairn_.*|.*\\.reflect\\..*")) own--;
-            error.setStackTrace(Arrays.copyOf(frames, own));
-            throw error;
+            throw ownError(wrapper);
         }
+        print(results);
+    }
+
+    /** Makes an object and calls its methods. The plan has a line for each: two names, and then its types. */
+    static void design(String plan) throws Throwable {
+        PrintStream results = System.out;
+        System.setOut(System.err);
+        input = readInput();
+        json = true;
+        Class<?> owner = Class.forName(plan.split(" ")[1]);
+        Call constructor = null;
+        Map<String, Call> methods = new HashMap<>();
+        for (String line : plan.split(";")) {
+            String[] words = line.split(" ");
+            if (constructor == null) constructor = new Call(owner.getDeclaredConstructors(), words);
+            else methods.put(words[0], new Call(owner.getDeclaredMethods(), words));
+        }
+        String[] names = (String[]) read(String[].class, new String[] {"string", "-1"}, 1);
+        try {
+            Object instance = ((Constructor<?>) constructor.target).newInstance(constructor.readArguments());
+            output.append("[null");
+            for (int i = 1; i < names.length; i++) {
+                Call call = methods.get(names[i]);
+                Object result = ((Method) call.target).invoke(instance, call.readArguments());
+                output.append(',');
+                write(result, call.result, 1);
+            }
+        } catch (InvocationTargetException wrapper) {
+            throw ownError(wrapper);
+        }
+        output.append(']');
+        print(results);
+    }
+
+    private static class Call {
+        final List<String[]> types = new ArrayList<>();
+        final String[] result;
+        final Executable target;
+
+        Call(Executable[] candidates, String[] words) {
+            for (int i = 2; i < words.length; i++) types.add(words[i].split(","));
+            result = types.remove(types.size() - 1);
+            target = choose(candidates, words[1], types);
+        }
+
+        /** Two brackets stand before each list of arguments. */
+        Object[] readArguments() throws Exception {
+            character();
+            character();
+            Type[] declared = target.getGenericParameterTypes();
+            Object[] arguments = new Object[declared.length];
+            for (int i = 0; i < declared.length; i++) arguments[i] = read(declared[i], types.get(i), 1);
+            return arguments;
+        }
+    }
+
+    /** What the solution threw, with only its own calls in the trace. */
+    private static Throwable ownError(InvocationTargetException wrapper) {
+        Throwable error = wrapper.getCause();
+        StackTraceElement[] frames = error.getStackTrace();
+        int own = frames.length;
+        while (own > 1 && frames[own - 1].getClassName().matches("cairn_.*|.*\\.reflect\\..*")) own--;
+        error.setStackTrace(Arrays.copyOf(frames, own));
+        return error;
+    }
+
+    private static void print(PrintStream results) throws IOException {
         results.write(output.append('\n').toString().getBytes(StandardCharsets.UTF_8));
         results.flush();
     }
@@ -84,10 +148,10 @@ class cairn_driver {
     }
 
     /** The overload whose parameters fit best, and of those a public one. */
-    private static Method choose(String name, List<String[]> types) throws Exception {
-        Method best = null;
+    private static Executable choose(Executable[] candidates, String name, List<String[]> types) {
+        Executable best = null;
         int bestScore = -1;
-        for (Method method : Class.forName("Solution").getDeclaredMethods()) {
+        for (Executable method : candidates) {
             if (!method.getName().equals(name) || method.getParameterCount() != types.size()) continue;
             int score = Modifier.isPublic(method.getModifiers()) ? 1 : 0;
             for (int i = 0; i < types.size(); i++) score += fit(method.getGenericParameterTypes()[i], types.get(i));
@@ -97,6 +161,7 @@ class cairn_driver {
             }
         }
         if (best == null) throw new NoSuchMethodError("Solution has no `" + name + "` with the problem's parameters");
+        best.setAccessible(true);
         return best;
     }
 

@@ -26,6 +26,11 @@ class Reader {
     return this.text[this.at];
   }
 
+  passBracket() {
+    this.peek();
+    this.at++;
+  }
+
   word() {
     const quoted = this.peek() === '"' && this.json;
     const { text, at: start } = this;
@@ -44,6 +49,8 @@ class Reader {
    * @returns {any}
    */
   read(kind, sizes) {
+    if (kind === "any" && this.peek() === "[") return this.array(kind, [-1]);
+    if (kind === "any") return this.peek() === '"' ? this.word() : JSON.parse(this.word());
     if (sizes.length) return this.array(kind, sizes);
     if (kind === "ListNode") {
       return this.array("int", [-1]).reduceRight((next, value) => new site.ListNode(value, next), null);
@@ -106,7 +113,10 @@ function show(value, kind, sizes, json) {
   const isNode = kind === "ListNode" || kind === "TreeNode";
   if (isNode && !sizes.length) return show(flatten(value, kind), "int", [-1], json);
   if (value === null || value === undefined) return String(value);
-  if (sizes.length) {
+  if (kind === "any" && typeof value === "object" && "val" in value) {
+    return show(value, "left" in value ? "TreeNode" : "ListNode", [], json);
+  }
+  if (kind === "any" ? typeof value === "object" : sizes.length) {
     const inner = sizes.slice(1);
     const items = Array.from(value, (item) => show(item, kind, inner, json));
     const gap = inner.length || isNode || kind === "string" ? "\n" : kind === "char" ? "" : " ";
@@ -118,6 +128,29 @@ function show(value, kind, sizes, json) {
 }
 
 /**
+ * Loads the solution, prints what `solve` then gives, and sends all that they print to stderr.
+ * @param {string} file
+ * @param {() => string} solve
+ */
+function answer(file, solve) {
+  Object.defineProperty(process, "stdout", { get: () => process.stderr });
+  // Node 10's console has taken hold of the real one already.
+  Object.defineProperty(console, "_stdout", { get: () => process.stderr });
+  Object.assign(global, site, { require, module, exports });
+  let output;
+  try {
+    vm.runInThisContext(fs.readFileSync(path.join(__dirname, file), "utf8"), { filename: file });
+    output = Buffer.from(`${solve()}\n`);
+  } catch (error) {
+    const lines = String(error instanceof Error ? error.stack : error).split("\n");
+    console.error(lines.filter((line) => !line.includes(__filename) && !/node:|[( ]internal\/|\(vm\.js:/.test(line)).join("\n"));
+    process.exitCode = 1;
+    return;
+  }
+  for (let done = 0; done < output.length; ) done += fs.writeSync(1, output, done);
+}
+
+/**
  * @param {string} file
  * @param {string} name
  * @param {number} index
@@ -126,35 +159,50 @@ function show(value, kind, sizes, json) {
  * @param {string} plan
  */
 function run(file, name, index, opener, inPlace, plan) {
-  Object.defineProperty(process, "stdout", { get: () => process.stderr });
-  // Node 10's console has taken hold of the real one already.
-  Object.defineProperty(console, "_stdout", { get: () => process.stderr });
   const text = fs.readFileSync(0, "utf8");
   const json = index < 0 ? opener === 1 : text.trimStart().split(/\s+/, index + 1)[index].charCodeAt(0) === opener;
   const types = plan.split(" ").map((type) => type.split(","));
   const [resultKind, ...resultSizes] = types.pop() || [];
   const reader = new Reader(text, json);
+  /** @type {any[]} */
   const values = [];
   for (const [kind, ...sizes] of types) {
     const value = kind === "_" && json ? 0 : reader.read(kind, sizes.map(Number));
     reader.earlier.push(value);
     if (kind !== "_") values.push(value);
   }
-
-  Object.assign(global, site, { require, module, exports });
-  let result;
-  try {
-    vm.runInThisContext(fs.readFileSync(path.join(__dirname, file), "utf8"), { filename: file });
+  answer(file, () => {
     const method = `((solution) => solution.${name}.bind(solution))(new Solution())`;
-    result = vm.runInThisContext(`typeof ${name} === "function" ? ${name} : ${method}`)(...values);
-  } catch (error) {
-    const lines = String(error instanceof Error ? error.stack : error).split("\n");
-    console.error(lines.filter((line) => !line.includes(__filename) && !/node:|[( ]internal\/|\(vm\.js:/.test(line)).join("\n"));
-    process.exitCode = 1;
-    return;
-  }
-  const output = Buffer.from(`${show(inPlace < 0 ? result : values[inPlace], resultKind, resultSizes.map(Number), json)}\n`);
-  for (let done = 0; done < output.length; ) done += fs.writeSync(1, output, done);
+    const result = vm.runInThisContext(`typeof ${name} === "function" ? ${name} : ${method}`)(...values);
+    return show(inPlace < 0 ? result : values[inPlace], resultKind, resultSizes.map(Number), json);
+  });
 }
 
-module.exports = { run };
+/**
+ * Makes an object and calls its methods. `plan` has a line for each: two names, and then its types.
+ * @param {string} file
+ * @param {string} plan
+ */
+function design(file, plan) {
+  const reader = new Reader(fs.readFileSync(0, "utf8"), true);
+  const lines = plan.split(";").map((line) => line.split(" "));
+  const calls = reader.array("string", [-1]);
+  answer(file, () => {
+    /** @type {any} */
+    let instance;
+    const results = calls.map((called, index) => {
+      const [, name, ...codes] = (index && lines.find((line) => line[0] === called)) || lines[0];
+      const types = codes.map((code) => code.split(","));
+      const [resultKind, ...resultSizes] = types.pop() || [];
+      // Two brackets stand before each list of arguments.
+      reader.passBracket();
+      reader.passBracket();
+      const values = types.map(([kind, ...sizes]) => reader.read(kind, sizes.map(Number)));
+      const result = index ? instance[name](...values) : (instance = new (vm.runInThisContext(name))(...values));
+      return resultKind === "void" ? "null" : show(result, resultKind, resultSizes.map(Number), true);
+    });
+    return `[${results.join(",")}]`;
+  });
+}
+
+module.exports = { run, design };

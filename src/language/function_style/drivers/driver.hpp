@@ -4,6 +4,21 @@
 
 #include <cassert>  // Newer versions of <bits/stdc++.h> leave it out.
 
+#ifdef __cpp_explicit_this_parameter
+#define CAIRN_THIS this
+#define cairn_recursive
+#elif __cplusplus >= 201402L
+#define CAIRN_THIS
+// Passes itself to a lambda as its first argument.
+template <class Lambda> struct cairn_recursion {
+    mutable Lambda lambda;
+    template <class... Arguments> decltype(auto) operator()(Arguments &&...arguments) const {
+        return lambda(*this, std::forward<Arguments>(arguments)...);
+    }
+};
+template <class Lambda> cairn_recursion<Lambda> cairn_recursive(Lambda lambda) { return {std::move(lambda)}; }
+#endif
+
 namespace cairn_driver {
 
 // An array's length; -1 if it comes with the array; -2 - k if it is parameter k.
@@ -227,5 +242,34 @@ template <class T> void cairn_finish(const T &value, std::initializer_list<int> 
     emit('\n');
     flush();
 }
+
+// For a class, a test holds the names of the calls and then the arguments of each.
+static std::vector<std::string> calls;
+static size_t current_call;
+
+inline void pass_bracket() { peek(), next(); }
+
+// Stops at the arguments of the constructor.
+inline void cairn_start_calls() {
+    const int sizes[] = {-1};
+    json = true;
+    get(calls, sizes);
+    pass_bracket(), pass_bracket();
+    emit('[');
+}
+
+// Stops at the arguments of the next call; after the last, ends the output.
+inline bool cairn_next_call() {
+    pass_bracket(), pass_bracket();
+    if (++current_call < calls.size()) return emit(','), true;
+    emit("]\n");
+    flush();
+    return false;
+}
+
+inline bool cairn_is_call(const char *name) { return calls[current_call] == name; }
+inline void cairn_no_result() { emit("null"); }
+template <class T> void cairn_argument(T &value, std::initializer_list<int> sizes) { get(value, sizes.begin()); }
+template <class T> void cairn_give(const T &value, std::initializer_list<int> sizes) { put(value, sizes.begin()); }
 
 }  // namespace cairn_driver

@@ -9,7 +9,7 @@ sys.path.append(FOLDER)
 
 import json
 from itertools import islice
-from typing import Any, Iterator, List, Optional
+from typing import Any, Callable, Dict, Iterable, Iterator, List, Optional
 
 # In the site's order: `builtins` comes late to bring back the `pow` that `math` hides.
 MODULES = (
@@ -17,6 +17,8 @@ MODULES = (
 ).split()
 RECURSION_LIMIT = 1_100_000
 FRAMES_SHOWN = 30
+# Held until the process ends, since freeing a large structure would only add to the solution's time.
+KEPT: List[Any] = []
 
 
 class ListNode:
@@ -92,11 +94,21 @@ def flatten(node: Any, kind: str) -> List[Optional[int]]:
     return [None if each is None else each.val for each in order]
 
 
+def kind_of(value: Any) -> str:
+    if hasattr(value, "val"):
+        return "TreeNode" if hasattr(value, "left") else "ListNode"
+    return {bool: "bool", float: "double", str: "string"}.get(type(value), "long")
+
+
 def show(value: Any, kind: str, sizes: List[int], as_json: bool) -> str:
     if not sizes and kind in ("ListNode", "TreeNode"):
         return show(flatten(value, kind), "int", [-1], as_json)
     if value is None:
         return "null"
+    if kind == "any" and isinstance(value, Iterable) and not isinstance(value, str):
+        sizes = [-1]
+    elif kind == "any":
+        return show(value, kind_of(value), [], as_json)
     if sizes:
         items = [show(item, kind, sizes[1:], as_json) for item in value]
         if as_json:
@@ -112,7 +124,7 @@ def show(value: Any, kind: str, sizes: List[int], as_json: bool) -> str:
     return str(int(value) if isinstance(value, bool) else value)
 
 
-def load(file: str, name: str) -> Any:
+def load(file: str) -> Dict[str, Any]:
     with open(os.path.join(FOLDER, file), "rb") as source:
         text = source.read()
     scope = {"__name__": "solution", "ListNode": ListNode, "TreeNode": TreeNode}
@@ -121,8 +133,7 @@ def load(file: str, name: str) -> Any:
     if b"Sorted" in text:
         exec("try:\n from sortedcontainers import *\nexcept ImportError:\n pass", scope)
     exec(compile(text, os.path.join(FOLDER, file), "exec"), scope)
-    solution: Any = scope.get("Solution")
-    return getattr(solution(), name) if solution else scope[name]
+    return scope
 
 
 def report(error: BaseException) -> None:
@@ -131,6 +142,8 @@ def report(error: BaseException) -> None:
 
     frames = [frame for frame in traceback.extract_tb(error.__traceback__, -FRAMES_SHOWN) if frame.filename != __file__]
     lines = traceback.format_list(frames) + traceback.format_exception_only(type(error), error)
+    if isinstance(error, NameError) and "'Sorted" in str(error):
+        lines.append("The site has the package sortedcontainers; install it for this Python.\n")
     sys.stderr.write("Traceback (most recent call last):\n" + "".join(lines).replace(FOLDER + os.sep, ""))
 
 
@@ -150,25 +163,63 @@ def read_arguments(text: str, types: List[List[str]], as_json: bool) -> List[Any
     return arguments
 
 
-def run(file: str, name: str, index: int, opener: int, in_place: int, plan: str) -> None:
-    """A size in `plan` is a length, -1 if it comes with the array, or -2 - k if it is parameter k."""
+def answer(solve: Callable[[], str]) -> None:
+    """Prints what `solve` gives, and sends all that it prints to stderr."""
     output = os.fdopen(os.dup(1), "w", encoding="utf-8")
     os.dup2(2, 1)
     sys.stdout = sys.stderr
-    text = sys.stdin.read()
-    as_json = bool(opener) if index < 0 else text.split(None, index + 1)[index][0] == chr(opener)
-    *types, (kind, *sizes) = [each.split(",") for each in plan.split()]
-    arguments = read_arguments(text, types, as_json)
-    del text
     sys.setrecursionlimit(RECURSION_LIMIT)
     try:
-        result = load(file, name)(*arguments)
-        print(show(arguments[in_place] if in_place >= 0 else result, kind, list(map(int, sizes)), as_json), file=output)
+        print(solve(), file=output)
     except Exception as error:
         report(error)
         sys.stderr.flush()
         os._exit(1)
     output.flush()
     sys.stderr.flush()
-    # Freeing a large structure would only add to the solution's time.
     os._exit(0)
+
+
+def run(file: str, name: str, index: int, opener: int, in_place: int, plan: str) -> None:
+    """A size in `plan` is a length, -1 if it comes with the array, or -2 - k if it is parameter k."""
+    text = sys.stdin.read()
+    as_json = bool(opener) if index < 0 else text.split(None, index + 1)[index][0] == chr(opener)
+    *types, (kind, *sizes) = [each.split(",") for each in plan.split()]
+    arguments = read_arguments(text, types, as_json)
+    del text
+
+    def solve() -> str:
+        scope = load(file)
+        solution = scope.get("Solution")
+        function = getattr(solution(), name) if solution else scope[name]
+        result = function(*arguments)
+        KEPT.append(result)
+        return show(arguments[in_place] if in_place >= 0 else result, kind, list(map(int, sizes)), as_json)
+
+    answer(solve)
+
+
+def design(file: str, plan: str) -> None:
+    """Makes an object and calls its methods. `plan` has a line for each: two names, and then its types."""
+    text = sys.stdin.read().lstrip()
+    names, end = json.JSONDecoder().raw_decode(text)
+    calls = zip(names, json.loads(text[end:]))
+    lines = [line.split() for line in plan.split(";")]
+    methods = {called: (name, [each.split(",") for each in types]) for called, name, *types in lines}
+
+    def built(values: List[Any], types: List[List[str]]) -> List[Any]:
+        return [build(value, kind, len(sizes)) for value, (kind, *sizes) in zip(values, types)]
+
+    def solve() -> str:
+        name, types = methods[lines[0][0]]
+        instance = load(file)[name](*built(next(calls)[1], types))
+        KEPT.append(instance)
+        results = ["null"]
+        for called, values in calls:
+            name, types = methods[called]
+            result = getattr(instance, name)(*built(values, types))
+            kind, *sizes = types[-1]
+            results.append("null" if kind == "void" else show(result, kind, [-1] * len(sizes), True))
+        return "[" + ",".join(results) + "]"
+
+    answer(solve)

@@ -86,6 +86,38 @@ impl Io {
 
     pub fn finish<T: Value>(mut self, value: &T, sizes: &[i32]) -> ! {
         value.write(&mut self, sizes);
+        self.exit()
+    }
+
+    /// For a class: reads the names of the calls, and stops at the arguments of the first.
+    pub fn start_calls(&mut self) -> Vec<String> {
+        let calls = Vec::read(self, &[-1]);
+        self.pass_two_brackets('[');
+        calls
+    }
+
+    pub fn next_call(&mut self) {
+        self.pass_two_brackets(',');
+    }
+
+    pub fn no_result(&mut self) {
+        self.output += "null";
+    }
+
+    pub fn finish_calls(mut self) -> ! {
+        self.output.push(']');
+        self.exit()
+    }
+
+    fn pass_two_brackets(&mut self, printed: char) {
+        for _ in 0..2 {
+            self.skip();
+            self.next();
+        }
+        self.output.push(printed);
+    }
+
+    fn exit(mut self) -> ! {
         self.output.push('\n');
         let written = self.results.write_all(self.output.as_bytes());
         std::process::exit(written.is_err() as i32)

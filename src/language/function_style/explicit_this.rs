@@ -1,0 +1,31 @@
+//! Lets a C++23 lambda that calls itself, `[&](this auto&& self, …)`, build where the compiler is older than the site's.
+//!
+//! Each such lambda is put inside `cairn_recursive(…)`, on the same lines. The driver
+//! defines that and `CAIRN_THIS`, as nothing and `this` where the compiler needs no help.
+
+use crate::language::lexer::{self, Token};
+
+pub(super) fn rewrite(text: &str, tokens: &[Token]) -> String {
+    // Each is an offset, how many bytes go, and what comes in.
+    let mut edits = Vec::new();
+    for at in lexer::find(tokens, &["]", "(", "this"]) {
+        let captures = tokens[..at].iter().rposition(|token| token.text == "[");
+        let outside = &tokens[at..];
+        let mut braces = outside.iter().filter(|it| it.depth <= tokens[at].depth);
+        let end = braces.find(|token| token.text == "}");
+        let is_declaration = ["auto", "const"].contains(&outside.get(3).map_or("", |it| it.text));
+        if let (Some(captures), Some(end), true) = (captures, end, is_declaration) {
+            edits.push((tokens[captures].span.start, 0, "cairn_recursive("));
+            edits.push((outside[2].span.start, "this".len(), "CAIRN_THIS"));
+            edits.push((end.span.end, 0, ")"));
+        }
+    }
+    edits.sort_unstable();
+    let (mut rewritten, mut copied) = (String::new(), 0);
+    for (offset, dropped, added) in edits {
+        rewritten += &text[copied..offset];
+        rewritten += added;
+        copied = offset + dropped;
+    }
+    rewritten + &text[copied..]
+}
