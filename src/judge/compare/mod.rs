@@ -137,11 +137,7 @@ fn compare_all(
     rules: &Rules,
 ) -> io::Result<Option<Mismatch>> {
     if rules.as_values {
-        let message = values::compare(output, answer, rules)?;
-        return Ok(message.map(|message| Mismatch {
-            message,
-            difference: None,
-        }));
+        return Ok(values::compare(output, answer, rules)?.map(Mismatch::plain));
     }
     if rules.order != Order::Fixed {
         let message = unordered::compare(output, answer, rules)?;

@@ -5,10 +5,13 @@
 
 use crate::language::lexer::{self, Token};
 
+/// Each costs a pass over the source.
+const MAX_LAMBDAS: usize = 100;
+
 pub(super) fn rewrite(text: &str, tokens: &[Token]) -> String {
     // Each is an offset, how many bytes go, and what comes in.
     let mut edits = Vec::new();
-    for at in lexer::find(tokens, &["]", "(", "this"]) {
+    for at in lexer::find(tokens, &["]", "(", "this"]).take(MAX_LAMBDAS) {
         let captures = tokens[..at].iter().rposition(|token| token.text == "[");
         let outside = &tokens[at..];
         let mut braces = outside.iter().filter(|it| it.depth <= tokens[at].depth);
