@@ -4,6 +4,7 @@ The shell loop alone takes minutes. BENCH_GRADE_SHARE=0.1 tries the suite on a t
 """
 
 import csv
+import json
 import os
 import random
 import re
@@ -136,7 +137,7 @@ def cost_of_a_class(bench: Bench, size: int) -> tuple[float, float]:
     seconds = time.perf_counter() - started
     require(process.returncode == 0, f"grading `{name}` exited with {process.returncode}")
     require_full_marks(bench, name, size)
-    pairs = len(list((bench.folder / f"{name}-marks/pairs").iterdir()))
+    pairs = len(json.loads((bench.folder / f"{name}-marks/results.json").read_text())["similar"])
     require(pairs == len(range(1, size, COPY_EVERY)), f"{pairs} close pairs were found in `{name}`")
     return seconds / size, peak_kib / 1024
 

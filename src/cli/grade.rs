@@ -70,6 +70,15 @@ pub struct Args {
     /// What feedback shows of the hidden tests [default: verdicts]
     #[arg(long, value_name = "LEVEL")]
     reveal: Option<RevealArg>,
+    /// Don't lead feedback with a small failing input, nor search for one
+    #[arg(long)]
+    no_failing_input: bool,
+    /// Earlier years' work, which is compared for copying and never graded
+    #[arg(long, value_name = "PATH")]
+    archive: Vec<PathBuf>,
+    /// The strength from which two programs are a close pair [default: 43%]
+    #[arg(long, value_name = "PERCENT", value_parser = grade::percentage)]
+    copy_threshold: Option<f64>,
     /// Code that you handed out, which is no sign of copying
     #[arg(long, value_name = "PATH")]
     starter: Vec<PathBuf>,
@@ -149,6 +158,7 @@ impl Args {
             replacement("scale", &self.scale, &file.scale),
             replacement("roster", &self.roster, &file.roster),
             replacement("reveal", &reveal, &file.reveal),
+            replacement("copy_threshold", &self.copy_threshold, &file.copy_threshold),
         ];
         let mut unused = file.unused;
         unused.extend(replaced.into_iter().flatten());
@@ -166,6 +176,12 @@ impl Args {
             scale: self.scale.clone().or(file.scale),
             roster: self.roster.clone().or(file.roster),
             reveal: reveal.or(file.reveal),
+            failing_input: self
+                .no_failing_input
+                .then_some(false)
+                .or(file.failing_input),
+            copy_threshold: self.copy_threshold.or(file.copy_threshold),
+            archives: [file.archives, self.archive.clone()].concat(),
             unused,
             all: self.all,
             problems: file.problems,
@@ -202,6 +218,7 @@ pub fn run(args: Args, app: &App) -> Result<Exit> {
                 .map_or(hunt::DEFAULT_TIME, Duration::from_millis)
         }),
         sanitize: args.sanitize,
+        runs_programs_here: args.queue.is_none() || args.hunt,
     };
     let graded = grade::grade_class(&cx, &*executor, &request)?;
 

@@ -7,26 +7,19 @@ use std::sync::Arc;
 
 use super::assignment::Assignment;
 use super::blob_store::BlobStore;
+use super::copies::{Author, Copies};
 use super::disputes::Dispute;
 use super::judgement_log::{JudgementLog, LogEntry};
 use super::mark::{Mark, MarkChange, MarkId, MarkStatus, rounded};
+use super::mistakes::Mistakes;
 use super::reveal::Reveal;
 use super::roster::{Roster, RosterEntry};
 use super::rubric::Heading;
-use super::similarity::{CommonCode, Pair};
 use super::sites::Site;
 use super::source_text::SourceText;
 use super::student::Student;
 use crate::base::diagnostic::Result;
 use crate::language::Toolchain;
-
-/// Two programs for one problem that are suspiciously alike.
-pub struct ClosePair {
-    pub problem: usize,
-    pub pair: Pair,
-    /// An index into [`Gradebook::common_code`].
-    pub group: usize,
-}
 
 pub struct Gradebook {
     pub assignment: Assignment,
@@ -41,7 +34,8 @@ pub struct Gradebook {
     /// What else concerns no one mark.
     pub notices: Vec<String>,
     pub disputes: Vec<Dispute>,
-    pub close_pairs: Vec<ClosePair>,
+    pub mistakes: Mistakes,
+    pub copies: Copies,
     pub changes: Vec<MarkChange>,
     /// How many programs this run judged.
     pub judged: usize,
@@ -50,8 +44,6 @@ pub struct Gradebook {
     pub judge_errors: usize,
     /// Each student's marks in turn.
     pub(super) marks: Vec<Mark>,
-    /// One for each problem and family of languages.
-    pub(super) common_code: Vec<CommonCode>,
     pub(super) log: JudgementLog,
     pub(super) blobs: BlobStore,
     pub(super) toolchain: Arc<Toolchain>,
@@ -129,6 +121,17 @@ impl Gradebook {
     pub fn sources(&self, id: MarkId) -> Result<Vec<SourceText>> {
         let files = self.mark(id).files.iter().copied();
         self.students[id.student].read_files(files, &self.blobs, &self.toolchain)
+    }
+
+    pub fn sources_of(&self, author: Author, problem: usize) -> Result<Vec<SourceText>> {
+        match author {
+            Author::Student(student) => self.sources(MarkId { student, problem }),
+            Author::Archived(index) => {
+                let program = &self.copies.archive.programs[index];
+                let student = &self.copies.archive.authors[program.author].student;
+                student.read_files(program.files.iter().copied(), &self.blobs, &self.toolchain)
+            }
+        }
     }
 
     /// Each file of a student's that no mark rests on, with the cause.

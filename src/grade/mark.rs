@@ -57,6 +57,8 @@ pub struct Mark {
     pub remark: Option<Box<str>>,
     /// What the course's rules took off `judged_score`, in words.
     pub deductions: Box<[String]>,
+    /// That guess, if the program did not earn full marks.
+    pub costly_guess: Option<Box<str>>,
     pub override_reason: Option<Box<str>>,
     /// What the teacher added to the score.
     pub adjustment: Option<f64>,

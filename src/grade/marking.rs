@@ -150,7 +150,7 @@ impl Marking<'_> {
         }
     }
 
-    fn job(&self, gradebook: &Gradebook, id: MarkId) -> Result<Job> {
+    pub fn job(&self, gradebook: &Gradebook, id: MarkId) -> Result<Job> {
         let problem = &gradebook.assignment.problems[id.problem];
         let files = &gradebook.mark(id).files;
         let student = &gradebook.students[id.student];
@@ -380,6 +380,8 @@ fn apply_judgement(
     mark.judged_score = Some(credit);
     if let Some(why) = guess {
         mark.remark = Some(why.into());
+        let is_doubtful = credit < rounded(max_score) && mark.chosen_file.is_none();
+        mark.costly_guess = is_doubtful.then(|| why.into());
     } else if let Some(test) = judgement.tests.iter().find(|test| test.near_limit) {
         mark.remark = Some(format!("`{}` ran close to the time limit", test.name).into());
     }

@@ -1,17 +1,23 @@
 //! Grades a class: a download in, a gradebook and its reports out.
 //!
 //! `run` takes the steps in turn: `intake` sorts files by student, `file_selection`
-//! finds each program, `marking` judges what the `judgement_log` lacks, `similarity`
-//! looks for copies, and `report` writes it all down. `sites` holds what we know of each
-//! course site. Nothing that is unclear, and no fault of ours, becomes a zero.
+//! finds each program, `marking` judges what the `judgement_log` lacks, `mistake_groups`
+//! sorts the failures, `copy_check` looks for copies, and `report` writes it all down. `sites`
+//! holds what we know of each course site. Nothing that is unclear, and no fault of ours, becomes a zero.
 
+mod archive;
 mod assignment;
 mod blob_store;
+mod copies;
+mod copy_check;
 mod csv_table;
 pub mod deadline;
 mod dependencies;
 mod disputes;
 mod enrolment;
+mod example;
+mod example_file;
+mod example_search;
 mod file_selection;
 mod final_score;
 mod generator_record;
@@ -25,6 +31,8 @@ mod lateness;
 mod logins;
 mod mark;
 mod marking;
+mod mistake_groups;
+mod mistakes;
 mod names;
 mod output_folder;
 mod overrides;

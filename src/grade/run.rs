@@ -1,28 +1,30 @@
 //! One run of the grader, from a download to the reports in the output folder.
 
-use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use super::archive::Archive;
 use super::assignment::Assignment;
 use super::blob_store::BlobStore;
+use super::copies::Copies;
+use super::copy_check;
 use super::generator_record::GeneratorRecord;
-use super::gradebook::{ClosePair, Gradebook};
+use super::gradebook::Gradebook;
 use super::hunt::Hunts;
 use super::intake::{self, Intake, SentWork};
 use super::judgement_log::JudgementLog;
 use super::lateness;
-use super::mark::MarkId;
 use super::marking::Marking;
+use super::mistake_groups;
+use super::mistakes::Mistakes;
 use super::output_folder::OutputFolder;
 use super::reference_check;
 use super::roster::Roster;
 use super::settings::Settings;
 use super::sites::Site;
-use super::source_text;
 use super::student::Class;
 use super::{import_table, unused_settings};
-use super::{names, overrides, previous_marks, report, roster_matching, similarity};
+use super::{names, overrides, previous_marks, report, roster_matching};
 use crate::base::diagnostic::{Diagnostic, IoContext, Result};
 use crate::judge::{Context, Executor};
 
@@ -40,6 +42,8 @@ pub struct GradeRequest<'a> {
     pub hunt: Option<Duration>,
     /// Judge with run-time checks, in the languages that have them.
     pub sanitize: bool,
+    /// Whether students' programs may run on this machine, and not only on a queue's workers.
+    pub runs_programs_here: bool,
 }
 
 pub struct GradedClass {
@@ -65,6 +69,9 @@ pub fn grade_class(
     cx.sandbox.hide(&absolute(request.out)?);
 
     let mut gradebook = open_gradebook(cx, request, &folder)?;
+    let mut archive = read_archive(cx, request, &gradebook)?;
+    gradebook.notices.append(&mut archive.notices);
+    gradebook.copies.archive = archive;
     let (overrides, unused_columns) = overrides::read(&folder.overrides(), &gradebook)?;
     gradebook.warnings = unused_settings::list(&request.settings, &gradebook);
     gradebook.warnings.extend(unused_columns);
@@ -96,8 +103,15 @@ pub fn grade_class(
     let import_notes = import_table::notes(&gradebook);
     gradebook.warnings.extend(import_notes);
 
+    let plan = mistake_groups::Plan {
+        is_wanted: request.settings.failing_input.unwrap_or(true),
+        may_run: request.runs_programs_here,
+    };
+    gradebook.mistakes = mistake_groups::find(&marking, &gradebook, plan, &folder.state)?;
+    gradebook.notices.extend(plan.notice(&gradebook));
+
     cx.stage("comparing", 0);
-    find_close_pairs(&mut gradebook)?;
+    copy_check::run(&mut gradebook, request.settings.copy_threshold)?;
 
     cx.stage("writing reports", 0);
     overrides::lay_out_rubric(&folder.overrides(), &gradebook)?;
@@ -155,13 +169,13 @@ fn open_gradebook(
         warnings: class.warnings,
         notices: class.notices,
         disputes: Vec::new(),
-        close_pairs: Vec::new(),
+        mistakes: Mistakes::default(),
+        copies: Copies::default(),
         changes: Vec::new(),
         judged: 0,
         reused: 0,
         judge_errors: 0,
         marks: Vec::new(),
-        common_code: Vec::new(),
         log: JudgementLog::open(&folder.judgement_log())?,
         blobs,
         toolchain: cx.toolchain.clone(),
@@ -172,7 +186,7 @@ fn read_class(intake: &Intake, request: &GradeRequest) -> Result<Class> {
     // The teacher's own files may lie among the submissions.
     let settings = &request.settings;
     let starters = settings.problems.iter().flat_map(|listed| &listed.starters);
-    let inputs = starters.chain(&settings.roster);
+    let inputs = starters.chain(&settings.roster).chain(&settings.archives);
     let mut skip: Vec<PathBuf> = inputs.flat_map(|path| path.canonicalize()).collect();
     for problem in &intake.assignment.problems {
         skip.push(problem.prepared.root.clone());
@@ -192,47 +206,20 @@ fn read_class(intake: &Intake, request: &GradeRequest) -> Result<Class> {
     Ok(class)
 }
 
-fn find_close_pairs(gradebook: &mut Gradebook) -> Result<()> {
-    for problem in 0..gradebook.assignment.problems.len() {
-        let groups = students_by_language(gradebook, problem);
-        let class_size = groups.iter().map(Vec::len).sum();
-        for students in groups {
-            let starter = &gradebook.assignment.problems[problem].starter;
-            let read = |student| gradebook.sources(MarkId { student, problem });
-            let (common, pairs) =
-                similarity::search(&students, class_size, starter, &gradebook.blobs, read)?;
-            let group = gradebook.common_code.len();
-            gradebook.common_code.push(common);
-            for pair in pairs {
-                gradebook.close_pairs.push(ClosePair {
-                    problem,
-                    pair,
-                    group,
-                });
-            }
-        }
+fn read_archive(cx: &Context, request: &GradeRequest, gradebook: &Gradebook) -> Result<Archive> {
+    let mut skip = vec![absolute(request.submissions)?, absolute(request.out)?];
+    for problem in &gradebook.assignment.problems {
+        skip.push(problem.prepared.root.clone());
     }
-    gradebook
-        .close_pairs
-        .sort_by(|a, b| similarity::strongest_first(&a.pair, &b.pair));
-    gradebook.close_pairs.truncate(similarity::MOST_PAIRS);
-    Ok(())
-}
-
-/// The students with a program for `problem`, in one group for each family of languages.
-///
-/// One member stands for a team.
-fn students_by_language(gradebook: &Gradebook, problem: usize) -> Vec<Vec<usize>> {
-    let mut groups: BTreeMap<&str, Vec<usize>> = BTreeMap::new();
-    let mut teams = HashSet::new();
-    for student in 0..gradebook.students.len() {
-        let team = gradebook.students[student].team.as_ref();
-        if team.is_none_or(|team| teams.insert(team))
-            && let Some(entry) = gradebook.file_names(MarkId { student, problem }).first()
-            && let Some(family) = source_text::family_of(&gradebook.toolchain, entry)
-        {
-            groups.entry(family).or_default().push(student);
-        }
+    let intake = Intake {
+        assignment: &gradebook.assignment,
+        toolchain: &cx.toolchain,
+        blobs: &gradebook.blobs,
+    };
+    let archive = Archive::read(&intake, &request.settings.archives, &skip)?;
+    // It holds working solutions.
+    for path in &request.settings.archives {
+        cx.sandbox.hide(&absolute(path)?);
     }
-    groups.into_values().collect()
+    Ok(archive)
 }

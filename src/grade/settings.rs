@@ -30,6 +30,12 @@ pub struct Settings {
     pub scale: Option<Vec<f64>>,
     pub roster: Option<PathBuf>,
     pub reveal: Option<Reveal>,
+    /// Whether feedback leads with a small failing input.
+    pub failing_input: Option<bool>,
+    /// The strength from which a pair is close, from 0 to 1.
+    pub copy_threshold: Option<f64>,
+    /// Earlier years' work.
+    pub archives: Vec<PathBuf>,
     /// Run every test, even those that can't change a score.
     pub all: bool,
     pub problems: Vec<Listed>,
@@ -97,6 +103,11 @@ impl Settings {
                 .read("roster", string)?
                 .map(|path| list.folder().join(path)),
             reveal: file.read("reveal", |reveal| reveal.choice(&REVEALS))?,
+            failing_input: file.read("failing_input", Yaml::flag)?,
+            copy_threshold: file.read("copy_threshold", share)?,
+            archives: (strings(file, "archive")?.iter())
+                .map(|path| list.folder().join(path))
+                .collect(),
             unused: list.unused_keys(Reader::Grade),
             all: false,
             problems,

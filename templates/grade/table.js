@@ -14,7 +14,7 @@
    * @property {number | null} column
    * @property {number} sign */
   /** @type {View} */
-  const view = { text: "", column: null, sign: 1, ...history.state };
+  const view = { text: "", column: null, sign: 1, ...history.state?.marks };
 
   /** @type {(a: HTMLElement, b: HTMLElement) => number} */
   const compare = (a, b) =>
@@ -48,7 +48,7 @@
     body.replaceChildren(...[...rows].sort((a, b) => sign * compare(a.cells[column], b.cells[column])));
   };
 
-  const remember = () => history.replaceState(view, "");
+  const remember = () => history.replaceState({ ...history.state, marks: view }, "");
 
   heads.forEach((head, column) => {
     head.addEventListener("click", () => {

@@ -213,6 +213,13 @@ impl Browser {
         self.post(&format!("{element}/value"), json!({ "text": text }));
     }
 
+    /// Sends keys to an element, as WebDriver spells them.
+    #[track_caller]
+    pub fn press(&self, selector: &str, keys: &str) {
+        let element = self.element("css selector", selector);
+        self.post(&format!("{element}/value"), json!({ "text": keys }));
+    }
+
     /// Script errors, refused resources and failed loads since the last call.
     pub fn errors(&self) -> Vec<String> {
         let log = self.post("/se/log", json!({ "type": "browser" }));

@@ -3,6 +3,7 @@
 mod agreement;
 mod calls;
 mod class;
+mod copies;
 mod deadlines;
 mod disputes;
 mod gradescope;
@@ -10,6 +11,8 @@ mod gradescope;
 mod hunting;
 mod intake;
 mod marks;
+#[cfg(feature = "analysis")]
+mod mistakes;
 mod pages;
 mod regrade;
 mod repositories;

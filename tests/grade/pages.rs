@@ -57,6 +57,7 @@ fn the_report_sorts_filters_and_shows_every_name_as_text() {
     browser.fill("#filter", "wa");
     assert_eq!(names(), ["bo #1?", "<script>"]);
     browser.follow("bo #1?");
+    browser.wait_for_text("h1", "bo #1?");
     browser.run("history.back()");
     browser.wait_until("document.querySelector('#filter')?.value === 'wa'");
     assert_eq!(names(), ["bo #1?", "<script>"]);

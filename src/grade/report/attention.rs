@@ -1,4 +1,4 @@
-//! What a person should look at: open marks, kept ones, and files that could not be read.
+//! What a person should look at: open marks, kept ones, guesses that may have cost marks, and files that could not be read.
 
 use crate::grade::gradebook::Gradebook;
 use crate::grade::mark::MarkStatus;
@@ -17,9 +17,10 @@ pub fn concerns(gradebook: &Gradebook) -> impl Iterator<Item = Concern<'_>> {
         .filter(|(_, mark)| mark.status != MarkStatus::Overridden);
     undecided.filter_map(|(id, mark)| {
         let student = &gradebook.students[id.student];
-        let reason = match &mark.trouble {
-            Some(trouble) => trouble.to_string(),
-            None => student.lost_files(id.problem).next()?.describe(),
+        let reason = match (&mark.trouble, &mark.costly_guess) {
+            (Some(trouble), _) => trouble.to_string(),
+            (None, Some(guess)) => format!("less than full marks, perhaps only because {guess}"),
+            (None, None) => student.lost_files(id.problem).next()?.describe(),
         };
         Some(Concern {
             student_index: id.student,

@@ -3,14 +3,16 @@
 use askama::Template;
 
 use super::attention::{self, Concern};
+use super::copy_links::{self, PairLink, RingLink};
 use super::dispute::{self, ShownDispute};
-use super::links::{self, PairLink, StudentLink};
-use super::numbers;
+use super::links::StudentLink;
 use super::statistics::{HardTest, Spread, TestFailures};
+use super::{failure, numbers};
 use crate::grade::assignment::AssignedProblem;
 use crate::grade::gradebook::Gradebook;
 use crate::grade::mark::{Mark, MarkStatus};
-use crate::grade::similarity::MOST_PAIRS;
+use crate::grade::mistakes::Mistake;
+use crate::search::stress::SmallFailures;
 
 #[derive(Template)]
 #[template(path = "grade/index.html")]
@@ -65,11 +67,49 @@ impl<'a> ClassPage<'a> {
     }
 
     fn pairs(&self) -> Vec<PairLink<'a>> {
-        links::pair_links(self.gradebook, self.slugs, None)
+        copy_links::pair_links(self.gradebook, self.slugs, None)
     }
 
-    fn pairs_are_cut(&self) -> bool {
-        self.gradebook.close_pairs.len() == MOST_PAIRS
+    fn rings(&self) -> Vec<RingLink<'a>> {
+        copy_links::ring_links(self.gradebook, self.slugs)
+    }
+
+    fn crowded_problems(&self) -> Vec<&'a str> {
+        copy_links::crowded_problems(self.gradebook)
+    }
+
+    /// In percent, rounded down as strengths are.
+    fn threshold(&self) -> usize {
+        (self.gradebook.copies.threshold * 100.0 + 1e-6) as usize
+    }
+
+    /// Below this there are no more pairs to show.
+    fn lowest_threshold(&self) -> usize {
+        let weakest = self.gradebook.copies.ranked.last();
+        let strength = weakest.map_or(0, copy_links::strength_in_percent);
+        strength.min(self.threshold())
+    }
+
+    fn shared_mistakes(&self) -> &'a [Mistake] {
+        self.gradebook.mistakes.shared()
+    }
+
+    fn students_of(&self, mistake: &Mistake) -> Vec<StudentLink<'a>> {
+        let link = |&student| StudentLink::new(self.gradebook, self.slugs, student);
+        mistake.students.iter().map(link).collect()
+    }
+
+    /// The heading has the cause, and a log is one student's.
+    fn outputs(&self, mistake: &Mistake) -> Vec<(&'static str, String)> {
+        let mut parts = failure::example_parts(&mistake.example);
+        parts.retain(|(label, _)| !matches!(*label, "why" | "log"));
+        parts
+    }
+
+    fn lacks_small_inputs(&self) -> bool {
+        let problems = &self.gradebook.assignment.problems;
+        let mut mistakes = self.shared_mistakes().iter();
+        mistakes.any(|it| !SmallFailures::suits(&problems[it.problem].prepared))
     }
 
     fn absent(&self) -> usize {

@@ -1,7 +1,8 @@
 //! Explains a failed test in plain text, for pages, feedback and Gradescope alike.
 
-use crate::base::model::{Difference, Excerpt, Failure, TestResult, Window};
+use crate::base::model::{Difference, Excerpt, Failure, TestResult, Verdict, Window};
 use crate::base::text;
+use crate::grade::example::Example;
 
 /// Aligned lines, each starting with `indent`.
 pub fn explain(test: &TestResult, indent: &str) -> String {
@@ -12,6 +13,10 @@ pub fn explain(test: &TestResult, indent: &str) -> String {
     if let Some(failure) = &test.failure {
         parts.extend(labelled_data(failure, failure.difference.as_ref()));
     }
+    aligned(parts, indent)
+}
+
+pub fn aligned(parts: Vec<(&str, String)>, indent: &str) -> String {
     let next_line = format!("\n{indent}{:9}", "");
     let mut out = String::new();
     for (label, body) in parts {
@@ -60,4 +65,22 @@ fn window(window: &Window) -> String {
         &window.token
     };
     format!("{}{token}{}", window.before, window.after)
+}
+
+/// An example's parts in the order that they are read in. An empty output is said to be so.
+pub fn example_parts(example: &Example) -> Vec<(&'static str, String)> {
+    let mut parts = vec![
+        ("input", example.input.clone()),
+        ("expected", example.expected.clone()),
+        ("got", example.actual.clone()),
+        ("why", example.why.clone()),
+        ("log", example.log.clone()),
+    ];
+    if example.verdict == Verdict::WrongAnswer && example.log.is_empty() {
+        for (_, body) in parts[..3].iter_mut().filter(|it| it.1.trim().is_empty()) {
+            *body = "(nothing)".into();
+        }
+    }
+    parts.retain(|(_, body)| !body.trim().is_empty());
+    parts
 }

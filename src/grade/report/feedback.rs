@@ -23,6 +23,7 @@ pub fn render(gradebook: &Gradebook, student: usize, entries: &[Option<LogEntry>
     if let Some(total) = gradebook.total(student) {
         out += &format!("Total: {} / {}\n", points(total), points(assignment.points));
     }
+    out += &failing_inputs(gradebook, student);
     for (index, problem) in assignment.problems.iter().enumerate() {
         let id = MarkId {
             student,
@@ -50,6 +51,21 @@ pub fn render(gradebook: &Gradebook, student: usize, entries: &[Option<LogEntry>
     }
     for (file, why) in left_out {
         out += &format!("  {file}: {why}\n");
+    }
+    out
+}
+
+/// One for each problem that has one, since that is where a student should start.
+fn failing_inputs(gradebook: &Gradebook, student: usize) -> String {
+    let mut out = String::new();
+    for (problem, assigned) in gradebook.assignment.problems.iter().enumerate() {
+        if let Some(example) = gradebook.mistakes.shown.get(&MarkId { student, problem }) {
+            let (name, verdict) = (&assigned.name, example.verdict.words());
+            out += &format!(
+                "\nStart here: your program for {name} fails on this input ({verdict}).\n"
+            );
+            out += &failure::aligned(failure::example_parts(example), "  ");
+        }
     }
     out
 }

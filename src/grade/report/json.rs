@@ -9,13 +9,17 @@ use serde::ser::{Error, SerializeSeq};
 use serde::{Serialize, Serializer};
 
 use super::attention;
+use super::copy_links::AuthorName;
 use super::dispute::{self, ShownDispute};
 use crate::base::model::{Isolation, Verdict};
 use crate::grade::assignment::AssignedProblem;
+use crate::grade::copies::{Author, Pair, Ring};
 use crate::grade::deadline::json::{MarkFactsJson, PolicyJson};
-use crate::grade::gradebook::{ClosePair, Gradebook};
+use crate::grade::example::Example;
+use crate::grade::gradebook::Gradebook;
 use crate::grade::judgement_log::LogEntry;
 use crate::grade::mark::{MarkId, rounded};
+use crate::grade::mistakes::Mistake;
 use crate::judge::json::{DeductionJson, GroupResultJson, LimitsJson, RulesJson, TestResultJson};
 use crate::testset::GeneratorVersion;
 
@@ -198,6 +202,7 @@ struct MarkJson<'a> {
     comment: Option<&'a str>,
     files: Vec<&'a str>,
     notes: Vec<String>,
+    failing_input: Option<ExampleJson<'a>>,
     #[serde(flatten)]
     judging: Option<JudgingJson>,
 }
@@ -222,6 +227,7 @@ impl<'a> MarkJson<'a> {
             comment: mark.comment.as_deref(),
             files: gradebook.file_names(id),
             notes: mark.notes(),
+            failing_input: gradebook.mistakes.shown.get(&id).map(ExampleJson::new),
             judging: gradebook.log_entry(mark).map(JudgingJson::new),
         }
     }
@@ -272,7 +278,11 @@ struct FindingsJson<'a> {
     disputes: Vec<DisputeJson<'a>>,
     attention: Vec<ConcernJson<'a>>,
     changes: Vec<ChangeJson<'a>>,
-    similar: Vec<ClosePairJson<'a>>,
+    mistakes: LazyList<'a, MistakeJson<'a>>,
+    copy_threshold: f64,
+    similar: LazyList<'a, PairJson<'a>>,
+    nearly_similar: LazyList<'a, PairJson<'a>>,
+    rings: LazyList<'a, RingJson<'a>>,
     warnings: &'a [String],
     notices: &'a [String],
 }
@@ -326,13 +336,105 @@ struct ChangeJson<'a> {
 }
 
 #[derive(Serialize)]
-struct ClosePairJson<'a> {
+struct ExampleJson<'a> {
+    verdict: Verdict,
+    input: &'a str,
+    expected: &'a str,
+    actual: &'a str,
+    message: &'a str,
+}
+
+impl<'a> ExampleJson<'a> {
+    fn new(example: &'a Example) -> Self {
+        Self {
+            verdict: example.verdict,
+            input: &example.input,
+            expected: &example.expected,
+            actual: &example.actual,
+            message: &example.why,
+        }
+    }
+}
+
+#[derive(Serialize)]
+struct MistakeJson<'a> {
+    problem: &'a str,
+    test: Option<&'a str>,
+    students: Vec<&'a str>,
+    #[serde(flatten)]
+    example: ExampleJson<'a>,
+}
+
+impl<'a> MistakeJson<'a> {
+    fn new(gradebook: &'a Gradebook, mistake: &'a Mistake) -> Self {
+        let name = |&student: &usize| &*gradebook.students[student].name;
+        Self {
+            problem: &gradebook.assignment.problems[mistake.problem].name,
+            test: mistake.test.as_deref(),
+            students: mistake.students.iter().map(name).collect(),
+            example: ExampleJson::new(&mistake.example),
+        }
+    }
+}
+
+#[derive(Serialize)]
+struct PairJson<'a> {
     problem: &'a str,
     shares: [f64; 2],
     strength: f64,
-    student_ids: [Option<&'a str>; 2],
-    students: [&'a str; 2],
     tokens: usize,
+    #[serde(flatten)]
+    authors: AuthorsJson<'a>,
+}
+
+impl<'a> PairJson<'a> {
+    fn list(gradebook: &'a Gradebook, pairs: &'a [Pair]) -> LazyList<'a, Self> {
+        LazyList::new(pairs.len(), move |index| {
+            let pair = &pairs[index];
+            Self {
+                problem: &gradebook.assignment.problems[pair.problem].name,
+                shares: pair.likeness.shares.map(rounded),
+                strength: rounded(pair.likeness.strength),
+                tokens: pair.likeness.tokens,
+                authors: AuthorsJson::new(gradebook, &pair.authors),
+            }
+        })
+    }
+}
+
+#[derive(Serialize)]
+struct RingJson<'a> {
+    problem: &'a str,
+    #[serde(flatten)]
+    authors: AuthorsJson<'a>,
+}
+
+impl<'a> RingJson<'a> {
+    fn new(gradebook: &'a Gradebook, ring: &Ring) -> Self {
+        Self {
+            problem: &gradebook.assignment.problems[ring.problem].name,
+            authors: AuthorsJson::new(gradebook, &ring.authors),
+        }
+    }
+}
+
+#[derive(Serialize)]
+struct AuthorsJson<'a> {
+    students: Vec<&'a str>,
+    student_ids: Vec<Option<&'a str>>,
+    /// `None` for a student of this class.
+    archives: Vec<Option<&'a str>>,
+}
+
+impl<'a> AuthorsJson<'a> {
+    fn new(gradebook: &'a Gradebook, authors: &[Author]) -> Self {
+        let names = || authors.iter().map(|&it| AuthorName::of(gradebook, it));
+        Self {
+            students: names().map(|it| it.name).collect(),
+            student_ids: names().map(|it| it.id).collect(),
+            archives: names().map(|it| it.archive).collect(),
+        }
+    }
 }
 
 impl<'a> FindingsJson<'a> {
@@ -350,19 +452,7 @@ impl<'a> FindingsJson<'a> {
             new: change.new,
             reason: &change.reason,
         });
-        let similar = gradebook
-            .close_pairs
-            .iter()
-            .map(|ClosePair { problem, pair, .. }| ClosePairJson {
-                problem: &gradebook.assignment.problems[*problem].name,
-                shares: pair.shares.map(rounded),
-                strength: rounded(pair.strength),
-                student_ids: pair.students.map(|student| gradebook.student_id(student)),
-                students: pair
-                    .students
-                    .map(|student| &*gradebook.students[student].name),
-                tokens: pair.tokens,
-            });
+        let (copies, mistakes) = (&gradebook.copies, &gradebook.mistakes.groups);
         let disputes = dispute::all(gradebook).into_iter();
         Self {
             disputes: disputes
@@ -370,7 +460,15 @@ impl<'a> FindingsJson<'a> {
                 .collect(),
             attention: attention.collect(),
             changes: changes.collect(),
-            similar: similar.collect(),
+            mistakes: LazyList::new(mistakes.len(), move |index| {
+                MistakeJson::new(gradebook, &mistakes[index])
+            }),
+            copy_threshold: copies.threshold,
+            similar: PairJson::list(gradebook, copies.close()),
+            nearly_similar: PairJson::list(gradebook, copies.near_misses()),
+            rings: LazyList::new(copies.rings.len(), move |index| {
+                RingJson::new(gradebook, &copies.rings[index])
+            }),
             warnings: &gradebook.warnings,
             notices: &gradebook.notices,
         }

@@ -2,7 +2,6 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::numbers::percent;
 use crate::base::text;
 use crate::grade::gradebook::Gradebook;
 use crate::grade::names;
@@ -53,36 +52,4 @@ impl<'a> StudentLink<'a> {
             slug: &slugs[student],
         }
     }
-}
-
-pub struct PairLink<'a> {
-    pub rank: usize,
-    pub problem: &'a str,
-    pub students: [StudentLink<'a>; 2],
-    pub shares: String,
-    pub tokens: usize,
-}
-
-/// All close pairs, or those of one student.
-pub fn pair_links<'a>(
-    gradebook: &'a Gradebook,
-    slugs: &'a [String],
-    of: Option<usize>,
-) -> Vec<PairLink<'a>> {
-    let mut links = Vec::new();
-    for (rank, close) in (1..).zip(&gradebook.close_pairs) {
-        let pair = &close.pair;
-        if of.is_none_or(|student| pair.students.contains(&student)) {
-            links.push(PairLink {
-                rank,
-                problem: &gradebook.assignment.problems[close.problem].name,
-                students: pair
-                    .students
-                    .map(|student| StudentLink::new(gradebook, slugs, student)),
-                shares: pair.shares.map(percent).join(" and "),
-                tokens: pair.tokens,
-            });
-        }
-    }
-    links
 }

@@ -4,6 +4,7 @@
 
 mod attention;
 mod class_page;
+mod copy_links;
 mod dispute;
 pub mod failure;
 mod feedback;
@@ -44,8 +45,9 @@ pub fn write_all(gradebook: &Gradebook, staged: &mut StagedReports) -> Result<()
             out.write_all(feedback.as_bytes())
         })?;
     }
-    for (rank, close) in (1..).zip(&gradebook.close_pairs) {
-        let page = PairPage::new(gradebook, close, slugs)?;
+    for &index in &gradebook.copies.with_page {
+        let page = PairPage::new(gradebook, &gradebook.copies.ranked[index], slugs)?;
+        let rank = index + 1;
         staged.write(&format!("pairs/{rank}.html"), |out| page.write_into(out))?;
     }
     let page = ClassPage {

@@ -1,50 +1,48 @@
-//! The teacher's page for one close pair: both programs, side by side.
+//! The teacher's page for one pair: both programs, side by side.
 
 use askama::Template;
 
-use super::links::StudentLink;
+use super::copy_links::{self, AuthorLink};
 use super::numbers::percent;
 use super::source_listing::{self, SourceListing};
 use crate::base::diagnostic::Result;
-use crate::grade::gradebook::{ClosePair, Gradebook};
-use crate::grade::mark::MarkId;
+use crate::grade::copies::Pair;
+use crate::grade::gradebook::Gradebook;
 
 #[derive(Template)]
 #[template(path = "grade/pair.html")]
 pub struct PairPage<'a> {
     title: &'a str,
     problem: &'a str,
-    tokens: usize,
+    strength: usize,
+    is_close: bool,
     sides: [Side<'a>; 2],
 }
 
 struct Side<'a> {
-    student: StudentLink<'a>,
+    author: AuthorLink<'a>,
     percent: String,
     listings: Vec<SourceListing>,
 }
 
 impl<'a> PairPage<'a> {
-    pub fn new(gradebook: &'a Gradebook, close: &ClosePair, slugs: &'a [String]) -> Result<Self> {
-        let ClosePair {
-            problem,
-            ref pair,
-            group,
-        } = *close;
-        let read = |student| gradebook.sources(MarkId { student, problem });
-        let sources = [read(pair.students[0])?, read(pair.students[1])?];
+    pub fn new(gradebook: &'a Gradebook, pair: &Pair, slugs: &'a [String]) -> Result<Self> {
+        let copies = &gradebook.copies;
+        let read = |author| gradebook.sources_of(author, pair.problem);
+        let sources = [read(pair.authors[0])?, read(pair.authors[1])?];
         let side = |own: usize, other: usize| {
-            let matches = gradebook.common_code[group].matches(&sources[own], &sources[other]);
+            let matches = copies.common_code[pair.language].matches(&sources[own], &sources[other]);
             Side {
-                student: StudentLink::new(gradebook, slugs, pair.students[own]),
-                percent: percent(pair.shares[own]),
+                author: AuthorLink::new(gradebook, slugs, pair.authors[own]),
+                percent: percent(pair.likeness.shares[own]),
                 listings: source_listing::of_files(&sources[own], &matches),
             }
         };
         Ok(Self {
             title: &gradebook.assignment.title,
-            problem: &gradebook.assignment.problems[problem].name,
-            tokens: pair.tokens,
+            problem: &gradebook.assignment.problems[pair.problem].name,
+            strength: copy_links::strength_in_percent(pair),
+            is_close: pair.likeness.strength >= copies.threshold,
             sides: [side(0, 1), side(1, 0)],
         })
     }

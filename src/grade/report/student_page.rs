@@ -2,8 +2,9 @@
 
 use askama::Template;
 
+use super::copy_links::{self, PairLink};
 use super::failure;
-use super::links::{self, PairLink, StudentLink};
+use super::links::StudentLink;
 use super::numbers::{self, points, points_or_dash};
 use super::source_listing::{self, SourceListing};
 use crate::base::diagnostic::Result;
@@ -45,7 +46,7 @@ impl<'a> StudentPage<'a> {
             total: points_or_dash(gradebook.total(student)),
             max_total: points(gradebook.assignment.points),
             sections,
-            pairs: links::pair_links(gradebook, slugs, Some(student)),
+            pairs: copy_links::pair_links(gradebook, slugs, Some(student)),
             left_out: gradebook.left_out(student),
         })
     }
@@ -56,6 +57,8 @@ struct ProblemSection<'a> {
     mark: &'a Mark,
     score: String,
     notes: Vec<String>,
+    /// The failing input that leads the student's feedback.
+    example: Vec<(&'static str, String)>,
     judgement: Option<&'a Judgement>,
     subtasks: Vec<(&'a str, String)>,
     conditions: Vec<(&'static str, String)>,
@@ -87,6 +90,9 @@ impl<'a> ProblemSection<'a> {
                 points(problem.max_score)
             ),
             notes: [super::mark_facts::lines(gradebook, id), notes(mark)].concat(),
+            example: (gradebook.mistakes.shown.get(&id))
+                .map(failure::example_parts)
+                .unwrap_or_default(),
             judgement,
             subtasks,
             conditions: entry.map(judging_conditions).unwrap_or_default(),

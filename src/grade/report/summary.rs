@@ -1,11 +1,12 @@
 //! What `cairn grade` says in the terminal.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
 
 use super::attention::concerns;
+use super::copy_links::{self, AuthorName};
 use super::dispute::{self, ShownDispute};
-use super::numbers::{percent, points, points_or_dash};
+use super::numbers::{points, points_or_dash};
 use super::statistics::Spread;
 use crate::base::style::{self, BOLD, DIM, WARN, paint};
 use crate::base::text;
@@ -36,6 +37,12 @@ pub fn summary(gradebook: &Gradebook, out: &Path) -> String {
     summary += &section("Marks that moved", &change_rows(gradebook), usize::MAX);
     summary += &section("For you to look at", &concerns, MOST_ROWS);
     summary += &section("Handed in nothing", &missing_rows(gradebook), MOST_ROWS);
+    summary += &section("Shared mistakes", &mistake_rows(gradebook), MOST_PAIR_ROWS);
+    summary += &section(
+        "Rings of alike programs",
+        &ring_rows(gradebook),
+        MOST_PAIR_ROWS,
+    );
     summary += &section("Close pairs", &pair_rows(gradebook), MOST_PAIR_ROWS);
     summary += &section("Notes", &note_rows(gradebook), MOST_ROWS);
 
@@ -151,18 +158,59 @@ fn missing_rows(gradebook: &Gradebook) -> Rows {
     rows
 }
 
-fn pair_rows(gradebook: &Gradebook) -> Rows {
+fn mistake_rows(gradebook: &Gradebook) -> Rows {
     let mut rows = Rows::new();
-    for close in &gradebook.close_pairs {
-        let [first, second] = close
-            .pair
-            .students
-            .map(|student| &gradebook.students[student].name);
-        let problem = &gradebook.assignment.problems[close.problem].name;
+    for mistake in gradebook.mistakes.shared() {
+        let problem = &gradebook.assignment.problems[mistake.problem].name;
+        let example = &mistake.example;
+        let input = match &mistake.test {
+            Some(test) => format!("on test {test}"),
+            None => format!("on {}", example.input.trim_end().replace('\n', " ⏎ ")),
+        };
+        let students = text::count(mistake.students.len(), "student");
         rows.push(vec![
-            text::shorten(first, NAME_WIDTH),
-            whose(gradebook, second, problem),
-            close.pair.shares.map(percent).join(" and ") + " alike",
+            whose(gradebook, &students, problem),
+            paint(style::verdict_style(example.verdict), example.verdict),
+            one_line(&text::shorten(&input, NAME_WIDTH)),
+            one_line(&text::shorten(&example.why, NAME_WIDTH)),
+        ]);
+    }
+    rows
+}
+
+fn ring_rows(gradebook: &Gradebook) -> Rows {
+    let mut rows = Rows::new();
+    for ring in &gradebook.copies.rings {
+        let problem = &gradebook.assignment.problems[ring.problem].name;
+        let name = |&author| AuthorName::of(gradebook, author).with_archive();
+        let names: Vec<String> = ring.authors.iter().map(name).collect();
+        rows.push(vec![
+            whose(gradebook, &text::count(names.len(), "program"), problem),
+            text::shorten(&names.join(", "), 2 * NAME_WIDTH),
+        ]);
+    }
+    rows
+}
+
+/// A ring's own pairs are left out, or they would fill the list.
+fn pair_rows(gradebook: &Gradebook) -> Rows {
+    let copies = &gradebook.copies;
+    let mut ring_of = HashMap::new();
+    for (index, ring) in copies.rings.iter().enumerate() {
+        ring_of.extend(ring.authors.iter().map(|&it| ((ring.problem, it), index)));
+    }
+    let mut rows = Rows::new();
+    for pair in copies.close() {
+        let rings = pair.authors.map(|it| ring_of.get(&(pair.problem, it)));
+        if rings[0].is_some() && rings[0] == rings[1] {
+            continue;
+        }
+        let [first, second] = (pair.authors).map(|it| AuthorName::of(gradebook, it).with_archive());
+        let problem = &gradebook.assignment.problems[pair.problem].name;
+        rows.push(vec![
+            text::shorten(&first, NAME_WIDTH),
+            whose(gradebook, &second, problem),
+            format!("strength {}%", copy_links::strength_in_percent(pair)),
         ]);
     }
     rows

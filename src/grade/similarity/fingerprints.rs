@@ -1,107 +1,70 @@
-//! Turns a program into fingerprints: one hash for each run of [`RUN`] tokens.
+//! Hashes the runs of a program's words, in two lengths.
 //!
-//! Comments, layout, braces and imports are dropped, and every string is the
-//! same string. A name is hashed as the distance to its last use within the run,
-//! so renaming changes nothing, while `a = a + b` still differs from `a = b + c`.
+//! Short runs survive a rewrite, and long ones tell a copy from a like-minded stranger.
+//! Each function and each movable statement is a part of its own, so their order does not
+//! matter. In a long run a name is the distance to its last use: renaming changes nothing,
+//! while `a = a + b` still differs from `a = b + c`.
 
-use std::collections::HashMap;
-use std::ops::Range;
+use super::normal_form::{Word, WordKind};
 
-use crate::grade::source_text::SourceText;
-use crate::language::lexer::{self, Kind};
-
-pub const RUN: usize = 14;
-/// Longer programs are compared by their start.
-const MOST_TOKENS: usize = 20_000;
-const IMPORTS: [&str; 7] = [
-    "#include",
-    "#pragma",
-    "import ",
-    "from ",
-    "using namespace",
-    "use ",
-    "package ",
-];
-
-#[derive(Default)]
-pub struct Fingerprints {
-    /// The hash of the run that starts at each token.
-    pub runs: Vec<u32>,
-    /// Where each token is.
-    pub places: Vec<FileSpan>,
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Length {
+    Short = 3,
+    Long = 8,
 }
 
-/// Some bytes in one of a program's files.
-#[derive(Debug, PartialEq, Eq)]
-pub struct FileSpan {
-    pub file: usize,
-    pub span: Range<usize>,
-}
-
-enum Item {
-    Fixed(u64),
-    /// A name, with the number of tokens since it was last seen.
-    Name(usize),
-}
-
-pub fn of(files: &[SourceText]) -> Fingerprints {
-    let mut fingerprints = Fingerprints::default();
-    let mut items = Vec::new();
-    let mut last_seen = HashMap::new();
-    for (number, file) in files.iter().enumerate() {
-        let text = file.text.as_str();
-        let mut import_end = 0;
-        for token in lexer::scan(text, &file.family) {
-            let start = token.span.start;
-            if starts_import(text, start) {
-                import_end = start + text[start..].find(['\n', ';']).unwrap_or(0);
-            }
-            if start < import_end || token.kind == Kind::Comment || ";{}\\".contains(token.text) {
-                continue;
-            }
-            if items.len() == MOST_TOKENS {
-                break;
-            }
-            let here = items.len();
-            items.push(match token.kind {
-                Kind::Name => {
-                    let last = last_seen.insert(token.text, here);
-                    Item::Name(last.map_or(usize::MAX, |last| here - last))
+/// Gives `visit` each run's hash, and the places of its words. A part of fewer words than a run is one run.
+pub fn for_each_run(words: &[Word], length: Length, mut visit: impl FnMut(u32, &[usize])) {
+    let codes: Vec<u32> = words.iter().map(|word| code(word, length)).collect();
+    let part_of = |&at: &usize| (words[at].role.definition, words[at].movable_statement);
+    let mut places: Vec<usize> = (0..words.len()).collect();
+    places.sort_by_key(part_of);
+    for part in places.chunk_by(|a, b| part_of(a) == part_of(b)) {
+        for run in part.windows(part.len().min(length as usize)) {
+            let code_in_run = |(offset, &at): (usize, &usize)| {
+                if length == Length::Short || words[at].kind != WordKind::Name {
+                    return codes[at];
                 }
-                Kind::Text => Item::Fixed(hash(*b"\"")),
-                _ => Item::Fixed(hash(token.text.bytes())),
-            });
-            fingerprints.places.push(FileSpan {
-                file: number,
-                span: token.span,
-            });
+                let mut earlier = run[..offset].iter().rev();
+                let distance = earlier.position(|&other| words[other].text == words[at].text);
+                distance.map_or(0, |distance| distance as u32 + 1)
+            };
+            visit(hash(run.iter().enumerate().map(code_in_run)), run);
         }
     }
-    fingerprints.runs = items.windows(RUN).map(hash_run).collect();
-    fingerprints
 }
 
-fn starts_import(text: &str, start: usize) -> bool {
-    if !IMPORTS.iter().any(|word| text[start..].starts_with(word)) {
-        return false;
+/// One for each run, sorted. A run that comes twice gives two different ones.
+pub fn of(words: &[Word], length: Length) -> Vec<u32> {
+    let mut hashes = Vec::with_capacity(words.len());
+    for_each_run(words, length, |hash, _| hashes.push(hash));
+    hashes.sort_unstable();
+    let mut prints = Vec::with_capacity(hashes.len());
+    for same in hashes.chunk_by(|a, b| a == b) {
+        for repeat in 0..same.len() {
+            prints.push(hash([same[0], repeat as u32, length as u32]));
+        }
     }
-    let before = text[..start].trim_end_matches([' ', '\t']);
-    before.is_empty() || before.ends_with('\n')
+    prints.sort_unstable();
+    prints.dedup();
+    prints
 }
 
-fn hash_run(run: &[Item]) -> u32 {
-    let codes = run.iter().enumerate().map(|(offset, item)| match *item {
-        Item::Fixed(code) => code,
-        Item::Name(distance) if distance <= offset => distance as u64,
-        Item::Name(_) => 0,
-    });
-    (hash(codes) >> 32) as u32
+/// Only short runs tell strings apart, so rewording messages hides little.
+fn code(word: &Word, length: Length) -> u32 {
+    let is_character = word.text.starts_with('\'') && word.text.len() == 3;
+    match word.kind {
+        WordKind::Name => 0,
+        WordKind::Text if length == Length::Long && !is_character => hash(*b"\""),
+        WordKind::Text => hash(word.text.bytes().filter(|byte| !b"\"'".contains(byte))),
+        WordKind::Fixed => hash(word.text.bytes()),
+    }
 }
 
 /// Fixed for good, unlike the standard library's, so that reports repeat.
-fn hash<T: Into<u64>>(parts: impl IntoIterator<Item = T>) -> u64 {
+fn hash<T: Into<u64>>(parts: impl IntoIterator<Item = T>) -> u32 {
     let step = |state: u64, part: T| {
         (state.rotate_left(29) ^ part.into()).wrapping_mul(0x9E37_79B9_7F4A_7C15)
     };
-    parts.into_iter().fold(1, step)
+    (parts.into_iter().fold(0x243F_6A88_85A3_08D3, step) >> 32) as u32
 }

@@ -10,6 +10,8 @@ mod screen;
 mod search;
 mod shrink;
 mod size_schedule;
+#[cfg(feature = "grade")]
+mod small_failure;
 
 pub use self::beyond_reference::search_large_inputs;
 pub use self::counterexample::Counterexample;
@@ -18,3 +20,5 @@ pub use self::input_tester::{
 };
 pub use self::search::{Inputs, SearchOptions, StressResult, search};
 pub use self::shrink::{shrink, shrink_failure};
+#[cfg(feature = "grade")]
+pub use self::small_failure::SmallFailures;

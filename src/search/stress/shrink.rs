@@ -66,6 +66,18 @@ pub fn shrink(
     found: Counterexample,
     budget: Duration,
 ) -> Result<Counterexample> {
+    shrink_among(cx, programs, spec, found, budget, &|_| true)
+}
+
+/// Shrinks only to inputs that `allows` takes.
+pub fn shrink_among(
+    cx: &Context,
+    programs: &Programs,
+    spec: &Spec,
+    found: Counterexample,
+    budget: Duration,
+    allows: &dyn Fn(&[u8]) -> bool,
+) -> Result<Counterexample> {
     let Ok(start) = spec.read(&found.input) else {
         return Ok(found);
     };
@@ -83,7 +95,11 @@ pub fn shrink(
         if out_of_time {
             return CandidateResult::Stop;
         }
-        let Some(smaller) = fails_alike(&mut tester, &candidate.to_bytes(), &found.result) else {
+        let input = candidate.to_bytes();
+        if !allows(&input) {
+            return CandidateResult::Passes;
+        }
+        let Some(smaller) = fails_alike(&mut tester, &input, &found.result) else {
             return CandidateResult::Passes;
         };
         if !shortened {
