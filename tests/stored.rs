@@ -119,6 +119,30 @@ fn an_autograder_judges() {
     );
 }
 
+#[test]
+fn an_autograder_keeps_its_deadline() {
+    let desk = desk();
+    let manifest = fs::read(repository(
+        "tests/fixtures/stored/2/autograder-with-deadline.json",
+    ));
+    let metadata =
+        json!({ "created_at": "2030-03-04T09:00:00Z", "users": [{ "email": "bo@example.org" }] });
+    desk.write("autograder/problem/autograder.json", manifest.unwrap())
+        .write("submission_metadata.json", metadata.to_string())
+        .write("handed-in/right.sh", desk.read("class/right.sh"));
+    desk.cairn(&[
+        "grade",
+        "--autograder",
+        "--out",
+        "out",
+        "autograder/problem",
+        "handed-in",
+    ])
+    .exits(0);
+    let results: Value = serde_json::from_str(&desk.read("out/results.json")).unwrap();
+    assert_eq!(results["score"], 80.0);
+}
+
 #[cfg(feature = "web")]
 #[test]
 fn a_contest_keeps_its_accounts_submissions_and_rejudges() {

@@ -13,7 +13,7 @@ const ROSTER: &str = "name,login,extension\nAnn A,ann,\nBo B,bo,3 days\nCy C,cy,
 /// Writes `week.yaml`, which was due so many hours ago.
 fn set_assignment(desk: &Desk, hours_ago: i64, keys: &str) {
     let due = Timestamp::now() - SignedDuration::from_hours(hours_ago);
-    let problems = "problems: [{problem: pebbles, per_test: true}, boulders]";
+    let problems = "problems: [{problem: pebbles, name: heaps, per_test: true}, boulders]";
     desk.write(
         "week.yaml",
         format!("title: Week 1\ndue: {due}\nroster: class.csv\n{keys}\n{problems}\n"),
@@ -84,7 +84,7 @@ fn students_submit_until_their_own_deadline_and_are_graded_from_the_data_folder(
         .is(409);
     assert_eq!(
         grades(&desk)[..2],
-        ["Ann A|pebbles|66.6667|no", "Ann A|boulders||no"]
+        ["Ann A|heaps|66.6667|no", "Ann A|boulders||no"]
     );
     drop(server);
 
@@ -102,11 +102,11 @@ fn students_submit_until_their_own_deadline_and_are_graded_from_the_data_folder(
     assert_eq!(
         grades(&desk),
         [
-            "Ann A|pebbles|53.3334|yes",
+            "Ann A|heaps|53.3334|yes",
             "Ann A|boulders||no",
-            "Bo B|pebbles||no",
+            "Bo B|heaps||no",
             "Bo B|boulders|100|no",
-            "Di D|pebbles||no",
+            "Di D|heaps||no",
             "Di D|boulders|80|yes",
         ]
     );
@@ -145,9 +145,14 @@ fn an_assignments_languages_flags_and_bans_hold_on_the_server() {
     );
     let server = Server::with(&desk, &["week.yaml"]);
     let ann = log_in(&desk, &server, "ann");
+    ann.get("/problems/A").says("heaps</h1>").says("qsort");
     ann.submit("A", RIGHT).is(422).says("Choose one of: c.");
-    for (body, cause) in [("int unused;", "unused"), ("qsort(0, 0, 0, 0);", "qsort")] {
-        let source = format!("#include <stdlib.h>\nint main(void) {{ {body} }}\n");
+    let globals = "char first; int order(const void *a, const void *b) { return 0; }";
+    for (body, cause) in [
+        ("int unused;", "unused"),
+        ("qsort(&first, 1, 1, order);", "qsort"),
+    ] {
+        let source = format!("#include <stdlib.h>\n{globals}\nint main(void) {{ {body} }}\n");
         let request = json!({ "problem": "A", "language": "c", "source": source });
         let result = ann.result(&ann.post("/api/submissions", request).ok()["id"]);
         assert_eq!(result["verdict"], "CE");

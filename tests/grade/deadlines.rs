@@ -149,6 +149,22 @@ fn moodles_worksheet_gives_the_times_and_the_extensions() {
     let desk = class("late_penalty: 10%/day", sheet, &students);
     desk.grade(&["a.yaml", "class"]).exits(0);
     assert_eq!(desk.grades("score late"), ["80|yes", "100|no", "|no"]);
+
+    let usual = "\"Friday, 29 March 2030, 8:00 PM\"";
+    let sheet = format!(
+        "Identifier,Full name,Due date,Grade,Last modified (submission)\n\
+         Participant 1,Ann A,{usual},,30 March 2030 9:00\n\
+         Participant 2,Bo B,2 April 2030 9:00,,1 April 2030 9:00\n\
+         Participant 3,Cy C,{usual},,-\n"
+    );
+    desk.write("r.csv", sheet)
+        .grade(&["a.yaml", "class"])
+        .exits(0);
+    assert_eq!(desk.grades("score"), ["100", "100", ""]);
+    desk.write("r.csv", "name,extension\nAnn A,2030-03-01\n")
+        .grade(&["a.yaml", "class"])
+        .exits(2)
+        .says("ends before the deadline");
 }
 
 #[test]

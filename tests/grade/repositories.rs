@@ -238,7 +238,7 @@ fn nothing_in_a_repository_runs_and_it_reaches_no_classmates_work() {
             &["-C", "class/ann", "config", key, script.to_str().unwrap()],
         );
     }
-    for sandbox in ["full", "limits"] {
+    for sandbox in ["full", "reduced", "limits"] {
         desk.grade(&["a.yaml", "class", "--trusted", "--sandbox", sandbox])
             .exits(0);
         assert_eq!(desk.grades("score"), ["100"]);

@@ -4,6 +4,7 @@
 //! times, and `dates` reads a time however it is typed. The grader, the server and the
 //! autograder all ask the same `policy`, so they can't differ on who is late.
 
+mod date_words;
 pub mod dates;
 pub(super) mod json;
 pub mod keys;

@@ -47,6 +47,8 @@ pub struct TimeColumns<'a> {
     site_time: Option<usize>,
     extension: Option<usize>,
     order: Option<DateOrder>,
+    /// The class's due date in a Moodle worksheet, which is nobody's extension.
+    sites_due: Option<&'a str>,
 }
 
 impl<'a> TimeColumns<'a> {
@@ -56,7 +58,20 @@ impl<'a> TimeColumns<'a> {
         let dated = [column(&SUBMITTED), column(&SITE_TIME), column(&EXTENSION)];
         let cells = |column: usize| table.rows.iter().map(move |row| row.get(column));
         let [submitted, site_time, extension] = dated;
+        let is_usual = |date: &&str| {
+            let same = extension
+                .into_iter()
+                .flat_map(cells)
+                .filter(|other| other == date);
+            same.count() * 2 > table.rows.len()
+        };
+        let is_worksheet = table.column(&[SITE_TIME[0]]).is_some();
+        let mut due_dates = extension
+            .filter(|&it| is_worksheet && table.is_any_of(it, &["duedate"]))
+            .into_iter()
+            .flat_map(cells);
         Self {
+            sites_due: due_dates.find(is_usual),
             table,
             policy,
             days_late: table.column(&DAYS_LATE),
@@ -96,8 +111,14 @@ impl<'a> TimeColumns<'a> {
         };
         let status = self.table.cell(row, &["status"]);
         let granted = status.split_once(GRANTED).map(|(_, date)| date);
-        if let Some(words) = granted.or(cell(self.extension)) {
+        let listed = cell(self.extension).filter(|&date| Some(date) != self.sites_due);
+        if let Some(words) = granted.or(listed) {
             let own = Until::parse(words, due, self.order)?.counted_from(due);
+            if own < *due {
+                let message = format!("the extension `{}` ends before the deadline", words.trim());
+                return Err(Diagnostic::input(message)
+                    .fix("correct it, or make `due` the class's earliest deadline"));
+            }
             timing.extension = (own != *due).then_some(own);
         }
         let due = timing.extension.as_ref().unwrap_or(due);

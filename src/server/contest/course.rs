@@ -32,6 +32,7 @@ pub struct ShownDeadline {
     pub extended: bool,
     /// When the last submission is taken, if there is such a moment.
     pub closes: Option<i64>,
+    pub closes_text: Option<String>,
     pub late_policy: Option<String>,
     pub late: bool,
     /// The share that a submission made now would lose.
@@ -104,6 +105,9 @@ impl Course {
             due_text: due.map(dates::show),
             extended: extension.is_some(),
             closes: closes.map(Timestamp::as_millisecond),
+            closes_text: due.zip(closes).map(|(due, closes)| {
+                dates::show(&closes.to_zoned_datetime(due.time_zone().clone()))
+            }),
             late_policy: self.policy.describe_penalty(),
             late: lateness.is_late,
             late_penalty: lateness.penalty,

@@ -66,6 +66,8 @@ pub struct ContestProblem {
     pub overrides: Overrides,
     /// Whether each test that is passed earns an equal share of the score.
     pub per_test: bool,
+    /// In place of the problem's own.
+    pub name: Option<String>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -104,6 +106,7 @@ impl ContestRules {
             locator: entry.id.clone(),
             overrides: Overrides::default(),
             per_test: false,
+            name: None,
         });
         Self {
             practice: true,
@@ -135,6 +138,7 @@ impl ContestRules {
         let mut problems = contest_problems(&list.problems)?;
         for (problem, listed) in problems.iter_mut().zip(&settings.problems) {
             problem.per_test = listed.per_test;
+            problem.name.clone_from(&listed.name);
             problem.overrides = listed.overrides.clone();
         }
         let stem = course.file.file_stem().unwrap_or_default();
@@ -324,6 +328,7 @@ fn contest_problems(entries: &[ListEntry]) -> Result<Vec<ContestProblem>> {
             locator: entry.locator.clone(),
             overrides: entry.overrides.clone(),
             per_test: false,
+            name: None,
         });
     }
     Ok(problems)

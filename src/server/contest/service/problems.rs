@@ -49,6 +49,8 @@ pub struct ShownProblem {
     pub samples: Vec<Sample>,
     pub attachments: Vec<String>,
     pub open_for_submissions: bool,
+    /// An assignment's languages, flags and bans, in words.
+    pub rules: Vec<String>,
 }
 
 #[derive(Debug, Default, Serialize)]
@@ -99,7 +101,7 @@ impl Service<'_> {
                 let outcomes = outcomes.filter(|it| it.verdict != Verdict::JudgeError);
                 ListedProblem {
                     label: listing.label.clone(),
-                    name: name.unwrap_or_default(),
+                    name: listing.name.clone().or(name).unwrap_or_default(),
                     difficulty: entry.and_then(|entry| Some(entry.difficulty?.name().to_owned())),
                     tags: entry.map(|entry| entry.tags.clone()).unwrap_or_default(),
                     tries: tries.count(),
@@ -129,9 +131,11 @@ impl Service<'_> {
             .prepared
             .if_ready(index)
             .filter(|problem| problem.scored);
+        let listing = &self.contest.rules.problems[index];
         Ok(ShownProblem {
-            label: self.contest.rules.problems[index].label.clone(),
-            name: problem.name.clone(),
+            label: listing.label.clone(),
+            name: listing.name.as_ref().unwrap_or(&problem.name).clone(),
+            rules: problem.rules.describe(),
             time_limit_ms: problem.limits.cpu_ms,
             memory_limit_mib: problem.limits.memory_bytes / MIB,
             max_score: scored
