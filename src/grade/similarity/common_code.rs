@@ -10,8 +10,9 @@ use crate::grade::source_text::SourceText;
 
 /// How many programs decide what is common.
 const SAMPLE: usize = 300;
-/// A passage of this many words was handed out, if most programs have it ...
-const SHORTEST_PASSAGE: usize = 50;
+/// A shorter passage may be the usual way to solve the task, and is left to the weights.
+/// One of this many words was handed out, if most programs have it ...
+const SHORTEST_PASSAGE: usize = 150;
 /// ... and they are this many. Three friends alone in their language are not "most of the class".
 const FEWEST_HOLDERS: usize = 5;
 /// A program with fewer words than this beside such passages is one of many copies, not built on a handout.

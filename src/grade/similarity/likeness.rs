@@ -18,7 +18,7 @@ const FEWEST_TOKENS: f64 = 50.0;
 /// Sharing this many tokens that nobody else has leaves half the doubt.
 const DOUBT_TOKENS: f64 = 4.5;
 /// How much it matters whether the shared part is rarer than the rest.
-const RARITY_POWER: f64 = 0.35;
+const RARITY_POWER: f64 = 0.42;
 /// How much less need be shared where a large class has shown what is rare ...
 const CLASS_ALLOWANCE: f64 = 0.43;
 /// ... and how many other programs give about half of that.

@@ -157,8 +157,18 @@ impl<'a> Reducer<'a, '_> {
     }
 
     fn starts_statement(&self, at: usize) -> bool {
-        matches!(self.before(at), ";" | "{" | "}")
-            || self.file.is_indented && self.file.starts_line(at)
+        match self.before(at) {
+            ";" | "}" => true,
+            // Braces around a single statement must change nothing.
+            "{" => !self.is_alone_in_block(at),
+            _ => self.file.is_indented && self.file.starts_line(at),
+        }
+    }
+
+    fn is_alone_in_block(&self, at: usize) -> bool {
+        let mut ahead = at..at + LONGEST_DECLARATION;
+        let end = ahead.find(|&end| matches!(self.text(end), ";" | "{" | "}"));
+        end.is_some_and(|end| self.follows(end, &[";", "}"]))
     }
 
     fn text(&self, at: usize) -> &'a str {
@@ -234,6 +244,7 @@ impl<'a> Reducer<'a, '_> {
             "throws" if self.is_name(at + 1) => 2,
             "[" if next == "]" => 2,
             "System" if next == "." => 3,
+            "java" if next == "." => 4,
             "out" | "Math" if next == "." => 1,
             "std" if next == ":" => 1,
             "<" => self.length_of_type_arguments(at),

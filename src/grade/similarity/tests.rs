@@ -96,6 +96,20 @@ fn the_usual_ways_to_declare_count_and_print_are_one() {
 }
 
 #[test]
+fn braces_around_single_statements_change_no_fingerprint() {
+    let prints = |open: &str, close: &str| {
+        let text = format!(
+            "int main() {{ if (a) {open} puts(\"x\"); {close} else {open} b = 1; {close} }}"
+        );
+        fingerprints::of(
+            &normal_form::words(&code(&text)),
+            fingerprints::Length::Long,
+        )
+    };
+    assert_eq!(prints("{", "}"), prints("", ""));
+}
+
+#[test]
 fn unused_code_and_input_helpers_are_no_part_of_a_solution() {
     let cases = [
         (
