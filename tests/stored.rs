@@ -143,6 +143,23 @@ fn an_autograder_keeps_its_deadline() {
     assert_eq!(results["score"], 80.0);
 }
 
+#[test]
+fn an_autograder_of_version_2_keeps_its_rules() {
+    let desk = Desk::new();
+    let problem = repository("tests/fixtures/stored/autograder-2");
+    let problem = problem.to_str().unwrap();
+    for (body, score) in [("2 * n", 10.0), ("8", 5.0), ("sum([n, n])", 0.0)] {
+        desk.write(
+            "work/sol.py",
+            format!("def double(n):\n    return {body}\n"),
+        );
+        desk.cairn(&["grade", "--autograder", "--out", "out", problem, "work"])
+            .exits(0);
+        let results: Value = serde_json::from_str(&desk.read("out/results.json")).unwrap();
+        assert_eq!(results["score"], score, "{results}");
+    }
+}
+
 #[cfg(feature = "web")]
 #[test]
 fn a_contest_keeps_its_accounts_submissions_and_rejudges() {

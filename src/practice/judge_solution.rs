@@ -7,6 +7,7 @@ use std::time::Duration;
 use super::{hints, history, unanswered};
 use crate::base::diagnostic::Result;
 use crate::base::model::{Judgement, TestResult, Verdict};
+use crate::judge::compare::Rules;
 use crate::judge::{Context, Options, Recording, Streams};
 use crate::language::Source;
 use crate::problem::{Origin, Package, Problem, Test};
@@ -142,7 +143,10 @@ impl JudgeRequest<'_> {
         if self.source.is_command() && judgement.verdict == Verdict::RuntimeError {
             found.push(hints::COMMAND_VIEW.into());
         }
-        let failed = judgement.first_failure().filter(|_| problem.compares());
+        let reads_values = Rules::parse(&problem.secret_args).is_ok_and(|it| it.reads_values());
+        let failed = judgement
+            .first_failure()
+            .filter(|_| problem.compares() && !reads_values);
         if let Some(wrong) = failed.and_then(|test| recording.wrong_output(&test.name))
             && judgement.verdict == Verdict::WrongAnswer
         {

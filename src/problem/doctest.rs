@@ -51,6 +51,7 @@ pub fn read(cache: &Cache, path: &Path) -> Result<Package> {
         if example.value.is_empty() {
             continue;
         }
+        example.check().map_err(|error| error.in_file(path))?;
         let mut input = String::new();
         for step in steps_for(&examples, index) {
             is_used[step] = true;
@@ -139,6 +140,22 @@ fn is_sample_heading(line: &str) -> bool {
 }
 
 impl Example {
+    /// doctest compares what is printed too. Here such an example would fail everybody.
+    fn check(&self) -> Result<()> {
+        let first = self.names.first().map_or("", String::as_str);
+        let has_no_value = ["print", "for", "while"].contains(&first) || !self.assigned.is_empty();
+        let expects_exception = ["raises ", "Traceback"]
+            .iter()
+            .any(|it| self.value.starts_with(it));
+        if has_no_value && !expects_exception && !self.code.contains(';') {
+            return Err(Diagnostic::input("this example returns nothing to compare")
+                .on_line(self.line)
+                .cause("what is printed is not compared")
+                .fix("write the call alone, with the value that it returns under it"));
+        }
+        Ok(())
+    }
+
     fn find_names(&mut self) {
         let masked = lexer::mask(&self.code, Syntax::Python);
         let tokens = lexer::tokens(&masked);

@@ -1,6 +1,6 @@
 //! Makes a problem ready to judge: read, adjusted by the user's flags, its tests complete.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::complete::add_missing_tests;
 use super::drawing::Drawing;
@@ -110,6 +110,10 @@ pub fn open(cx: &Context, locator: &str, overrides: &Overrides) -> Result<Packag
         cx.warn(warning);
     }
     cx.sandbox.hide(&package.problem.root);
+    // A zip or a file of examples holds the answers too.
+    if Path::new(locator).is_file() {
+        cx.sandbox.hide(Path::new(locator));
+    }
     overrides.rules.apply(cx, &mut package.problem)?;
     overrides.apply(&mut package.problem)?;
     overrides

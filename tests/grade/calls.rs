@@ -123,6 +123,7 @@ fn a_faulty_example_is_refused_by_its_line() {
     for (examples, words) in [
         ("\n>>> root(4\n2\n", "line-2-root"),
         ("\n>>> root(4)\ntwo\n", "not a Python value"),
+        ("\n>>> print(root(4))\n2\n", "ex.txt:2"),
         (">>> root(4)\n", "no example has an expected value"),
     ] {
         desk.write("ex.txt", examples);

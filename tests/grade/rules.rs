@@ -83,7 +83,13 @@ fn memory_errors_and_leaks_each_cost_their_share() {
         "memory_errors: 50%\nmemory_leaks: 10%\nper_test: true\n\
          flags: {c: -ansi -pedantic -Werror}\nproblems: [tests]\n",
     )
-    .write("class/ann.c", c_program("void **kept;", reachable))
+    .write(
+        "class/ann.c",
+        c_program(
+            "void **kept; char *strstr(const char *a, const char *b) { abort(); }",
+            reachable,
+        ),
+    )
     .write(
         "class/bo.c",
         c_program("", "void **ring = malloc(8); *ring = ring;"),

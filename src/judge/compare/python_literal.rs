@@ -35,6 +35,15 @@ impl Value {
         values.pop()
     }
 
+    pub fn holds_object(&self) -> bool {
+        match self {
+            Self::List(items) | Self::Tuple(items) | Self::Set(items) | Self::Dict(items) => {
+                items.iter().any(Self::holds_object)
+            }
+            value => matches!(value, Self::Object(..)),
+        }
+    }
+
     pub fn type_name(&self) -> &str {
         match self {
             Self::None => "None",

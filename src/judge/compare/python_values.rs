@@ -41,6 +41,22 @@ fn first_form(text: &str) -> &str {
     text.split(ALTERNATIVE).next().unwrap_or_default().trim()
 }
 
+/// The forms that the driver could have printed. The student's code can write there too, and
+/// must not pass by offering `True` or `False`.
+fn forms(output: &str) -> Vec<Outcome<'_>> {
+    let mut forms = output.split(ALTERNATIVE).map(Outcome::parse);
+    let first = forms.next().flatten();
+    let others: Vec<Outcome> = match &first {
+        Some(Outcome::Raised(_)) => forms
+            .flatten()
+            .filter(|it| matches!(it, Outcome::Raised(_)))
+            .collect(),
+        Some(Outcome::Returned(value)) if !value.holds_object() => Vec::new(),
+        _ => forms.take(1).flatten().collect(),
+    };
+    first.into_iter().chain(others).collect()
+}
+
 pub(super) fn is_value(answer: &str) -> bool {
     Outcome::parse(first_form(answer)).is_some()
 }
@@ -54,7 +70,7 @@ pub(super) fn compare(
     let Some(expected) = Outcome::parse(first_form(answer)) else {
         return Err(std::io::Error::other("the answer is not a Python value"));
     };
-    let mut forms = output.split(ALTERNATIVE).filter_map(Outcome::parse);
+    let mut forms = forms(output).into_iter();
     let is_right = forms.any(|form| match (form, &expected) {
         (Outcome::Returned(got), Outcome::Returned(want)) => is_same(got, want, rules),
         (form, expected) => form == *expected,

@@ -3,15 +3,14 @@
  *
  * LeakSanitizer needs ptrace, which the sandbox forbids. This does the same search from inside:
  * from the globals, and from the stack if main has not returned, through every block reached.
- * It is compiled with the course's flags, so it keeps to what C89 and C++ share. */
+ * It is compiled with the course's flags, so it keeps to what C89 and C++ share.
+ * It calls nothing like qsort or strstr, of which a student may have written their own. */
 
 #ifndef _GNU_SOURCE
 #define _GNU_SOURCE
 #endif
 #include <link.h>
 #include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -51,54 +50,75 @@ static __thread int is_recording;
 /* Locals must lie on the real stack to be found there. */
 const char *__asan_default_options(void) { return "detect_stack_use_after_return=0"; }
 
-static int by_start(const void *left, const void *right) {
-    char *a = ((const struct block *)left)->start, *b = ((const struct block *)right)->start;
-    return (a > b) - (a < b);
+UNCHECKED static int contains(const char *text, const char *part) {
+    for (; *text; text++) {
+        size_t at = 0;
+        while (part[at] && text[at] == part[at]) at++;
+        if (!part[at]) return 1;
+    }
+    return 0;
+}
+
+/* Moves `start` down from `at` to its place in the heap of the first `size` blocks. */
+UNCHECKED static void sift(char *start, size_t at, size_t size) {
+    size_t child;
+    for (; (child = 2 * at + 1) < size; at = child) {
+        if (child + 1 < size && blocks[child + 1].start > blocks[child].start) child++;
+        if (blocks[child].start <= start) break;
+        blocks[at].start = blocks[child].start;
+    }
+    blocks[at].start = start;
+}
+
+UNCHECKED static void sort_blocks(void) {
+    size_t at;
+    for (at = count / 2; at-- > 0;) sift(blocks[at].start, at, count);
+    for (at = count; at-- > 1;) {
+        char *last = blocks[at].start;
+        blocks[at].start = blocks[0].start;
+        sift(last, 0, at);
+    }
 }
 
 /* Sorts the list, and drops the blocks that were freed. */
 static void keep_live_blocks(void) {
     size_t from, to = 0;
     for (from = 0; from < count; from++)
-        if (__sanitizer_get_ownership(blocks[from].start)) blocks[to++] = blocks[from];
+        if (__sanitizer_get_ownership(blocks[from].start)) blocks[to++].start = blocks[from].start;
     count = to;
-    qsort(blocks, count, sizeof *blocks, by_start);
+    sort_blocks();
     for (from = to = 0; from < count; from++)
-        if (to == 0 || blocks[to - 1].start != blocks[from].start) blocks[to++] = blocks[from];
+        if (to == 0 || blocks[to - 1].start != blocks[from].start) blocks[to++].start = blocks[from].start;
     count = to;
 }
 
 static void make_room(void) {
     size_t larger = 2 * capacity + 4096;
-    void *room;
+    struct block *room;
+    size_t index;
     if (blocks) keep_live_blocks();
     if (count < capacity / 2) return;
-    room = mmap(0, larger * sizeof *blocks, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (room == MAP_FAILED) _exit(1);
-    if (blocks) {
-        memcpy(room, blocks, count * sizeof *blocks);
-        munmap(blocks, capacity * sizeof *blocks);
-    }
-    blocks = (struct block *)room;
+    room = (struct block *)mmap(0, larger * sizeof *blocks, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if ((void *)room == MAP_FAILED) _exit(1);
+    for (index = 0; index < count; index++) room[index].start = blocks[index].start;
+    if (blocks) munmap(blocks, capacity * sizeof *blocks);
+    blocks = room;
     capacity = larger;
 }
 
 static void on_malloc(const volatile void *start, size_t size) {
     (void)size;
     if (!is_recording) return;
-    /* Sorting allocates too. */
-    is_recording = 0;
     if (count == capacity) make_room();
     blocks[count++].start = (char *)start;
-    is_recording = 1;
 }
 
 static void on_free(const volatile void *start) { (void)start; }
 
 static void on_error(const char *report) {
     /* The sanitizer's own appetite causes these. */
-    int is_out_of_room = strstr(report, "stack-overflow") || strstr(report, "out of memory") ||
-                         strstr(report, "exceeds maximum supported size");
+    int is_out_of_room = contains(report, "stack-overflow") || contains(report, "out of memory") ||
+                         contains(report, "exceeds maximum supported size");
     _exit(is_out_of_room ? 1 : MEMORY_ERROR);
 }
 
@@ -127,7 +147,7 @@ static int search_globals(struct dl_phdr_info *object, size_t size, void *unused
     int index;
     (void)size, (void)unused;
     /* The sanitizer's own tables point at every block. */
-    if (strstr(object->dlpi_name, "libasan")) return 0;
+    if (contains(object->dlpi_name, "libasan")) return 0;
     for (index = 0; index < object->dlpi_phnum; index++) {
         const ElfW(Phdr) *part = &object->dlpi_phdr[index];
         if (part->p_type == PT_LOAD && (part->p_flags & PF_W))

@@ -269,6 +269,9 @@ impl<'a> File<'a> {
         let name = self.text_of(root);
         let is_own_module = |path: &[String]| own.modules.contains(path[0].as_str());
         let starts = match self.binding_of(root, scope) {
+            Some(Binding::Import(path)) if path.len() == 1 && is_own_module(path) => {
+                return Vec::new();
+            }
             Some(Binding::Import(path)) if root.kind() == "identifier" => vec![path.clone()],
             None if root.kind() == "identifier" => {
                 let mut modules = self.wildcards.iter().filter(|it| !it.is_empty());
@@ -292,6 +295,11 @@ impl<'a> File<'a> {
 
     fn resolve(mut self, own: &OwnNames) -> Vec<Mention> {
         let mut mentions = std::mem::take(&mut self.mentions);
+        for import in &mut mentions {
+            if matches!(&import.path[..], [module] if own.modules.contains(module.as_str())) {
+                import.role = Role::Defined;
+            }
+        }
         for &(read, scope) in &self.reads {
             for path in self.meanings(read, scope, own) {
                 mentions.push(Mention::new(path, Role::Used, line_of(read)));

@@ -79,6 +79,12 @@ fn python_follows_scopes_and_imports() {
         let files = [("main.py", main), ("util.py", "def sort(): pass")];
         assert!(!uses(&files, "sort"), "{main}");
     }
+    let files = [
+        ("main.py", "import sort\nsort.run()"),
+        ("sort.py", "def run(): pass"),
+    ];
+    assert!(!uses(&files, "sort"));
+    assert!(uses(&[("sorted.py", "sorted([])")], "sorted"));
 }
 
 #[test]
