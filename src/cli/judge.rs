@@ -237,6 +237,7 @@ impl Args {
             source,
             options: Options {
                 all: self.all || self.verbose || task.per_test,
+                until_timeout: false,
                 sanitize: self.building.sanitize,
                 only: self.test.clone(),
             },

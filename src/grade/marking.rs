@@ -59,6 +59,8 @@ pub struct Marking<'a> {
     pub executor: &'a dyn Executor,
     pub overrides: &'a Overrides,
     pub run_all_tests: bool,
+    /// Only for judgements that no mark rests on.
+    pub until_timeout: bool,
 }
 
 impl Marking<'_> {
@@ -168,6 +170,7 @@ impl Marking<'_> {
             source,
             options: Options {
                 all: self.run_all_tests || problem.per_test,
+                until_timeout: self.until_timeout,
                 sanitize,
                 ..Options::default()
             },
@@ -186,7 +189,7 @@ impl Marking<'_> {
         )
     }
 
-    /// Finds or makes a judgement on every test for each of these marks, and changes none of them.
+    /// Finds or makes a judgement on every test up to a timeout for each of these marks, and changes none of them.
     pub fn judge_on_all_tests(
         &self,
         gradebook: &Gradebook,
@@ -194,6 +197,7 @@ impl Marking<'_> {
     ) -> Result<HashMap<MarkId, LogPosition>> {
         let thorough = Marking {
             run_all_tests: true,
+            until_timeout: true,
             ..*self
         };
         let mut pending = Vec::new();

@@ -73,17 +73,18 @@ impl JobId {
     pub fn of(job: &Job, tests_hash: &str, compiler: &str, language_hash: &str) -> Self {
         let limits = hashed_limits(&job.problem.limits);
         let compile_limits = hashed_limits(&job.problem.compile_limits);
-        let key = Key::new()
+        let mut key = Key::new()
             .with(job.source.hash())
             .with(tests_hash)
             .with(format!("[{limits},{compile_limits},{}]", job.options.all))
             .with(compiler)
             .with(language_hash);
-        let key = if job.options.sanitize {
-            key.with("sanitized")
-        } else {
-            key
-        };
+        if job.options.sanitize {
+            key = key.with("sanitized");
+        }
+        if job.options.until_timeout {
+            key = key.with("until a timeout");
+        }
         let bits = u128::from_str_radix(&key.to_string(), 16).unwrap_or_default();
         Self([(bits >> 64) as u64, bits as u64])
     }

@@ -75,8 +75,9 @@ struct Schedule<'a> {
     decisive: Vec<bool>,
     results: Vec<Option<Result<TestResult>>>,
     next: usize,
-    /// Nothing runs past a judge error.
+    /// Nothing runs past a judge error, or with `until_timeout` past a timeout.
     end: usize,
+    until_timeout: bool,
     /// The test that each thread runs, and the flag that stops it.
     running: Vec<(usize, Arc<AtomicBool>)>,
 }
@@ -102,6 +103,7 @@ impl<'a> Schedule<'a> {
             results: vec![None; count],
             next: 0,
             end: count,
+            until_timeout: options.until_timeout,
             running,
         })
     }
@@ -142,13 +144,18 @@ impl<'a> Schedule<'a> {
                 flag.store(true, Ordering::Relaxed);
             }
         }
-        if replans || verdict == Some(Verdict::JudgeError) {
-            let broken = |&index: &usize| {
-                self.wanted[index] && self.verdict(index) == Some(Verdict::JudgeError)
-            };
+        if replans || self.is_last(index) {
             self.end = (0..self.wanted.len())
-                .find(broken)
+                .find(|&index| self.wanted[index] && self.is_last(index))
                 .map_or(self.wanted.len(), |first| first + 1);
+        }
+    }
+
+    fn is_last(&self, index: usize) -> bool {
+        match self.verdict(index) {
+            Some(Verdict::JudgeError) => true,
+            Some(Verdict::TimeLimit) => self.until_timeout,
+            _ => false,
         }
     }
 }

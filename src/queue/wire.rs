@@ -18,6 +18,8 @@ pub struct WireVersionedProblem {
 #[derive(Serialize, Deserialize)]
 pub struct WireOptions {
     all: bool,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    until_timeout: bool,
     sanitize: bool,
     only: Vec<String>,
 }
@@ -28,6 +30,7 @@ impl Stored for Options {
     fn to_stored(&self) -> WireOptions {
         WireOptions {
             all: self.all,
+            until_timeout: self.until_timeout,
             sanitize: self.sanitize,
             only: self.only.clone(),
         }
@@ -36,6 +39,7 @@ impl Stored for Options {
     fn from_stored(wire: WireOptions) -> Self {
         Self {
             all: wire.all,
+            until_timeout: wire.until_timeout,
             sanitize: wire.sanitize,
             only: wire.only,
         }

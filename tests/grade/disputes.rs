@@ -57,6 +57,25 @@ fn a_wrong_answer_is_reported_first_with_the_smallest_input_and_again_on_a_regra
 }
 
 #[test]
+fn checking_a_suspect_test_waits_out_one_timeout_for_each_program() {
+    let desk = desk();
+    for name in ["ann", "bo"] {
+        let program = format!("{name} = input()\nwhile {name} != '1 2': pass\nprint(4)\n");
+        desk.write(format!("class/{name}.py"), program);
+    }
+    desk.grade(&["tests", "class", "--time-limit", "0.3"])
+        .exits(0)
+        .never_says("may be wrong");
+    let journal = desk.read("out/.cairn/journal.jsonl");
+    let lines = journal.lines().filter(|line| line.contains("TLE"));
+    let test_counts = lines.map(|line| {
+        let entry: serde_json::Value = serde_json::from_str(line).unwrap();
+        entry["judgement"]["tests"].as_array().unwrap().len()
+    });
+    assert_eq!(Vec::from_iter(test_counts), [2, 2]);
+}
+
+#[test]
 fn a_hard_test_or_a_minority_raises_no_alarm() {
     let slips = |wrong: &str| format!("a + b if a < 500 else {wrong}");
     let late = |last: u8| slips(&format!("'7\\n' * 99 + '{last}'"));
