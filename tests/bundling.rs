@@ -69,6 +69,11 @@ fn python_modules_keep_their_own_names() {
         .write("far/pack/b.py", "from .c import base\nvalue = base + 4")
         .write("far/pack/c.py", "base = 30");
     bundled(&desk, &["-I", "far"], "py");
+
+    // A shell makes the file of `> joined.py` before cairn looks for the source.
+    std::fs::rename(desk.path("sol.py"), desk.path("task.py")).unwrap();
+    desk.write("joined.py", "");
+    bundled(&desk, &["-I", "far"], "py");
 }
 
 #[test]

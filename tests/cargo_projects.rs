@@ -122,6 +122,8 @@ fn a_class_gets_the_provided_crates_and_never_its_own_build_scripts() {
     let source = "class/bob/src/main.rs";
     desk.cairn(&["judge", "tests", source, "--format=gradescope"])
         .says("not provided here; these are: course");
+    desk.write("week.yaml", "problems: [tests]\n");
+    desk.expect("CE", &["week.yaml", source]);
     assert!(!desk.path("ran").exists());
 
     desk.write("course/src/lib.rs", "pub fn double(n: u8) -> u8 { n * 3 }");

@@ -57,7 +57,7 @@ fn a_debug_build_is_local_and_keeps_its_prints_ahead_of_the_stack() {
     let body = format!(
         "#if defined(LOCAL) && !defined(ONLINE_JUDGE)\n\
          freopen(\"in.txt\", \"r\", stdin); {{ int n; char s[2], *p = s; scanf(\"%d\", &n);\n\
-         printf(\"so far\"); fprintf(stderr, \"n is %d\\n\", n);\np[n] = 1; }}\n#endif\n{C_SUM}"
+         printf(\"so far\"); fprintf(stderr, \"n is %d\", n);\np[n] = 1; }}\n#endif\n{C_SUM}"
     );
     desk.write("a.c", c_program(&body));
     let json = desk.expect("RTE", &["a.c", "--debug"]);

@@ -80,6 +80,9 @@ pub fn run(args: Args, app: &App) -> Result<Exit> {
         Format::Gradescope => {
             prepare::settle_time_limit(&cx, &mut package)?;
             package.problem.scored &= !args.pass_fail;
+            if cx.toolchain.language("rust")?.provides_crates() {
+                cx.warn("the autograder does not carry the `crates` of config.toml, so Rust that uses them is CE there");
+            }
             cx.stage("exporting", 0);
             args.autograder
                 .write(&cx, &package.problem, task, &args.problem, &args.out)?;

@@ -19,6 +19,7 @@ use crate::practice::judge_solution::{JudgeRequest, JudgedSolution};
 use crate::practice::{unanswered, workspace};
 use crate::sandbox::Secrecy;
 use crate::search::{hunt, stress};
+use crate::testset::problem_list::ProblemList;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -216,11 +217,15 @@ impl Args {
     fn read(&self, cx: &Context, path: &Path) -> Result<Source> {
         let reference = self.settings.overrides().reference;
         self.building.trust(cx, reference.as_deref());
-        match (&self.command, self.format) {
-            (Some(line), _) => cx.toolchain.use_command(line),
-            // This form is for marking other people's work.
-            (None, Some(Format::Gradescope)) => self.building.read_untrusted(cx, path),
-            (None, None) => self.building.read(cx, path),
+        let problem = self.problem.as_deref().map(Path::to_string_lossy);
+        let is_assignment = problem.is_some_and(|file| ProblemList::is_list(&file));
+        match &self.command {
+            Some(line) => cx.toolchain.use_command(line),
+            // These stand for `grade`, which never builds a submission's own project.
+            None if is_assignment || self.format.is_some() => {
+                self.building.read_untrusted(cx, path)
+            }
+            None => self.building.read(cx, path),
         }
     }
 

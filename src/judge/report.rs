@@ -289,7 +289,7 @@ pub fn evidence(test: &TestResult, input_note: Option<&str>) -> String {
         out += &field("stderr", &with_cut_noted((tail, is_cut || skipped > 0)));
     }
     if let Some(stack) = failure.stack.as_ref().filter(|stack| !stack.is_empty()) {
-        out += &field("stack", stack);
+        out += &field("stack", &with_cut_noted((stack.clone(), true)));
     }
     out
 }

@@ -35,7 +35,7 @@ pub(super) fn split(stderr: &str, files: &[(String, String)]) -> (String, Option
     {
         prints = earlier;
     }
-    let mut stack = vec![report[0].to_owned()];
+    let mut stack = vec![heading(report[0])];
     if report[0] == PYTHON_REPORT {
         let innermost = &report[report.len().saturating_sub(STACK_LINES).max(1)..];
         stack.extend(innermost.iter().map(|&line| line.to_owned()));
@@ -44,6 +44,18 @@ pub(super) fn split(stderr: &str, files: &[(String, String)]) -> (String, Option
     }
     let stack: Vec<String> = stack.iter().map(|line| text::shorten(line, 160)).collect();
     (prints.join("\n"), Some(stack.join("\n")))
+}
+
+/// A report's first line, less the addresses and template names that would push its point off the screen.
+fn heading(line: &str) -> String {
+    if let Some((_, rest)) = line.split_once("ERROR: AddressSanitizer: ") {
+        let fault = rest.split(" on ").next().unwrap_or(rest);
+        return format!("AddressSanitizer: {fault}");
+    }
+    match line.split_once("Assertion ") {
+        Some((place, rest)) => format!("{} Assertion {rest}", text::shorten(place.trim(), 60)),
+        None => line.to_owned(),
+    }
 }
 
 fn users_frames<'a>(

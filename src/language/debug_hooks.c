@@ -17,6 +17,8 @@ void __asan_on_error(void) {
     std::clog.flush();
 #endif
     fflush(stdout);
+    /* The report must not share a line with the last print. */
+    fputc('\n', stderr);
 }
 
 void __ubsan_on_report(void) { __asan_on_error(); }

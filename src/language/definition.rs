@@ -104,6 +104,11 @@ impl Language {
         !self.sanitize.is_empty() && self.compile.iter().any(|word| word == "{flags}")
     }
 
+    /// Whether the config file gives every source a Cargo project's crates.
+    pub fn provides_crates(&self) -> bool {
+        self.crates.is_some()
+    }
+
     pub(super) fn is_users(&self, key: &str) -> bool {
         self.users_keys.iter().any(|own| own == key)
     }
