@@ -35,6 +35,11 @@ fn modified(path: &Path) -> Option<SystemTime> {
     path.metadata().ok()?.modified().ok()
 }
 
+/// A shell has just made an empty file if the command is `cairn bundle > joined.cpp`.
+fn has_text(path: &Path) -> bool {
+    path.metadata().is_ok_and(|file| file.len() > 0)
+}
+
 /// Fills in what the user left out. A lone argument is the source if it is a file in a known language.
 pub fn resolve(
     toolchain: &Toolchain,
@@ -65,8 +70,9 @@ pub fn source_here(toolchain: &Toolchain, problem: Option<&Path>) -> Result<Path
         let name = name.to_lowercase();
         HELPER_NAMES.iter().any(|start| name.starts_with(start)) || companions::is_companion(path)
     };
-    let source =
-        cargo_layout::choose_program(loose, problem, &|path| (!is_helper(path), modified(path)));
+    let source = cargo_layout::choose_program(loose, problem, &|path| {
+        (has_text(path), !is_helper(path), modified(path))
+    });
     source.ok_or_else(|| {
         Diagnostic::input("there is no source file here").fix("name it: cairn judge PROBLEM SOURCE")
     })
@@ -148,6 +154,7 @@ pub fn source_in(toolchain: &Toolchain, folder: &Path) -> Option<PathBuf> {
             || companions::is_companion(path);
         (
             SOLUTION_NAMES.contains(&stem.as_str()),
+            has_text(path),
             !is_helper,
             modified(path),
             path.clone(),
