@@ -63,12 +63,7 @@ fn stress_finds_an_overflow_inside_a_crate() {
         "src/bin/brute.rs",
         printing("twice::of(1) as u32 * n as u32"),
     );
-    let args = [
-        "stress",
-        "src/bin/a.rs",
-        "--ref=src/bin/brute.rs",
-        "--input=n: 1..200",
-    ];
+    let args = ["stress", "tests/a", "--input=n: 1..200"];
     let reply = desk.cairn(&[&args[..], &["--debug", "--json", "--seed=1"]].concat());
     let json = reply.exits(1).json();
     assert_eq!(json["verdict"], "RTE");

@@ -139,7 +139,7 @@ fn public_names(body: &[Token]) -> Names {
     definitions.map(|pair| pair[1].text.to_owned()).collect()
 }
 
-/// Whether some `impl` names no type or trait of this module's own.
+/// Whether some `impl` names no type or trait of this module's own, nor a macro's argument.
 fn has_foreign_impl(body: &[Token]) -> bool {
     let mut own = Names::new();
     for word in ["struct", "enum", "trait"] {
@@ -148,6 +148,6 @@ fn has_foreign_impl(body: &[Token]) -> bool {
     let is_item = |&at: &usize| at > 0 && ["{", "}", ";", "]"].contains(&body[at - 1].text);
     lexer::find(body, &["impl"]).filter(is_item).any(|at| {
         let mut header = body[at..].iter().take_while(|token| token.text != "{");
-        !header.any(|token| own.contains(token.text))
+        !header.any(|token| own.contains(token.text) || token.text.starts_with('$'))
     })
 }
