@@ -116,7 +116,8 @@ impl JudgeRequest<'_> {
         if inputs.is_empty() {
             return Ok((judge_tests()?, Vec::new()));
         }
-        let has_tests = !problem.tests.is_empty() && !(is_choice && options.only.is_empty());
+        let chose_only_inputs = is_choice && options.only.is_empty();
+        let has_tests = !problem.tests.is_empty() && !chose_only_inputs;
         let judged = has_tests.then(judge_tests).transpose()?;
         let own_recording = Arc::new(Recording::new(true));
         let cx = cx.recorded_by(&own_recording);

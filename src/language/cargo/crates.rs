@@ -129,7 +129,7 @@ fn compile_all(
     let mut errors = String::new();
     for line in output.stdout.split(|&byte| byte == b'\n') {
         match serde_json::from_slice(line) {
-            Ok(Message::CompilerArtifact {
+            Ok(BuildEvent::CompilerArtifact {
                 package_id,
                 target,
                 filenames,
@@ -137,7 +137,7 @@ fn compile_all(
                 let file = library_among(&filenames, target.is_macro(), &cargo.target);
                 libraries.extend(file.map(|file| (package_id, file)));
             }
-            Ok(Message::CompilerMessage { message }) if message.level == "error" => {
+            Ok(BuildEvent::CompilerMessage { message }) if message.level == "error" => {
                 errors.extend(message.rendered);
             }
             _ => {}

@@ -56,7 +56,7 @@ pub struct DependencyKind {
 /// One line of a build's output.
 #[derive(Deserialize)]
 #[serde(tag = "reason", rename_all = "kebab-case")]
-pub enum Message {
+pub enum BuildEvent {
     CompilerArtifact {
         package_id: String,
         target: Target,
