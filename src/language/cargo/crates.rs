@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 
 use super::call::CargoCall;
 use super::project::{Project, Role};
-use super::wire::Message;
+use super::wire::BuildEvent;
 use crate::base::cache::Cache;
 use crate::base::diagnostic::{Diagnostic, IoContext, Result};
 use crate::base::hash::{Key, hash_file};
