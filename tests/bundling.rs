@@ -71,8 +71,8 @@ fn python_modules_keep_their_own_names() {
     bundled(&desk, &["-I", "far"], "py");
 
     // A shell makes the file of `> joined.py` before cairn looks for the source.
-    std::fs::rename(desk.path("sol.py"), desk.path("task.py")).unwrap();
-    desk.write("joined.py", "");
+    std::fs::remove_file(desk.path("sol.py")).unwrap();
+    desk.write("task.py", main).write("joined.py", "");
     bundled(&desk, &["-I", "far"], "py");
 }
 
