@@ -100,9 +100,8 @@ fn missing_answers_come_from_the_reference_and_follow_its_changes() {
         .write("tests/2.in", "2\r\n3 4\r\n")
         .write("right.c", program(PRINT_SUM));
     desk.cairn(&["judge", "tests", "right.c"])
-        .exits(2)
-        .says("2.in")
-        .says("--ref");
+        .exits(0)
+        .says("1 passed, 1 with no answer");
     desk.write("ref.c", program(PRINT_SUM))
         .expect("AC", &["tests", "right.c", "--ref", "ref.c"]);
     desk.cairn(&["gen", "tests", "--ref", "ref.c", "--out", "out"])

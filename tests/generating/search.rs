@@ -121,7 +121,9 @@ fn a_budget_bounds_the_tests_and_their_size_and_the_lock_keeps_it() {
     desk.cairn(&["gen", "p", "--max-tests", "2"])
         .exits(2)
         .says("--max-tests 3 or more");
-    desk.cairn(&["gen", "p", "--max-tests", "9", "--max-size", "0.001"])
+    // The warning comes while drawing, so not from a warm cache.
+    let mut over = desk.command(&["gen", "p", "--max-tests", "9", "--max-size", "0.001"]);
+    crate::common::Reply::of(over.env("CAIRN_CACHE", desk.path("empty-cache")))
         .exits(0)
         .says("pass the budget");
     desk.cairn(&["gen", "p", "--max-tests", "9", "--generator", "1"])
