@@ -200,7 +200,7 @@ fn a_problem_without_tests_or_answers_is_never_accepted() {
     desk.write("tests/lonely.in", "1\n")
         .cairn(&["judge", "tests", "echo.c"])
         .exits(2)
-        .says("lonely.in");
+        .says("`lonely` has no answer");
     desk.expect("AC", &["tests", "echo.c", "--ref", "echo.c"]);
 }
 
