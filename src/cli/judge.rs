@@ -242,7 +242,7 @@ impl Args {
             source,
             options: Options {
                 all: self.all || self.verbose || task.per_test,
-                until_timeout: false,
+                until_limit: false,
                 sanitize: self.building.sanitize,
                 only: self.test.clone(),
             },

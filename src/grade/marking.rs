@@ -60,7 +60,7 @@ pub struct Marking<'a> {
     pub overrides: &'a Overrides,
     pub run_all_tests: bool,
     /// Only for judgements that no mark rests on.
-    pub until_timeout: bool,
+    pub until_limit: bool,
 }
 
 impl Marking<'_> {
@@ -170,7 +170,7 @@ impl Marking<'_> {
             source,
             options: Options {
                 all: self.run_all_tests || problem.per_test,
-                until_timeout: self.until_timeout,
+                until_limit: self.until_limit,
                 sanitize,
                 ..Options::default()
             },
@@ -189,7 +189,7 @@ impl Marking<'_> {
         )
     }
 
-    /// Finds or makes a judgement on every test up to a timeout for each of these marks, and changes none of them.
+    /// Finds or makes a judgement on every test up to an exceeded limit for each of these marks, and changes none of them.
     pub fn judge_on_all_tests(
         &self,
         gradebook: &Gradebook,
@@ -197,7 +197,7 @@ impl Marking<'_> {
     ) -> Result<HashMap<MarkId, LogPosition>> {
         let thorough = Marking {
             run_all_tests: true,
-            until_timeout: true,
+            until_limit: true,
             ..*self
         };
         let mut pending = Vec::new();

@@ -84,7 +84,7 @@ pub fn grade_class(
         executor,
         overrides: &overrides,
         run_all_tests: request.settings.all,
-        until_timeout: false,
+        until_limit: false,
     };
     gradebook.assignment.sanitize = request.sanitize;
     let mut hunts = Hunts::open(

@@ -82,8 +82,8 @@ impl JobId {
         if job.options.sanitize {
             key = key.with("sanitized");
         }
-        if job.options.until_timeout {
-            key = key.with("until a timeout");
+        if job.options.until_limit {
+            key = key.with("until a limit");
         }
         let bits = u128::from_str_radix(&key.to_string(), 16).unwrap_or_default();
         Self([(bits >> 64) as u64, bits as u64])

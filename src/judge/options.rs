@@ -6,8 +6,8 @@ use crate::base::model::TestResult;
 pub struct Options {
     /// Runs every test, even those that can no longer change the score.
     pub all: bool,
-    /// Runs no test after one that timed out. The score then means nothing.
-    pub until_timeout: bool,
+    /// Runs no test after one that exceeded a limit. The score then means nothing.
+    pub until_limit: bool,
     pub sanitize: bool,
     /// If not empty, the names of the only tests to run.
     pub only: Vec<String>,

@@ -75,9 +75,9 @@ struct Schedule<'a> {
     decisive: Vec<bool>,
     results: Vec<Option<Result<TestResult>>>,
     next: usize,
-    /// Nothing runs past a judge error, or with `until_timeout` past a timeout.
+    /// Nothing runs past a judge error, or with `until_limit` past an exceeded limit.
     end: usize,
-    until_timeout: bool,
+    until_limit: bool,
     /// The test that each thread runs, and the flag that stops it.
     running: Vec<(usize, Arc<AtomicBool>)>,
 }
@@ -103,7 +103,7 @@ impl<'a> Schedule<'a> {
             results: vec![None; count],
             next: 0,
             end: count,
-            until_timeout: options.until_timeout,
+            until_limit: options.until_limit,
             running,
         })
     }
@@ -154,7 +154,9 @@ impl<'a> Schedule<'a> {
     fn is_last(&self, index: usize) -> bool {
         match self.verdict(index) {
             Some(Verdict::JudgeError) => true,
-            Some(Verdict::TimeLimit) => self.until_timeout,
+            Some(Verdict::TimeLimit | Verdict::MemoryLimit | Verdict::OutputLimit) => {
+                self.until_limit
+            }
             _ => false,
         }
     }

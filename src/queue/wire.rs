@@ -19,7 +19,7 @@ pub struct WireVersionedProblem {
 pub struct WireOptions {
     all: bool,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    until_timeout: bool,
+    until_limit: bool,
     sanitize: bool,
     only: Vec<String>,
 }
@@ -30,7 +30,7 @@ impl Stored for Options {
     fn to_stored(&self) -> WireOptions {
         WireOptions {
             all: self.all,
-            until_timeout: self.until_timeout,
+            until_limit: self.until_limit,
             sanitize: self.sanitize,
             only: self.only.clone(),
         }
@@ -39,7 +39,7 @@ impl Stored for Options {
     fn from_stored(wire: WireOptions) -> Self {
         Self {
             all: wire.all,
-            until_timeout: wire.until_timeout,
+            until_limit: wire.until_limit,
             sanitize: wire.sanitize,
             only: wire.only,
         }
