@@ -63,6 +63,7 @@ def measure_contest(bench: Bench) -> None:
 
     server = Server(bench)
     try:
+        enter(server, "login", "organiser").api("organiser/clock", {"action": "start"})
         without = median_wait("First")
         sleeper = enter(server, "join", "Sleeper")
         for number in range(4):
