@@ -160,6 +160,22 @@ fn an_autograder_of_version_2_keeps_its_rules() {
     }
 }
 
+/// Fails unless the second database is sound, and has every row of the first. Only the organiser's
+/// password, which the test sets, may differ, with the sessions that it ends.
+#[cfg(feature = "web")]
+const KEEPS_EVERY_CELL: &str = r#"
+import sqlite3, sys
+old, new = map(sqlite3.connect, sys.argv[1:])
+assert new.execute("PRAGMA user_version").fetchone() == (2,)
+assert new.execute("PRAGMA integrity_check").fetchone() == ("ok",)
+assert not new.execute("PRAGMA foreign_key_check").fetchall()
+only = {"users": "WHERE id > 1", "sessions": "WHERE user > 1"}
+for (table,) in old.execute("SELECT name FROM sqlite_schema WHERE type = 'table'").fetchall():
+    columns = ", ".join(column[1] for column in old.execute(f"PRAGMA table_info({table})"))
+    query = f"SELECT {columns} FROM {table} {only.get(table, '')}"
+    assert set(old.execute(query)) <= set(new.execute(query)), table
+"#;
+
 #[cfg(feature = "web")]
 #[test]
 fn a_contest_keeps_its_accounts_submissions_and_rejudges() {
@@ -169,6 +185,9 @@ fn a_contest_keeps_its_accounts_submissions_and_rejudges() {
         fs::read(desk.path("contest.sqlite")).unwrap(),
     );
     let server = server::Server::with(&desk, &["contest.yaml", "--data", "restored"]);
+    let databases = ["contest.sqlite", "restored/cairn.sqlite"];
+    let mut compare = desk.program("python3");
+    Reply::of(compare.args(["-c", KEEPS_EVERY_CELL]).args(databases)).exits(0);
     let organiser = server.organiser();
     assert_eq!(organiser.standings(), ["1 Otter 1"]);
     assert_eq!(

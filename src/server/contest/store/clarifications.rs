@@ -37,7 +37,9 @@ impl Store {
     }
 
     pub fn add_clarification(&self, new: &Clarification) -> Result<i64> {
-        let sql = "INSERT INTO clarifications VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)";
+        let sql =
+            "INSERT INTO clarifications (asker, problem, question, asked, answer, answered, public)
+                   VALUES (?, ?, ?, ?, ?, ?, ?)";
         self.write(|db| {
             db.execute(
                 sql,
