@@ -54,6 +54,16 @@ impl Diagnostic {
         Self::new(Fault::Judge, message.into())
     }
 
+    /// An error in `text`, which is that of the TOML file at `path`.
+    pub fn in_toml(error: &toml::de::Error, text: &str, path: &Path) -> Self {
+        let diagnostic = Self::input(error.message()).in_file(path);
+        let Some(span) = error.span() else {
+            return diagnostic;
+        };
+        let before = text.bytes().take(span.start);
+        diagnostic.on_line(before.filter(|&byte| byte == b'\n').count() + 1)
+    }
+
     /// For what this binary was built without.
     pub fn missing_feature(feature: &str) -> Self {
         Self::input(format!(

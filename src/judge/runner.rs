@@ -164,6 +164,12 @@ impl Runner {
         copy().map(drop).or_judge("write", to)
     }
 
+    /// Copies the files that the last run left in its working folder into the new folder `to`.
+    pub fn save_files(&mut self, to: &Path) -> Result<()> {
+        std::fs::create_dir(to).or_judge("create", to)?;
+        self.sandbox.take_tree("", to)
+    }
+
     pub fn run(&mut self, input: Option<&Path>, args: &[String]) -> Result<Run> {
         self.run_with(input, args, &|_| Ok(()))
     }

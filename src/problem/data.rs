@@ -3,7 +3,7 @@
 //! Groups share tests through links, or through copies once a zip has been made.
 //! Either way the problem lists such a test once, so that it runs once.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
@@ -132,15 +132,17 @@ impl Arguments {
     }
 }
 
+/// `listed` is a second `data/`, of the tests that `generators/` lists.
 pub fn read(
     problem: &mut Problem,
+    listed: Option<&Path>,
     metadata: &Metadata,
     findings: &Findings,
 ) -> Result<ValidationData> {
     let data = problem.root.join("data");
-    let reader = || Reader::new(problem, metadata, findings);
+    let reader = || Reader::new(problem, listed, metadata, findings);
     let mut tests = reader();
-    let settings = tests.settings_of(&data)?;
+    let settings = tests.settings_of(&data, "")?;
     let arguments = Arguments::default().overridden_by(&settings)?;
     let mut root = DataFolder {
         settings,
@@ -157,7 +159,7 @@ pub fn read(
         secret_validator_args: secret.validators,
         ..ValidationData::default()
     };
-    for entry in files::list(&data)? {
+    for entry in tests.list(&data, "")? {
         let mut examples = Reader {
             merges_equal_tests: false,
             ..reader()
@@ -220,6 +222,7 @@ fn unread_settings(file: &str) -> String {
 
 struct Reader<'a> {
     constants: BTreeMap<String, String>,
+    listed: Option<&'a Path>,
     metadata: &'a Metadata,
     findings: &'a Findings,
     /// Whether equal tests become one. Only scored groups have a reason to repeat a test.
@@ -234,9 +237,15 @@ struct Reader<'a> {
 }
 
 impl<'a> Reader<'a> {
-    fn new(problem: &Problem, metadata: &'a Metadata, findings: &'a Findings) -> Self {
+    fn new(
+        problem: &Problem,
+        listed: Option<&'a Path>,
+        metadata: &'a Metadata,
+        findings: &'a Findings,
+    ) -> Self {
         Self {
             constants: problem.constants.clone(),
+            listed,
             metadata,
             findings,
             merges_equal_tests: problem.scored,
@@ -249,8 +258,28 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn settings_of(&self, folder: &Path) -> Result<Yaml> {
-        let paths = ["test_group.yaml", "testdata.yaml"].map(|name| folder.join(name));
+    /// The entries of the folder `name`, which lies at `path`: stored ones, and then listed ones.
+    fn list(&self, path: &Path, name: &str) -> Result<Vec<Entry>> {
+        let mut entries = files::list(path)?;
+        if let Some(listed) = self.listed {
+            let stored: HashSet<_> = entries.iter().map(|entry| entry.name.clone()).collect();
+            let more = files::list(&listed.join(name))?.into_iter();
+            entries.extend(more.filter(|entry| !stored.contains(&entry.name)));
+            entries.sort_by(|a, b| a.name.cmp(&b.name));
+        }
+        Ok(entries)
+    }
+
+    fn settings_of(&self, folder: &Path, name: &str) -> Result<Yaml> {
+        let files_in =
+            |folder: &Path| ["test_group.yaml", "testdata.yaml"].map(|it| folder.join(it));
+        let mut paths = files_in(folder);
+        if let Some(listed) = self
+            .listed
+            .filter(|_| !paths.iter().any(|path| path.is_file()))
+        {
+            paths = files_in(&listed.join(name));
+        }
         if paths.iter().all(|path| path.is_file()) {
             let shown = self.findings.relative_path(&paths[1]);
             self.findings.warn(format!(
@@ -304,9 +333,9 @@ impl<'a> Reader<'a> {
                     .in_file(path),
             );
         }
-        let settings = self.settings_of(path)?;
+        let settings = self.settings_of(path, name)?;
         let arguments = inherited.overridden_by(&settings)?;
-        let entries = files::list(path)?;
+        let entries = self.list(path, name)?;
         let by_name: HashMap<_, _> = entries
             .iter()
             .map(|entry| ((entry.stem(), entry.extension()), entry))

@@ -51,5 +51,6 @@ pub fn empty_problem(id: &str) -> Problem {
         minimise: false,
         rules: Default::default(),
         validators: Vec::new(),
+        commands: Default::default(),
     }
 }

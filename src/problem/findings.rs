@@ -76,6 +76,10 @@ impl Findings {
         }
     }
 
+    pub fn extend(&self, others: Self) {
+        self.findings.borrow_mut().extend(others.findings.take());
+    }
+
     fn add(&self, severity: Severity, message: String) {
         self.findings
             .borrow_mut()

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::package::{self, Package};
-use super::{Origin, doctest, library, pasted, plain_folder};
+use super::{Origin, doctest, library, library_checker, listed, pasted, plain_folder};
 use crate::base::cache::Cache;
 use crate::base::diagnostic::{Diagnostic, IoContext, Result};
 use crate::base::hash::{Key, hash_file};
@@ -68,6 +68,9 @@ fn open_path(cache: &Cache, path: &Path) -> Result<Package> {
                 .fix("name a folder of tests, a package, or a problem from `cairn list`"),
         );
     };
+    if library_checker::is_at(&root) {
+        return library_checker::read(cache, &root, &id);
+    }
     package::read(cache, &root, &id, origin_of(&root)?)
 }
 
@@ -98,7 +101,9 @@ fn origin_of(root: &Path) -> Result<Origin> {
         );
     }
     let described = has(&["problem.yaml", "domjudge-problem.ini"]);
-    let package = if has(&["data/sample", "data/secret"]) {
+    let package = if listed::exists(root) && !plain_folder::has_tests(root)? {
+        true
+    } else if has(&["data/sample", "data/secret"]) {
         described
             || has(&[
                 "submissions",

@@ -6,6 +6,7 @@
 
 mod best_score;
 mod clean_tests;
+mod commands;
 mod course_rules;
 mod data;
 mod data_folder;
@@ -14,6 +15,8 @@ mod doctest;
 mod findings;
 mod given_checker;
 mod library;
+mod library_checker;
+mod listed;
 mod locate;
 mod metadata;
 mod model;
@@ -33,6 +36,7 @@ mod unused;
 mod yaml;
 
 pub use self::clean_tests::is_unclean;
+pub use self::commands::{Claim, Claimed, GeneratorCommand, GeneratorOutput};
 pub use self::course_rules::{Calls, CourseRules};
 pub use self::data::Case;
 pub use self::defaults::empty_problem;

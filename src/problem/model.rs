@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
+use super::commands::TestCommands;
 use super::course_rules::CourseRules;
 use crate::base::model::Limits;
 use crate::language::JuryProgram;
@@ -56,6 +57,8 @@ pub struct Problem {
     pub rules: CourseRules,
     /// Each with its arguments for a drawn input. Only drawing needs them, so they are never stored or moved.
     pub validators: Vec<(Validator, Vec<String>)>,
+    /// The tests that generators print. A complete problem has their files, so these too stay behind.
+    pub commands: TestCommands,
 }
 
 impl Problem {

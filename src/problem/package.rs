@@ -9,7 +9,7 @@ use super::metadata::{Metadata, Version};
 use super::model::Validator;
 use super::programs;
 use super::submissions::{self, Submission};
-use super::{Origin, Problem, plain_folder, scoring, unused};
+use super::{Origin, Problem, listed, plain_folder, scoring, unused};
 use crate::base::cache::Cache;
 use crate::base::diagnostic::Result;
 
@@ -43,9 +43,13 @@ pub fn read(cache: &Cache, root: &Path, id: &str, origin: Origin) -> Result<Pack
     };
     let metadata = Metadata::read(&mut problem, &findings)?;
     let programs = programs::read(&mut problem, &metadata, &findings)?;
+    let listed = match origin {
+        Origin::PlainFolder => Default::default(),
+        _ => listed::read(cache, &mut problem, &findings)?,
+    };
     let data = match origin {
         Origin::PlainFolder => plain_folder::read(cache, &mut problem, &metadata, &findings)?,
-        _ => data::read(&mut problem, &metadata, &findings)?,
+        _ => data::read(&mut problem, listed.folder.as_deref(), &metadata, &findings)?,
     };
     unused::validator_args(&data.cases, &programs.validators, &findings);
     for validator in &programs.validators {
@@ -62,6 +66,11 @@ pub fn read(cache: &Cache, root: &Path, id: &str, origin: Origin) -> Result<Pack
         scoring::apply_domjudge_rules(&mut problem);
     }
     problem.references = submissions::references(&submissions);
+    // Beside a spec the reference stays, since a lockfile may rest on it.
+    if let Some(named) = listed.reference.filter(|_| problem.spec.is_none()) {
+        problem.references.retain(|other| other.path != named.path);
+        problem.references.insert(0, named);
+    }
     if problem.open_time_limit && problem.references.is_empty() {
         problem.open_time_limit = false;
         findings.warn(format!(

@@ -4,7 +4,7 @@
 //! submission uses named files. A package says so in `generators/judging.yaml`,
 //! which other tools ignore.
 
-use std::path::{Component, Path};
+use std::path::{Component, Path, PathBuf};
 
 use super::findings::Findings;
 use super::metadata::{self, JUDGING_KEYS, Metadata};
@@ -269,6 +269,42 @@ pub fn programs_in(folder: &Path) -> Result<Vec<Entry>> {
         }
     });
     Ok(entries)
+}
+
+/// The program in `folder` that a command calls `name`, with or without its extension.
+pub fn find_generator(folder: &Path, name: &str) -> Result<PathBuf> {
+    let missing = || Diagnostic::input(format!("there is no generator `{name}`"));
+    let home = files::name_of(folder);
+    if !files::stays_inside(name.trim_start_matches("./")) {
+        return Err(missing().fix(format!("name a file or a folder inside {home}/")));
+    }
+    let path = folder.join(name.trim_start_matches("./"));
+    let own_name = files::name_of(&path);
+    let programs = programs_in(files::parent(&path))?;
+    let stem = own_name.strip_suffix(".exe").unwrap_or(&own_name);
+    let is_source = |entry: &&files::Entry| {
+        entry.is_file() && entry.stem() == stem && !["", "exe"].contains(&&*entry.extension())
+    };
+    // Beside `gen.cpp`, a file `gen` is what somebody compiled from it.
+    match Vec::from_iter(programs.iter().filter(is_source))[..] {
+        _ if path.is_dir() => Ok(path),
+        [only] => Ok(only.path.clone()),
+        [first, second, ..] => Err(Diagnostic::input(format!(
+            "`{name}` may mean {} or {}",
+            first.name, second.name
+        ))
+        .fix("give the generator's name with its extension")),
+        [] if path.is_file() => Ok(path),
+        [] => {
+            let names = programs
+                .iter()
+                .flat_map(|entry| [entry.stem(), &entry.name]);
+            Err(missing().fix(match text::closest(&own_name, names) {
+                Some(near) => format!("try `{near}`"),
+                None => format!("put its source in {home}/"),
+            }))
+        }
+    }
 }
 
 /// The programs in `folder`. Beside a real one, a backup or a template is left out, with a warning.

@@ -24,7 +24,8 @@ pub struct Excerpt {
 }
 
 pub fn samples(problem: &Problem) -> Result<Vec<Sample>> {
-    let tests = problem.tests.iter().filter(|test| test.sample);
+    let is_ready = |test: &&Test| test.sample && !problem.commands.is_pending(&test.input);
+    let tests = problem.tests.iter().filter(is_ready);
     let mut samples: Vec<Sample> = tests.map(|test| sample_of(problem, test)).collect();
     // Older packages have interactions with no test beside them.
     for entry in files::list(&problem.root.join("data/sample"))? {

@@ -172,6 +172,7 @@ impl From<StoredProblem> for Problem {
             minimise: stored.minimise,
             rules: stored.rules.map(Into::into).unwrap_or_default(),
             validators: Vec::new(),
+            commands: Default::default(),
         }
     }
 }

@@ -6,7 +6,7 @@ use super::data::Case;
 use super::findings::Findings;
 use super::metadata::{Metadata, Version};
 use super::model::Validator;
-use super::{Aggregation, Group, Origin, Problem, Protocol, TestlibArgs, Yaml};
+use super::{Aggregation, Group, Origin, Problem, Protocol, TestlibArgs, Yaml, listed};
 use crate::base::diagnostic::Result;
 use crate::base::{files, text};
 
@@ -108,10 +108,10 @@ pub fn in_folders(problem: &Problem, version: Version, findings: &Findings) -> R
             findings.remark(format!("{folder}/ is not run"));
         }
     }
-    if problem.root.join("generators/generators.yaml").is_file() {
-        findings.remark("generators/generators.yaml is not read; `bt generate` makes its tests");
-    }
     if problem.origin == Origin::PlainFolder {
+        if listed::exists(&problem.root) {
+            findings.warn("the tests that generators/ lists are left out of a plain folder; move its own tests to data/secret/");
+        }
         for name in ["testdata.yaml", "test_group.yaml"] {
             if problem.root.join(name).is_file() {
                 findings.warn(format!(

@@ -104,7 +104,7 @@ impl Yaml {
                     .into_iter()
                     .map(|(key, item)| Self {
                         line: key.referenced.line() as usize,
-                        ..Self::from_parsed(item, key.value, source, file)
+                        ..Self::from_parsed(item, key.value.unwrap_or_default(), source, file)
                     })
                     .collect(),
             ),
@@ -131,6 +131,26 @@ impl Yaml {
 
     pub fn is_map(&self) -> bool {
         matches!(self.value, Value::Map(_))
+    }
+
+    /// The value on one line, which reads back the same.
+    pub fn to_flow_text(&self) -> String {
+        let quoted = |text: &str| serde_json::Value::from(text).to_string();
+        let entry = |entry: &Self| format!("{}: {}", quoted(&entry.key), entry.to_flow_text());
+        match &self.value {
+            Value::Null => "null".into(),
+            Value::Text(text) => quoted(text),
+            Value::List(items) => {
+                format!(
+                    "[{}]",
+                    Vec::from_iter(items.iter().map(Self::to_flow_text)).join(", ")
+                )
+            }
+            Value::Map(entries) => format!(
+                "{{{}}}",
+                Vec::from_iter(entries.iter().map(entry)).join(", ")
+            ),
+        }
     }
 
     /// The value under `key`, unless it is missing or null.
@@ -252,7 +272,7 @@ enum ParsedValue {
     /// A number or a truth value, whose spelling the parser has dropped.
     Typed(String),
     List(Vec<Spanned<ParsedValue>>),
-    Map(Vec<(Spanned<String>, Spanned<ParsedValue>)>),
+    Map(Vec<(Spanned<Option<String>>, Spanned<ParsedValue>)>),
 }
 
 impl<'de> Deserialize<'de> for ParsedValue {

@@ -74,6 +74,7 @@ pub fn of_problem(problem: &Problem, warn: &dyn Fn(&str)) -> Result<Material> {
         .tests
         .iter()
         .map(|test| test.input.clone())
+        .filter(|input| !problem.commands.is_pending(input))
         .collect();
     if paths.is_empty() {
         paths = loose_inputs(&problem.root);

@@ -3,13 +3,14 @@
 //! It is JSON with one test to a line, so that a change reads well in a diff.
 
 use std::collections::BTreeMap;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
 use super::drawing::{GeneratorVersion, SetBudget, SetPlan};
 use super::stored::StoredStep;
 use crate::base::diagnostic::{Diagnostic, Result};
+use crate::base::files::stays_inside;
 use crate::base::hash::{Key, hash_file};
 use crate::base::model::MIB;
 use crate::base::{format_version, text};
@@ -76,13 +77,6 @@ impl LockedTest {
             (format!("{}.ans", self.name), &self.answer),
         ]
     }
-}
-
-/// Whether `name`, joined to a folder, is still in that folder.
-pub fn stays_inside(name: &str) -> bool {
-    Path::new(name)
-        .components()
-        .all(|part| matches!(part, Component::Normal(_)))
 }
 
 fn check_version(text: &str) -> Result<()> {

@@ -6,6 +6,7 @@
 
 use std::path::PathBuf;
 
+use super::commands::differs_between_runs;
 use super::drawing::{Drawing, GeneratorVersion, SetPlan};
 use super::generate::{self, Generated};
 use super::integrity;
@@ -176,10 +177,7 @@ fn nondeterministic_generators(
     let mut faults = Vec::new();
     for call in programs::calls(cx, problem, recipe, seed)? {
         if call.run(cx, problem)? != call.run(cx, problem)? {
-            faults.push(format!(
-                "the generator `{}` printed different bytes on two runs",
-                call.command()
-            ));
+            faults.push(differs_between_runs(&call.command()));
         }
     }
     Ok(faults)

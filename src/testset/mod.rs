@@ -9,6 +9,7 @@ mod answer_head;
 mod answers;
 pub mod call_examples;
 mod candidate;
+mod commands;
 mod complete;
 pub mod draft_material;
 pub mod drafts;
@@ -33,6 +34,7 @@ mod substitute;
 mod summary;
 mod unfinished;
 
+pub use self::commands::{run_commands, unrepeatable_commands};
 pub use self::complete::check_determinism;
 pub use self::drawing::{Drawing, GeneratorVersion, SetBudget};
 pub use self::lockfile::LOCK_FILE;

@@ -79,6 +79,7 @@ impl Overrides {
                 .metadata()
                 .and_then(|_| std::path::absolute(path))
                 .or_input("read", path)?;
+            problem.commands.solutions.clear();
             problem.references = vec![JuryProgram {
                 path,
                 ..JuryProgram::default()
@@ -110,8 +111,8 @@ pub fn open(cx: &Context, locator: &str, overrides: &Overrides) -> Result<Packag
         cx.warn(warning);
     }
     cx.sandbox.hide(&package.problem.root);
-    // A zip or a file of examples holds the answers too.
-    if Path::new(locator).is_file() {
+    // A zip, a file of examples or Library Checker's own folder holds the answers too.
+    if Path::new(locator).is_file() || Path::new(locator).join("info.toml").is_file() {
         cx.sandbox.hide(Path::new(locator));
     }
     overrides.rules.apply(cx, &mut package.problem)?;
@@ -134,6 +135,7 @@ pub fn package(cx: &Context, locator: &str, overrides: &Overrides) -> Result<Pac
 
 /// Gives an opened package its generated tests and missing answers.
 pub fn complete(cx: &Context, mut package: Package, overrides: &Overrides) -> Result<Package> {
+    super::commands::run_commands(cx, &mut package)?;
     let problem = &mut package.problem;
     answer_form::check_calls(cx, problem)?;
     let answers = add_missing_tests(cx, problem, overrides.seed, overrides.drawing)?;

@@ -8,9 +8,9 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
-use super::lockfile::{GENERATOR_1_FOLDER, LOCK_FILE, stays_inside};
+use super::lockfile::{GENERATOR_1_FOLDER, LOCK_FILE};
 use crate::base::diagnostic::{Diagnostic, Result};
-use crate::base::files::files_under;
+use crate::base::files::{files_under, stays_inside};
 use crate::base::format_version;
 use crate::base::hash::{Key, hash_file};
 use crate::base::model::MIB;
@@ -79,7 +79,9 @@ impl Recipe {
                 .is_some_and(|extension| extension.eq_ignore_ascii_case("in"))
         });
         let draw = problem.spec.is_some() && settings.draw.unwrap_or(true);
-        if !draw && settings.generator.is_empty() && kept_inputs.is_empty() {
+        // The spec's subtasks sort the tests that commands make, too.
+        let sorts_commands = problem.spec.is_some() && !problem.commands.inputs.is_empty();
+        if !draw && settings.generator.is_empty() && kept_inputs.is_empty() && !sorts_commands {
             return Ok(None);
         }
 
@@ -191,14 +193,7 @@ pub fn read_settings<T: DeserializeOwned>(path: &Path, known_version: u32) -> Re
         return Ok(None);
     }
     let text = text::read(path, MIB)?;
-    let unreadable = |error: toml::de::Error| {
-        let diagnostic = Diagnostic::input(error.message()).in_file(path);
-        let Some(span) = error.span() else {
-            return diagnostic;
-        };
-        let before = text.bytes().take(span.start);
-        diagnostic.on_line(before.filter(|&byte| byte == b'\n').count() + 1)
-    };
+    let unreadable = |error| Diagnostic::in_toml(&error, &text, path);
     let mut table = toml::de::DeTable::parse(&text).map_err(unreadable)?;
     let version = table.get_mut().remove("version");
     let version =

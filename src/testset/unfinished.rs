@@ -8,7 +8,6 @@ use std::fs::{self, OpenOptions};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use super::lockfile::stays_inside;
 use crate::base::atomic_write::TEMPORARY_PREFIX;
 use crate::base::diagnostic::{IoContext, Result};
 use crate::base::model::MIB;
@@ -31,7 +30,7 @@ impl Unfinished {
             for line in text::read(&path, 64 * MIB)?.lines() {
                 if let Some((hash, name)) = line.split_once(' ')
                     && line != HEADING
-                    && stays_inside(name)
+                    && files::stays_inside(name)
                 {
                     files.push((name.to_owned(), hash.to_owned()));
                 }

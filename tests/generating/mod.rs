@@ -1,6 +1,7 @@
 //! `cairn gen`, and the tests that `cairn judge` generates for itself.
 
 mod folders;
+mod listed;
 mod locks;
 mod search;
 mod sources;

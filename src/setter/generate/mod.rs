@@ -53,6 +53,7 @@ pub fn generate(
     if let Some(draft) = draft {
         package.problem.spec = Some(draft.path()?);
     }
+    testset::run_commands(cx, &mut package)?;
     let request = Request {
         reference_check: request.reference_check.of(&package),
         ..request.clone()

@@ -1,6 +1,6 @@
 //! Checks inputs: the valid pass every validator, the invalid fail one, and none is there twice.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::fs;
 use std::path::Path;
 
@@ -15,9 +15,7 @@ use crate::judge::{self, Context, Runner};
 use crate::problem::{self, Case, Origin, Package, Problem, Severity, Validator, ValidatorKind};
 use crate::search::validity;
 use crate::spec::{DrawRequest, Shape, Size, Spec};
-use crate::testset;
-use crate::testset::jury::{all_cases, generated_tests};
-use crate::testset::prepare::Overrides;
+use crate::testset::jury::all_cases;
 
 /// A validator that could be run, and for each case why it refuses it, if it does.
 struct Validation {
@@ -203,8 +201,10 @@ pub fn check_distinct(cx: &Context, package: &Package) -> Result<Check> {
         .map(|(test, hash)| (test.name.as_str(), (test, hash)))
         .collect();
     let mut same: BTreeMap<_, Vec<String>> = BTreeMap::new();
+    let mut paths = HashSet::new();
     for case in all_cases(package) {
-        if case.input.is_symlink() {
+        // Tests that share a generator's command share its file.
+        if case.input.is_symlink() || !paths.insert(case.input.clone()) {
             continue;
         }
         let Some(&(test, hash)) = tests.get(case.test.as_str()) else {
@@ -236,26 +236,4 @@ pub fn check_distinct(cx: &Context, package: &Package) -> Result<Check> {
         );
     }
     Ok(check)
-}
-
-pub fn check_generators(
-    cx: &Context,
-    package: &Package,
-    overrides: &Overrides,
-) -> Result<Option<Check>> {
-    let problem = &package.problem;
-    let generated = generated_tests(package).count();
-    if generated == 0 {
-        return Ok(None);
-    }
-    let mut check = Check::new("generators");
-    check.summary = format!(
-        "{} made again, byte for byte",
-        text::count(generated, "test")
-    );
-    for fault in testset::check_determinism(cx, problem, overrides.seed, overrides.drawing)? {
-        check.summary = "not deterministic".into();
-        check.note(Severity::Fault, fault);
-    }
-    Ok(Some(check))
 }

@@ -6,6 +6,7 @@
 
 mod bounds;
 mod expectation;
+mod generators;
 mod inputs;
 mod json;
 mod list_report;
@@ -31,7 +32,7 @@ use crate::problem::{self, Origin, Package, Submission, ValidatorKind, Version};
 use crate::testset::jury::{self, JurySubmission};
 use crate::testset::prepare::{self, Overrides};
 use crate::testset::reference_check::{Answers, Policy};
-use crate::testset::{Drawing, GeneratorVersion};
+use crate::testset::{self, Drawing, GeneratorVersion};
 
 #[derive(Default)]
 pub struct VerifyOptions {
@@ -73,6 +74,7 @@ pub fn verify(
     let mut package = problem::open(&cx.cache, locator)?;
     cx.sandbox.hide(&package.problem.root);
     overrides.apply(&mut package.problem)?;
+    testset::run_commands(cx, &mut package)?;
     let mut overrides = overrides.clone();
     if inputs::spec_is_refused(cx, &package.problem) {
         // That generator asks no validator, so the report can name the inputs that they refuse.
@@ -96,7 +98,7 @@ pub fn verify(
     checks.extend(inputs::validate(cx, package)?);
     checks.push(inputs::check_distinct(cx, package)?);
     checks.extend(bounds::check(cx, &package.problem)?);
-    checks.extend(inputs::check_generators(cx, package, overrides)?);
+    checks.extend(generators::check(cx, package, overrides)?);
     let (checker, obstacle) = outputs::check_checker(cx, package)?;
     checks.extend(checker);
     if let Some(obstacle) = &obstacle {

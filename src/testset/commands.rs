@@ -1,0 +1,285 @@
+//! Makes the tests that a package gives as commands, with their arguments as they are written.
+//!
+//! What a command gave is kept in the cache under the generator's source and the arguments, so
+//! editing one line or one generator makes only its own tests again.
+
+use std::collections::{BTreeMap, HashMap};
+use std::path::{Path, PathBuf};
+
+use super::answers;
+use super::recipe::MAX_INPUT_BYTES;
+use crate::base::diagnostic::{Diagnostic, Result};
+use crate::base::hash::{Key, hash_tree};
+use crate::base::model::{Event, Limits, MIB, Verdict};
+use crate::base::text;
+use crate::base::threads::{in_parallel, map_in_parallel};
+use crate::judge::{self, Context, Runner};
+use crate::language::{JuryProgram, Program};
+use crate::problem::{GeneratorCommand, GeneratorOutput, Package, Problem};
+
+const KIND: &str = "command";
+const PRINTED: &str = "printed.in";
+/// The folder of an entry that holds what the generator wrote into its working folder.
+const WRITTEN: &str = "written";
+
+pub fn generator_runner(cx: &Context, problem: &Problem, program: &Program) -> Result<Runner> {
+    let limits = Limits {
+        output_bytes: MAX_INPUT_BYTES,
+        ..problem.jury_limits
+    };
+    Runner::new(cx, program, limits)
+}
+
+/// Points each test that is given as a command at its input. Does nothing a second time.
+pub fn run_commands(cx: &Context, package: &mut Package) -> Result<()> {
+    let problem = &package.problem;
+    if problem.commands.inputs.is_empty() && problem.commands.solutions.is_empty() {
+        return Ok(());
+    }
+    let runs = Runs::of(cx, problem)?;
+    let cached = |run: &Run| cx.cache.get(KIND, &run.key).is_some();
+    let missing = Vec::from_iter(runs.distinct.iter().filter(|run| !cached(run)));
+    run_each(
+        cx,
+        problem,
+        &missing,
+        "running generators",
+        |runner, run| {
+            let fill = |folder: &Path| execute(cx, runner, run.command, folder);
+            cx.cache.get_or_fill(KIND, &run.key, fill)
+        },
+    )?;
+    let mut made = HashMap::new();
+    for (path, command) in &problem.commands.inputs {
+        let entry = runs.entry(cx, command)?;
+        made.insert(path.clone(), files_of(command, &entry)?);
+    }
+
+    let examples = package.output_examples.iter_mut();
+    for test in (package.problem.tests.iter_mut()).chain(examples.map(|example| &mut example.test))
+    {
+        if let Some((input, answer)) = made.get(&test.input) {
+            test.input.clone_from(input);
+            test.answer = test.answer.take().or(answer.clone());
+        }
+    }
+    for case in package.cases.iter_mut().chain(&mut package.invalid_inputs) {
+        if let Some((input, _)) = made.get(&case.input) {
+            case.input.clone_from(input);
+        }
+    }
+    answer_with_own_solutions(cx, &mut package.problem)
+}
+
+/// Runs every command again, and names those that give other bytes.
+pub fn unrepeatable_commands(cx: &Context, problem: &Problem) -> Result<Vec<String>> {
+    let runs = Runs::of(cx, problem)?;
+    let all = Vec::from_iter(&runs.distinct);
+    let faults = run_each(
+        cx,
+        problem,
+        &all,
+        "running generators again",
+        |runner, run| {
+            let scratch = cx.cache.temp_dir()?;
+            execute(cx, runner, run.command, scratch.path())?;
+            let differs = hash_tree(scratch.path())? != hash_tree(&runs.entry(cx, run.command)?)?;
+            Ok(differs.then(|| differs_between_runs(&run.command.text())))
+        },
+    )?;
+    Ok(faults.into_iter().flatten().collect())
+}
+
+pub fn differs_between_runs(command: &str) -> String {
+    format!("the generator `{command}` printed different bytes on two runs")
+}
+
+pub fn printed_nothing(command: &str) -> Diagnostic {
+    Diagnostic::judge(format!("the generator `{command}` printed nothing"))
+        .fix("make it print one input on its standard output")
+}
+
+/// One run of a generator, which may serve several tests.
+struct Run<'a> {
+    command: &'a GeneratorCommand,
+    key: Key,
+}
+
+struct Runs<'a> {
+    /// A hash of each generator's source, by its path.
+    sources: HashMap<&'a Path, Key>,
+    /// Those of one generator are next to each other.
+    distinct: Vec<Run<'a>>,
+}
+
+impl<'a> Runs<'a> {
+    fn of(cx: &Context, problem: &'a Problem) -> Result<Self> {
+        let mut runs = Self {
+            sources: HashMap::new(),
+            distinct: Vec::new(),
+        };
+        let mut by_key = BTreeMap::new();
+        for command in problem.commands.inputs.values() {
+            let path = &*command.program.path;
+            if !runs.sources.contains_key(path) {
+                runs.sources
+                    .insert(path, source_key(cx, problem, &command.program)?);
+            }
+            let key = runs.key(command);
+            by_key.insert((path, key.to_string()), Run { command, key });
+        }
+        runs.distinct = by_key.into_values().collect();
+        Ok(runs)
+    }
+
+    fn key(&self, command: &GeneratorCommand) -> Key {
+        let writes_files = command.output != GeneratorOutput::Stdout;
+        let call = format!("{:?}", (&command.args, &command.retries, writes_files));
+        self.sources[&*command.program.path].clone().with(call)
+    }
+
+    fn entry(&self, cx: &Context, command: &GeneratorCommand) -> Result<PathBuf> {
+        cx.cache.get(KIND, &self.key(command)).ok_or_else(|| {
+            Diagnostic::judge("the cache has lost a generated test").fix("run the command again")
+        })
+    }
+}
+
+fn source_key(cx: &Context, problem: &Problem, program: &JuryProgram) -> Result<Key> {
+    let settings = (&program.language, &program.entry, &problem.constants);
+    let mut key = Key::new()
+        .with(hash_tree(&program.path)?)
+        .with(format!("{settings:?}"));
+    // This adds the headers and modules beside it. A folder that scripts build has none.
+    if let Ok(source) = judge::read_jury_source(cx, problem, program) {
+        for (name, bytes) in source.files() {
+            key = key.with(name).with(bytes);
+        }
+    }
+    Ok(key)
+}
+
+/// Builds the generators of `runs`, and does `work` on each with a runner of its generator.
+fn run_each<R: Send>(
+    cx: &Context,
+    problem: &Problem,
+    runs: &[&Run],
+    stage: &str,
+    work: impl Fn(&mut Runner, &Run) -> Result<R> + Sync,
+) -> Result<Vec<R>> {
+    if runs.is_empty() {
+        return Ok(Vec::new());
+    }
+    let by_generator = Vec::from_iter(runs.chunk_by(|a, b| a.command.program == b.command.program));
+    cx.stage("compiling generators", by_generator.len());
+    let programs = map_in_parallel(cx.jobs, &by_generator, |runs| {
+        judge::build_jury(cx, problem, &runs[0].command.program).inspect(|_| cx.emit(Event::Step))
+    })?;
+    let mut numbered = Vec::new();
+    for (generator, runs) in by_generator.into_iter().enumerate() {
+        numbered.extend(runs.iter().map(|&run| (generator, run)));
+    }
+    cx.stage(stage, runs.len());
+    let set_up = || Ok(None::<(usize, Runner)>);
+    in_parallel(cx.jobs, &numbered, set_up, |last, &(generator, run)| {
+        let (_, runner) = match last.take() {
+            Some(same) if same.0 == generator => last.insert(same),
+            _ => last.insert((
+                generator,
+                generator_runner(cx, problem, &programs[generator])?,
+            )),
+        };
+        work(runner, run).inspect(|_| cx.emit(Event::Step))
+    })
+}
+
+/// Runs `command`, and leaves what it printed and wrote in `folder`.
+fn execute(
+    cx: &Context,
+    runner: &mut Runner,
+    command: &GeneratorCommand,
+    folder: &Path,
+) -> Result<()> {
+    let mut run = runner.run(None, &command.args)?;
+    for args in &command.retries {
+        if !matches!(run.fault, Some((Verdict::RuntimeError, _))) {
+            break;
+        }
+        run = runner.run(None, args)?;
+    }
+    run.or_blame("the generator", &format!("`{}`", command.text()))?;
+    runner.save_output(&folder.join(PRINTED))?;
+    if command.output != GeneratorOutput::Stdout {
+        runner.save_files(&folder.join(WRITTEN))?;
+    }
+    let settings = text::read(&folder.join(WRITTEN).join("testcase.yaml"), MIB);
+    if settings.is_ok_and(|settings| settings.contains("args")) {
+        cx.warn(&format!(
+            "the testcase.yaml that `{}` wrote is ignored; give its settings under `yaml:` in generators.yaml",
+            command.text()
+        ));
+    }
+    files_of(command, folder).map(drop)
+}
+
+/// The input that `command` left in `entry`, and the answer if it left one.
+fn files_of(command: &GeneratorCommand, entry: &Path) -> Result<(PathBuf, Option<PathBuf>)> {
+    let written = |name: &str| Some(entry.join(WRITTEN).join(name)).filter(|path| path.is_file());
+    let printed = || {
+        let path = entry.join(PRINTED);
+        let has_text = path.metadata().is_ok_and(|file| file.len() > 0);
+        has_text
+            .then_some(path)
+            .ok_or_else(|| printed_nothing(&command.text()))
+    };
+    match &command.output {
+        GeneratorOutput::Stdout => Ok((printed()?, None)),
+        GeneratorOutput::Testcase => {
+            let input = written("testcase.in").map_or_else(printed, Ok)?;
+            Ok((input, written("testcase.ans")))
+        }
+        GeneratorOutput::File(name) => match written(name) {
+            Some(input) => Ok((input, None)),
+            None => Err(Diagnostic::judge(format!(
+                "the generator `{}` wrote no file `{name}`",
+                command.text()
+            ))
+            .fix(format!(
+                "with testlib, call `startTest({name})` before that test"
+            ))),
+        },
+    }
+}
+
+/// Answers the tests for which the package names another solution than the reference.
+fn answer_with_own_solutions(cx: &Context, problem: &mut Problem) -> Result<()> {
+    let mut by_solution: BTreeMap<&Path, (&JuryProgram, Vec<usize>)> = BTreeMap::new();
+    for (index, test) in problem.tests.iter().enumerate() {
+        let solution = problem.commands.solutions.get(&test.name);
+        if let Some(solution) = solution.filter(|&it| problem.references.first() != Some(it))
+            && test.answer.is_none()
+        {
+            let (_, tests) = by_solution
+                .entry(&solution.path)
+                .or_insert((solution, Vec::new()));
+            tests.push(index);
+        }
+    }
+    let mut answered = Vec::new();
+    for (solution, indices) in by_solution.into_values() {
+        let mut part = Problem {
+            tests: indices
+                .iter()
+                .map(|&index| problem.tests[index].clone())
+                .collect(),
+            references: vec![solution.clone()],
+            ..problem.clone()
+        };
+        answers::fill(cx, &mut part)?;
+        answered.extend(indices.into_iter().zip(part.tests));
+    }
+    for (index, test) in answered {
+        problem.tests[index] = test;
+    }
+    Ok(())
+}
