@@ -2,9 +2,10 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::process::Command;
 use std::sync::LazyLock;
 
-use crate::common::{Desk, repository};
+use crate::common::{Desk, Reply, repository};
 
 /// These tests' own cache. It keeps compiled programs between runs, but starts each
 /// run with no generated tests: cached ones are never compared with a lockfile again.
@@ -86,12 +87,14 @@ fn every_problem_has_all_its_parts() {
             );
         }
         let accepted = files(&id, "submissions/accepted");
-        assert!(
-            accepted
-                .iter()
-                .any(|path| path.extension().unwrap() == "py"),
-            "{id} has no Python solution"
-        );
+        for extension in ["cpp", "py"] {
+            assert!(
+                accepted
+                    .iter()
+                    .any(|path| path.extension().unwrap() == extension),
+                "{id} has no accepted .{extension}"
+            );
+        }
         let lock = fs::read_to_string(repository(&format!("testcases/{id}/tests.lock")));
         assert!(
             lock.is_ok_and(|lock| lock.contains(r#""generator": "2."#)),
@@ -173,10 +176,51 @@ fn every_reference_agrees_with_its_slow_twin() {
     }
 }
 
-/// The verdict and message that a Python program gets on the first sample.
+#[test]
+fn a_generators_stand_ins_print_what_it_prints() {
+    for (id, name) in [("half-fare", "fan"), ("stone-game-ix", "counts")] {
+        let desk = desk();
+        let source = |folder: &str, extension: &str| {
+            repository(&format!("problems/{id}/{folder}/{name}.{extension}"))
+        };
+        let printed = |command: &mut Command| {
+            command
+                .args(["7", "30", "20", "10"])
+                .output()
+                .unwrap()
+                .stdout
+        };
+        let compiled = |compiler: &str, source: PathBuf| {
+            Reply::of(desk.program(compiler).arg(source).args(["-o", "made"])).exits(0);
+            printed(&mut Command::new(desk.path("made")))
+        };
+        let original = compiled("rustc", source("generators", "rs"));
+        assert!(!original.is_empty());
+        assert!(
+            compiled("g++", source("stand_ins", "cpp")) == original,
+            "{id}"
+        );
+        let python = printed(desk.program("python3").arg(source("stand_ins", "py")));
+        assert!(python == original, "{id}");
+    }
+}
+
+/// The verdict and message that a Python program gets on the first sample, with or without a C++ compiler.
 fn on_first_sample(id: &str, program: &str) -> (String, String) {
     let desk = desk();
     desk.write("try.py", program);
+    let result = judge_first_sample(&desk, id);
+    let config = "version = 1\n[languages.cpp]\ntools = ['no-such-compiler']\n";
+    desk.write(desk.config_dir().join("config.toml"), config);
+    assert_eq!(
+        judge_first_sample(&desk, id),
+        result,
+        "the stand-in differs"
+    );
+    result
+}
+
+fn judge_first_sample(desk: &Desk, id: &str) -> (String, String) {
     let judgement = desk
         .cairn(&[
             "judge",

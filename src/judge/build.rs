@@ -8,7 +8,7 @@ use crate::base::model::{Judgement, Verdict};
 use crate::language::JuryProgram;
 use crate::language::function_style::{Callee, Outline, Signature};
 use crate::language::{Build, BuildOptions, Program, Source, memory_check, python_calls};
-use crate::problem::Problem;
+use crate::problem::{self, Problem};
 
 /// Builds a solution, with the problem's included files and function-style wrapper, and a course's flags.
 pub fn build(cx: &Context, problem: &Problem, source: &Source, sanitize: bool) -> Result<Build> {
@@ -187,15 +187,20 @@ pub fn build_reference(cx: &Context, problem: &Problem) -> Result<Program> {
 
 /// Builds a checker, interactor, grader, validator or generator.
 pub fn build_jury(cx: &Context, problem: &Problem, program: &JuryProgram) -> Result<Program> {
-    let build = || {
-        cx.toolchain
-            .build_jury(program, &problem.constants, problem.compile_limits)
+    let build = |program: &JuryProgram| {
+        let built = build_watched(cx, || {
+            cx.toolchain
+                .build_jury(program, &problem.constants, problem.compile_limits)
+        });
+        expect_built(built?, "the problem's program", program.path.display())
     };
-    expect_built(
-        build_watched(cx, build)?,
-        "the problem's program",
-        program.path.display(),
-    )
+    build(program).or_else(|error| match error.fault() {
+        Fault::Input => problem::stand_ins(problem, program)
+            .iter()
+            .find_map(|stand_in| build(stand_in).ok())
+            .ok_or(error),
+        Fault::Judge => Err(error),
+    })
 }
 
 /// Makes it a judge error that a program of the jury's, such as "the reference", does not compile.

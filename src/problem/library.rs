@@ -6,11 +6,12 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::{Yaml, metadata};
+use super::{Origin, Problem, Yaml, metadata};
 use crate::base::cache::Cache;
 use crate::base::diagnostic::{IoContext, Result};
 use crate::base::hash::Key;
 use crate::base::{files, text};
+use crate::language::JuryProgram;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Difficulty {
@@ -116,4 +117,24 @@ pub fn unpack(cache: &Cache, id: &str) -> Result<PathBuf> {
         Ok(())
     })?;
     Ok(folder.join(id))
+}
+
+/// The same program in other languages, so that the library needs only C++ or only Python.
+pub fn stand_ins(problem: &Problem, program: &JuryProgram) -> Vec<JuryProgram> {
+    if problem.origin != Origin::Library {
+        return Vec::new();
+    }
+    let stand_in = problem
+        .root
+        .join("stand_ins")
+        .join(files::name_of(&program.path));
+    ["cpp", "py"]
+        .into_iter()
+        .map(|extension| stand_in.with_extension(extension))
+        .filter(|path| path.is_file())
+        .map(|path| JuryProgram {
+            path,
+            ..JuryProgram::default()
+        })
+        .collect()
 }

@@ -42,7 +42,9 @@ pub use self::data::Case;
 pub use self::defaults::empty_problem;
 pub use self::findings::Severity;
 pub use self::given_checker::GivenCheckers;
-pub use self::library::{Difficulty, has as is_in_library, library, library_easiest_first};
+pub use self::library::{
+    Difficulty, has as is_in_library, library, library_easiest_first, stand_ins,
+};
 pub use self::locate::open;
 pub use self::metadata::Version;
 pub use self::model::{
