@@ -183,3 +183,22 @@ fn stress_calls_a_class_and_leaves_out_what_the_reference_refuses() {
     );
     assert!(found["inputs_left_out"].as_u64().unwrap() > 0, "{found}");
 }
+
+#[test]
+fn a_source_that_needs_the_sites_api_gets_no_verdict() {
+    let comment = "# The peek API is already defined for you.\n";
+    let desk = desk_with(
+        "Input: n = 5, pick = 2\nOutput: 2",
+        "n, pick",
+        "return pick",
+    );
+    desk.write("plain.py", format!("{comment}{}", desk.read("sol.py")))
+        .write(
+            "api.py",
+            format!("{comment}{}", solution("n, _", "return peek(n)")),
+        );
+    desk.expect("AC", &["examples.txt", "plain.py"]);
+    desk.cairn(&["judge", "examples.txt", "api.py"])
+        .exits(2)
+        .says("`peek`, an API of the site's");
+}

@@ -21,6 +21,7 @@ pub(super) fn rewrite(text: &str, tokens: &[Token]) -> String {
             edits.push((tokens[captures].span.start, 0, "cairn_recursive("));
             edits.push((outside[2].span.start, "this".len(), "CAIRN_THIS"));
             edits.push((end.span.end, 0, ")"));
+            edits.extend(unstated_void(outside, end).map(|offset| (offset, 0, "-> void ")));
         }
     }
     edits.sort_unstable();
@@ -31,4 +32,15 @@ pub(super) fn rewrite(text: &str, tokens: &[Token]) -> String {
         copied = offset + dropped;
     }
     rewritten + &text[copied..]
+}
+
+/// Where to say that a lambda returns nothing. Through the wrapper, that can't be deduced in time.
+fn unstated_void(lambda: &[Token], end: &Token) -> Option<usize> {
+    let open = lambda.iter().position(|token| token.text == "{")?;
+    let body = lambda[open..]
+        .iter()
+        .take_while(|it| it.span.start < end.span.start);
+    let after_return = body.skip_while(|token| token.text != "return").nth(1);
+    let is_void = after_return.is_none_or(|token| token.text == ";");
+    (is_void && lambda[open - 1].text == ")").then_some(lambda[open].span.start)
 }

@@ -17,6 +17,7 @@ const MAX_NESTING: usize = 6;
 /// The function that takes arguments with these names.
 pub(super) fn function(code: &Code, names: &[String]) -> Result<Signature> {
     let mut declarations = code.declarations();
+    refuse_site_api(code, &declarations)?;
     let has_class = declarations.iter().any(|it| it.owner == Some("Solution"));
     let owner = (has_class || !code.syntax.is_scripted()).then_some("Solution");
     declarations.retain(|it| it.owner == owner && !is_constructor(it));
@@ -45,6 +46,33 @@ pub(super) fn function(code: &Code, names: &[String]) -> Result<Signature> {
         parameters,
         form: Form::Json,
     })
+}
+
+/// The site's template names in a comment the function that only the site has.
+fn refuse_site_api(code: &Code, declarations: &[Declaration]) -> Result<()> {
+    let is_called = |name: &str| {
+        (0..code.tokens.len()).any(|at| code.word(at) == name && code.word(at + 1) == "(")
+    };
+    for line in code.text.lines() {
+        let words = line.split(|letter: char| !letter.is_alphanumeric());
+        let words = Vec::from_iter(words.filter(|word| !word.is_empty()));
+        if !words.contains(&"defined") && !words.contains(&"declaration") {
+            continue;
+        }
+        for pair in words.windows(2) {
+            let (["API", name] | [name, "API"]) = pair else {
+                continue;
+            };
+            if is_called(name) && declarations.iter().all(|it| it.name != *name) {
+                return Err(Diagnostic::input(format!(
+                    "the source calls `{name}`, an API of the site's"
+                ))
+                .cause("the examples don't say what it does")
+                .fix("write a whole program: it gets each argument as one line of JSON"));
+            }
+        }
+    }
+    Ok(())
 }
 
 /// The class with these methods, of which the first is its constructor.
