@@ -128,12 +128,13 @@ fn problem_here() -> Result<String> {
         .fix("name one: cairn judge PROBLEM SOURCE (see `cairn list`)"))
 }
 
-/// Whether tests in some other layout lie in the folder, or in ones such as `in/` and `samples/`.
+/// Whether tests in some other layout lie in the folder, or in ones such as `in/`, `samples/` and `case1/`.
 fn has_paired_files(folder: &Path) -> bool {
-    const TEST_FOLDERS: [&str; 5] = ["sample", "samples", "examples", "testcases", "cases"];
+    const TEST_FOLDERS: [&str; 5] = ["sample", "example", "test", "testcase", "case"];
     let enter = |entry: &Entry| {
         let name = entry.file_name().to_lowercase();
-        entry.depth() < 2 && (pairing::is_marked(&name) || TEST_FOLDERS.contains(&name.as_str()))
+        let word = name.trim_end_matches(|letter: char| !letter.is_alphabetic() || letter == 's');
+        entry.depth() < 2 && (pairing::is_marked(&name) || TEST_FOLDERS.contains(&word))
     };
     let entries = files::walk(folder, &enter).unwrap_or_default();
     // An ambiguous folder is a problem's too, and opening it says what is wrong.

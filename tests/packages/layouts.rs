@@ -31,6 +31,7 @@ fn inputs_and_answers_are_paired_in_every_usual_layout() {
         ("task.in.#", "task.out.#", "task.#"),
         ("I.#", "O.#", "#"),
         ("tests/t#/input.txt", "tests/t#/output.txt", "t#"),
+        ("Case_#/input.txt", "Case_#/output.txt", "Case_#"),
         ("in/#.in", "out/#.out", "in/#"),
     ] {
         let numbered = |pattern: &str| ["2", "10"].map(|number| pattern.replace('#', number));
