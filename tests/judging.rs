@@ -279,3 +279,11 @@ fn completions_name_the_commands() {
         .exits(0)
         .says("stress");
 }
+
+#[test]
+fn each_command_gets_a_manual_page() {
+    let desk = Desk::new();
+    desk.cairn(&["man", "--out", "man/man1"]).exits(0);
+    assert!(desk.read("man/man1/cairn.1").contains("stress"));
+    assert!(desk.read("man/man1/cairn-judge.1").contains("watch"));
+}

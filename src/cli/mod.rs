@@ -21,6 +21,7 @@ mod judge;
 mod list;
 #[cfg(feature = "web")]
 mod listen;
+mod man;
 mod new;
 mod precompile;
 mod problem_args;
@@ -94,6 +95,7 @@ enum Command {
     Worker(worker::Args),
     Doctor(doctor::Args),
     Completions(completions::Args),
+    Man(man::Args),
     #[command(hide = true)]
     Precompile(precompile::Args),
 }
@@ -127,6 +129,7 @@ impl Command {
             Self::Worker(args) => worker::run(args, app),
             Self::Doctor(args) => doctor::run(args, app),
             Self::Completions(args) => completions::run(args, app, Cli::command()),
+            Self::Man(args) => man::run(args, Cli::command()),
             Self::Precompile(args) => precompile::run(args, app),
         }
     }

@@ -82,3 +82,33 @@ fn the_autograder_marks_a_submission_and_keeps_the_answers_from_it() {
 }
 
 const CHECKER: &str = "import sys\nsys.exit(42 if sys.stdin.read().split() == open(sys.argv[2]).read().split() else 43)\n";
+
+#[test]
+fn a_binary_that_the_sites_image_cannot_start_is_refused() {
+    let desk = desk();
+    desk.write("new.c", "void added(void) {}")
+        .write("new.map", "GLIBC_2.39 { added; };")
+        .write("main.c", "void added(void); int main() { added(); }")
+        .write("old.c", "int main() {}");
+    for words in [
+        "-shared new.c -Wl,--version-script=new.map -o libnew.so",
+        "main.c libnew.so -o newer",
+        "old.c -Wl,--dynamic-linker=/opt/ld.so -o foreign",
+        "old.c -static -o static",
+    ] {
+        Reply::of(desk.program("gcc").args(words.split(' '))).exits(0);
+    }
+    let export = |binary: &str| {
+        let words = format!("export tests --format gradescope --binary {binary} --out grader.zip");
+        desk.cairn(&words.split(' ').collect::<Vec<_>>())
+    };
+    export("old.c").exits(2).says("not a Linux program");
+    if cfg!(target_arch = "x86_64") {
+        export("newer").exits(2).says("needs glibc 2.39");
+        export("foreign").exits(2).says("needs a loader");
+        assert!(!desk.path("grader.zip").exists());
+        export("static").exits(0);
+    } else {
+        export("static").exits(2).says("not built for x86-64");
+    }
+}

@@ -9,6 +9,7 @@ use std::{env, fs, io};
 
 use serde::{Deserialize, Serialize};
 
+use super::gradescope_binary;
 pub use super::gradescope_lateness::deadline_to_store;
 use super::gradescope_lateness::{self, LateRuling};
 use crate::base::archive::Packer;
@@ -81,13 +82,15 @@ pub fn write_autograder(
     }
     let binary = match binary {
         Some(path) => path.to_owned(),
-        None => own_binary()?,
+        None => env::current_exe().or_judge("find", "cairn")?,
     };
+    let binary_bytes = fs::read(&binary).or_input("read", &binary)?;
+    gradescope_binary::check(&binary_bytes).map_err(|error| error.in_file(&binary))?;
     let file = AtomicFile::create(out)?;
     let mut zip = Packer::create(file.path())?;
     zip.add("setup.sh", true, SETUP_SCRIPT)?;
     zip.add("run_autograder", true, RUN_SCRIPT)?;
-    zip.add("cairn", true, &fs::read(&binary).or_input("read", &binary)?)?;
+    zip.add("cairn", true, &binary_bytes)?;
     let problem = StoredProblem::from(&problem_bundle::pack(cx, problem, &mut zip, "problem/")?);
     let manifest = StoredManifest {
         version: if options.per_test || deadline.is_some() {
@@ -114,14 +117,6 @@ pub fn write_autograder(
     )?;
     zip.finish()?;
     file.commit()
-}
-
-fn own_binary() -> Result<PathBuf> {
-    if !cfg!(all(target_os = "linux", target_arch = "x86_64")) {
-        return Err(Diagnostic::input("this cairn can't run on Gradescope")
-            .fix("give --binary a build for x86-64 Linux"));
-    }
-    env::current_exe().or_judge("find", "cairn")
 }
 
 fn read_manifest(folder: &Path) -> Result<(Problem, ResultOptions, Option<StoredDeadline>)> {

@@ -5,6 +5,7 @@
 
 pub mod canvas;
 pub mod gradescope;
+mod gradescope_binary;
 mod gradescope_lateness;
 mod model;
 mod moodle;
