@@ -72,7 +72,7 @@ pub fn read(
             .cause("it is not a regular file, nor a link to one"));
         }
         largest_answer = largest_answer.max(answer.map_or(0, Entry::size));
-        let sample = name.to_lowercase().split('/').any(is_sample);
+        let sample = names_a_sample(&name);
         let name = &name[wrapper.map_or(0, str::len)..];
         if problem.tests.last().is_some_and(|last| last.name == name) {
             return Err(
@@ -163,6 +163,8 @@ fn find_pairs<'a>(
     }
     warn_of_stray_answers(&open, &pairs, &others, findings);
     pairs.sort_by(|a, b| files::natural_order(&a.name, &b.name));
+    // Samples go first, since theirs is the failure that can be shown.
+    pairs.sort_by_cached_key(|pair| !names_a_sample(&pair.name));
     Ok(pairs)
 }
 
@@ -229,6 +231,10 @@ fn warn_of_stray_answers(open: &[&Entry], pairs: &[Pair], others: &Pairing, find
             ));
         }
     }
+}
+
+fn names_a_sample(name: &str) -> bool {
+    name.to_lowercase().split('/').any(is_sample)
 }
 
 /// `sample`, `samples`, `sample-1`, `example2`; not `sampler`.
