@@ -152,6 +152,13 @@ mod tests {
     }
 
     #[test]
+    fn brackets_and_stops_stay_on_the_line_of_their_formula() {
+        let (html, _) = rendered(StatementFormat::Markdown, "Two ($a$), and $b$ too");
+        let joined = "Two <span class=\"math-joined\">(<math><mi>a</mi></math>),</span> and <math>";
+        assert!(html.contains(joined), "{html}");
+    }
+
+    #[test]
     fn only_public_pictures_of_the_package_get_an_address() {
         let source = "![](map.PNG) ![](../data/secret/1.png) ![](../../far.png) ![](https://example.org/a.png) \
                       [in](../data/secret/1.in) [self](problem)";

@@ -4,8 +4,36 @@ use super::{mathml, pictures};
 use crate::problem::statement::assets::Assets;
 use crate::problem::statement::document::{Element, Node};
 
+const OPENING: [char; 4] = ['(', '[', '“', '‘'];
+const CLOSING: [char; 10] = [')', ']', '”', '’', ',', '.', ';', ':', '!', '?'];
+
 pub fn write(nodes: &[Node], assets: &Assets) -> String {
-    nodes.iter().map(|node| write_node(node, assets)).collect()
+    let mut html = String::new();
+    // How many bytes of a text went with the formula before it.
+    let mut taken = 0;
+    for (index, node) in nodes.iter().enumerate() {
+        let skipped = std::mem::take(&mut taken);
+        match node {
+            Node::Text(text) => html += &escape(&text[skipped..]),
+            // A browser may break a line on either side of a formula, even at a bracket or comma.
+            Node::Formula(_) => {
+                let opening = html.split_off(html.trim_end_matches(OPENING).len());
+                let after = match nodes.get(index + 1) {
+                    Some(Node::Text(text)) => text,
+                    _ => "",
+                };
+                taken = after.len() - after.trim_start_matches(CLOSING).len();
+                let (formula, closing) = (write_node(node, assets), &after[..taken]);
+                html += &if opening.is_empty() && closing.is_empty() {
+                    formula
+                } else {
+                    format!("<span class=\"math-joined\">{opening}{formula}{closing}</span>")
+                };
+            }
+            _ => html += &write_node(node, assets),
+        }
+    }
+    html
 }
 
 pub fn escape(text: &str) -> String {
