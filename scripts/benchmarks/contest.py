@@ -21,7 +21,7 @@ CONTESTANTS = int(os.environ.get("CAIRN_BENCH_CONTESTANTS", "200"))
 SUBMISSIONS_EACH = 10
 LABELS = "ABCDEFGH"
 TESTS = 5
-# The scoreboard page refreshes itself this often.
+# Far more often than a person would reload it.
 WATCH_SECONDS = 5.0
 # Short enough that the judge always has a backlog.
 SUBMIT_SECONDS = CONTESTANTS / 50
