@@ -52,15 +52,17 @@ struct ReceivedJson<'a> {
 pub fn run(args: Args, app: &App) -> Result<Exit> {
     let toolchain = app.context_without_warning()?.toolchain;
     // Chosen afresh for each problem, so that an edit of the template counts.
-    let starter = || Starter::choose(&toolchain, args.template.as_deref(), args.lang.as_deref());
-    starter()?;
+    let (template, language) = (args.template.as_deref(), args.lang.as_deref());
+    let starter = |interactive| Starter::choose(&toolchain, template, language, interactive);
+    starter(false)?;
     let (port, tasks) = companion::listen(args.port)?;
     let url = format!("http://127.0.0.1:{port}");
     app.report(&ListeningJson { url: &url }, || {
         format!("listening on {url}\n")
     });
     let receive = |task: CompanionProblem| -> Result<()> {
-        let folder = inbox::receive(&toolchain, &args.out, &task, &starter()?)?;
+        let starter = starter(task.interactive == Some(true))?;
+        let folder = inbox::receive(&toolchain, &args.out, &task, &starter)?;
         for warning in task.warnings() {
             app.warn(&warning);
         }

@@ -33,6 +33,8 @@ mod submission;
 mod test_runner;
 mod testlib;
 mod timeout_retry;
+#[cfg(feature = "web")]
+mod trial;
 mod worker_consistency;
 
 pub use self::build::{
@@ -50,4 +52,6 @@ pub use self::scoring::{max_score, score};
 pub use self::stream_file::RunFile;
 pub use self::submission::judge;
 pub use self::test_runner::{TestRunner, excerpt};
+#[cfg(feature = "web")]
+pub use self::trial::{TrialOutcome, TrialTest, trial};
 pub use self::worker_consistency::WorkerConsistency;

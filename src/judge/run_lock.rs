@@ -4,7 +4,7 @@
 //! not wait long for a sleeper to finish, and work that was held back gets as long
 //! again before the next pause.
 
-use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use crate::base::threads::lock;
@@ -14,6 +14,8 @@ use crate::base::threads::lock;
 pub struct RunLock {
     state: Mutex<State>,
     changed: Condvar,
+    /// The lock that this one stands in for, if it is a guest.
+    host: Option<Arc<RunLock>>,
 }
 
 #[derive(Default)]
@@ -29,8 +31,25 @@ struct State {
 }
 
 impl RunLock {
+    /// For work that counts as company for `host`'s, but never pauses it.
+    #[cfg(feature = "web")]
+    pub fn guest_of(host: Arc<Self>) -> Self {
+        Self {
+            host: Some(host),
+            ..Self::default()
+        }
+    }
+
+    #[cfg(feature = "web")]
+    pub fn is_paused(&self) -> bool {
+        time_left(lock(&self.state).paused_until).is_some()
+    }
+
     /// Runs `work` beside whatever else is running, and says if anything was.
     pub fn among_others<T>(&self, work: impl FnOnce() -> T) -> (T, bool) {
+        if let Some(host) = &self.host {
+            return host.among_others(work);
+        }
         let mut state = lock(&self.state);
         while let Some(left) = time_left(state.paused_until) {
             state.held_back = true;
@@ -52,6 +71,9 @@ impl RunLock {
     /// Runs `work`, which should need at most `length`, with no new work starting meanwhile.
     /// What is running already gets that long to finish.
     pub fn alone<T>(&self, length: Duration, work: impl FnOnce() -> T) -> T {
+        if let Some(host) = &self.host {
+            return host.among_others(work).0;
+        }
         let mut state = lock(&self.state);
         while let Some(left) = time_left(state.paused_until.max(state.next_pause)) {
             state = self.wait(state, left);

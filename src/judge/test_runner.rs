@@ -19,7 +19,7 @@ use crate::base::model::{Crash, Excerpt, Failure, TestResult, Usage, Verdict};
 use crate::base::text;
 use crate::language::Program;
 use crate::problem::{Problem, Test};
-use crate::sandbox::Ending;
+use crate::sandbox::{Captured, Ending};
 
 const EXCERPT_BYTES: u64 = 1024;
 /// Outputs that agree this far count as equal.
@@ -79,6 +79,15 @@ impl TestRunner {
 
     /// A failure of the checker or of cairn comes back as the verdict JE.
     pub fn run(&mut self, test: &Test) -> Result<TestResult> {
+        self.run_observed(test, &mut |_, _| {})
+    }
+
+    /// Shows `observe` the program's stderr and any transcript, whatever the verdict.
+    pub(super) fn run_observed(
+        &mut self,
+        test: &Test,
+        observe: &mut dyn FnMut(&Captured, Option<&str>),
+    ) -> Result<TestResult> {
         let mut result = TestResult {
             name: test.name.clone(),
             verdict: Verdict::JudgeError,
@@ -107,6 +116,7 @@ impl TestRunner {
                 });
             }
         };
+        observe(&run.stderr, transcript.as_deref());
         let program = &self.solution.program;
         if let Some(recording) = &self.recording {
             let recorded = RecordedRun {

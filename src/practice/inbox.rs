@@ -29,6 +29,7 @@ impl Starter {
         toolchain: &Toolchain,
         template: Option<&Path>,
         language: Option<&str>,
+        interactive: bool,
     ) -> Result<Self> {
         let language = language.map(|name| toolchain.language(name)).transpose()?;
         let own_template = || {
@@ -50,7 +51,7 @@ impl Starter {
         let extension = language.extensions.first().map_or("py", String::as_str);
         Ok(Self {
             file_name: format!("sol.{extension}"),
-            bytes: function_style::starter(&language.id, None)?.into_bytes(),
+            bytes: function_style::program_starter(&language.id, interactive)?.into_bytes(),
         })
     }
 }

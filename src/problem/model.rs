@@ -5,8 +5,10 @@ use std::path::PathBuf;
 
 use super::commands::TestCommands;
 use super::course_rules::CourseRules;
+use crate::base::diagnostic::Result;
 use crate::base::model::Limits;
 use crate::language::JuryProgram;
+use crate::language::function_style::{self, Signature};
 
 /// All that judging needs to know of a problem. Paths are absolute.
 #[derive(Clone, Debug)]
@@ -107,6 +109,19 @@ impl Problem {
             phrases.push(format!("comparison: {}", self.compare_flags().join(" ")));
         }
         phrases
+    }
+
+    /// A bare function where there is a signature and the language has function style; else a whole program.
+    pub fn starter(&self, language: &str) -> Result<String> {
+        let signature = self
+            .signature
+            .as_deref()
+            .map(Signature::parse)
+            .transpose()?;
+        match signature.and_then(|it| function_style::function_starter(language, &it)) {
+            Some(function) => Ok(function),
+            None => function_style::program_starter(language, self.interactor.is_some()),
+        }
     }
 
     /// Whether the built-in comparison decides.

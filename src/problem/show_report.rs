@@ -14,7 +14,6 @@ use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::model::MIB;
 use crate::base::style::{self, BOLD, DIM, paint};
 use crate::base::text;
-use crate::language::function_style::{self, Signature};
 use crate::spec::Spec;
 
 const MAX_SAMPLE_BYTES: usize = 16 << 10;
@@ -75,15 +74,10 @@ pub struct StarterReport {
 
 impl StarterReport {
     pub fn new(problem: &Problem, language: &str) -> Result<Self> {
-        let signature = problem
-            .signature
-            .as_deref()
-            .map(Signature::parse)
-            .transpose()?;
         Ok(Self {
             language: language.into(),
             problem: problem.id.clone(),
-            source: function_style::starter(language, signature.as_ref())?,
+            source: problem.starter(language)?,
         })
     }
 }

@@ -100,6 +100,7 @@ pub fn start(cx: &Context, listener: &TcpListener, request: StartRequest) -> Res
         }
     }
     let waiting = contest.start_judging()?;
+    contest.start_trials();
     if waiting > 0 {
         let submissions = text::count(waiting, "submission");
         notes += &style::field("resumed", &format!("{submissions} without a verdict"));

@@ -65,6 +65,7 @@ const LIMIT_KEYS: Keys = &[
     ("source_kib", Kind::Contest),
     ("submissions_per_minute", Kind::Contest),
     ("waiting", Kind::Contest),
+    ("runs_per_minute", Kind::Contest),
 ];
 const PROBLEM_KEYS: Keys = &[
     ("problem", Kind::Both),

@@ -1,135 +1,104 @@
-// Keeps a page current. The server draws everything: this fetches the page again
-// and swaps in each `data-live` region that changed, as often as `data-poll` asks.
+// Keeps a page current. The server draws everything, and pushes a version for each part of
+// what the viewer sees. When one is not this page's, the page is fetched again and morphed.
 
-const CONTEST_POLL_MS = 4000;
+import { morph } from "./morph.js";
+import { localTime, setTime, setTitle, tick } from "./status.js";
 
-/** Each region as the server last sent it. @type {Map<string, string>} */
-const sent = new Map(all("[data-live]").map((region) => [region.id, region.outerHTML]));
-/** The server's clock minus this machine's. */
-let skew = Number(document.querySelector("main")?.dataset.now) - Date.now();
-let timer = 0;
-let latestRefresh = 0;
-let contestState = "";
+const PATIENCE_MS = 10_000;
+/** A page that is slow to refresh rests this many times as long before the next. */
+const REST_FACTOR = 2;
+const MAX_REST_MS = 2000;
 
-/**
- * @param {string} selector
- * @param {ParentNode} within
- * @returns {HTMLElement[]}
- */
-function all(selector, within = document) {
-  return [...within.querySelectorAll(selector)].filter((element) => element instanceof HTMLElement);
+/** Gets the event `update` whenever the page has been drawn anew. */
+export const page = new EventTarget();
+
+let offline = false;
+let revealed = "";
+/** The last refresh, with its rest. */
+let previous = Promise.resolve();
+/** One that waits for `previous`, and so will see every change so far. @type {Promise<void> | undefined} */
+let queued;
+
+/** @param {boolean} isOffline */
+function setOffline(isOffline) {
+  offline = isOffline;
+  document.getElementById("offline")?.toggleAttribute("hidden", !offline);
 }
 
-/** @param {boolean} offline */
-function showOffline(offline) {
-  all("#offline").forEach((notice) => (notice.hidden = !offline));
+async function fetchAndMorph() {
+  const response = await fetch(location.href, { signal: AbortSignal.timeout(PATIENCE_MS) });
+  if (response.status >= 500) throw new Error(response.statusText);
+  if (response.redirected) return location.assign(response.url);
+  const fresh = new DOMParser().parseFromString(await response.text(), "text/html");
+  // Another kind of page has other scripts.
+  if (fresh.body.dataset.kind !== document.body.dataset.kind) return location.reload();
+  localise(fresh);
+  setTitle(fresh.title);
+  morph(document.body, fresh.body);
+  settle();
 }
 
-/** Whether replacing the region would lose what somebody is typing. @param {HTMLElement} region */
-function isBeingEdited(region) {
-  return [...region.querySelectorAll("textarea")].some((field) => field.value !== "" || field === document.activeElement);
+export function refresh() {
+  queued ??= previous.then(async () => {
+    queued = undefined;
+    const began = performance.now();
+    const done = fetchAndMorph().then(() => setOffline(false), () => setOffline(true));
+    const rest = () => Math.min(MAX_REST_MS, REST_FACTOR * (performance.now() - began));
+    previous = done.then(() => new Promise((resolve) => setTimeout(resolve, rest())));
+    await done;
+  });
+  return queued;
 }
 
-/**
- * Replaces a region's contents, keeping focus, scrolling and open sections, and sliding rows that move.
- * @param {HTMLElement} region
- * @param {HTMLElement} fresh
- */
-function swap(region, fresh) {
-  const before = all("[id]", region).map((element) => ({
-    id: element.id,
-    top: element.offsetTop,
-    scrolled: element.scrollLeft,
-    focused: element === document.activeElement,
-    open: element.hasAttribute("open"),
-  }));
-  if (fresh.dataset.poll) region.dataset.poll = fresh.dataset.poll;
-  else delete region.dataset.poll;
-  region.replaceChildren(...fresh.childNodes);
-  const calm = matchMedia("(prefers-reduced-motion: reduce)").matches;
-  for (const old of before) {
-    const element = document.getElementById(old.id);
-    if (!element) continue;
-    if (old.open) element.setAttribute("open", "");
-    if (old.scrolled) element.scrollLeft = old.scrolled;
-    if (old.focused) element.focus({ preventScroll: true });
-    const moved = old.top - element.offsetTop;
-    if (element instanceof HTMLTableRowElement && moved && !calm) {
-      element.animate({ translate: [`0 ${moved}px`, "0 0"] }, { duration: 600, easing: "ease-in-out" });
-    }
+/** Fills in what only the browser knows. @param {Document} copy */
+function localise(copy) {
+  for (const time of copy.querySelectorAll("time")) {
+    time.textContent = localTime(time.dateTime);
+  }
+  for (const link of copy.querySelectorAll(".top nav a")) {
+    const href = link.getAttribute("href") ?? "";
+    if (location.pathname === href || location.pathname.startsWith(link.getAttribute("data-section") ?? href)) link.ariaCurrent = "page";
   }
 }
 
-export async function refresh() {
-  const turn = ++latestRefresh;
-  clearTimeout(timer);
-  try {
-    const response = await fetch(location.href);
-    const page = new DOMParser().parseFromString(await response.text(), "text/html");
-    if (turn !== latestRefresh) return;
-    if (response.redirected) return location.assign(response.url);
-    for (const fresh of all("[data-live]", page)) {
-      const region = document.getElementById(fresh.id);
-      if (!region || sent.get(fresh.id) === fresh.outerHTML || isBeingEdited(region)) continue;
-      sent.set(fresh.id, fresh.outerHTML);
-      swap(region, fresh);
-    }
-    showOffline(false);
-  } catch {
-    showOffline(true);
-  }
-  if (turn === latestRefresh) settle();
-}
-
-/** Does what the server can't know how to, and plans the next refresh. */
 function settle() {
-  for (const time of document.querySelectorAll("time")) {
-    time.textContent = new Date(time.dateTime).toLocaleString([], { month: "short", day: "numeric", hour: "2-digit", minute: "2-digit" });
-  }
-  for (const link of all(".top nav a")) {
-    const section = link.dataset.section ?? link.getAttribute("href") ?? "";
-    const current = location.pathname === link.getAttribute("href") || location.pathname.startsWith(section);
-    if (current) link.setAttribute("aria-current", "page");
-  }
-  for (const badge of all("[data-news]")) {
-    if (location.pathname === "/clarifications") localStorage.setItem("news", badge.dataset.news ?? "");
-    badge.hidden = Number(badge.dataset.news) <= Number(localStorage.getItem("news"));
-  }
   tick();
-  const waits = all("[data-poll]").map((region) => Number(region.dataset.poll));
-  clearTimeout(timer);
-  if (waits.length > 0 && !document.hidden) timer = setTimeout(refresh, Math.min(...waits));
+  const cell = document.querySelector("[data-revealed]");
+  const position = cell?.getAttribute("data-revealed") ?? "";
+  if (position !== revealed) cell?.scrollIntoView({ block: "center", inline: "nearest" });
+  revealed = position;
+  void markRead();
+  page.dispatchEvent(new Event("update"));
 }
 
-function tick() {
-  for (const clock of all("[data-deadline]")) {
-    const left = Math.ceil((Number(clock.dataset.deadline) - Date.now() - skew) / 1000);
-    const seconds = Math.max(left, 0);
-    const parts = [Math.floor(seconds / 60) % 60, seconds % 60].map((part) => String(part).padStart(2, "0"));
-    const text = [Math.floor(seconds / 3600), ...parts].join(":");
-    // Everyone should get the problems at the start, not at their next poll.
-    if (seconds === 0 && clock.textContent && clock.textContent !== text) setTimeout(refresh, 100);
-    if (clock.textContent !== text) clock.textContent = text;
-  }
+/** Answers count as read once the page that lists them is in sight. */
+async function markRead() {
+  const until = Number(document.querySelector("[data-read-until]")?.getAttribute("data-read-until"));
+  if (!until || document.hidden) return;
+  const request = { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify({ until }) };
+  await fetch("/api/clarifications/read", request).catch(() => setOffline(true));
 }
 
-/** Refreshes when the phase, the clock or the clarifications change. */
-async function watchContest() {
-  try {
-    const { now, ...rest } = await (await fetch("/api/contest")).json();
-    if (!now) throw new Error("no answer");
-    skew = now - Date.now();
-    showOffline(false);
-    const state = JSON.stringify(rest);
-    if (state !== contestState) void refresh();
-    contestState = state;
-  } catch {
-    showOffline(true);
-  }
-  setTimeout(watchContest, CONTEST_POLL_MS);
+/** A hidden tab needs only what its title shows. @param {Record<string, unknown>} change */
+function isNews(change) {
+  const { dataset } = document.body;
+  const parts = document.hidden ? ["contest"] : ["contest", "submissions", "scoreboard"];
+  return parts.some((part) => part in dataset && dataset[part] !== (change[part] ?? ""));
 }
+
+new BroadcastChannel("events").addEventListener("message", ({ data: change }) => {
+  if (change) setTime(change.now);
+  if (change ? offline || isNews(change) : !offline) void refresh();
+});
+new (globalThis.SharedWorker ?? Worker)("/static/events.js");
 
 document.addEventListener("visibilitychange", () => document.hidden || refresh());
-setInterval(tick, 250);
+// A page that comes back from the browser's own cache has lost its worker.
+addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
+// Everyone should get the problems at the start, not at their turn.
+setInterval(() => tick() && setTimeout(refresh, 100), 250);
+
+const top = document.querySelector(".top");
+if (top) new ResizeObserver(() => document.documentElement.style.setProperty("--top", `${top.clientHeight}px`)).observe(top);
+localise(document);
 settle();
-if (document.getElementById("clock")) setTimeout(watchContest, CONTEST_POLL_MS);

@@ -220,6 +220,50 @@ impl Browser {
         self.post(&format!("{element}/value"), json!({ "text": keys }));
     }
 
+    /// Waits for a question that the page asks, and answers it.
+    #[track_caller]
+    pub fn answer_dialog(&self, yes: bool) {
+        let path = if yes {
+            "/alert/accept"
+        } else {
+            "/alert/dismiss"
+        };
+        wait_for("a dialog", || self.try_post(path, json!({})).is_ok());
+    }
+
+    /// Opens a tab and turns to it. Returns the handle of the one that it hides.
+    pub fn open_tab(&self, url: &str) -> Value {
+        let current = self.agent.get(format!("{}/window", self.session)).call();
+        let current: Value = current.unwrap().body_mut().read_json().unwrap();
+        self.post(
+            "/window",
+            self.post("/window/new", json!({ "type": "tab" })),
+        );
+        self.open(url);
+        current["value"].clone()
+    }
+
+    /// Closes this tab, and turns to the one with the handle `next`.
+    pub fn close_tab(&self, next: &Value) {
+        let window = format!("{}/window", self.session);
+        self.agent.delete(window).call().unwrap();
+        self.post("/window", json!({ "handle": next }));
+    }
+
+    /// Waits until some tab has all of `words` in its title, without turning to it.
+    #[track_caller]
+    pub fn wait_for_tab(&self, words: &[&str]) {
+        wait_for(&format!("a title with {words:?}"), || {
+            let targets = self.devtools("Target.getTargets", json!({}));
+            let mut tabs = targets["targetInfos"].as_array().unwrap().iter();
+            tabs.any(|tab| {
+                words
+                    .iter()
+                    .all(|word| tab["title"].to_string().contains(word))
+            })
+        });
+    }
+
     /// Script errors, refused resources and failed loads since the last call.
     pub fn errors(&self) -> Vec<String> {
         let log = self.post("/se/log", json!({ "type": "browser" }));
@@ -273,6 +317,15 @@ impl Drop for Browser {
         _ = self.agent.delete(&self.session).call();
         _ = self.driver.kill();
         _ = self.driver.wait();
+    }
+}
+
+#[track_caller]
+fn wait_for(what: &str, condition: impl Fn() -> bool) {
+    let start = Instant::now();
+    while !condition() {
+        assert!(start.elapsed() < PATIENCE, "{what} never came");
+        std::thread::sleep(Duration::from_millis(100));
     }
 }
 

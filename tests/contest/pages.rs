@@ -7,7 +7,7 @@ use crate::common::Desk;
 use crate::common::browser::Browser;
 
 /// Checks that the page fits a phone, and takes its pictures.
-fn look(browser: &Browser, name: &str) {
+pub fn look(browser: &Browser, name: &str) {
     browser.screenshot(&format!("web-{name}"));
     browser.prefer_dark(true);
     browser.resize(375, 900);
@@ -28,9 +28,16 @@ fn submit(browser: &Browser, source: &str, verdict: &str) {
     browser.wait_for_text("#verdict", verdict);
 }
 
-fn confirm(browser: &Browser, button: &str) {
+pub fn confirm(browser: &Browser, button: &str) {
     browser.click(button);
-    browser.post("/alert/accept", json!({}));
+    browser.answer_dialog(true);
+}
+
+pub fn log_in(browser: &Browser, server: &Server, name: &str) {
+    browser.open(&server.url);
+    browser.fill("#login [name=name]", name);
+    browser.fill("#login [name=password]", &format!("{PASSWORD}\n"));
+    browser.wait_for_text(".account", "Log out");
 }
 
 /// Waits until the scoreboard lists these names and solve counts, in order.
@@ -42,7 +49,7 @@ fn standings(browser: &Browser, rows: &str) {
 }
 
 /// Refusals that the test asks for are logged too; anything else is a script or policy error.
-fn assert_no_errors(browser: &Browser) {
+pub fn assert_no_errors(browser: &Browser) {
     let errors: Vec<_> = browser
         .errors()
         .into_iter()
@@ -72,10 +79,7 @@ fn a_whole_contest_is_played_in_the_browser() {
     look(&otter, "waiting");
     let heron = server.join("Heron");
 
-    open(&organiser, "/");
-    organiser.fill("#login [name=name]", "organiser");
-    organiser.fill("#login [name=password]", &format!("{PASSWORD}\n"));
-    organiser.wait_for_text("nav", "Organiser");
+    log_in(&organiser, &server, "organiser");
     organiser.follow("Organiser");
     confirm(&organiser, "#start");
     organiser.wait_for_text("#controls", "Running");
@@ -124,22 +128,7 @@ fn a_whole_contest_is_played_in_the_browser() {
     organiser.wait_for_text("#controls", "is frozen");
     open(&otter, "/problems/B");
     desk.write("b.py", [b"# caf\xe9\r\n", RIGHT.as_bytes()].concat());
-    let upload = otter.post(
-        "/element",
-        json!({ "using": "css selector", "value": "#upload" }),
-    );
-    let upload = upload
-        .as_object()
-        .unwrap()
-        .values()
-        .next()
-        .unwrap()
-        .as_str()
-        .unwrap();
-    otter.post(
-        &format!("/element/{upload}/value"),
-        json!({ "text": desk.path("b.py") }),
-    );
+    otter.press("#upload", desk.path("b.py").to_str().unwrap());
     otter.wait_until("document.querySelector('#submit textarea').value.startsWith('# café')");
     otter.click("#send");
     otter.wait_for_text("#verdict", "Accepted");
@@ -163,6 +152,13 @@ fn a_whole_contest_is_played_in_the_browser() {
     otter.wait_for_text("h1", "Final standings");
     standings(&otter, "<b>Otter</b> 2, Heron 1");
     assert_eq!(otter.texts("#chart .legend li"), ["<b>Otter</b>", "Heron"]);
+    look(&otter, "final");
+    otter.resize(375, 900);
+    let fits = "it => it.scrollWidth <= it.clientWidth";
+    let all_fit =
+        format!("return [...document.querySelectorAll('#standings-frame, #chart')].every({fits})");
+    assert_eq!(otter.run(&all_fit), true);
+    otter.resize(1200, 800);
 
     // Rejudge with a new test, which Otter's A fails.
     desk.write("pebbles/data/secret/minus.in", "-1 1\n")
@@ -182,6 +178,13 @@ fn a_whole_contest_is_played_in_the_browser() {
 
     otter.follow("Problems");
     look(&otter, "problems");
+    heron.solve("B", RIGHT);
+    heron.get("/").says("Solved after the end");
+    let problems = heron.get("/api/problems").ok()["problems"].clone();
+    assert_eq!(
+        [&problems[0]["upsolved"], &problems[1]["upsolved"]],
+        [false, true]
+    );
     open(&otter, "/organiser");
     otter.wait_for_text("main", "Only the organiser");
     look(&otter, "refused");
@@ -197,10 +200,22 @@ fn practice_needs_no_account_and_shows_the_diff_and_a_shrunk_input() {
     let server = Server::with(&desk, &[]);
     server.stranger().get("/api/health").ok();
     let browser = Browser::start();
+    desk.write("sum.py", RIGHT);
+    desk.cairn(&["judge", "a-plus-b", "sum.py"]).exits(0);
     browser.open(&server.url);
+    assert!(
+        browser
+            .text("tr:has([href$='/a-plus-b'])")
+            .contains("Solved")
+    );
     look(&browser, "practice");
     browser.click("a[href='/problems/stone-row']");
-    browser.click("#submit option[value=python]");
+    for (language, offered) in [("c", false), ("python", true)] {
+        browser.click(&format!("#submit option[value={language}]"));
+        let hint =
+            "return document.querySelector('#editor textarea').placeholder.includes('function')";
+        assert_eq!(browser.run(hint), offered);
+    }
     browser.click("#starter");
     browser
         .wait_until("document.querySelector('#submit textarea').value.includes('class Solution')");
@@ -225,6 +240,7 @@ int main(void) {
     assert_eq!(server.stranger().result(&id)["score"], 20.0);
     browser.wait_for_text("#shrunk", "maybe");
     assert_eq!(browser.text("#failure mark.bad"), "maybe");
+    assert!(browser.text("#failure h2").starts_with("Test secret/"));
     assert!(browser.text("#shrunk pre").len() < browser.text("#failure pre").len());
     look(&browser, "practice-result");
     desk.cairn(&["list"]).says("tried 20/100");
@@ -249,4 +265,23 @@ fn practice_hunts_an_accepted_submission_and_shows_the_find() {
     assert_eq!(shown["verdict"], "AC");
     assert_eq!(shown["hunt"]["failure"]["verdict"], "WA");
     assert_no_errors(&browser);
+}
+
+#[test]
+fn a_plain_folders_sample_is_judged_first_and_its_failure_is_shown() {
+    let desk = Desk::new();
+    let rules = format!("duration: 1h\njoin_code: {CODE}\nproblems: [sums]\n");
+    desk.write("contest.yaml", rules);
+    for name in ["1", "sample1"] {
+        desk.write(format!("sums/{name}.in"), "1 2\n")
+            .write(format!("sums/{name}.ans"), "3\n");
+    }
+    let server = Server::start(&desk);
+    let otter = server.join("Otter");
+    server.organiser().clock("start");
+    otter.solve("A", "print('<four>')");
+    let page = otter.get("/submissions/1");
+    page.says("Test sample1: wrong answer")
+        .says("Expected, at line 1");
+    page.says("<code>&#60;four&#62;</code>").hides(&["`"]);
 }

@@ -91,6 +91,11 @@ impl Server {
         server
     }
 
+    pub fn signal(&self, signal: rustix::process::Signal) {
+        let pid = rustix::process::Pid::from_child(&self.child);
+        rustix::process::kill_process(pid, signal).unwrap();
+    }
+
     pub fn stranger(&self) -> Person {
         Person {
             url: self.url.clone(),

@@ -24,5 +24,7 @@ mod wrap;
 pub use callee::{Callee, ParameterNote};
 pub use outline::Outline;
 pub use signature::Signature;
-pub use starter::starter;
+#[cfg(feature = "web")]
+pub use starter::has_function_style;
+pub use starter::{function_starter, program_starter};
 pub use wrap::wrap;

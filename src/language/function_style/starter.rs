@@ -52,34 +52,160 @@ const PROGRAMS: [(&str, &str); 8] = [
     ),
 ];
 
-/// A bare function where there is a signature and the language has function style; else a whole program.
-pub fn starter(language: &str, signature: Option<&Signature>) -> Result<String> {
-    let language = if language == "pypy" {
-        "python"
-    } else {
-        language
+const INTERACTIVE_PYTHON: &str = r#"import os
+import sys
+
+# Each line that you print is sent at once.
+sys.stdout = os.fdopen(sys.stdout.fileno(), "w", 1)
+
+
+def main():
+    tokens = (token for line in iter(sys.stdin.readline, "") for token in line.split())
+    # Read with next(tokens), and print your moves.
+
+
+main()
+"#;
+
+const INTERACTIVE_RUST: &str = r#"use std::io;
+
+fn main() {
+    let lines = io::stdin().lines().map_while(Result::ok);
+    let mut tokens = lines.flat_map(|line| Vec::from_iter(line.split_whitespace().map(String::from)));
+    // Read with tokens.next(), and print your moves with println!, which sends each line at once.
+}
+"#;
+
+const INTERACTIVE_C: &str = r#"#include <stdio.h>
+#include <stdlib.h>
+
+int main(void) {
+    setvbuf(stdout, NULL, _IOLBF, BUFSIZ); // Each line that you print is sent at once.
+    // Read with scanf, and print your moves.
+    return 0;
+}
+"#;
+
+const INTERACTIVE_CPP: &str = r#"#include <bits/stdc++.h>
+using namespace std;
+
+int main() {
+    setvbuf(stdout, nullptr, _IOLBF, BUFSIZ); // Each line that you print is sent at once.
+    // Read from cin, and print your moves.
+}
+"#;
+
+const INTERACTIVE_JAVA: &str = r#"import java.io.*;
+import java.util.*;
+
+public class Main {
+    public static void main(String[] args) throws IOException {
+        BufferedReader in = new BufferedReader(new InputStreamReader(System.in));
+        PrintWriter out = new PrintWriter(System.out, true);
+        // Read from in, and print your moves with out.println, which sends each line at once.
+    }
+}
+"#;
+
+const INTERACTIVE_JAVASCRIPT: &str = r#"const fs = require("fs");
+const chunk = Buffer.alloc(1 << 16);
+let unread = "";
+
+// The next token, or undefined at the end. It waits for no more input than that.
+function next() {
+    let size = 1;
+    while (size > 0 && !/\S\s/.test(unread)) {
+        size = fs.readSync(0, chunk, 0, chunk.length, null);
+        unread += chunk.toString("latin1", 0, size);
+    }
+    const [taken, token] = /^\s*(\S+)?/.exec(unread);
+    unread = unread.slice(taken.length);
+    return token;
+}
+
+const say = (line) => fs.writeSync(1, `${line}\n`);
+
+// Read with next(), and print your moves with say(), which sends each line at once.
+"#;
+
+const INTERACTIVE_GO: &str = r#"package main
+
+import (
+	"bufio"
+	"fmt"
+	"os"
+)
+
+var in = bufio.NewReader(os.Stdin)
+
+func read(values ...interface{}) { fmt.Fscan(in, values...) }
+
+func main() {
+	// Read with read(&x), and print your moves with fmt.Println, which sends each line at once.
+}
+"#;
+
+/// These never wait for the end of the input, nor hold a printed line back.
+const INTERACTIVE_PROGRAMS: [(&str, &str); 8] = [
+    ("rust", INTERACTIVE_RUST),
+    ("c", INTERACTIVE_C),
+    ("cpp", INTERACTIVE_CPP),
+    ("python", INTERACTIVE_PYTHON),
+    ("java", INTERACTIVE_JAVA),
+    ("javascript", INTERACTIVE_JAVASCRIPT),
+    ("go", INTERACTIVE_GO),
+    (
+        "kotlin",
+        "fun main() {\n    // Read with readLine(), and print your moves with println, which sends each line at once.\n}\n",
+    ),
+];
+
+type FunctionStarter = fn(&Signature) -> String;
+
+/// How the language starts a comment, and writes an empty function.
+fn function_style(language: &str) -> Option<(&'static str, FunctionStarter)> {
+    Some(match language {
+        "cpp" => ("//", cpp::starter),
+        "java" => ("//", java::starter),
+        "javascript" => ("//", javascript::starter),
+        "python" | "pypy" => ("#", python::starter),
+        "rust" => ("//", rust::starter),
+        _ => return None,
+    })
+}
+
+#[cfg(feature = "web")]
+pub fn has_function_style(language: &str) -> bool {
+    function_style(language).is_some()
+}
+
+/// A whole program.
+pub fn program_starter(language: &str, interactive: bool) -> Result<String> {
+    let family = match language {
+        "pypy" | "python2" => "python",
+        other => other,
     };
-    let Some((_, program)) = PROGRAMS.iter().find(|(id, _)| *id == language) else {
+    let programs = if interactive {
+        INTERACTIVE_PROGRAMS
+    } else {
+        PROGRAMS
+    };
+    let Some((_, program)) = programs.iter().find(|(id, _)| *id == family) else {
         return Err(Diagnostic::input(format!(
             "there is no starter for `{}`",
             text::escape_line(language.as_bytes())
         ))
         .fix(format!(
             "use one of {}",
-            PROGRAMS.map(|(id, _)| id).join(", ")
+            programs.map(|(id, _)| id).join(", ")
         )));
     };
-    let Some(signature) = signature else {
-        return Ok((*program).into());
-    };
-    let (comment, function) = match language {
-        "cpp" => ("//", cpp::starter(signature)),
-        "java" => ("//", java::starter(signature)),
-        "javascript" => ("//", javascript::starter(signature)),
-        "python" => ("#", python::starter(signature)),
-        "rust" => ("//", rust::starter(signature)),
-        _ => return Ok((*program).into()),
-    };
+    Ok((*program).into())
+}
+
+/// A bare function, if the language has function style.
+pub fn function_starter(language: &str, signature: &Signature) -> Option<String> {
+    let (comment, write_function) = function_style(language)?;
     let nodes = [
         (Kind::List, "val and next"),
         (Kind::Tree, "val, left and right"),
@@ -91,5 +217,5 @@ pub fn starter(language: &str, signature: Option<&Signature>) -> Result<String> 
             kind.name()
         )
     });
-    Ok(notes.chain([function]).collect())
+    Some(notes.chain([write_function(signature)]).collect())
 }

@@ -9,7 +9,7 @@ use std::thread;
 use std::time::Duration;
 
 use super::Contest;
-use super::pending_jobs::{PendingJob, Progress};
+use super::pending_jobs::{Lane, PendingJob, Progress};
 use super::store::{SourceFile, StoredHunt, StoredReport, StoredShrunk, Submission};
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::model::{Judgement, TestResult, Verdict};
@@ -79,6 +79,9 @@ impl Contest {
                 lock(&self.progress).remove(&pending.submission);
             }
             self.pending.finish(pending);
+            if let Lane::Contestant(user) = pending.lane {
+                self.activity.note(user);
+            }
             // Most likely the disk is full. The submission is safe, so it can wait.
             if let Err(error) = stored {
                 self.log(&error);
@@ -97,6 +100,7 @@ impl Contest {
         let update_progress = |change: &dyn Fn(&mut Progress)| {
             if pending.rejudge.is_none() {
                 change(lock(&self.progress).entry(submission.id).or_default());
+                self.activity.note(submission.user);
             }
         };
         let will_shrink =
@@ -229,13 +233,21 @@ impl Contest {
                 self.log(&error);
             }
             self.hunts.finish(submission);
+            if let Some(hunted) = self
+                .store
+                .log()
+                .ok()
+                .and_then(|it| it.get(&submission).cloned())
+            {
+                self.activity.note(hunted.user);
+            }
         }
     }
 
     /// Uses one core, and only while no submission waits for its verdict.
     fn hunt(&self, submission: i64, job: &Job) -> Result<()> {
         let give_way = || {
-            while self.pending.waiting() + self.pending.running() > 0 {
+            while self.pending.unfinished() > 0 {
                 thread::sleep(HUNT_PAUSE);
             }
         };
@@ -265,7 +277,7 @@ fn to_store(found: Counterexample) -> StoredShrunk {
 }
 
 /// Turns a panic into an error, so that one submission can't take a worker with it.
-fn catch_panic<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
+pub(super) fn catch_panic<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
     catch_unwind(AssertUnwindSafe(work))
         .unwrap_or_else(|_| Err(Diagnostic::judge("cairn crashed while judging")))
 }

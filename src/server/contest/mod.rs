@@ -5,6 +5,7 @@
 
 mod access;
 mod accounts;
+mod activity;
 pub mod clock;
 mod course;
 mod hunt_queue;
@@ -17,11 +18,14 @@ mod roster_accounts;
 mod rules;
 pub mod schedule;
 mod scoreboard;
+mod scoreboard_cache;
 mod secrets;
 mod sent_work;
 pub mod service;
 mod state;
 mod store;
+mod trial_queue;
+mod trial_running;
 
 pub use self::accounts::Credentials;
 pub use self::course::{Course, ORGANISER};

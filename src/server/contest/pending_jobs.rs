@@ -117,6 +117,12 @@ impl PendingJobs {
             .sum()
     }
 
+    pub fn unfinished(&self) -> usize {
+        let lanes = lock(&self.lanes);
+        let states = lanes.by_lane.values();
+        states.map(|it| it.waiting.len() + it.running).sum()
+    }
+
     pub fn forget_rejudge(&self, rejudge: i64) {
         if let Some(state) = lock(&self.lanes).by_lane.get_mut(&Lane::Rejudging) {
             state.waiting.retain(|job| job.rejudge != Some(rejudge));

@@ -1,6 +1,6 @@
-//! Counts recent failed log-ins, to slow down guessing.
+//! Counts recent attempts, such as failed log-ins, to slow them down.
 //!
-//! An attempt is charged before it is checked and refunded if it succeeds, so a
+//! A log-in is charged before it is checked and refunded if it succeeds, so a
 //! burst of guesses sent at once gains nothing.
 
 use std::collections::HashMap;
@@ -58,13 +58,13 @@ impl LoginLimiter {
     }
 }
 
-struct RateLimit {
+pub struct RateLimit {
     per_minute: usize,
     charges: Mutex<HashMap<String, Vec<i64>>>,
 }
 
 impl RateLimit {
-    fn new(per_minute: usize) -> Self {
+    pub fn new(per_minute: usize) -> Self {
         Self {
             per_minute,
             charges: Mutex::default(),
@@ -72,7 +72,7 @@ impl RateLimit {
     }
 
     /// Charges `key` one attempt, or says how many milliseconds it must wait.
-    fn charge(&self, key: &str, now: i64) -> Result<(), i64> {
+    pub fn charge(&self, key: &str, now: i64) -> Result<(), i64> {
         let mut charges = lock(&self.charges);
         for times in charges.values_mut() {
             times.retain(|&time| time > now - MINUTE);

@@ -44,6 +44,8 @@ pub struct SubmissionLimits {
     pub submissions_per_minute: usize,
     /// Submissions that may wait for a verdict at one time.
     pub waiting: usize,
+    /// Trial runs. With 0 there are none.
+    pub runs_per_minute: usize,
 }
 
 impl Default for SubmissionLimits {
@@ -52,6 +54,7 @@ impl Default for SubmissionLimits {
             source_kib: 128,
             submissions_per_minute: 6,
             waiting: 5,
+            runs_per_minute: 12,
         }
     }
 }
@@ -106,7 +109,7 @@ impl ContestRules {
             locator: entry.id.clone(),
             overrides: Overrides::default(),
             per_test: false,
-            name: None,
+            name: Some(entry.name.clone()),
         });
         Self {
             practice: true,
@@ -115,6 +118,7 @@ impl ContestRules {
                 source_kib: MAX_SOURCE_KIB,
                 submissions_per_minute: 120,
                 waiting: 20,
+                runs_per_minute: 120,
             },
             problems: problems.collect(),
             ..Self::default()
@@ -297,6 +301,9 @@ fn submission_limits(yaml: &Yaml) -> Result<SubmissionLimits> {
             .read("submissions_per_minute", limit)?
             .unwrap_or(default.submissions_per_minute),
         waiting: yaml.read("waiting", limit)?.unwrap_or(default.waiting),
+        runs_per_minute: yaml
+            .read("runs_per_minute", whole_number)?
+            .map_or(default.runs_per_minute, |number| number as usize),
     })
 }
 

@@ -6,15 +6,19 @@ use std::sync::{Arc, Mutex};
 
 use serde::Serialize;
 
+use super::activity::Activity;
 use super::hunt_queue::HuntQueue;
 use super::pending_jobs::{PendingJobs, Progress};
 use super::prepared_problems::PreparedProblems;
 use super::rate_limit::LoginLimiter;
 use super::rules::ContestRules;
+use super::scoreboard_cache::ScoreboardCache;
 use super::store::Store;
+use super::trial_queue::TrialQueue;
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::text;
 use crate::judge::{Context, Executor};
+use crate::language::function_style;
 
 pub struct Contest {
     pub(super) rules: ContestRules,
@@ -25,6 +29,10 @@ pub struct Contest {
     pub(super) login_limiter: LoginLimiter,
     pub(super) pending: PendingJobs,
     pub(super) hunts: HuntQueue,
+    pub(super) trials: TrialQueue,
+    pub(super) activity: Activity,
+    pub(super) scoreboards: ScoreboardCache,
+    pub(super) judges_remotely: bool,
     /// By submission.
     pub(super) progress: Mutex<HashMap<i64, Progress>>,
     /// Held from checking a limit or a state to storing what was checked.
@@ -35,6 +43,8 @@ pub struct Contest {
 #[derive(Clone, Debug, Serialize)]
 pub struct OfferedLanguage {
     pub extensions: Vec<String>,
+    /// Whether a bare function can stand for a program, where the problem has a signature.
+    pub function_style: bool,
     pub id: String,
     pub name: String,
 }
@@ -68,6 +78,7 @@ impl Contest {
         let languages = cx.toolchain.languages().iter();
         let languages = languages.map(|it| OfferedLanguage {
             extensions: it.extensions.clone(),
+            function_style: function_style::has_function_style(&it.id),
             id: it.id.clone(),
             name: it.name.clone(),
         });
@@ -77,6 +88,10 @@ impl Contest {
             login_limiter: LoginLimiter::default(),
             pending: PendingJobs::default(),
             hunts: HuntQueue::default(),
+            trials: TrialQueue::new(rules.limits.runs_per_minute),
+            activity: Activity::default(),
+            scoreboards: ScoreboardCache::default(),
+            judges_remotely: remote,
             progress: Mutex::default(),
             write_lock: Mutex::default(),
             cx: cx.quiet(),
@@ -136,6 +151,12 @@ impl Contest {
                 chosen.contains(&language.id)
             }
         })
+    }
+
+    /// As people call it. A language that is no longer known keeps its id.
+    pub(super) fn language_name(&self, id: &str) -> String {
+        let known = self.known_languages.iter().find(|it| it.id == id);
+        known.map_or(id, |it| &it.name).into()
     }
 
     /// Tells the organiser's terminal of a fault that a viewer may not read.

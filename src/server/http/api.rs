@@ -4,21 +4,22 @@ use std::path::Path as FilePath;
 use std::sync::Arc;
 
 use axum::extract::{ConnectInfo, DefaultBodyLimit, Path, Query};
-use axum::http::{StatusCode, header};
+use axum::http::{HeaderMap, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
 use axum::{Json, Router};
 use serde::{Deserialize, Serialize};
 
-use super::caller::{Caller, status_and_message};
+use super::caller::{Caller, header_text, status_and_message};
+use super::events;
 use super::reply::{self, Field};
 use super::state::{Endpoints, Server};
 use crate::base::model::MIB;
 use crate::base::text;
 use crate::problem::statement::html::{self, Rendered};
 use crate::server::contest::service::{
-    AnswerRequest, ClarificationRequest, ClockChange, RejudgeScope, ShownProblem, SubmissionFilter,
-    SubmissionRequest,
+    AnswerRequest, ClarificationRequest, ClockChange, ReadRequest, RejudgeScope, ScoreboardQuery,
+    ShownProblem, SubmissionFilter, SubmissionRequest, TrialRequest,
 };
 use crate::server::contest::{Credentials, RequestError, RequestResult, Service};
 
@@ -27,12 +28,6 @@ const SMALL_BODY: usize = 64 << 10;
 const WORST_ESCAPING: usize = 6;
 
 type Id = Path<i64>;
-
-#[derive(Deserialize)]
-pub struct BoardQuery {
-    #[serde(default)]
-    pub unfrozen: bool,
-}
 
 #[derive(Deserialize)]
 struct LanguageQuery {
@@ -65,9 +60,8 @@ pub fn routes(source_bytes: usize) -> Router<Arc<Server>> {
             Ok(reply::json(&Field::Languages(service.languages()?)))
         })
     };
-    let scoreboard = |caller, Query(it): Query<BoardQuery>| {
-        query(caller, move |service| service.scoreboard(it.unfrozen))
-    };
+    let read =
+        |caller, Json(it): Json<ReadRequest>| act(caller, move |service| service.mark_read(&it));
     let clarifications = |caller| {
         query(caller, |service| {
             service.clarifications().map(Field::Clarifications)
@@ -89,7 +83,9 @@ pub fn routes(source_bytes: usize) -> Router<Arc<Server>> {
         .route("/logout", post(log_out))
         .route("/start", post(start))
         .route("/languages", get(languages))
+        .route("/events", get(events::stream))
         .route("/scoreboard", get(scoreboard))
+        .route("/clarifications/read", post(read))
         .route("/clarifications", get(clarifications).post(ask))
         .route("/clarifications/{id}/answer", post(answer))
         .merge(problem_routes())
@@ -109,11 +105,17 @@ fn submission_routes(source_bytes: usize) -> Router<Arc<Server>> {
     let show = |caller, Path(id): Id| query(caller, move |service| service.submission(id));
     let source =
         |caller, Path(id): Id| query(caller, move |service| service.files(id).map(Field::Files));
+    let run =
+        |caller, Json(it): Json<TrialRequest>| query(caller, |service| service.start_trial(it));
+    let show_run = |caller, Path(id): Id| query(caller, move |service| service.trial(id));
     let large_body = DefaultBodyLimit::max(source_bytes * WORST_ESCAPING + SMALL_BODY);
+    let with_input = DefaultBodyLimit::max(2 * source_bytes * WORST_ESCAPING + SMALL_BODY);
     Router::new()
         .route("/submissions", post(submit).layer(large_body).get(list))
         .route("/submissions/{id}", get(show))
         .route("/submissions/{id}/source", get(source))
+        .route("/runs", post(run).layer(with_input))
+        .route("/runs/{id}", get(show_run))
 }
 
 fn problem_routes() -> Router<Arc<Server>> {
@@ -200,6 +202,25 @@ fn organiser_routes() -> Router<Arc<Server>> {
         .route("/rejudges/{id}/discard", post(discard))
         .route("/results.csv", get(results))
         .route("/backup", get(backup))
+}
+
+/// The tag is weak because `elapsed_ms` moves on while the board stands still.
+async fn scoreboard(
+    caller: Caller,
+    headers: HeaderMap,
+    Query(query): Query<ScoreboardQuery>,
+) -> Response {
+    respond(caller, move |_, service| {
+        let tag = format!("W/\"{:x}\"", service.scoreboard_version(query.unfrozen)?);
+        let known = header_text(&headers, "if-none-match").unwrap_or_default();
+        let body = if known.split(',').any(|known| known.trim() == tag) {
+            StatusCode::NOT_MODIFIED.into_response()
+        } else {
+            reply::json(&service.scoreboard_rows(&query)?)
+        };
+        Ok(([(header::ETAG, tag)], body).into_response())
+    })
+    .await
 }
 
 /// A problem with its texts as HTML.

@@ -12,6 +12,7 @@ use super::reply;
 use super::state::Server;
 use crate::server::contest::{RequestError, Service};
 
+#[derive(Clone)]
 pub struct Caller {
     pub server: Arc<Server>,
     pub token: Option<String>,
@@ -57,11 +58,19 @@ impl FromRequestParts<Arc<Server>> for Caller {
 }
 
 impl Caller {
-    /// Runs `work` on a thread where it may block.
     pub async fn with_service(
         self,
         work: impl FnOnce(&Caller, &Service) -> Response + Send + 'static,
     ) -> Response {
+        let failed = || reply::error(StatusCode::INTERNAL_SERVER_ERROR, SERVER_FAULT);
+        self.on_thread(work).await.unwrap_or_else(failed)
+    }
+
+    /// Runs `work` on a thread where it may block. `None` if the server failed.
+    pub async fn on_thread<T: Send + 'static>(
+        self,
+        work: impl FnOnce(&Caller, &Service) -> T + Send + 'static,
+    ) -> Option<T> {
         let permit = if self.writes {
             self.server.writing.clone().acquire_owned().await.ok()
         } else {
@@ -78,10 +87,7 @@ impl Caller {
                 }
             }
         });
-        match done.await {
-            Ok(Some(response)) => response,
-            _ => reply::error(StatusCode::INTERNAL_SERVER_ERROR, SERVER_FAULT),
-        }
+        done.await.ok().flatten()
     }
 
     pub fn cookie(&self, token: &str, seconds: i64) -> String {

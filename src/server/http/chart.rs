@@ -2,12 +2,12 @@
 
 use crate::base::text;
 use crate::server::contest::clock::{self, MINUTE};
-use crate::server::contest::service::Scoreboard;
+use crate::server::contest::service::ScoreboardPart;
 
 /// As many as can be told apart by colour.
 const LINES: usize = 8;
-const LEFT: f64 = 44.0;
-const RIGHT: f64 = 970.0;
+/// The page stretches it to fit.
+const WIDTH: f64 = 1000.0;
 const TOP: f64 = 16.0;
 const BOTTOM: f64 = 230.0;
 
@@ -29,15 +29,16 @@ pub struct Tick {
 
 impl Chart {
     /// The leaders and the viewer. `None` while nobody has scored.
-    pub fn of(board: &Scoreboard, viewer: Option<i64>) -> Option<Self> {
-        let scoring = board.rows.iter().filter(|row| row.score > 0.0).enumerate();
-        let mut rows: Vec<_> = scoring
-            .filter(|(place, row)| *place < LINES || Some(row.user) == viewer)
-            .map(|(_, row)| row)
-            .collect();
-        if rows.len() > LINES {
-            rows.remove(LINES - 1);
+    pub fn of(part: &ScoreboardPart) -> Option<Self> {
+        let board = &part.board;
+        let mut rows: Vec<_> = part.leaders.iter().take(LINES).collect();
+        if let Some(own) = part.own_row.as_ref().filter(|own| own.score > 0.0)
+            && !rows.contains(&own)
+        {
+            rows.truncate(LINES - 1);
+            rows.push(own);
         }
+        rows.retain(|row| row.score > 0.0);
         let best = rows.first()?.score;
         let end = rows
             .iter()
@@ -48,7 +49,7 @@ impl Chart {
             .flat_map(|power| [1.0, 2.0, 5.0].map(|it| it * 10f64.powi(power)))
             .find(|step| best / step <= 6.0)?;
         let steps = (best / score_step).ceil();
-        let x = |time: i64| (LEFT + (RIGHT - LEFT) * time as f64 / end as f64).round();
+        let x = |time: i64| (WIDTH * time as f64 / end as f64).round();
         let y = |score: f64| (BOTTOM - (BOTTOM - TOP) * score / (steps * score_step)).round();
 
         let lines = rows.iter().enumerate().map(|(place, row)| {
@@ -61,7 +62,7 @@ impl Chart {
                 .collect();
             Line {
                 name: row.name.clone(),
-                path: format!("M{LEFT} {}{steps}H{RIGHT}", y(0.0)),
+                path: format!("M0 {}{steps}H{WIDTH}", y(0.0)),
             }
         });
         let round_times = [1000, 5000, 15_000]
@@ -69,7 +70,7 @@ impl Chart {
             .chain([1, 5, 15, 30, 60, 180, 720, 1440, 10_080].map(|it| it * MINUTE));
         let time_step = round_times
             .into_iter()
-            .find(|step| end / step <= 7)
+            .find(|step| end / step <= 5)
             .unwrap_or(end);
         let time_label = |time| {
             let label = clock::stopwatch(time);

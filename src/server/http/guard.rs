@@ -13,9 +13,9 @@ use axum::http::{Method, StatusCode};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 
-use super::caller::header_text;
-use super::reply;
+use super::caller::{Caller, header_text};
 use super::state::{Endpoints, Server};
+use super::{pages, reply};
 
 const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; \
                       frame-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'";
@@ -23,6 +23,7 @@ const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; i
 pub async fn check(
     State(server): State<Arc<Server>>,
     ConnectInfo(endpoints): ConnectInfo<Endpoints>,
+    caller: Caller,
     request: Request,
     next: Next,
 ) -> Response {
@@ -33,6 +34,8 @@ pub async fn check(
     };
     if is_api {
         response = as_json_if_error(response).await;
+    } else if response.status() == StatusCode::BAD_REQUEST {
+        response = pages::bad_address(caller, reason(response).await).await;
     }
     for (name, value) in [
         ("content-security-policy", POLICY),
@@ -114,13 +117,24 @@ async fn as_json_if_error(response: Response) -> Response {
     {
         return response;
     }
-    let body = axum::body::to_bytes(response.into_body(), 4096)
-        .await
-        .unwrap_or_default();
-    match status {
-        StatusCode::PAYLOAD_TOO_LARGE => reply::error(status, "The request is too large."),
-        _ if body.is_empty() => reply::error(status, status.canonical_reason().unwrap_or_default()),
-        _ => reply::error(status, &String::from_utf8_lossy(&body)),
+    reply::error(status, &reason(response).await)
+}
+
+/// Why the framework refused a request, less its own jargon.
+async fn reason(refusal: Response) -> String {
+    let status = refusal.status();
+    let body = axum::body::to_bytes(refusal.into_body(), 4096).await;
+    let body = String::from_utf8_lossy(&body.unwrap_or_default()).into_owned();
+    match body.split_once(": ") {
+        _ if status == StatusCode::PAYLOAD_TOO_LARGE => "The request is too large.".into(),
+        _ if body.is_empty() => status.canonical_reason().unwrap_or_default().into(),
+        Some((start, cause)) if start.contains("query string") || start.contains("URL") => {
+            format!("Part of this address can't be used ({cause}).")
+        }
+        Some((start, cause)) if start.contains("JSON") && start.starts_with("Failed") => {
+            format!("The request's JSON can't be used ({cause}).")
+        }
+        _ => body,
     }
 }
 

@@ -4,10 +4,12 @@
 //! `cairn submit`. Both get their facts from a `contest::Service` and nowhere else.
 
 mod api;
+mod assets;
 mod caller;
 mod chart;
-
 pub mod companion;
+mod compiler_errors;
+mod events;
 mod guard;
 mod pages;
 mod reply;
@@ -22,11 +24,11 @@ use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 use tokio::sync::Semaphore;
 
 pub use self::state::Site;
-use self::state::{Endpoints, Server};
+use self::state::{Endpoints, Server, Turns};
 use crate::base::diagnostic::{Diagnostic, Result};
 
 /// Requests that may use the database at once. Others wait their turn.
-const REQUEST_THREADS: usize = 48;
+const REQUEST_THREADS: usize = 16;
 const OPEN_FILES: u64 = 16_384;
 /// Converting a formula recurses.
 const STACK_BYTES: usize = 16 << 20;
@@ -53,6 +55,7 @@ pub fn serve(listener: TcpListener, site: Site) -> Result<()> {
             cookie_name,
             hashing: Arc::new(Semaphore::new(1)),
             writing: Arc::new(Semaphore::new(REQUEST_THREADS / 2)),
+            turns: Turns::default(),
         });
         let routes = Router::new()
             .nest("/api", api::routes(server.site.source_bytes))

@@ -5,22 +5,25 @@ use std::sync::Arc;
 use askama::Template;
 use axum::Router;
 use axum::extract::{Path, Query};
-use axum::http::{StatusCode, header};
+use axum::http::StatusCode;
 use axum::response::{Html, IntoResponse, Redirect, Response};
-use axum::routing::{MethodRouter, get};
+use axum::routing::get;
 use serde::Deserialize;
 
-use super::api::{BoardQuery, FullProblem};
+use super::api::FullProblem;
+use super::assets;
 use super::caller::{Caller, status_and_message};
 use super::chart::Chart;
+use super::compiler_errors::MarkedSource;
 use super::state::Server;
-use super::wording::{Amount, Counted, Fraction, Milliseconds, Toned};
+use super::wording::{Amount, Counted, Fraction, Message, Milliseconds, Toned};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::model::Verdict;
 use crate::server::contest::schedule::Phase;
 use crate::server::contest::service::{
-    Dashboard, ListedProblem, ListedSubmission, Overview, RejudgePreview, Scoreboard,
-    ShownClarification, ShownSubmission, SubmissionFilter, SubmissionList, SubmissionStatus,
+    Dashboard, ListedProblem, ListedSubmission, Overview, RejudgePreview, ScoreboardPart,
+    ScoreboardQuery, ShownClarification, ShownSubmission, ShownTrial, SubmissionFilter,
+    SubmissionList, SubmissionStatus, TrialStatus,
 };
 use crate::server::contest::{
     Cell, Clock, OfferedLanguage, RequestError, RequestResult, Row, Scoring, Service, SourceFile,
@@ -40,18 +43,9 @@ const VERDICTS: [Verdict; 8] = {
     ]
 };
 
-macro_rules! asset {
-    ($media:literal, $name:literal) => {
-        asset(
-            $media,
-            include_str!(concat!("../../../templates/web/", $name)),
-        )
-    };
-}
-
 pub fn routes() -> Router<Arc<Server>> {
     Router::new()
-        .route("/", get(|caller| page(caller, home)))
+        .route("/", get(start_page))
         .route("/problems/{label}", get(problem))
         .route("/submissions", get(submissions))
         .route("/submissions/{id}", get(submission))
@@ -62,12 +56,7 @@ pub fn routes() -> Router<Arc<Server>> {
         )
         .route("/organiser", get(|caller| page(caller, organiser)))
         .route("/organiser/rejudges/{id}", get(rejudge))
-        .route("/static/style.css", asset!("text/css", "style.css"))
-        .route("/static/statement.css", asset!("text/css", "statement.css"))
-        .route("/static/live.js", asset!("text/javascript", "live.js"))
-        .route("/static/forms.js", asset!("text/javascript", "forms.js"))
-        .route("/static/editor.js", asset!("text/javascript", "editor.js"))
-        .route("/static/icon.svg", asset!("image/svg+xml", "icon.svg"))
+        .merge(assets::routes())
         .fallback(|caller| {
             page(caller, |_, _| {
                 Err(RequestError::NotFound(
@@ -77,16 +66,21 @@ pub fn routes() -> Router<Arc<Server>> {
         })
 }
 
-fn asset(media: &'static str, text: &'static str) -> MethodRouter<Arc<Server>> {
-    get(async move || {
-        (
-            [
-                (header::CONTENT_TYPE, media),
-                (header::CACHE_CONTROL, "max-age=300"),
-            ],
-            text,
-        )
+/// For an address that the framework could not read.
+pub async fn bad_address(caller: Caller, words: String) -> Response {
+    page(caller, |_, site| {
+        error_page(site, StatusCode::BAD_REQUEST, words)
     })
+    .await
+}
+
+fn error_page(site: &Overview, status: StatusCode, words: String) -> RequestResult<Response> {
+    let page = html(&ErrorPage {
+        site,
+        status,
+        words,
+    })?;
+    Ok((status, page).into_response())
 }
 
 async fn page(
@@ -100,15 +94,7 @@ async fn page(
                 Err(RequestError::SignIn(_)) => Ok(Redirect::to("/").into_response()),
                 Err(error) => {
                     let (status, words) = status_and_message(service, error);
-                    Ok((
-                        status,
-                        html(&ErrorPage {
-                            site: &site,
-                            status,
-                            words,
-                        })?,
-                    )
-                        .into_response())
+                    error_page(&site, status, words)
                 }
                 drawn => drawn,
             });
@@ -141,6 +127,8 @@ struct ErrorPage<'a> {
 #[template(path = "web/welcome.html")]
 struct Welcome<'a> {
     site: &'a Overview,
+    /// Whether the browser still holds a session that the server has ended.
+    logged_out: bool,
 }
 
 #[derive(Template)]
@@ -151,10 +139,16 @@ struct Home<'a> {
     problems: Option<Vec<ListedProblem>>,
 }
 
+async fn start_page(caller: Caller) -> Response {
+    let logged_out = caller.token.as_ref().is_some_and(|token| !token.is_empty());
+    page(caller, move |service, site| match site.user {
+        Some(_) => home(service, site),
+        None => html(&Welcome { site, logged_out }),
+    })
+    .await
+}
+
 fn home(service: &Service, site: &Overview) -> RequestResult<Response> {
-    if site.user.is_none() {
-        return html(&Welcome { site });
-    }
     html(&Home {
         site,
         problems: if service.is_waiting() {
@@ -172,8 +166,32 @@ struct ProblemPage<'a> {
     problem: FullProblem,
     languages: Vec<&'a OfferedLanguage>,
     recent: Vec<ListedSubmission>,
-    /// An earlier submission to start from.
-    earlier: Option<(String, SourceFile)>,
+    /// What has been said of this problem.
+    notes: Vec<ShownClarification>,
+    trial: Option<ShownTrial>,
+    earlier: Option<EarlierSubmission>,
+}
+
+/// One to start from.
+struct EarlierSubmission {
+    language: String,
+    file: SourceFile,
+    message: String,
+}
+
+impl ProblemPage<'_> {
+    /// The compiler's errors for the editor, in the submission that it opens or else the last trial.
+    fn marks(&self) -> Option<String> {
+        let (file, message) = match (&self.earlier, &self.trial) {
+            (Some(earlier), _) => (&earlier.file, &earlier.message),
+            (_, Some(trial)) => (&trial.main_file, &trial.message),
+            _ => return None,
+        };
+        if message.is_empty() {
+            return Some(String::new());
+        }
+        Some(MarkedSource::new(file, message).json())
+    }
 }
 
 #[derive(Deserialize)]
@@ -188,6 +206,10 @@ async fn problem(
 ) -> Response {
     page(caller, move |service, site| {
         let problem = FullProblem::of(service, &label)?;
+        let trial = service.latest_trial(&label)?;
+        let mut notes = service.clarifications()?;
+        notes.retain(|it| it.problem.as_ref() == Some(&problem.facts.label));
+        notes.retain(|it| it.public || !site.is_organiser());
         let mine = SubmissionFilter {
             problem: Some(label),
             user: site.user.as_ref().map(|user| user.id),
@@ -201,15 +223,21 @@ async fn problem(
             .collect();
         let mut earlier = None;
         if let Some(id) = query.from {
-            let language = service.submission(id)?.summary.language;
+            let shown = service.submission(id)?;
             let main_file = service.files(id)?.into_iter().next();
-            earlier = main_file.map(|file| (language, file));
+            earlier = main_file.map(|file| EarlierSubmission {
+                language: shown.summary.language,
+                message: shown.message,
+                file,
+            });
         }
         html(&ProblemPage {
             site,
             problem,
             languages: service.languages()?,
             recent,
+            notes,
+            trial,
             earlier,
         })
     })
@@ -259,12 +287,30 @@ async fn submission(caller: Caller, path: Path<String>) -> Response {
 #[template(path = "web/scoreboard.html", whitespace = "minimize")]
 struct ScoreboardPage<'a> {
     site: &'a Overview,
-    board: Scoreboard,
+    part: ScoreboardPart,
     chart: Option<Chart>,
-    unfrozen: bool,
+    query: ScoreboardQuery,
 }
 
 impl ScoreboardPage<'_> {
+    /// The page's own, with the viewer's above or below them if it is on another page.
+    fn rows(&self) -> Vec<&Row> {
+        let mut rows: Vec<_> = self.part.board.rows.iter().collect();
+        if let Some(own) = &self.part.own_row
+            && self.query.find.is_empty()
+            && !rows.iter().any(|row| row.user == own.user)
+        {
+            rows.insert(rows.partition_point(|row| row.rank <= own.rank), own);
+        }
+        rows
+    }
+
+    fn address_of(&self, page: usize) -> String {
+        let Ok(find) = askama::filters::urlencode_strict(&self.query.find);
+        let unfrozen = self.query.unfrozen;
+        format!("/scoreboard?page={page}&unfrozen={unfrozen}&find={find}")
+    }
+
     fn is_viewer(&self, row: &Row) -> bool {
         self.site
             .user
@@ -273,21 +319,20 @@ impl ScoreboardPage<'_> {
     }
 
     fn just_revealed(&self, row: &Row, cell: &Cell) -> bool {
-        self.board.last_revealed.is_some_and(|position| {
+        self.part.board.last_revealed.is_some_and(|position| {
             position.user == row.user && std::ptr::eq(cell, &row.cells[position.column])
         })
     }
 }
 
-async fn scoreboard(caller: Caller, Query(BoardQuery { unfrozen }): Query<BoardQuery>) -> Response {
+async fn scoreboard(caller: Caller, Query(query): Query<ScoreboardQuery>) -> Response {
     page(caller, move |service, site| {
-        let board = service.scoreboard(unfrozen)?;
-        let viewer = site.user.as_ref().map(|user| user.id);
+        let part = service.scoreboard_page(&query)?;
         html(&ScoreboardPage {
             site,
-            chart: Chart::of(&board, viewer),
-            board,
-            unfrozen,
+            chart: Chart::of(&part),
+            part,
+            query,
         })
     })
     .await
@@ -299,6 +344,13 @@ struct ClarificationsPage<'a> {
     site: &'a Overview,
     notes: Vec<ShownClarification>,
     problems: Vec<ListedProblem>,
+}
+
+impl ClarificationsPage<'_> {
+    fn problem_name(&self, label: &str) -> &str {
+        let problem = self.problems.iter().find(|it| it.label == label);
+        problem.map_or("", |it| &it.name)
+    }
 }
 
 fn clarifications(service: &Service, site: &Overview) -> RequestResult<Response> {

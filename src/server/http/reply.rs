@@ -25,18 +25,21 @@ pub enum Field<'a> {
     Clarifications(Vec<ShownClarification>),
 }
 
-pub fn json(body: &impl Serialize) -> Response {
+pub fn versioned(body: impl Serialize) -> impl Serialize {
     #[derive(Serialize)]
-    struct Versioned<'a, T> {
+    struct Versioned<T> {
         schema: u32,
         #[serde(flatten)]
-        body: &'a T,
+        body: T,
     }
-    Json(Versioned {
+    Versioned {
         schema: SCHEMA,
         body,
-    })
-    .into_response()
+    }
+}
+
+pub fn json(body: &impl Serialize) -> Response {
+    Json(versioned(body)).into_response()
 }
 
 pub fn ok() -> Response {

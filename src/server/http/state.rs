@@ -1,13 +1,19 @@
 //! What every request's handler is given: the server's shared state, and the connection's addresses.
 
 use std::net::IpAddr;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
 
 use axum::extract::connect_info::Connected;
 use axum::serve::IncomingStream;
 use tokio::sync::Semaphore;
+use tokio::time::Instant;
 
+use crate::base::threads::lock;
 use crate::server::contest::Contest;
+
+/// So 500 event streams a second get a turn, and as many pages at most are fetched in reply.
+const TURN: Duration = Duration::from_millis(2);
 
 pub struct Site {
     pub contest: Arc<Contest>,
@@ -20,10 +26,25 @@ pub struct Server {
     pub site: Site,
     /// Cookies ignore ports, so two servers on one machine need two names.
     pub cookie_name: String,
-    /// Hashing a password takes a core and 19 MiB. One at a time leaves the rest for pages.
+    /// Passwords are hashed one at a time. Those who wait for that must not hold a thread.
     pub hashing: Arc<Semaphore>,
     /// Writes may take only half of the threads, so that a slow disk never stops pages.
     pub writing: Arc<Semaphore>,
+    pub turns: Turns,
+}
+
+/// Hands out evenly spaced moments, in the order of asking.
+#[derive(Default)]
+pub struct Turns {
+    last: Mutex<Option<Instant>>,
+}
+
+impl Turns {
+    pub fn next(&self) -> Instant {
+        let (mut last, now) = (lock(&self.last), Instant::now());
+        let next = last.map_or(now, |last| now.max(last + TURN));
+        *last.insert(next)
+    }
 }
 
 /// The two ends of a connection.

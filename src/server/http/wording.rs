@@ -3,6 +3,10 @@
 //! These are methods rather than functions because templates hold values behind
 //! any number of references, which only a method call looks through.
 
+use std::sync::LazyLock;
+
+use regex::Regex;
+
 use crate::base::model::Verdict;
 use crate::base::style;
 use crate::base::text;
@@ -93,6 +97,21 @@ impl Amount for u64 {
     }
 }
 
+pub trait Message {
+    /// With what stands between backticks as code.
+    fn with_code(&self) -> askama::filters::Safe<String>;
+}
+
+impl Message for str {
+    fn with_code(&self) -> askama::filters::Safe<String> {
+        static QUOTED: LazyLock<Regex> =
+            LazyLock::new(|| Regex::new("`([^`\n]+)`").expect("the pattern is valid"));
+        let Ok(escaped) = askama::filters::escape(self, askama::filters::Html);
+        let escaped = escaped.to_string();
+        askama::filters::Safe(QUOTED.replace_all(&escaped, "<code>$1</code>").into_owned())
+    }
+}
+
 pub trait Counted {
     fn counted(&self, noun: &str) -> String;
 }
@@ -157,8 +176,11 @@ impl Toned for ShownTest {
     }
 
     fn title(&self) -> String {
-        let kind = if self.sample { " (a sample)" } else { "" };
-        format!("Test {}{kind}: {}", self.number, self.verdict.words())
+        let words = self.verdict.words();
+        match &self.details {
+            Some(details) => format!("Test {}: {words}", details.name),
+            None => format!("Test {}: {words}", self.number),
+        }
     }
 }
 

@@ -22,7 +22,7 @@ pub struct CompanionProblem {
     time_limit: Option<f64>,
     /// In MB.
     memory_limit: Option<f64>,
-    interactive: Option<bool>,
+    pub interactive: Option<bool>,
     input: Option<Stream>,
     output: Option<Stream>,
     custom_checker_path: Option<String>,

@@ -3,6 +3,7 @@
 //! A frozen result is dropped before any rule looks at it, so no count, time
 //! or mark on a frozen board can depend on one.
 
+pub mod board;
 #[cfg(test)]
 mod tests;
 

@@ -4,23 +4,30 @@
 //! the viewer whole: the API sends it as JSON, and a page fills a template with it.
 
 mod clarifications;
+mod notices;
 mod organiser;
 mod problems;
 mod rejudging;
+mod scoreboard_pages;
 mod standings;
 mod submissions;
+mod trials;
+mod versions;
 
 use serde::Serialize;
 
 pub use self::clarifications::{AnswerRequest, ClarificationRequest, ShownClarification};
+pub use self::notices::{Notice, ReadRequest};
 pub use self::organiser::{ClockChange, Dashboard};
 pub use self::problems::{ListedProblem, ShownProblem};
 pub use self::rejudging::{RejudgePreview, RejudgeScope};
-pub use self::standings::Scoreboard;
+pub use self::scoreboard_pages::{ScoreboardPart, ScoreboardQuery};
 pub use self::submissions::{
     ListedSubmission, ShownSubmission, SubmissionFilter, SubmissionList, SubmissionRequest,
     SubmissionStatus,
 };
+pub use self::trials::{ShownTrial, TrialRequest, TrialStatus};
+pub use self::versions::{Signals, Versions};
 use super::access::Access;
 pub use super::access::ShownTest;
 use super::access::TestDetails;
@@ -35,6 +42,8 @@ use crate::base::text;
 pub struct Service<'a> {
     contest: &'a Contest,
     access: Access<'a>,
+    /// How many writes the database had had when `access` was read.
+    writes: u64,
 }
 
 /// What anyone may know of the contest, and where the viewer stands in it.
@@ -58,6 +67,15 @@ pub struct Overview {
     pub open_questions: usize,
     /// When the latest answer or announcement that the viewer can see was made.
     pub latest_answer: Option<i64>,
+    /// How many of those the viewer has not read.
+    pub unread: usize,
+    pub open_for_submissions: bool,
+    /// The unread, with the latest first.
+    #[serde(skip)]
+    pub notices: Vec<Notice>,
+    /// As they were before any later fact was read, so that no change falls between the two.
+    #[serde(skip)]
+    pub versions: Versions,
     /// The viewer's own deadline, if the server runs an assignment.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub assignment: Option<ShownDeadline>,
@@ -72,7 +90,7 @@ pub struct Member {
 
 impl Contest {
     pub fn service(&self, token: Option<&str>) -> Result<Service<'_>> {
-        let now = clock::now();
+        let (now, writes) = (clock::now(), *self.store.writes().borrow());
         let mut schedule = Schedule::new(&self.rules, &self.store.schedule_changes()?);
         // Personal clocks wait for nobody, unless the file gives an opening time.
         if self.rules.clock == Clock::Personal && schedule.start.is_none() {
@@ -87,6 +105,7 @@ impl Contest {
         Ok(Service {
             contest: self,
             access,
+            writes,
         })
     }
 }
@@ -99,12 +118,12 @@ impl Service<'_> {
             now,
             ref user,
         } = self.access;
-        let mut clarifications = self.contest.store.clarifications()?;
-        clarifications.retain(|it| self.access.sees_clarification(it));
+        let clarifications = self.visible_clarifications()?;
+        let notices = self.notices(&clarifications)?;
         let open = clarifications
             .iter()
             .filter(|it| it.answer.is_none() && self.access.is_organiser());
-        Ok(Overview {
+        let mut site = Overview {
             name: rules.name.clone(),
             phase: self.access.phase(),
             frozen: self.access.frozen(),
@@ -126,7 +145,13 @@ impl Service<'_> {
             open_questions: open.count(),
             assignment: self.access.deadline(),
             latest_answer: clarifications.iter().filter_map(|it| it.answered).max(),
-        })
+            unread: notices.len(),
+            open_for_submissions: self.access.submit().is_ok(),
+            notices,
+            versions: Versions::default(),
+        };
+        site.versions = self.versions(&site, &clarifications)?;
+        Ok(site)
     }
 
     /// Starts the viewer's personal clock.
@@ -184,6 +209,10 @@ impl Overview {
 
     pub fn has_scoreboard(&self) -> bool {
         !self.is_practice() && self.assignment.is_none()
+    }
+
+    pub fn is_unread(&self, clarification: &i64) -> bool {
+        self.notices.iter().any(|it| it.id == *clarification)
     }
 
     pub fn is_organiser(&self) -> bool {

@@ -11,17 +11,19 @@ use crate::base::diagnostic::Result;
 use crate::base::model::{MIB, Verdict};
 use crate::base::{files, text};
 use crate::judge;
-use crate::language::function_style::{self, Signature};
+use crate::language::function_style;
+use crate::practice::history;
 use crate::problem::samples::{self, Excerpt};
 use crate::problem::{self, Origin, Problem, Statement};
 use crate::server::contest::schedule::Phase;
+use crate::server::contest::store::Submission;
+use crate::server::contest::trial_running::MAX_SAMPLES;
 use crate::server::contest::{OfferedLanguage, RequestError, RequestResult};
 
 const MAX_SAMPLE_BYTES: usize = 64 << 10;
-const MAX_SAMPLES: usize = 20;
 const MAX_ATTACHMENT: u64 = 64 * MIB;
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, Default, Serialize)]
 pub struct ListedProblem {
     pub best_score: f64,
     /// Given in practice only: in a contest they would be hints.
@@ -34,6 +36,8 @@ pub struct ListedProblem {
     pub tags: Vec<String>,
     /// The viewer's own submissions, upsolving included.
     pub tries: usize,
+    /// Whether it was solved only after the viewer's contest had ended.
+    pub upsolved: bool,
 }
 
 #[derive(Debug, Serialize)]
@@ -66,56 +70,70 @@ pub struct Sample {
 impl Service<'_> {
     pub fn problems(&self) -> RequestResult<Vec<ListedProblem>> {
         self.access.problems()?;
-        let contest = self.contest;
+        let rules = &self.contest.rules;
         let me = self.access.member()?.id;
-        let log = contest.store.log()?;
-        let mine: Vec<_> = log.values().filter(|it| it.user == me).collect();
-        let library = if contest.rules.practice {
-            problem::library()
-        } else {
-            Vec::new()
-        };
-        let is_assignment = contest.rules.course.is_some();
-        let board = if contest.rules.practice || is_assignment {
+        let log = self.contest.store.log()?;
+        let mine: Vec<&Submission> = log
+            .values()
+            .filter(|it| it.user == me)
+            .map(|it| &**it)
+            .collect();
+        let board = if rules.practice || rules.course.is_some() {
             None
         } else {
-            Some(self.scoreboard(false)?)
+            Some(self.shared_scoreboard(false)?.0)
         };
-        let listed = contest
-            .rules
-            .problems
-            .iter()
-            .enumerate()
-            .map(|(index, listing)| {
-                let entry = library.iter().find(|entry| entry.id == listing.key);
-                let name = entry
-                    .map(|it| it.name.clone())
-                    .or_else(|| Some(contest.prepared.if_ready(index)?.name.clone()));
-                let tries = mine.iter().filter(|it| it.problem == listing.key);
-                // For an assignment, only the last one counts.
-                let counted = tries
-                    .clone()
-                    .rev()
-                    .take(if is_assignment { 1 } else { usize::MAX });
-                let outcomes = counted.filter_map(|it| it.outcome.as_ref());
-                let outcomes = outcomes.filter(|it| it.verdict != Verdict::JudgeError);
-                ListedProblem {
-                    label: listing.label.clone(),
-                    name: listing.name.clone().or(name).unwrap_or_default(),
-                    difficulty: entry.and_then(|entry| Some(entry.difficulty?.name().to_owned())),
-                    tags: entry.map(|entry| entry.tags.clone()).unwrap_or_default(),
-                    tries: tries.count(),
-                    solved: outcomes.clone().any(|it| it.verdict.is_accepted()),
-                    best_score: outcomes.map(|it| it.score).fold(0.0, f64::max),
-                    solved_by: board
-                        .as_ref()
-                        .and_then(|board| Some(board.problems.get(index)?.solved_by)),
-                }
+        let mut listed = Vec::new();
+        for (index, listing) in rules.problems.iter().enumerate() {
+            let tries = mine.iter().copied().filter(|it| it.problem == listing.key);
+            let column = board.as_ref().and_then(|it| it.heading.problems.get(index));
+            listed.push(ListedProblem {
+                label: listing.label.clone(),
+                name: self.problem_name(index),
+                solved_by: column.map(|it| it.solved_by),
+                ..self.own_results(&tries.collect::<Vec<_>>())
             });
-        Ok(listed.collect())
+        }
+        if rules.practice {
+            add_practice_facts(&mut listed)?;
+        }
+        Ok(listed)
     }
 
-    fn outline(&self, label: &str) -> RequestResult<Arc<Problem>> {
+    /// What the viewer's tries at one problem come to.
+    fn own_results(&self, tries: &[&Submission]) -> ListedProblem {
+        let rules = &self.contest.rules;
+        let mut listed = ListedProblem {
+            tries: tries.len(),
+            ..ListedProblem::default()
+        };
+        // For an assignment, only the last one counts.
+        let counted = if rules.course.is_some() {
+            1
+        } else {
+            usize::MAX
+        };
+        let has_clock = !rules.practice && rules.course.is_none() && !self.access.is_organiser();
+        let mut solved_in_time = false;
+        for submission in tries.iter().rev().take(counted) {
+            let outcome = submission.outcome.as_ref();
+            if let Some(outcome) = outcome.filter(|it| it.verdict != Verdict::JudgeError) {
+                listed.best_score = listed.best_score.max(outcome.score);
+                listed.solved |= outcome.verdict.is_accepted();
+                solved_in_time |= outcome.verdict.is_accepted() && submission.contest_ms.is_some();
+            }
+        }
+        listed.upsolved = has_clock && listed.solved && !solved_in_time;
+        listed
+    }
+
+    pub(super) fn problem_name(&self, index: usize) -> String {
+        let listing = &self.contest.rules.problems[index];
+        let own = || Some(self.contest.prepared.if_ready(index)?.name.clone());
+        listing.name.clone().or_else(own).unwrap_or_default()
+    }
+
+    pub(super) fn outline(&self, label: &str) -> RequestResult<Arc<Problem>> {
         Ok(self
             .contest
             .prepared
@@ -174,14 +192,11 @@ impl Service<'_> {
     }
 
     pub fn starter(&self, label: &str, language: &str) -> RequestResult<String> {
-        let signature = self
-            .outline(label)?
-            .signature
-            .as_deref()
-            .map(Signature::parse)
-            .transpose()?;
-        let starter = function_style::starter(language, signature.as_ref())
-            .or_else(|_| function_style::starter(language, None));
+        let problem = self.outline(label)?;
+        // A signature that is only an outline gives no function to start from.
+        let starter = problem
+            .starter(language)
+            .or_else(|_| function_style::program_starter(language, problem.interactor.is_some()));
         starter.map_err(|_| {
             RequestError::NotFound("There is no starter code in that language.".into())
         })
@@ -189,8 +204,27 @@ impl Service<'_> {
 
     /// Whether the viewer is still waiting to be let at the problems.
     pub fn is_waiting(&self) -> bool {
-        !self.access.is_organiser() && matches!(self.access.phase(), Phase::Before | Phase::Ready)
+        self.access.member().is_ok_and(|user| !user.organiser)
+            && matches!(self.access.phase(), Phase::Before | Phase::Ready)
     }
+}
+
+/// The library's own facts, and what was judged in the terminal. Labels are library ids here.
+fn add_practice_facts(listed: &mut [ListedProblem]) -> Result<()> {
+    let (library, history) = (problem::library(), history::standings()?);
+    for problem in listed {
+        if let Some(entry) = library.iter().find(|entry| entry.id == problem.label) {
+            problem.difficulty = entry.difficulty.map(|it| it.name().to_owned());
+            problem.tags.clone_from(&entry.tags);
+        }
+        // The history has what was judged here too, but not what still waits.
+        if let Some(standing) = history.get(&problem.label) {
+            problem.solved |= standing.solved;
+            problem.best_score = problem.best_score.max(standing.best_score);
+            problem.tries = problem.tries.max(standing.tries as usize);
+        }
+    }
+    Ok(())
 }
 
 fn shown_samples(problem: &Problem) -> Result<Vec<Sample>> {

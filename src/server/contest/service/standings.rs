@@ -2,41 +2,16 @@
 
 use std::collections::HashMap;
 
-use serde::Serialize;
-
 use super::Service;
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::text;
 use crate::base::threads::lock;
 use crate::server::contest::schedule::Phase;
+use crate::server::contest::scoreboard::board::{CellPosition, Column, Scoreboard};
 use crate::server::contest::scoreboard::{
     self, Attempt, Row, ScoreboardFilter, ScoreboardFormat, SubmissionOutcome,
 };
 use crate::server::contest::{RequestError, RequestResult, Scoring};
-
-#[derive(Debug, Serialize)]
-pub struct Scoreboard {
-    pub scoring: Scoring,
-    pub frozen: bool,
-    /// The contest time that the board has reached.
-    pub elapsed_ms: i64,
-    pub problems: Vec<Column>,
-    pub rows: Vec<Row>,
-    /// During a reveal, the cell opened last.
-    pub last_revealed: Option<CellPosition>,
-}
-
-#[derive(Clone, Copy, Debug, Serialize)]
-pub struct CellPosition {
-    pub user: i64,
-    pub column: usize,
-}
-
-#[derive(Debug, Serialize)]
-pub struct Column {
-    pub label: String,
-    pub solved_by: usize,
-}
 
 impl Service<'_> {
     pub fn scoreboard(&self, unfrozen: bool) -> RequestResult<Scoreboard> {
@@ -64,11 +39,7 @@ impl Service<'_> {
         Ok(Scoreboard {
             scoring: self.contest.rules.scoring,
             frozen,
-            elapsed_ms: self
-                .access
-                .elapsed()
-                .unwrap_or(0)
-                .min(self.access.schedule.length),
+            elapsed_ms: self.scoreboard_time(),
             problems: listings
                 .iter()
                 .map(|listing| &listing.label)
@@ -81,6 +52,11 @@ impl Service<'_> {
                 .map(|&(user, column)| CellPosition { user, column }),
             rows,
         })
+    }
+
+    pub(super) fn scoreboard_time(&self) -> i64 {
+        let elapsed = self.access.elapsed().unwrap_or(0);
+        elapsed.min(self.access.schedule.length)
     }
 
     /// The standings through `filter`, as if the submissions in `instead` had those outcomes.

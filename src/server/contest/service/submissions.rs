@@ -55,7 +55,9 @@ pub struct ListedSubmission {
     pub user: i64,
     pub user_name: String,
     pub problem: String,
+    pub problem_name: String,
     pub language: String,
+    pub language_name: String,
     pub at: i64,
     pub contest_ms: Option<i64>,
     pub verdict: Option<Verdict>,
@@ -153,22 +155,7 @@ impl Service<'_> {
         if request.key.as_ref().is_some_and(|key| key.len() > 100) {
             return Err(RequestError::Invalid("A key has at most 100 bytes.".into()));
         }
-        let language = self.choose_language(&request)?;
-        let name = request.file_name.filter(|name| !name.is_empty());
-        let name = name.unwrap_or_else(|| {
-            format!(
-                "solution.{}",
-                language.extensions.first().map_or("txt", |it| it)
-            )
-        });
-        let files = self.check_files(
-            language,
-            SourceFile {
-                name,
-                text: request.source,
-            },
-            request.extra_files,
-        )?;
+        let (language, files) = self.check_program(&request)?;
 
         let _guard = lock(&contest.write_lock);
         // Before the other checks: a retry of what was taken in time is never too late or too many.
@@ -201,7 +188,24 @@ impl Service<'_> {
             files: &files,
         })?;
         contest.pending.push(PendingJob::first(user, id));
+        contest.activity.note(user);
         Ok(id)
+    }
+
+    /// Its language and its files, the main one first.
+    pub(super) fn check_program(
+        &self,
+        request: &SubmissionRequest,
+    ) -> RequestResult<(&OfferedLanguage, Vec<SourceFile>)> {
+        let language = self.choose_language(request)?;
+        let name = request.file_name.clone().filter(|name| !name.is_empty());
+        let extension = language.extensions.first().map_or("txt", |it| it);
+        let main = SourceFile {
+            name: name.unwrap_or_else(|| format!("solution.{extension}")),
+            text: request.source.clone(),
+        };
+        let files = self.check_files(language, main, request.extra_files.clone())?;
+        Ok((language, files))
     }
 
     fn choose_language(&self, request: &SubmissionRequest) -> RequestResult<&OfferedLanguage> {
@@ -297,8 +301,8 @@ impl Service<'_> {
             .rev()
             .map(|(_, it)| it)
             .filter(|it| {
-                self.access.sees_submission(it)
-                    && filter.user.is_none_or(|user| it.user == user)
+                filter.user.is_none_or(|user| it.user == user)
+                    && self.access.sees_submission(it)
                     && key.is_none_or(|key| it.problem == *key)
             });
         let names = self.names()?;
@@ -347,7 +351,9 @@ impl Service<'_> {
             user: it.user,
             user_name: author.name.clone(),
             problem: self.label_of(&it.problem)?,
+            problem_name: self.problem_name(self.contest.index_of_key(&it.problem)?),
             language: it.language.clone(),
+            language_name: self.contest.language_name(&it.language),
             at: it.at,
             contest_ms: it.contest_ms,
             verdict: it.outcome.as_ref().map(|outcome| outcome.verdict),

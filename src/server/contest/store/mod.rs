@@ -7,6 +7,7 @@ mod clarifications;
 mod last_submissions;
 mod log;
 mod people;
+mod read_marks;
 mod rejudges;
 mod settings;
 mod stored;
@@ -22,6 +23,7 @@ use rusqlite::types::{Assign, FromSql, FromSqlError, FromSqlResult, ValueRef};
 use rusqlite::{Connection, OpenFlags, OptionalExtension, Params, Row, ToSql, TransactionBehavior};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+use tokio::sync::watch;
 
 pub use self::clarifications::Clarification;
 pub use self::last_submissions::{LastSubmission, last_submissions};
@@ -43,7 +45,10 @@ const FILE_NAME: &str = "cairn.sqlite";
 /// never changes.
 const MIGRATIONS: &[&[&str]] = &[
     &[include_str!("schema-1.sql")],
-    &[include_str!("schema-2.sql")],
+    &[
+        include_str!("schema-2.sql"),
+        include_str!("schema-2-read-marks.sql"),
+    ],
 ];
 
 pub struct Store {
@@ -51,6 +56,7 @@ pub struct Store {
     writer: Mutex<Connection>,
     readers: Mutex<Vec<Connection>>,
     log: Mutex<CachedLog>,
+    writes: watch::Sender<u64>,
     /// Two servers on one folder would each judge what is waiting.
     _claim: File,
 }
@@ -92,12 +98,18 @@ impl Store {
             writer: Mutex::new(writer),
             readers: Mutex::default(),
             log: Mutex::default(),
+            writes: watch::Sender::default(),
             _claim: claim,
         })
     }
 
     pub fn folder(&self) -> &Path {
         self.path.parent().unwrap_or(&self.path)
+    }
+
+    /// Counts the writes since it was opened.
+    pub fn writes(&self) -> watch::Receiver<u64> {
+        self.writes.subscribe()
     }
 
     fn read<T>(&self, work: impl FnOnce(&Connection) -> rusqlite::Result<T>) -> Result<T> {
@@ -136,6 +148,7 @@ impl Store {
             .map_err(failed)?;
         let result = work(&transaction).map_err(failed)?;
         transaction.commit().map_err(failed)?;
+        self.writes.send_modify(|count| *count += 1);
         Ok(result)
     }
 

@@ -96,6 +96,21 @@ impl Store {
         })
     }
 
+    /// Rises whenever a submission is added or its outcome is written: one of this user's, or anybody's.
+    pub fn revision(&self, user: Option<i64>) -> Result<u64> {
+        let read = |row: &rusqlite::Row| row.get::<_, Option<i64>>(0);
+        let latest = match user {
+            // The `+` keeps SQLite from searching everybody's rows, by revision.
+            Some(user) => self.row(
+                "SELECT max(+revision) FROM submissions WHERE user = ?",
+                [user],
+                read,
+            ),
+            None => self.row("SELECT max(revision) FROM submissions", [], read),
+        };
+        Ok(latest?.flatten().unwrap_or(0) as u64)
+    }
+
     pub fn submission_with_key(&self, user: i64, retry_key: &str) -> Result<Option<i64>> {
         self.row(
             "SELECT id FROM submissions WHERE user = ? AND retry_key = ?",
