@@ -38,6 +38,7 @@ pub mod slips;
 mod source;
 mod source_format;
 pub mod syntax;
+pub mod token_cursor;
 mod tool;
 mod toolchain;
 mod unused_settings;

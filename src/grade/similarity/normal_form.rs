@@ -9,6 +9,7 @@ use std::ops::Range;
 use super::outline::{self, File, Role};
 use crate::grade::source_text::SourceText;
 use crate::language::lexer::{self, Kind, Token};
+use crate::language::token_cursor::TokenCursor;
 
 /// Longer programs are compared by their start.
 const MOST_TOKENS: usize = 20_000;
@@ -131,7 +132,7 @@ impl<'a> Reducer<'a, '_> {
                 loose = at;
             }
             if !is_dropped {
-                let (kind, text) = self.word(at);
+                let (kind, text) = self.normalise(at);
                 let span = self.file.tokens[loose].span.start..token.span.end;
                 words.push(Word {
                     number: words.len(),
@@ -157,7 +158,7 @@ impl<'a> Reducer<'a, '_> {
     }
 
     fn starts_statement(&self, at: usize) -> bool {
-        match self.before(at) {
+        match self.file.word_before(at, 1) {
             ";" | "}" => true,
             // Braces around a single statement must change nothing.
             "{" => !self.is_alone_in_block(at),
@@ -166,32 +167,14 @@ impl<'a> Reducer<'a, '_> {
     }
 
     fn is_alone_in_block(&self, at: usize) -> bool {
-        let mut ahead = at..at + LONGEST_DECLARATION;
-        let end = ahead.find(|&end| matches!(self.text(end), ";" | "{" | "}"));
-        end.is_some_and(|end| self.follows(end, &[";", "}"]))
+        let end = (self.file).next_of(at..at + LONGEST_DECLARATION, &[";", "{", "}"]);
+        self.file.follows(end, &[";", "}"])
     }
 
-    fn text(&self, at: usize) -> &'a str {
-        self.file.tokens.get(at).map_or("", |token| token.text)
-    }
-
-    fn before(&self, at: usize) -> &'a str {
-        at.checked_sub(1).map_or("", |before| self.text(before))
-    }
-
-    fn is_name(&self, at: usize) -> bool {
-        let token = self.file.tokens.get(at);
-        token.is_some_and(|token| token.kind == Kind::Name)
-    }
-
-    fn follows(&self, at: usize, texts: &[&str]) -> bool {
-        (at..).zip(texts).all(|(at, &text)| self.text(at) == text)
-    }
-
-    fn word(&self, at: usize) -> (WordKind, &'a str) {
+    fn normalise(&self, at: usize) -> (WordKind, &'a str) {
         let token = &self.file.tokens[at];
-        let is_library_call = self.text(at + 1) == "(" && !self.defined.contains(token.text);
-        let is_method = self.text(at + 1) == "(" && self.before(at) == ".";
+        let is_library_call = self.file.word(at + 1) == "(" && !self.defined.contains(token.text);
+        let is_method = self.file.word(at + 1) == "(" && self.file.word_before(at, 1) == ".";
         let starts = |stems: &[&str]| stems.iter().any(|stem| token.text.starts_with(stem));
         match token.kind {
             Kind::Name if is_method && starts(&["next", "read"]) => (WordKind::Fixed, "read"),
@@ -202,15 +185,17 @@ impl<'a> Reducer<'a, '_> {
             Kind::Name => (WordKind::Name, token.text),
             Kind::Text => (WordKind::Text, token.text),
             // `+= 1` keeps its first two tokens, to read as `++`.
-            _ if token.text == "=" && self.is_step(at) => (WordKind::Fixed, self.before(at)),
+            _ if token.text == "=" && self.is_step(at) => {
+                (WordKind::Fixed, self.file.word_before(at, 1))
+            }
             _ => (WordKind::Fixed, token.text),
         }
     }
 
     fn is_step(&self, equals: usize) -> bool {
-        matches!(self.before(equals), "+" | "-")
-            && self.text(equals + 1) == "1"
-            && matches!(self.text(equals + 2), ";" | ")")
+        matches!(self.file.word_before(equals, 1), "+" | "-")
+            && self.file.word(equals + 1) == "1"
+            && matches!(self.file.word(equals + 2), ";" | ")")
     }
 
     /// Whether each token is left out.
@@ -221,7 +206,7 @@ impl<'a> Reducer<'a, '_> {
             if dropped[at] {
                 continue;
             }
-            if self.text(at) == "for" {
+            if self.file.word(at) == "for" {
                 for part in self.counting_parts(at).into_iter().flatten() {
                     dropped[part].fill(true);
                 }
@@ -234,14 +219,14 @@ impl<'a> Reducer<'a, '_> {
 
     /// How many tokens from `at` on say nothing of what the program does.
     fn length_of_noise(&self, at: usize) -> usize {
-        let (text, next) = (self.text(at), self.text(at + 1));
+        let (text, next) = (self.file.word(at), self.file.word(at + 1));
         match text {
             ";" | "{" | "}" | ")" | "]" | "\\" | "." | ":" => 1,
-            "1" if at > 0 && self.text(at - 1) == "=" && self.is_step(at - 1) => 1,
+            "1" if self.file.word_before(at, 1) == "=" && self.is_step(at - 1) => 1,
             _ if self.file.is_indented => 0,
             "public" | "private" | "protected" | "static" | "final" | "const" | "inline"
             | "let" | "mut" | "var" | "val" => 1,
-            "throws" if self.is_name(at + 1) => 2,
+            "throws" if self.file.is_name(at + 1) => 2,
             "[" if next == "]" => 2,
             "System" if next == "." => 3,
             "java" if next == "." => 4,
@@ -254,20 +239,21 @@ impl<'a> Reducer<'a, '_> {
     }
 
     fn is_type(&self, at: usize) -> bool {
-        let declares = self.is_name(at) && self.is_name(at + 1) && !self.file.starts_line(at + 1);
-        declares || is_plain_type(self.text(at))
+        let declares =
+            self.file.is_name(at) && self.file.is_name(at + 1) && !self.file.starts_line(at + 1);
+        declares || is_plain_type(self.file.word(at))
     }
 
     /// As in `int a, b = 0;`, which may stand anywhere before the first use.
     fn length_of_bare_declaration(&self, at: usize) -> usize {
-        if !matches!(self.before(at), ";" | "{" | "}" | "static") {
+        if !matches!(self.file.word_before(at, 1), ";" | "{" | "}" | "static") {
             return 0;
         }
         for end in at + 1..at + LONGEST_DECLARATION {
-            match self.text(end) {
+            match self.file.word(end) {
                 ";" => return end - at,
                 "," | "=" | "0" => {}
-                _ if self.is_name(end) => {}
+                _ if self.file.is_name(end) => {}
                 _ => break,
             }
         }
@@ -276,10 +262,13 @@ impl<'a> Reducer<'a, '_> {
 
     /// As in `Map<String, int[]>` and `vector<int>`, but not `a < b, c > d`.
     fn length_of_type_arguments(&self, open: usize) -> usize {
-        let mut names_type = self.before(open).starts_with(char::is_uppercase);
+        let mut names_type = self
+            .file
+            .word_before(open, 1)
+            .starts_with(char::is_uppercase);
         let mut depth = 0;
         for at in open..open + LONGEST_TYPE_ARGUMENTS {
-            match self.text(at) {
+            match self.file.word(at) {
                 "<" => depth += 1,
                 ">" if depth == 1 => {
                     let is_type = names_type || at == open + 2;
@@ -288,7 +277,7 @@ impl<'a> Reducer<'a, '_> {
                 ">" => depth -= 1,
                 "," | "[" | "]" | ":" => {}
                 text if is_plain_type(text) => names_type = true,
-                _ if self.is_name(at) => {}
+                _ if self.file.is_name(at) => {}
                 _ => break,
             }
         }
@@ -297,21 +286,25 @@ impl<'a> Reducer<'a, '_> {
 
     /// What `for (int i = 0; i < n; i++)` and `for i in range(n)` say beyond `for i n`.
     fn counting_parts(&self, at: usize) -> Option<[Range<usize>; 3]> {
-        if self.follows(at + 2, &["in", "range", "("]) {
+        if self.file.follows(at + 2, &["in", "range", "("]) {
             return Some([at + 2..at + 5, 0..0, 0..0]);
         }
         let name = at + 2 + usize::from(self.is_type(at + 2));
-        let (counter, start) = (self.text(name), self.text(name + 2));
-        if !self.follows(name + 1, &["=", start, ";", counter, "<"]) {
+        let (counter, start) = (self.file.word(name), self.file.word(name + 2));
+        if !self
+            .file
+            .follows(name + 1, &["=", start, ";", counter, "<"])
+        {
             return None;
         }
-        let step = (name + 6..name + LONGEST_DECLARATION).find(|&at| self.text(at) == ";")? + 1;
+        let step =
+            (name + 6..name + LONGEST_DECLARATION).find(|&at| self.file.word(at) == ";")? + 1;
         let steps: [&[&str]; 3] = [
             &[counter, "+", "+", ")"],
             &["+", "+", counter, ")"],
             &[counter, "+", "=", "1", ")"],
         ];
-        let length = steps.iter().find(|it| self.follows(step, it))?.len();
+        let length = steps.iter().find(|it| self.file.follows(step, it))?.len();
         let start_end = name + if start == "0" { 6 } else { 2 };
         Some([at + 1..name, name + 1..start_end, step..step + length])
     }

@@ -8,6 +8,7 @@ use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
 use crate::language::lexer::{Kind, Token};
+use crate::language::token_cursor::TokenCursor;
 
 /// How many tokens may stand between a definition's name or parameters and its body.
 const LONGEST_HEADER: usize = 16;
@@ -62,6 +63,16 @@ pub struct File<'a> {
     pub text: &'a str,
     pub is_indented: bool,
     pub tokens: Vec<Token<'a>>,
+}
+
+impl<'a> TokenCursor<'a> for File<'a> {
+    fn lexed_text(&self) -> &'a str {
+        self.text
+    }
+
+    fn tokens(&self) -> &[Token<'a>] {
+        &self.tokens
+    }
 }
 
 pub struct Roles<'a> {
@@ -226,12 +237,9 @@ fn braced_definitions<'a>(file: &File<'a>) -> Vec<Definition<'a>> {
         } else if let [hash, word, name, ..] = &tokens[at..]
             && (hash.text, word.text) == ("#", "define")
         {
-            let length = (at + 1..tokens.len())
-                .take_while(|&next| !file.starts_line(next) || tokens[next - 1].text == "\\")
-                .count();
             definitions.push(Definition {
                 name: name.text,
-                tokens: at..at + 1 + length,
+                tokens: at..file.line_end(at),
                 is_type: false,
             });
         }
@@ -299,9 +307,7 @@ fn indented_definitions<'a>(file: &File<'a>) -> Vec<Definition<'a>> {
     let mut definitions: Vec<Definition> = Vec::new();
     // Each with its indentation.
     let mut open: Vec<(usize, usize)> = Vec::new();
-    for at in (0..tokens.len()).filter(|&at| file.starts_line(at)) {
-        let before = &file.text[..tokens[at].span.start];
-        let indentation = before.len() - before.trim_end_matches([' ', '\t']).len();
+    for (at, indentation) in (0..tokens.len()).filter_map(|at| Some((at, file.indent(at)?))) {
         while let Some((index, _)) = open.pop_if(|(_, outer)| indentation <= *outer) {
             definitions[index].tokens.end = at;
         }
@@ -317,11 +323,4 @@ fn indented_definitions<'a>(file: &File<'a>) -> Vec<Definition<'a>> {
         }
     }
     definitions
-}
-
-impl File<'_> {
-    pub fn starts_line(&self, at: usize) -> bool {
-        at == 0
-            || self.text[self.tokens[at - 1].span.end..self.tokens[at].span.start].contains('\n')
-    }
 }

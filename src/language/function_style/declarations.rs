@@ -6,6 +6,7 @@ use std::ops::Range;
 
 use crate::language::lexer::{Kind, Token};
 use crate::language::syntax::Syntax;
+use crate::language::token_cursor::TokenCursor;
 
 pub(super) struct Declaration<'a> {
     pub name: &'a str,
@@ -41,6 +42,16 @@ pub(super) struct Code<'a> {
     pub syntax: Syntax,
 }
 
+impl<'a> TokenCursor<'a> for Code<'a> {
+    fn lexed_text(&self) -> &'a str {
+        self.masked
+    }
+
+    fn tokens(&self) -> &[Token<'a>] {
+        self.tokens
+    }
+}
+
 impl<'a> Code<'a> {
     pub fn declarations(&self) -> Vec<Declaration<'a>> {
         match self.syntax {
@@ -50,15 +61,6 @@ impl<'a> Code<'a> {
             Syntax::Rust => self.in_rust(),
             Syntax::C | Syntax::Other => Vec::new(),
         }
-    }
-
-    /// The token at an index; empty outside the source.
-    pub fn word(&self, at: usize) -> &'a str {
-        self.tokens.get(at).map_or("", |token| token.text)
-    }
-
-    fn word_before(&self, at: usize, distance: usize) -> &'a str {
-        at.checked_sub(distance).map_or("", |at| self.word(at))
     }
 
     fn text_of(&self, range: Range<usize>) -> &'a str {
@@ -71,13 +73,6 @@ impl<'a> Code<'a> {
         let ends = tokens.first().zip(tokens.last());
         ends.and_then(|(first, last)| text.get(first.span.start..last.span.end))
             .unwrap_or_default()
-    }
-
-    /// The first of `words` from an index on, or the end of the source.
-    fn next(&self, from: usize, words: &[&str]) -> usize {
-        let mut indices = from..self.tokens.len();
-        let found = indices.find(|&at| words.contains(&self.word(at)));
-        found.unwrap_or(self.tokens.len())
     }
 
     /// The tokens of each parameter in the brackets that open at an index, and where they close.
@@ -147,7 +142,7 @@ impl<'a> Code<'a> {
 
     /// The braces that follow an index, unless the statement ends first.
     fn block_after(&self, from: usize) -> Range<usize> {
-        let open = self.next(from, &["{", ";"]);
+        let open = self.next_of(from..self.tokens.len(), &["{", ";"]);
         if self.word(open) != "{" {
             return open..open;
         }
@@ -172,10 +167,7 @@ impl<'a> Code<'a> {
                     start = at + 2;
                 }
                 (1, "#") => {
-                    let mut later = at + 1..self.tokens.len();
-                    start = later
-                        .find(|&at| self.indent(at).is_some())
-                        .unwrap_or(at + 1);
+                    start = self.line_end(at);
                     at = start - 1;
                 }
                 (1, "@" | "__attribute__") => {
@@ -195,7 +187,7 @@ impl<'a> Code<'a> {
                         Syntax::Java => !method.result.contains("private"),
                         _ => is_public,
                     };
-                    if self.word(close + 1) == "-" && self.word(close + 2) == ">" {
+                    if self.follows(close + 1, &["-", ">"]) {
                         method.result = self.text_of(close + 3..method.body.start);
                     }
                     at = method.body.end;
@@ -217,7 +209,7 @@ impl<'a> Code<'a> {
                 (0, "impl") => owner = (self.word(at + 2) == "{").then(|| self.word(at + 1)),
                 (0, "}") => owner = None,
                 (1, "fn") if owner.is_some() => {
-                    let open = self.next(at, &["("]);
+                    let open = self.next_of(at..self.tokens.len(), &["("]);
                     let (mut method, close) = self.function(self.word(at + 1), owner, open);
                     method.is_public = self.word_before(at, 1) == "pub";
                     method.body = self.block_after(close);
@@ -277,14 +269,6 @@ impl<'a> Code<'a> {
         found
     }
 
-    /// How far a token is indented, if it starts its line.
-    fn indent(&self, at: usize) -> Option<usize> {
-        let gap_start = at.checked_sub(1).map_or(0, |at| self.tokens[at].span.end);
-        let gap = &self.masked[gap_start..self.tokens.get(at)?.span.start];
-        let last_line = gap.rsplit_once('\n').map(|(_, last)| last);
-        last_line.or((at == 0).then_some(gap)).map(str::len)
-    }
-
     fn in_python(&self) -> Vec<Declaration<'a>> {
         let (mut found, mut owner, mut at) = (Vec::new(), None, 0);
         while at < self.tokens.len() {
@@ -297,7 +281,7 @@ impl<'a> Code<'a> {
                 continue;
             };
             let (mut function, close) = self.function(self.word(at + 1), owner, at + 2);
-            let colon = self.next(close, &[":"]);
+            let colon = self.next_of(close..self.tokens.len(), &[":"]);
             let is_inside = |&at: &usize| self.indent(at).is_none_or(|own| own > indent);
             let length = (colon..self.tokens.len()).take_while(is_inside).count();
             function.body = colon..colon + length;

@@ -10,6 +10,7 @@ use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::text;
 use crate::language::lexer;
 use crate::language::syntax::Syntax;
+use crate::language::token_cursor::TokenCursor;
 
 const CONSTRUCTORS: [&str; 3] = ["__init__", "constructor", "new"];
 const MAX_NESTING: usize = 6;

@@ -9,6 +9,7 @@ use super::mention::{Mention, Role, split_path};
 use crate::language::imports;
 use crate::language::lexer::{self, Kind, Token};
 use crate::language::syntax::Syntax;
+use crate::language::token_cursor::TokenCursor;
 
 const DEFINING_WORDS: [&str; 11] = [
     "fn",
@@ -99,6 +100,16 @@ pub(super) fn mentions(texts: &[&str], syntax: Syntax) -> Vec<Vec<Mention>> {
     files.iter().map(|file| file.resolve(&own)).collect()
 }
 
+impl<'a> TokenCursor<'a> for File<'a> {
+    fn lexed_text(&self) -> &'a str {
+        self.text
+    }
+
+    fn tokens(&self) -> &[Token<'a>] {
+        &self.tokens
+    }
+}
+
 impl<'a> File<'a> {
     fn new(text: &'a str, masked: &'a str, syntax: Syntax) -> Self {
         let tokens = lexer::tokens(masked);
@@ -123,18 +134,6 @@ impl<'a> File<'a> {
         file
     }
 
-    /// The token `offset` places from `at`; empty outside the file.
-    fn word(&self, at: usize, offset: isize) -> &'a str {
-        let token = at
-            .checked_add_signed(offset)
-            .and_then(|at| self.tokens.get(at));
-        token.map_or("", |token| token.text)
-    }
-
-    fn is_name(&self, at: usize) -> bool {
-        self.tokens.get(at).is_some_and(|it| it.kind == Kind::Name)
-    }
-
     fn names(&self) -> impl Iterator<Item = usize> {
         (0..self.tokens.len()).filter(|&at| self.is_name(at) && !self.is_import[at])
     }
@@ -143,24 +142,9 @@ impl<'a> File<'a> {
         matches!(self.syntax, Syntax::C | Syntax::Cpp)
     }
 
-    /// The first token on a later line. A backslash joins two lines.
-    fn line_end(&self, start: usize) -> usize {
-        let starts_line =
-            |&at: &usize| self.lines[at] > self.lines[at - 1] && self.word(at, -1) != "\\";
-        let end = self.tokens.len();
-        (start + 1..end).find(starts_line).unwrap_or(end)
-    }
-
-    fn next_of(&self, start: usize, word: &str) -> usize {
-        let end = self.tokens.len().min(start + REACH);
-        (start..end)
-            .find(|&at| self.word(at, 0) == word)
-            .unwrap_or(end)
-    }
-
     /// Reads an import or a macro that starts at `at`, and returns its end.
     fn read_directive(&mut self, at: usize) -> usize {
-        let end = match (self.syntax, self.word(at, 0), self.word(at, 1)) {
+        let end = match (self.syntax, self.word(at), self.word(at + 1)) {
             (Syntax::C | Syntax::Cpp, "#", "include") => {
                 let line = self.text[self.tokens[at].span.start..].lines().next();
                 if let Some((header, _)) = line.and_then(imports::include_on) {
@@ -178,13 +162,13 @@ impl<'a> File<'a> {
                 self.wildcards.push(path);
                 end
             }
-            (Syntax::Cpp, "using", _) if self.word(at, 2) == ":" => self.read_paths(at + 1),
+            (Syntax::Cpp, "using", _) if self.word(at + 2) == ":" => self.read_paths(at + 1),
             (Syntax::Java, "import", "static") => self.read_paths(at + 2),
             (Syntax::Java, "import", _) | (Syntax::Rust, "use", _) => self.read_paths(at + 1),
             (Syntax::JavaScript, "require" | "import", "(") => self.read_quoted(at + 2),
             (Syntax::JavaScript, "from" | "import", "\"" | "'") => self.read_quoted(at + 1),
             (Syntax::Other, "import", "(") => {
-                let (mut next, end) = (at + 2, self.next_of(at, ")"));
+                let (mut next, end) = (at + 2, self.next_of(at..at + REACH, &[")"]));
                 while next < end {
                     next = self.read_quoted(next).max(next + 1);
                 }
@@ -195,7 +179,7 @@ impl<'a> File<'a> {
             _ => return at,
         };
         let end = end.min(self.tokens.len());
-        if self.word(at, 0) != "require" {
+        if self.word(at) != "require" {
             self.is_import[at..end].fill(true);
         }
         end
@@ -208,8 +192,8 @@ impl<'a> File<'a> {
 
     /// Notes the module whose name is quoted at `at`, and returns the string's end.
     fn read_quoted(&mut self, at: usize) -> usize {
-        let quote = self.word(at, 0);
-        if !["\"", "'"].contains(&quote) || self.word(at, 1) != quote {
+        let quote = self.word(at);
+        if !["\"", "'"].contains(&quote) || self.word(at + 1) != quote {
             return at;
         }
         let inside = self.tokens[at].span.end..self.tokens[at + 1].span.start;
@@ -227,12 +211,12 @@ impl<'a> File<'a> {
             path.pop_if(|last| last == "self");
             self.note(path.clone(), at);
             at = end + self.separator_at(end);
-            match self.word(at, 0) {
+            match self.word(at) {
                 "{" if prefixes.len() < REACH => prefixes.push(path),
                 "*" => self.wildcards.push(path),
                 "as" => {
                     at += 1;
-                    self.aliases.insert(self.word(at, 0).into(), path);
+                    self.aliases.insert(self.word(at).into(), path);
                 }
                 _ => {
                     at -= 1;
@@ -241,11 +225,11 @@ impl<'a> File<'a> {
                 }
             }
             at += 1;
-            while self.word(at, 0) == "}" && prefixes.len() > 1 {
+            while self.word(at) == "}" && prefixes.len() > 1 {
                 prefixes.pop();
                 at += 1;
             }
-            match (self.word(at, 0), self.word(at, -1)) {
+            match (self.word(at), self.word_before(at, 1)) {
                 _ if prefixes.len() == 1 => return at,
                 (",", _) => at += 1,
                 (_, "{") if self.is_name(at) => {}
@@ -256,7 +240,7 @@ impl<'a> File<'a> {
 
     /// How many tokens the `.`, `::` or `->` at `at` takes; 0 if there is none.
     fn separator_at(&self, at: usize) -> usize {
-        match (self.word(at, -1), self.word(at, 0), self.word(at, 1)) {
+        match (self.word_before(at, 1), self.word(at), self.word(at + 1)) {
             (before, ".", after) if before != "." && after != "." => 1,
             (_, ":", ":") => 2,
             (before, "-", ">") if self.is_c_family() && before != "-" => 2,
@@ -274,7 +258,7 @@ impl<'a> File<'a> {
     fn path_at(&self, mut at: usize) -> (Vec<String>, usize) {
         let mut path = Vec::new();
         while self.is_name(at) {
-            path.push(self.word(at, 0).to_owned());
+            path.push(self.word(at).to_owned());
             at += 1;
             match self.separator_at(at) {
                 length @ 1.. if self.is_name(at + length) => at += length,
@@ -285,11 +269,11 @@ impl<'a> File<'a> {
     }
 
     fn declared(&self, at: usize) -> Option<Declared> {
-        let (before, after) = (self.word(at, -1), self.word(at, 1));
-        if self.is_in_macro[at] || VALUE_WORDS.contains(&self.word(at, 0)) {
+        let (before, after) = (self.word_before(at, 1), self.word(at + 1));
+        if self.is_in_macro[at] || VALUE_WORDS.contains(&self.word(at)) {
             return None;
         }
-        let is_macro = before == "define" && self.word(at, -2) == "#";
+        let is_macro = before == "define" && self.word_before(at, 2) == "#";
         // In C, `struct tm now;` only uses the type.
         let is_tag = self.is_c_family() && !["{", ":"].contains(&after);
         let is_defined = DEFINING_WORDS.contains(&before) && !is_tag;
@@ -299,9 +283,9 @@ impl<'a> File<'a> {
         if self.separator_before(at) > 0 || self.separator_at(at + 1) > 0 {
             return None;
         }
-        let is_assigned = after == "=" && self.word(at, 2) != "=";
+        let is_assigned = after == "=" && self.word(at + 2) != "=";
         let is_annotated = after == ":" && !self.is_c_family();
-        let is_indexed = after == "[" && self.word(at, 2) != "]";
+        let is_indexed = after == "[" && self.word(at + 2) != "]";
         let is_variable = match after {
             "(" if self.is_c_family() => self.follows_type(at) || self.is_later_declarator(at),
             "," | ")" | ";" | ":" | "{" | "[" | "in" | "of" => {
@@ -316,16 +300,17 @@ impl<'a> File<'a> {
 
     /// Whether a list of parameters and a body follow, in a language with no word for a function.
     fn has_body(&self, at: usize) -> bool {
-        if self.word(at, 1) != "(" || matches!(self.syntax, Syntax::Rust | Syntax::Other) {
+        if self.word(at + 1) != "(" || matches!(self.syntax, Syntax::Rust | Syntax::Other) {
             return false;
         }
         let mut depth = 0;
         for next in at + 1..self.tokens.len().min(at + REACH) {
-            match self.word(next, 0) {
+            match self.word(next) {
                 "(" => depth += 1,
                 ")" if depth == 1 => {
                     let starts_body = ["{", "const", "throws", "noexcept", "override"];
-                    return starts_body.contains(&self.word(next, 1)) && self.word(at, -1) != "new";
+                    return starts_body.contains(&self.word(next + 1))
+                        && self.word_before(at, 1) != "new";
                 }
                 ")" => depth -= 1,
                 _ => {}
@@ -336,21 +321,21 @@ impl<'a> File<'a> {
 
     /// `f = [&](…)`, `f = |x| …`, `f = function …`, `f = x => …` and `f = (x, y) => …`.
     fn is_given_lambda(&self, at: usize) -> bool {
-        if self.word(at, 1) != "=" {
+        if self.word(at + 1) != "=" {
             return false;
         }
-        let is_arrow = |at: usize| [self.word(at, 0), self.word(at, 1)] == ["=", ">"];
-        match (self.syntax, self.word(at, 2)) {
+        let is_arrow = |at: usize| self.follows(at, &["=", ">"]);
+        match (self.syntax, self.word(at + 2)) {
             (Syntax::Cpp, "[") | (Syntax::Rust, "|" | "move") | (_, "function" | "func") => true,
-            (Syntax::JavaScript, "(") => is_arrow(self.next_of(at, ")") + 1),
+            (Syntax::JavaScript, "(") => is_arrow(self.next_of(at..at + REACH, &[")"]) + 1),
             (Syntax::JavaScript, _) => is_arrow(at + 3),
             _ => false,
         }
     }
 
     fn follows_type(&self, at: usize) -> bool {
-        match self.word(at, -1) {
-            "]" => self.word(at, -2) == "[",
+        match self.word_before(at, 1) {
+            "]" => self.word_before(at, 2) == "[",
             ">" => self.closes_type_arguments(at - 1),
             // A directive ends with its line.
             _ if self.is_in_directive(at.wrapping_sub(1)) => false,
@@ -362,14 +347,14 @@ impl<'a> File<'a> {
         let is_marked = |marks: &[bool]| marks.get(at) == Some(&true);
         is_marked(&self.is_in_macro)
             || is_marked(&self.is_import)
-            || [-1, -2].iter().any(|&back| self.word(at, back) == "#")
+            || (1..=2).any(|back| self.word_before(at, back) == "#")
     }
 
     /// Whether the `>` at `end` is that of `vector<int>`, and not a comparison.
     fn closes_type_arguments(&self, end: usize) -> bool {
         let mut depth = 0;
         for at in (end.saturating_sub(REACH)..=end).rev() {
-            match self.word(at, 0) {
+            match self.word(at) {
                 ">" => depth += 1,
                 "<" if depth == 1 => return self.is_name(at.wrapping_sub(1)),
                 "<" => depth -= 1,
@@ -383,12 +368,14 @@ impl<'a> File<'a> {
 
     /// Whether this is the `b` of `int a, b;` or of `int a, *b;`.
     fn is_later_declarator(&self, at: usize) -> bool {
-        if self.word(at, -1) != "," && [self.word(at, -2), self.word(at, -1)] != [",", "*"] {
+        if self.word_before(at, 1) != ","
+            && [self.word_before(at, 2), self.word_before(at, 1)] != [",", "*"]
+        {
             return false;
         }
         let mut depth = 0;
         for earlier in (at.saturating_sub(REACH)..at).rev() {
-            match self.word(earlier, 0) {
+            match self.word(earlier) {
                 ")" | "]" | "}" => depth += 1,
                 "(" | "[" | "{" | ";" if depth == 0 => return false,
                 "(" | "[" | "{" => depth -= 1,
@@ -408,7 +395,7 @@ impl<'a> File<'a> {
             let line = self.lines[at];
             match self.declared(at) {
                 Some(Declared::Definition) => {
-                    let path = vec![self.word(at, 0).to_owned()];
+                    let path = vec![self.word(at).to_owned()];
                     mentions.push(Mention::new(path, Role::Defined, line));
                 }
                 None if at >= next => {
@@ -431,11 +418,11 @@ impl<'a> File<'a> {
         end: usize,
         own: &OwnNames,
     ) -> Vec<Vec<String>> {
-        let is_member = self.separator_before(at) > 0 && self.word(at, -1) != ":";
+        let is_member = self.separator_before(at) > 0 && self.word_before(at, 1) != ":";
         if self.syntax == Syntax::C && (is_member || path.len() > 1) {
             return Vec::new();
         }
-        let is_call = self.word(end, 0) == "(";
+        let is_call = self.word(end) == "(";
         let last = path.len() - 1;
         let is_own = |index: usize, name: &str| {
             let is_called = is_call && index == last;
@@ -446,7 +433,7 @@ impl<'a> File<'a> {
                 return vec![[&imported[..], &path[1..]].concat()];
             }
             // A library's namespace or class; any other name may be a variable that was missed.
-            let is_library = self.word(at, 1) == ":" || path[0].starts_with(char::is_uppercase);
+            let is_library = self.word(at + 1) == ":" || path[0].starts_with(char::is_uppercase);
             if last == 0 || is_library {
                 let prefixes = self.wildcards.iter().cloned().chain([Vec::new()]);
                 return prefixes.map(|it| [it, path.clone()].concat()).collect();
