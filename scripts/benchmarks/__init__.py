@@ -132,6 +132,14 @@ class Bench:
             self.run(["cc", "-O2", "-o", program, Path(__file__).with_name("probe.c")])
         return program
 
+    def corpus(self, variable: str, name: str) -> Path | None:
+        """The folder of a public set, which this variable names. Without one, a row says so."""
+        if folder := os.environ.get(variable):
+            return Path(folder).resolve()
+        print(f"set {variable} to the folder of {name}", file=sys.stderr)
+        self.row(name, f"not run: {variable} is not set")
+        return None
+
     def peer(self, requirement: str) -> Path:
         """Installs a Python package, once, into a virtual environment under target/, and gives that folder."""
         stamp = PEERS / f"installed-{requirement}"

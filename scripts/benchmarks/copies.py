@@ -9,7 +9,6 @@ import csv
 import json
 import os
 import shutil
-import sys
 from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
@@ -112,36 +111,38 @@ def conplag(bench: Bench, folder: Path) -> None:
 
 def irplag(bench: Bench, folder: Path) -> None:
     """A class is a task's original, one copy at each level, and the honest programs."""
+    # For each program of a kind: whether cairn flags it, and the pairs that would.
     ours: defaultdict[str, list[bool]] = defaultdict(list)
-    with_original: defaultdict[str, list[tuple[Path, Path]]] = defaultdict(list)
-    in_any_pair: list[bool] = []
+    its_pairs: defaultdict[str, list[list[tuple[Path, Path]]]] = defaultdict(list)
     for task in sorted(folder.glob("case-*")):
         original = next(task.glob("original/*.java"))
         honest = sorted(file for file in task.glob("non-*/*/*.java") if file.parent.name != DOUBTFUL_HONEST)
         for copier in range(1, COPIERS + 1):
             copies = sorted(task.glob(f"plagiarized/L*/{copier:02}/*.java"))
-            flagged = flagged_in(bench, [original, *copies, *honest])
-            in_any_pair += [any(program in pair for pair in flagged) for program in honest]
+            programs = [original, *copies, *honest]
+            flagged = flagged_in(bench, programs)
             for program in copies + honest:
                 kind = "honest" if program in honest else "1-3" if program.parts[-3] <= "L3" else "4-6"
-                ours[kind].append(frozenset((original, program)) in flagged)
-                with_original[kind].append((original, program))
-    require(in_any_pair, f"there is no case in {folder}")
+                others = [other for other in programs if other != program] if kind == "honest" else [original]
+                ours[kind].append(any(frozenset((other, program)) in flagged for other in others))
+                its_pairs[kind].append([(min(other, program), max(other, program)) for other in others])
+    require(ours, f"there is no case in {folder}")
 
     def share(flags: list[bool]) -> float:
         return sum(flags) / len(flags)
 
-    scores = {kind: copydetect(bench, pairs) for kind, pairs in with_original.items()}
-    # copydetect gets the lowest threshold at which it flags at most a tenth of the honest programs.
-    bar = sorted(scores["honest"], reverse=True)[len(scores["honest"]) // 10]
+    distinct = sorted({pair for lists in its_pairs.values() for pairs in lists for pair in pairs})
+    score = dict(zip(distinct, copydetect(bench, distinct), strict=True))
+    highest = {kind: [max(map(score.__getitem__, pairs)) for pairs in lists] for kind, lists in its_pairs.items()}
+    # copydetect gets the lowest threshold at which it flags no more honest programs than cairn.
+    bar = sorted(highest["honest"], reverse=True)[sum(ours["honest"])]
     for kind, measure, target, met in (
         ("1-3", "copies of levels 1 to 3 paired with the original", "at least 90%", share(ours["1-3"]) >= 0.9),
         ("4-6", "copies of levels 4 to 6 paired with the original", "", None),
-        ("honest", "honest programs paired with the original", "at most 10%", share(ours["honest"]) <= 0.1),
+        ("honest", "honest programs paired with anybody", "at most 10%", share(ours["honest"]) <= 0.1),
     ):
-        theirs = f"copydetect: {share([score > bar for score in scores[kind]]):.1%}"
+        theirs = f"copydetect: {share([score > bar for score in highest[kind]]):.1%}"
         bench.row(f"IR-Plag, {measure}", f"{share(ours[kind]):.1%}", theirs, target=target, met=met)
-    bench.row("IR-Plag, honest programs in any close pair", f"{share(in_any_pair):.1%}")
 
 
 def run(bench: Bench) -> None:
@@ -152,8 +153,5 @@ def run(bench: Bench) -> None:
         ("CAIRN_BENCH_CONPLAG", "ConPlag", conplag),
         ("CAIRN_BENCH_IRPLAG", "IR-Plag", irplag),
     ):
-        if folder := os.environ.get(variable):
-            measure(bench, Path(folder).resolve())
-        else:
-            print(f"set {variable} to the folder of {name}", file=sys.stderr)
-            bench.row(name, f"not run: {variable} is not set")
+        if folder := bench.corpus(variable, name):
+            measure(bench, folder)

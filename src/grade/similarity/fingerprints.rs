@@ -50,13 +50,17 @@ pub fn of(words: &[Word], length: Length) -> Vec<u32> {
     prints
 }
 
-/// Only short runs tell strings apart, so rewording messages hides little.
+/// Only short runs tell strings apart, so rewording messages hides little. Their spacing and
+/// letter case hide nothing.
 fn code(word: &Word, length: Length) -> u32 {
     let is_character = word.text.starts_with('\'') && word.text.len() == 3;
     match word.kind {
         WordKind::Name => 0,
         WordKind::Text if length == Length::Long && !is_character => hash(*b"\""),
-        WordKind::Text => hash(word.text.bytes().filter(|byte| !b"\"'".contains(byte))),
+        WordKind::Text => {
+            let letters = word.text.bytes().filter(|byte| !b"\"' ".contains(byte));
+            hash(letters.map(|byte| byte.to_ascii_lowercase()))
+        }
         WordKind::Fixed => hash(word.text.bytes()),
     }
 }

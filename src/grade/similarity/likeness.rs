@@ -32,6 +32,10 @@ pub struct Likeness {
     pub shares: [f64; 2],
     /// About how many tokens that is.
     pub tokens: usize,
+    /// The share of short and long runs together, which is 1 only for equal programs.
+    pub(super) mean_share: f64,
+    /// The shorter program's tokens.
+    pub(super) shorter_length: f64,
 }
 
 /// `programs` is how many the two are among.
@@ -70,6 +74,8 @@ fn compare(codes: [&Code; 2], programs: usize) -> Likeness {
         strength: (closeness * rarity.powf(RARITY_POWER) * certainty * length).min(1.0),
         shares,
         tokens: shared_tokens.round() as usize,
+        mean_share: share,
+        shorter_length: tokens,
     }
 }
 

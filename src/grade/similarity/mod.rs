@@ -2,8 +2,8 @@
 //!
 //! `normal_form` and `outline` reduce a program to the words of its solution, `common_code`
 //! takes out what was handed out and weighs the `fingerprints` of the rest, `candidates` picks
-//! pairs, `likeness` scores them, and `rings` groups them. Profiles stay on disk, so memory is
-//! a few hundred bytes a program.
+//! pairs, `likeness` and `usual_solution` score them, and `rings` groups them. Profiles stay on
+//! disk, so memory is a few hundred bytes a program.
 
 mod candidates;
 mod common_code;
@@ -15,6 +15,7 @@ mod profile;
 mod rings;
 #[cfg(test)]
 mod tests;
+mod usual_solution;
 
 use std::cmp::Ordering;
 
@@ -22,6 +23,7 @@ pub use self::common_code::CommonCode;
 pub use self::likeness::Likeness;
 pub use self::normal_form::FileSpan;
 use self::profile::Profile;
+use self::usual_solution::{Nearest, UsualSolution};
 use super::blob_store::BlobStore;
 use super::source_text::SourceText;
 use crate::base::diagnostic::Result;
@@ -66,14 +68,19 @@ impl Search<'_> {
             Ok(Profile::from_bytes(&self.blobs.get(stored[program])?))
         };
 
+        let is_kept = |likeness: &Likeness| likeness.strength > self.threshold * NEAR_MISS;
         let mut pairs = Vec::new();
+        let mut nearest = vec![Nearest::default(); programs];
         let candidates = candidates::pairs(programs, self.current, profile)?;
         for with_same_first in candidates.chunk_by(|a, b| a[0] == b[0]) {
             let first = profile(with_same_first[0][0] as usize)?;
             for pair in with_same_first {
                 let pair = pair.map(|program| program as usize);
                 let likeness = likeness::of(&first, &profile(pair[1])?, programs);
-                if likeness.strength > self.threshold * NEAR_MISS {
+                for program in pair {
+                    nearest[program].note(&likeness);
+                }
+                if is_kept(&likeness) {
                     pairs.push(Pair {
                         programs: pair,
                         likeness,
@@ -81,13 +88,20 @@ impl Search<'_> {
                 }
             }
         }
+        let usual = UsualSolution::of(&nearest[..self.current]);
+        for pair in &mut pairs {
+            pair.likeness = usual.discount(pair.likeness);
+        }
+        pairs.retain(|pair| is_kept(&pair.likeness));
         pairs.sort_by(|a, b| strongest_first(&a.likeness, &b.likeness));
 
         let close = pairs
             .iter()
             .filter(|it| it.likeness.strength >= self.threshold);
-        let strength =
-            |[a, b]: [usize; 2]| Ok(likeness::of(&profile(a)?, &profile(b)?, programs).strength);
+        let strength = |[a, b]: [usize; 2]| {
+            let likeness = likeness::of(&profile(a)?, &profile(b)?, programs);
+            Ok(usual.discount(likeness).strength)
+        };
         let rings = rings::find(
             programs,
             close.map(|it| it.programs),

@@ -182,6 +182,19 @@ fn a_ring_is_found_even_where_it_is_most_of_the_class() {
 }
 
 #[test]
+fn on_a_short_task_with_one_usual_solution_only_equal_programs_are_close() {
+    let with_own_line = |usual: &str, own: u64| format!("{usual}int own = {own};");
+    let class = |usual: &str| Vec::from_iter((0..12).map(|own| with_own_line(usual, own.min(10))));
+    let (short, long) = (functions(0..2), functions(0..5));
+    assert_eq!(pairs(&class(&short), ""), [[10, 11]]);
+    assert_eq!(pairs(&class(&long), "").len(), 66);
+
+    let mut varied = strangers(12);
+    varied.push(with_own_line(&varied[0], 0));
+    assert_eq!(pairs(&varied, ""), [[0, 12]]);
+}
+
+#[test]
 fn a_rare_match_outranks_one_that_many_share() {
     let mut class = strangers(30);
     class.extend(vec![class[0].clone(); 8]);
