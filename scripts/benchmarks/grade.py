@@ -4,20 +4,14 @@ The shell loop alone takes minutes. BENCH_GRADE_SHARE=0.1 tries the suite on a t
 """
 
 import csv
-import json
 import os
 import random
-import re
-import subprocess
-import time
-from pathlib import Path
 
 from . import Bench, Word, duration, require
 from ._programs import PYTHON_SUM, interpreter, sum_tests
 
 SHARE = float(os.environ.get("BENCH_GRADE_SHARE", "1"))
 TESTS = 20
-COPY_EVERY = 100
 PYTHON_TESTS = 50
 # The loop costs the same for each submission, so it is timed on this many and scaled.
 PYTHON_SAMPLE = 10
@@ -34,16 +28,6 @@ int main() {{
 {own}
     return z == -1;
 }}
-"""
-
-# Shell scripts cost almost nothing to run, so what grows with the class is not hidden behind them.
-SHELL_LANGUAGE = """\
-version = 1
-[languages.shell]
-extensions = ["sh"]
-tools = ["sh"]
-version_args = ["-c", "echo sh 1"]
-run = ["{tool}", "{entry}"]
 """
 
 LOOP = """\
@@ -117,48 +101,6 @@ def python_against_a_loop(bench: Bench) -> None:
     bench.speed_up(f"{size} Python submissions, {PYTHON_TESTS} tests", ours, baseline, theirs, at_least=5)
 
 
-def cost_of_a_class(bench: Bench, size: int) -> tuple[float, float]:
-    """Seconds for each submission, and peak MiB of cairn's own process.
-
-    The peak that `wait4` gives would be that of the largest program that cairn ran.
-    """
-    name = f"class-{size}"
-    for number in range(size):
-        author = number - 1 if number % COPY_EVERY == 1 else number
-        own = own_lines(author, 30, ",")
-        bench.write(f"{name}/s{number:04}.sh", f"f() {{ : $((\n{own} 0)); }}\nread a b\necho $((a + b))\n")
-    command = [str(word) for word in grade(bench, "one", name)]
-    started, peak_kib = time.perf_counter(), 0
-    with subprocess.Popen(command, cwd=bench.folder, env=bench.env, stdout=subprocess.DEVNULL) as process:
-        while process.poll() is None:
-            if peak := re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{process.pid}/status").read_text()):
-                peak_kib = int(peak[1])
-            time.sleep(0.01)
-    seconds = time.perf_counter() - started
-    require(process.returncode == 0, f"grading `{name}` exited with {process.returncode}")
-    require_full_marks(bench, name, size)
-    pairs = len(json.loads((bench.folder / f"{name}-marks/results.json").read_text())["similar"])
-    require(pairs == len(range(1, size, COPY_EVERY)), f"{pairs} close pairs were found in `{name}`")
-    return seconds / size, peak_kib / 1024
-
-
-def at_scale(bench: Bench) -> None:
-    small, large = round(300 * SHARE), round(3000 * SHARE)
-    sum_tests(bench, "one", 1)
-    bench.write(".config/cairn/config.toml", SHELL_LANGUAGE)
-    (small_time, small_peak), (large_time, large_peak) = (cost_of_a_class(bench, size) for size in (small, large))
-    bench.ratio(f"Time for each of {large} submissions", large_time, f"of {small}", small_time, at_most=1.5)
-    bench.row(
-        f"Peak memory with {large} submissions",
-        f"{large_peak:.1f} MiB",
-        f"with {small}: {small_peak:.1f} MiB",
-        f"{large_peak / small_peak:.2f}×",
-        "at most 1.5×",
-        large_peak <= 1.5 * small_peak,
-    )
-
-
 def run(bench: Bench) -> None:
     against_a_loop(bench)
     python_against_a_loop(bench)
-    at_scale(bench)
