@@ -3,7 +3,7 @@
 //! Each example with a value is one test. It runs in a process of its own, so its input
 //! starts with the earlier examples that it depends on.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::fs;
 use std::path::Path;
 
@@ -175,7 +175,7 @@ impl Example {
 
 /// The examples that the one at `last` needs, itself included: those that share a variable
 /// with it, directly or not, and the steps that use no variable.
-fn steps_for(examples: &[Example], last: usize) -> Vec<usize> {
+fn steps_for(examples: &[Example], last: usize) -> BTreeSet<usize> {
     let variables: HashSet<&String> = examples[..last]
         .iter()
         .flat_map(|it| &it.assigned)
@@ -185,16 +185,20 @@ fn steps_for(examples: &[Example], last: usize) -> Vec<usize> {
         names.filter(|name| variables.contains(name))
     };
     let mut needed: HashSet<&String> = variables_of(last).collect();
-    let mut steps = vec![last];
-    for (index, example) in examples[..last].iter().enumerate().rev() {
-        let first = example.names.first().map_or("", String::as_str);
-        let is_general = variables_of(index).next().is_none() || DEFINING_WORDS.contains(&first);
-        let is_shared = variables_of(index).any(|name| needed.contains(name));
-        if is_shared || (is_general && example.value.is_empty()) {
-            needed.extend(variables_of(index));
-            steps.push(index);
+    let mut steps = BTreeSet::from([last]);
+    // After `b = a`, a later step that changes `a` counts for `b`, so one pass is not enough.
+    let mut known = None;
+    while known.replace(needed.len()) != Some(needed.len()) {
+        for (index, example) in examples[..last].iter().enumerate().rev() {
+            let first = example.names.first().map_or("", String::as_str);
+            let is_general =
+                variables_of(index).next().is_none() || DEFINING_WORDS.contains(&first);
+            let is_shared = variables_of(index).any(|name| needed.contains(name));
+            if is_shared || (is_general && example.value.is_empty()) {
+                needed.extend(variables_of(index));
+                steps.insert(index);
+            }
         }
     }
-    steps.reverse();
     steps
 }

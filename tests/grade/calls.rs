@@ -15,9 +15,10 @@ Hidden
     Traceback (most recent call last):
     ValueError: anything
     >>> seen = []
+    >>> same = seen
     >>> note(seen, 'secret')
     1
-    >>> note(seen, 'é')
+    >>> note(same, 'é')
     2
 ";
 const SOLUTION: &str = "\
