@@ -100,6 +100,22 @@ fn marks_stand_without_being_judged_again() {
     assert_eq!(Vec::from_iter(scores), [50.0, 100.0, 40.0]);
 }
 
+/// The folder also records generator 1, and the newest would draw other tests.
+#[test]
+fn a_courses_rules_deadline_and_rubric_give_the_same_marks() {
+    let desk = desk();
+    let sample = repository("tests/fixtures/stored/course-1/.");
+    fs::remove_dir_all(desk.path("marks")).unwrap();
+    Reply::of(desk.program("cp").arg("-R").arg(sample).arg(desk.path(""))).exits(0);
+    let run = desk.cairn(&["grade", "week.yaml", "class", "--out", "marks", "--json"]);
+    let run = run.exits(0).json();
+    assert_eq!((&run["judged"], &run["changes"]), (&json!(0), &json!([])));
+    assert!(
+        desk.read("marks/feedback/right.txt")
+            .contains("74 / 100 (95 less 20% for being late, and -2")
+    );
+}
+
 #[test]
 fn an_autograder_judges() {
     let desk = desk();

@@ -177,12 +177,7 @@ fn sources_in(cx: &Context, tasks: &[Task], folder: &Path) -> Result<Vec<Option<
     let mut teachers = Vec::new();
     for task in tasks {
         teachers.extend(Path::new(&task.locator).canonicalize());
-        teachers.extend(
-            task.overrides
-                .reference
-                .iter()
-                .flat_map(|it| it.canonicalize()),
-        );
+        teachers.extend(task.overrides.programs().flat_map(|it| it.canonicalize()));
     }
     let mut sources = vec![None; tasks.len()];
     for entry in files::list(folder)? {

@@ -161,19 +161,28 @@ impl ProblemArgs {
     }
 
     /// Names each of these flags that takes the place of another value in a file's list.
-    pub fn replaced<'a>(&self, listed: impl Iterator<Item = &'a Overrides> + Clone) -> Vec<String> {
+    pub fn replaced<'a>(&self, listed: impl Iterator<Item = &'a Overrides>) -> Vec<String> {
         let flags = self.overrides();
-        let note = |key: &str, value: fn(&Overrides) -> Option<u64>| {
-            let mut values = listed.clone().map(value);
-            values.find_map(|in_file| replacement(key, &value(&flags), &in_file))
-        };
-        let notes = [
-            note("time_limit", |it| it.time_limit_ms),
-            note("memory_limit", |it| it.memory_bytes),
-            note("output_limit", |it| it.output_bytes),
-            note("seed", |it| it.seed),
-        ];
-        notes.into_iter().flatten().collect()
+        let mut notes = Vec::new();
+        for file in listed {
+            let (own, given) = (&flags.checkers, &file.checkers);
+            let replaced = [
+                replacement("time_limit", &flags.time_limit_ms, &file.time_limit_ms),
+                replacement("memory_limit", &flags.memory_bytes, &file.memory_bytes),
+                replacement("output_limit", &flags.output_bytes, &file.output_bytes),
+                replacement("seed", &flags.seed, &file.seed),
+                replacement("input_file", &flags.input_file, &file.input_file),
+                replacement("output_file", &flags.output_file, &file.output_file),
+                replacement("checker", &own.checker, &given.checker),
+                replacement("interactor", &own.interactor, &given.interactor),
+            ];
+            for note in replaced.into_iter().flatten() {
+                if !notes.contains(&note) {
+                    notes.push(note);
+                }
+            }
+        }
+        notes
     }
 
     /// These flags, and for the rest what an assignment or contest file says of the problem.
@@ -189,6 +198,7 @@ impl ProblemArgs {
             input_file: flags.input_file.or(listed.input_file.clone()),
             output_file: flags.output_file.or(listed.output_file.clone()),
             rules: listed.rules.clone(),
+            checkers: flags.checkers.over(&listed.checkers),
             ..flags
         }
     }

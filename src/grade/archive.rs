@@ -78,10 +78,9 @@ impl Archive {
             let source = source.clone();
             self.authors.push(ArchivedAuthor { source, student });
         }
-        if !incomplete.is_empty() {
+        if let Some(names) = names::first_few(incomplete.iter().map(String::as_str)) {
             self.notices.push(format!(
-                "in the archive `{source}`, no program or not every file could be read of {}",
-                text::shorten(&incomplete.join(", "), 200)
+                "in the archive `{source}`, no program or not every file could be read of {names}"
             ));
         }
         Ok(())

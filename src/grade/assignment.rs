@@ -14,6 +14,7 @@ use crate::base::atomic_write::write_atomically;
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::model::{Judgement, MIB};
 use crate::base::{files, text};
+use crate::judge::compare::Rules;
 use crate::judge::{self, Context};
 use crate::problem::{Problem, content_hash};
 use crate::testset::{GeneratorVersion, drafts, prepare};
@@ -190,6 +191,22 @@ impl AssignedProblem {
                 .scale(judgement.score, judge::max_score(&self.prepared));
         }
         judgement.score_per_test(self.max_judged_score())
+    }
+
+    /// A phrase for each of the course's rules, and for how an output is judged.
+    pub fn describe_rules(&self) -> Vec<String> {
+        let problem = &self.prepared;
+        let mut phrases = problem.rules.describe();
+        phrases.extend(
+            Rules::parse(problem.compare_flags())
+                .iter()
+                .flat_map(Rules::describe),
+        );
+        let checkers = problem.checkers.iter().map(|it| ("checker", it));
+        for (role, it) in checkers.chain(problem.interactor.iter().map(|it| ("interactor", it))) {
+            phrases.push(format!("{role}: {}", files::name_of(&it.program.path)));
+        }
+        phrases
     }
 
     /// What the tests can give.

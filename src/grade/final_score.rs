@@ -72,14 +72,17 @@ fn add_up(mark: &mut Mark, rubric: &Rubric, doubt: Option<&str>) {
         }
         return;
     };
+    if let Some(why) = doubt {
+        mark.status = MarkStatus::Unmarked;
+        add_trouble(mark, why);
+        return;
+    }
     let headings = rubric.headings.iter().zip(&mark.points);
     let open = headings.filter(|(_, points)| points.is_none());
     let open: Vec<&str> = open.map(|(heading, _)| heading.name.as_str()).collect();
-    let waiting =
-        (!open.is_empty()).then(|| format!("waits for your points for {}", open.join(", ")));
-    if let Some(why) = doubt.or(waiting.as_deref()) {
+    if !open.is_empty() {
         mark.status = MarkStatus::Unmarked;
-        add_trouble(mark, why);
+        mark.awaited = Some(open.join(", ").into());
         return;
     }
     let by_person: f64 = mark.points.iter().flatten().sum();
@@ -119,6 +122,8 @@ fn apply_override(mark: &mut Mark, decision: &Override) {
             mark.adjustment = Some(points);
             mark.override_reason = Some(format!("adjusted by {}: {reason}", signed(points)).into());
         }
+        // It applies once the points are in.
+        (Some(Score::Adjusted(_)), None) if mark.awaited.is_some() => {}
         (Some(Score::Adjusted(points)), None) => {
             add_trouble(
                 mark,

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use super::deadline::keys::{self, DeadlineSettings};
 use super::deadline::policy::LatePolicy;
+use super::names;
 use super::roster::Roster;
 use super::sites::Site;
 use super::student::{Class, Student};
@@ -126,7 +127,7 @@ fn unknown_times(policy: &LatePolicy, has_flags: bool, students: &[Student]) -> 
         let own_time = student.latest_time(0..student.files.len());
         !student.files.is_empty() && student.timing.moment(own_time).is_none()
     };
-    let unknown = names(students.iter().filter(has_no_time))?;
+    let unknown = names::first_few(students.iter().filter(has_no_time).map(|it| &*it.name))?;
     Some(format!(
         "counted as on time, since nothing says when they handed in: {unknown}; \
          give a roster with a column `submitted`"
@@ -140,20 +141,8 @@ fn overruled_times(policy: &LatePolicy, students: &[Student]) -> Option<String> 
         (Some(days), Some(moment)) => policy.lateness(due, moment).days != Some(days),
         _ => false,
     };
-    let overruled = names(students.iter().filter(disagrees))?;
+    let overruled = names::first_few(students.iter().filter(disagrees).map(|it| &*it.name))?;
     Some(format!(
         "`days late` does not fit `submitted`, and wins over it, for {overruled}"
     ))
-}
-
-/// The first few names, if there are any.
-pub fn names<'a>(mut students: impl Iterator<Item = &'a Student>) -> Option<String> {
-    const MOST_NAMES: usize = 5;
-    let first = students.by_ref().take(MOST_NAMES);
-    let mut shown: Vec<String> = first.map(|student| format!("`{}`", student.name)).collect();
-    match students.count() {
-        0 => {}
-        more => shown.push(format!("and {more} more")),
-    }
-    (!shown.is_empty()).then(|| shown.join(", "))
 }

@@ -53,6 +53,8 @@ pub struct Mark {
     pub points: Box<[Option<f64>]>,
     /// Why it is unmarked or kept.
     pub trouble: Option<Box<str>>,
+    /// The rubric's headings that have no points yet, if nothing else keeps it unmarked.
+    pub awaited: Option<Box<str>>,
     /// A guess that the mark rests on.
     pub remark: Option<Box<str>>,
     /// What the course's rules took off `judged_score`, in words.
@@ -83,6 +85,13 @@ impl Mark {
         ))
     }
 
+    pub fn describe_awaited(&self) -> Option<String> {
+        Some(format!(
+            "waits for your points for {}",
+            self.awaited.as_ref()?
+        ))
+    }
+
     /// All that the teacher should know about it, but its numbers.
     pub fn notes(&self) -> Vec<String> {
         let mut notes = Vec::new();
@@ -90,6 +99,7 @@ impl Mark {
             notes.push(format!("overridden: {reason}"));
         }
         notes.extend(self.trouble.as_deref().map(str::to_owned));
+        notes.extend(self.describe_awaited());
         notes.extend_from_slice(&self.deductions);
         notes.extend(self.remark.as_deref().map(str::to_owned));
         notes.extend(

@@ -35,6 +35,7 @@ mod mistake_groups;
 mod mistakes;
 mod names;
 mod output_folder;
+mod override_columns;
 mod overrides;
 mod previous_marks;
 pub mod problem_names;

@@ -92,6 +92,18 @@ pub fn glob(pattern: &str, path: &str) -> bool {
             .any(|(at, _)| whole(&path[at + 1..]))
 }
 
+/// The first few of some students' names, for a message; `None` if there are none.
+pub fn first_few<'a>(mut names: impl Iterator<Item = &'a str>) -> Option<String> {
+    const MOST_NAMES: usize = 5;
+    let first = names.by_ref().take(MOST_NAMES);
+    let mut shown: Vec<String> = first.map(|name| format!("`{name}`")).collect();
+    match names.count() {
+        0 => {}
+        more => shown.push(format!("and {more} more")),
+    }
+    (!shown.is_empty()).then(|| shown.join(", "))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

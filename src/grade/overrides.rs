@@ -2,8 +2,7 @@
 //! points under the rubric's headings, or a comment for the student.
 //!
 //! cairn creates `overrides.csv`, and never changes it once anybody has written in it.
-//! A row that
-//! can't be applied stops the run, so that no decision is dropped in silence.
+//! A row that can't be applied stops the run, so that no decision is dropped in silence.
 
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
@@ -13,6 +12,7 @@ use super::csv_table::{self, CsvTable, CsvWriter, Row};
 use super::gradebook::Gradebook;
 use super::mark::{MarkId, MarkStatus};
 use super::names::{self, only};
+use super::override_columns::{ADJUSTMENT, COMMENT, OTHERS, STUDENT};
 use super::student::Student;
 use super::student_lookup::StudentLookup;
 use crate::base::atomic_write::write_atomically;
@@ -21,11 +21,6 @@ use crate::base::model::MIB;
 use crate::base::text;
 
 pub const HEADER: &str = "student,problem,score,reason,file\n";
-/// The first of these that a row fills in names its student.
-const STUDENT_COLUMNS: [&str; 4] = ["studentid", "id", "student", "name"];
-
-const ADJUSTMENT: [&str; 2] = ["adjustment", "adjust"];
-const COMMENT: [&str; 3] = ["comment", "comments", "feedback"];
 /// What follows the headings in a file that is laid out for a rubric.
 const SHEET_COLUMNS: [&str; 5] = ["comment", "adjustment", "score", "reason", "file"];
 
@@ -56,7 +51,7 @@ pub fn read(path: &Path, gradebook: &Gradebook) -> Result<(Overrides, Option<Str
     let titles: Vec<&str> = titles.iter().map(String::as_str).collect();
     let decisions = [&["score", "file"][..], &ADJUSTMENT, &COMMENT, &titles].concat();
     let is_header = |header: &[String], _: &Row| {
-        csv_table::column(header, &STUDENT_COLUMNS).is_some()
+        csv_table::column(header, &STUDENT).is_some()
             && csv_table::column(header, &decisions).is_some()
     };
     let Some(table) = CsvTable::read(path, is_header)? else {
@@ -80,8 +75,8 @@ pub fn read(path: &Path, gradebook: &Gradebook) -> Result<(Overrides, Option<Str
         }
     }
     let is_used = |column: usize| {
-        table.is_any_of(column, &STUDENT_COLUMNS)
-            || table.is_any_of(column, &["problem", "score", "reason", "file"])
+        table.is_any_of(column, &STUDENT)
+            || table.is_any_of(column, &OTHERS)
             || table.is_any_of(column, &titles)
             || [table.column(&ADJUSTMENT), table.column(&COMMENT)].contains(&Some(column))
     };
@@ -147,10 +142,7 @@ fn read_row(
     gradebook: &Gradebook,
 ) -> Result<(MarkId, Override)> {
     let cell = |title: &str| table.cell(row, &[title]);
-    let mut names = STUDENT_COLUMNS
-        .into_iter()
-        .map(cell)
-        .filter(|who| !who.is_empty());
+    let mut names = STUDENT.into_iter().map(cell).filter(|who| !who.is_empty());
     let who = names.next().unwrap_or_default();
     let student = students.find(who)?;
     let is_another = |name: &&str| students.find(name).is_ok_and(|other| other != student);

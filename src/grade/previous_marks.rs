@@ -158,6 +158,9 @@ fn explain_change(gradebook: &Gradebook, old: &StoredMark, id: MarkId) -> String
     {
         return trouble.to_string();
     }
+    if let Some(awaited) = new.describe_awaited() {
+        return awaited;
+    }
     if new.status == MarkStatus::Missing {
         return "nothing is handed in now".into();
     }
@@ -188,7 +191,6 @@ fn explain_change(gradebook: &Gradebook, old: &StoredMark, id: MarkId) -> String
                 None => Some("overrides.csv no longer chooses the file".to_owned()),
             };
             let has_rules = !gradebook.assignment.problems[id.problem]
-                .prepared
                 .describe_rules()
                 .is_empty();
             causes.push(explain_new_judgement(&before, &now, choice, has_rules));

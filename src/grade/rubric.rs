@@ -1,29 +1,12 @@
 //! The headings under which a person gives points, beside those from the tests.
 
-use super::names;
+use super::{names, override_columns};
 use crate::base::diagnostic::Result;
 use crate::base::text;
 use crate::problem::Yaml;
 use crate::testset::problem_list::number_within;
 
 const MAX_POINTS: f64 = 1e6;
-/// The other columns of `overrides.csv`, [squashed](names::squash).
-const TAKEN: [&str; 14] = [
-    "",
-    "studentid",
-    "id",
-    "student",
-    "name",
-    "problem",
-    "score",
-    "reason",
-    "file",
-    "adjustment",
-    "adjust",
-    "comment",
-    "comments",
-    "feedback",
-];
 
 #[derive(Clone, Default)]
 pub struct Rubric {
@@ -48,10 +31,13 @@ impl Rubric {
         for entry in yaml.entries()? {
             let name = text::escape_line(entry.key().as_bytes());
             let title = names::squash(&name);
-            let max_points = number_within(entry, 0.0, MAX_POINTS)?;
+            let max_points = points(entry)?;
             if title == "tests" {
                 rubric.tests = Some(max_points);
-            } else if TAKEN.contains(&title.as_str()) || rubric.position(&name).is_some() {
+            } else if title.is_empty()
+                || override_columns::is_taken(&title)
+                || rubric.position(&name).is_some()
+            {
                 let error = entry.error(format!("`{name}` can't be a heading"));
                 let cause = "each heading is a column of overrides.csv, which has one of that name";
                 return Err(error.cause(cause).fix("give it another name"));
@@ -93,4 +79,8 @@ impl Rubric {
             _ => score,
         }
     }
+}
+
+pub fn points(yaml: &Yaml) -> Result<f64> {
+    number_within(yaml, 0.0, MAX_POINTS)
 }

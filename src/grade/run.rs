@@ -187,7 +187,10 @@ fn read_class(intake: &Intake, request: &GradeRequest) -> Result<Class> {
     // The teacher's own files may lie among the submissions.
     let settings = &request.settings;
     let starters = settings.problems.iter().flat_map(|listed| &listed.starters);
-    let inputs = starters.chain(&settings.roster).chain(&settings.archives);
+    let programs = (settings.problems.iter()).flat_map(|listed| listed.overrides.programs());
+    let inputs = (starters.chain(programs))
+        .chain(&settings.roster)
+        .chain(&settings.archives);
     let mut skip: Vec<PathBuf> = inputs.flat_map(|path| path.canonicalize()).collect();
     for problem in &intake.assignment.problems {
         skip.push(problem.prepared.root.clone());

@@ -4,16 +4,14 @@ use std::path::{Path, PathBuf};
 
 use super::Reveal;
 use super::deadline::keys::DeadlineSettings;
-use super::rubric::Rubric;
+use super::rubric::{Rubric, points};
 use crate::base::diagnostic::Result;
 use crate::problem::Yaml;
 pub use crate::testset::listed_rules::percentage;
+use crate::testset::listed_rules::share;
 use crate::testset::prepare::Overrides;
-use crate::testset::problem_list::{
-    ListEntry, ProblemList, Reader, number_within, string, strings,
-};
+use crate::testset::problem_list::{ListEntry, ProblemList, Reader, string, strings};
 
-const MAX_POINTS: f64 = 1e6;
 const REVEALS: [(&str, Reveal); 4] = [
     ("score", Reveal::Score),
     ("verdicts", Reveal::Verdicts),
@@ -93,7 +91,6 @@ impl Settings {
                 .error("only some problems have a `weight`");
             return Err(error.fix("give every problem one, or none"));
         }
-        let share = |yaml: &Yaml| percentage(yaml.text()?).map_err(|what| yaml.expected(&what));
         Ok(Self {
             title: file.read("title", string)?.or(file.read("name", string)?),
             points: file.read("points", points)?,
@@ -131,8 +128,4 @@ impl Listed {
             overrides: entry.overrides.clone(),
         })
     }
-}
-
-fn points(yaml: &Yaml) -> Result<f64> {
-    number_within(yaml, 0.0, MAX_POINTS)
 }

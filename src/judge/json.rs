@@ -92,12 +92,15 @@ pub struct RulesJson<'a> {
     any_exit_code: bool,
     calls: bool,
     comparison: &'a [String],
+    checker: Option<String>,
+    interactor: Option<String>,
 }
 
 #[cfg(feature = "grade")]
 impl<'a> From<&'a Problem> for RulesJson<'a> {
     fn from(problem: &'a Problem) -> Self {
         let rules = &problem.rules;
+        let name = |it: &crate::problem::Checker| crate::base::files::name_of(&it.program.path);
         Self {
             languages: &rules.languages,
             flags: &rules.flags,
@@ -108,6 +111,8 @@ impl<'a> From<&'a Problem> for RulesJson<'a> {
             any_exit_code: rules.any_exit_code,
             calls: rules.calls.is_some(),
             comparison: problem.compare_flags(),
+            checker: problem.checkers.first().map(name),
+            interactor: problem.interactor.as_ref().map(name),
         }
     }
 }

@@ -26,6 +26,20 @@ impl GivenCheckers {
         self.checker.as_deref().or(self.interactor.as_deref())
     }
 
+    /// These, and for the rest what a file says.
+    pub fn over(self, listed: &Self) -> Self {
+        // The file's convention is that of the file's programs.
+        let protocol = match self.last() {
+            Some(_) => self.protocol,
+            None => listed.protocol,
+        };
+        Self {
+            checker: self.checker.or(listed.checker.clone()),
+            interactor: self.interactor.or(listed.interactor.clone()),
+            protocol,
+        }
+    }
+
     /// Refuses to judge several problems by one program.
     #[cfg(feature = "grade")]
     pub fn check_count(&self, problems: usize) -> Result<()> {
@@ -35,7 +49,7 @@ impl GivenCheckers {
         Err(Diagnostic::input(format!(
             "--checker and --interactor are for one problem, and the file lists {problems}"
         ))
-        .fix("put the program in its problem's output_validator/ folder"))
+        .fix("name the program under its problem, with the key `checker` or `interactor`"))
     }
 
     pub fn apply(&self, problem: &mut Problem) -> Result<()> {

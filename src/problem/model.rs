@@ -101,16 +101,6 @@ impl Problem {
         }
     }
 
-    /// A phrase for each of a course's rules, and one for the comparison.
-    #[cfg(feature = "grade")]
-    pub fn describe_rules(&self) -> Vec<String> {
-        let mut phrases = self.rules.describe();
-        if !self.compare_flags().is_empty() {
-            phrases.push(format!("comparison: {}", self.compare_flags().join(" ")));
-        }
-        phrases
-    }
-
     /// A bare function where there is a signature and the language has function style; else a whole program.
     pub fn starter(&self, language: &str) -> Result<String> {
         let signature = self

@@ -14,7 +14,7 @@ use crate::judge::compare::Rules;
 use crate::language::Language;
 use crate::language::lexer::is_word_character;
 use crate::language::syntax::Syntax;
-use crate::problem::{Calls, CourseRules, Problem, Yaml};
+use crate::problem::{Calls, CourseRules, GivenCheckers, Problem, Protocol, Yaml};
 
 /// The keys that bind a student's program, and never the jury's.
 pub(super) const RULE_KEYS: [&str; 6] = [
@@ -26,7 +26,7 @@ pub(super) const RULE_KEYS: [&str; 6] = [
     "memory_leaks",
 ];
 /// The keys that say how any program is run and its output compared.
-pub(super) const JUDGING_KEYS: [&str; 18] = [
+pub(super) const JUDGING_KEYS: [&str; 21] = [
     "time_limit",
     "memory_limit",
     "output_limit",
@@ -43,6 +43,9 @@ pub(super) const JUDGING_KEYS: [&str; 18] = [
     "output_file",
     "any_exit_code",
     "reference",
+    "checker",
+    "interactor",
+    "convention",
     "calls",
     "setup",
 ];
@@ -140,19 +143,41 @@ impl<'a> Entry<'a> {
             "" => Ok(()),
             pattern => add(yaml, &["pattern", pattern]),
         })?;
-        self.read("any_order", |yaml| {
-            let flag = match yaml.flag() {
-                Ok(false) => return Ok(()),
-                Ok(true) => "any_order",
-                Err(_) => yaml.choice(&[
-                    ("true", "any_order"),
-                    ("lines", "any_line_order"),
-                    ("tokens", "any_token_order"),
-                ])?,
-            };
-            add(yaml, &[flag])
+        // Whether this goes with the others depends on the kind of problem, so it is not tried.
+        let order = self.read("any_order", |yaml| match yaml.flag() {
+            Ok(is_on) => Ok(is_on.then_some("any_order")),
+            Err(_) => yaml.choice(&[
+                ("true", Some("any_order")),
+                ("lines", Some("any_line_order")),
+                ("tokens", Some("any_token_order")),
+            ]),
         })?;
+        flags.extend(order.flatten().map(String::from));
         Ok(flags)
+    }
+
+    pub fn checkers(&self) -> Result<GivenCheckers> {
+        let conventions = [("testlib", Protocol::Testlib), ("icpc", Protocol::Icpc)];
+        let given = GivenCheckers {
+            checker: self.path("checker")?,
+            interactor: self.path("interactor")?,
+            protocol: self.read("convention", |yaml| yaml.choice(&conventions))?,
+        };
+        let program = self.both("interactor").chain(self.both("checker")).last();
+        match (program, self.both("convention").last()) {
+            (Some(program), _) if !self.compare_flags()?.is_empty() => {
+                let key = program.key();
+                let error = program.error(format!("the `{key}` decides what is right"));
+                Err(error
+                    .cause("so a key such as `tolerance` or `pattern` would have no effect")
+                    .fix("move the comparison's keys under the problems that need them"))
+            }
+            (None, Some(convention)) => {
+                let error = convention.error("`convention` is for a `checker` or an `interactor`");
+                Err(error.fix("put it beside one, or remove it"))
+            }
+            _ => Ok(given),
+        }
     }
 
     pub fn rules(&self) -> Result<ListedRules> {
@@ -227,10 +252,6 @@ impl ListedRules {
     pub(super) fn apply(&self, cx: &Context, problem: &mut Problem) -> Result<()> {
         let mut rules = self.resolve(cx)?;
         rules.calls = rules.calls.or(problem.rules.calls.take());
-        if rules.calls.is_some() && (problem.interactor.is_some() || problem.signature.is_some()) {
-            let message = format!("the tests of `{}` can't be Python calls", problem.id);
-            return Err(Diagnostic::input(message).cause("it has an interactor or a signature"));
-        }
         let mut allowed = rules
             .languages
             .iter()

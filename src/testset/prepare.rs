@@ -62,6 +62,12 @@ impl Overrides {
         Ok(unused)
     }
 
+    /// The user's own programs, which are no student's work.
+    pub fn programs(&self) -> impl Iterator<Item = &PathBuf> {
+        let checkers = [&self.checkers.checker, &self.checkers.interactor];
+        checkers.into_iter().flatten().chain(&self.reference)
+    }
+
     pub fn apply(&self, problem: &mut Problem) -> Result<()> {
         let limits = &mut problem.limits;
         limits.cpu_ms = self.time_limit_ms.unwrap_or(limits.cpu_ms);
@@ -86,6 +92,11 @@ impl Overrides {
             }];
         }
         self.checkers.apply(problem)?;
+        let has_own_driver = problem.interactor.is_some() || problem.signature.is_some();
+        if problem.rules.calls.is_some() && has_own_driver {
+            let message = format!("the tests of `{}` can't be Python calls", problem.id);
+            return Err(Diagnostic::input(message).cause("it has an interactor or a signature"));
+        }
         if !self.compare_flags.is_empty() && !problem.compares() {
             return Err(
                 Diagnostic::input(format!("`{}` has a checker of its own", problem.id))

@@ -301,6 +301,7 @@ impl ListEntry {
                 input_file: entry.file_name("input_file")?,
                 output_file: entry.file_name("output_file")?,
                 rules: entry.rules()?,
+                checkers: entry.checkers()?,
                 ..Overrides::default()
             },
         })
@@ -448,9 +449,14 @@ mod tests {
             ("problems: [p]\npattern: 'a('", "unclosed group"),
             ("problems: [p]\npattern: '(.*)'", "fits an empty output"),
             (
-                "tolerance: 0.1\nany_order: yes\nproblems: [p]",
+                "numbers_only: yes\npattern: a\nproblems: [p]",
                 "can't be combined",
             ),
+            (
+                "tolerance: 0.1\nproblems: [{problem: p, checker: c.py}]",
+                "`checker` decides",
+            ),
+            ("problems: [p]\nconvention: icpc", "is for a `checker`"),
             ("problems:\n- {label: A}", "has no `problem`"),
             (
                 "problems:\n- {problem: p, time_limit: 0}",

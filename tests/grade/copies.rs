@@ -131,7 +131,7 @@ fn earlier_years_are_compared_and_never_graded() {
     desk.grade(&[&["tests", "course/2030"], &archives[..]].concat())
         .exits(0)
         .says("old (2028)")
-        .says("could be read of essay");
+        .says("could be read of `essay`");
     let results = desk.results();
     assert_eq!(
         groups(&results["similar"]),

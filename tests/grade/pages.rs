@@ -59,7 +59,10 @@ fn the_report_sorts_filters_and_shows_every_name_as_text() {
     browser.follow("bo #1?");
     browser.wait_for_text("h1", "bo #1?");
     browser.run("history.back()");
-    browser.wait_until("document.querySelector('#filter')?.value === 'wa'");
+    // The browser may put the box's text back before the page's script has run.
+    browser.wait_until(
+        "document.readyState === 'complete' && document.querySelector('#filter')?.value === 'wa'",
+    );
     assert_eq!(names(), ["bo #1?", "<script>"]);
     browser.post("/refresh", serde_json::json!({}));
     assert_eq!(names(), ["bo #1?", "<script>"]);
@@ -86,6 +89,7 @@ fn the_report_sorts_filters_and_shows_every_name_as_text() {
     browser.follow("←");
     browser.follow("bo #1?");
     assert_eq!(browser.text(".failure h3"), "First failure: 3");
+    assert_eq!(browser.texts(".failure .prose code"), ["-7653", "7655"]);
     browser.follow("←");
     browser.follow("Side by side");
     assert_eq!(browser.texts(".pair h2 a"), ["anwar", "Zoë"]);

@@ -19,7 +19,14 @@ fn a_rubrics_points_survive_a_regrade_and_come_before_the_late_penalty() {
     let desk = class();
     desk.grade(&["a.yaml", "class"])
         .exits(0)
-        .says("waits for your points for Code style, report");
+        .says("give points for Code style, report in 2 marks: `Ann`, `Bo`")
+        .never_says("For you to look at");
+    let results = desk.results();
+    assert_eq!(
+        results["attention"][0]["reason"],
+        "waits for your points for Code style, report"
+    );
+    assert_eq!(results["mistakes"][0]["students"][0], "Bo");
     assert_eq!(
         desk.grades("score judged_score max_score"),
         ["|30|40", "|20|40", "||40"]
@@ -36,7 +43,7 @@ fn a_rubrics_points_survive_a_regrade_and_come_before_the_late_penalty() {
     desk.write("out/overrides.csv", &sheet)
         .grade(&["a.yaml", "class"])
         .exits(0)
-        .says("waits for your points for report");
+        .says("give points for report in 1 mark: `Ann`");
     assert_eq!(desk.grades("score rubric_points"), ["|6", "21|7.5", "|"]);
     let feedback = desk.read("out/feedback/bo.txt");
     for words in [

@@ -151,6 +151,52 @@ fn prompts_wording_and_exit_codes_can_be_ignored() {
 }
 
 #[test]
+fn a_checker_and_an_interactor_reach_the_results_and_the_autograder() {
+    let desk = desk();
+    let near = "import sys\ngot, want = (int(open(name).read()) for name in sys.argv[2:4])\n\
+                sys.exit(0 if abs(got - want) <= 1 else 1)\n";
+    let talk = "import sys\nprint(open(sys.argv[1]).read(), flush=True)\n\
+                sys.exit(6 * 7 + (input() != open(sys.argv[2]).read().strip()))\n";
+    desk.write(
+        "week/a.yaml",
+        "problems:\n- {problem: ../tests, name: near, checker: near_check.py}\n\
+         - {problem: ../tests, name: talk, interactor: talk.py, convention: icpc}\n",
+    )
+    .write("week/near_check.py", near)
+    .write("week/talk.py", talk)
+    .write("week/ann/near.py", RIGHT.replace("+ b", "+ b + 1"))
+    .write("week/ann/talk.py", RIGHT)
+    .write("week/bo/near.py", WRONG)
+    .write("week/bo/talk.py", NEARLY)
+    .write("stub", "");
+    desk.grade(&["week/a.yaml", "week"]).exits(0);
+    assert_eq!(
+        desk.grades("student verdict"),
+        ["ann|AC", "ann|AC", "bo|WA", "bo|WA"]
+    );
+    let problems = &desk.results()["problems"];
+    assert_eq!(problems[0]["rules"]["checker"], "near_check.py");
+    assert_eq!(problems[1]["rules"]["interactor"], "talk.py");
+    assert!(
+        desk.read("out/index.html")
+            .contains("checker: near_check.py")
+    );
+    desk.expect("AC", &["week/a.yaml", "week/ann"]);
+
+    let export = "export week/a.yaml --problem near --format gradescope --binary stub --out a.zip";
+    desk.cairn(&Vec::from_iter(export.split(' '))).exits(0);
+    desk.write("week/near_check.py", near.replace("<= 1", "< 1"));
+    desk.grade(&["week/a.yaml", "week"])
+        .says("the tests or rules changed: AC → WA");
+
+    Reply::of(desk.program("unzip").args(["-q", "a.zip", "-d", "site"])).exits(0);
+    desk.write("one/sol.py", desk.read("week/ann/near.py"));
+    desk.grade(&["--autograder", "site/problem", "one"])
+        .exits(0);
+    assert_eq!(desk.results()["score"], 100.0);
+}
+
+#[test]
 fn at_home_each_file_is_judged_on_the_problem_that_it_is_named_after() {
     let desk = desk();
     desk.write(

@@ -198,4 +198,12 @@ fn an_assignments_rules_reach_the_worker() {
     ])
     .exits(0);
     assert_eq!(marks(&desk, "out", "verdict worker"), ["AC one", "CE one"]);
+
+    desk.write("a.yaml", "checker: words.sh\nproblems: [tests]\n")
+        .write("words.sh", "read word rest < \"$2\"\n[ \"$word\" = the ]\n");
+    desk.cairn(&[
+        "grade", "a.yaml", "class", "--out", "out", "--queue", &nats.url,
+    ])
+    .exits(0);
+    assert_eq!(marks(&desk, "out", "verdict worker"), ["AC one", "WA one"]);
 }

@@ -9,6 +9,7 @@ use jiff::{Span, SpanTotal, Timestamp, Unit, ZonedDateTime};
 pub use super::date_words::DateOrder;
 use super::date_words::{EXAMPLE, Pieces, not_a_date, unusable};
 use crate::base::diagnostic::{Diagnostic, Result};
+use crate::grade::csv_table;
 
 const MOST_DAYS: f64 = 366.0;
 
@@ -152,6 +153,19 @@ pub fn length(words: &str) -> Option<Span> {
     (0.0..=MOST_DAYS).contains(&days).then_some(span)
 }
 
+/// `2`, a spreadsheet's `2.0`, or `1.5 days`, which is one calendar day and twelve hours.
+pub fn days(words: &str) -> Option<Span> {
+    let days = number_of_days(words).filter(|days| (0.0..=MOST_DAYS).contains(days))?;
+    let minutes = (days.fract() * 24.0 * 60.0).round();
+    Some(Span::new().days(days as i64).minutes(minutes as i64))
+}
+
+pub fn number_of_days(words: &str) -> Option<f64> {
+    let words = words.trim().to_lowercase();
+    let number = words.trim_end_matches("days").trim_end_matches("day");
+    csv_table::number(number.trim_end())
+}
+
 /// As the reports show a moment: `2030-03-01 20:00 CET`.
 pub fn show(moment: &ZonedDateTime) -> String {
     let format = if moment.second() == 0 {
@@ -236,6 +250,14 @@ mod tests {
             let error = in_berlin(words).expect_err(words).to_string();
             assert!(error.contains(cause), "{words}: {error}");
         }
+    }
+
+    #[test]
+    fn a_number_of_days_may_have_a_fraction() {
+        for (words, span) in [("2", "2d"), ("2.0", "2d"), ("1,5 Days", "1d 720m")] {
+            assert_eq!(format!("{:#}", days(words).unwrap()), span);
+        }
+        assert!(days("-1").is_none() && days("47563").is_none());
     }
 
     #[test]

@@ -6,7 +6,7 @@ use super::dates::{self, Written};
 use super::policy::{LatePenalty, LatePolicy, Until};
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::problem::Yaml;
-use crate::testset::listed_rules::percentage;
+use crate::testset::listed_rules::{percentage, share};
 
 const PER_DAY: [&str; 6] = ["/day", "/d", "perday", "aday", "eachday", "daily"];
 const NEED_DUE: [&str; 3] = ["grace", "cutoff", "extensions"];
@@ -26,7 +26,6 @@ pub struct Extension {
 
 impl DeadlineSettings {
     pub fn read(file: &Yaml) -> Result<Self> {
-        let share = |yaml: &Yaml| percentage(yaml.text()?).map_err(|what| yaml.expected(&what));
         let penalty = |yaml: &Yaml| late_penalty(yaml.text()?).map_err(|what| yaml.expected(&what));
         let mut policy = LatePolicy {
             due: file.read("due", |yaml| {

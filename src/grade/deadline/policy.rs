@@ -31,7 +31,7 @@ pub enum Until {
 impl Until {
     /// A bare number is days. A date takes the zone and the time of day of `due`, if it has none.
     pub fn parse(words: &str, due: &ZonedDateTime, order: Option<DateOrder>) -> Result<Self> {
-        if let Some(span) = dates::length(words).or_else(|| dates::length(&format!("{words}d"))) {
+        if let Some(span) = dates::length(words).or_else(|| dates::days(words)) {
             return Ok(Self::After(span));
         }
         if words.matches(|it: char| it.is_ascii_digit()).count() < 4 {

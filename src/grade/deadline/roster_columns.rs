@@ -2,11 +2,11 @@
 
 use jiff::{Timestamp, ZonedDateTime};
 
-use super::dates::{DateOrder, Written};
+use super::dates::{self, DateOrder, Written};
 use super::policy::{LatePolicy, Until};
 use super::timing::Timing;
 use crate::base::diagnostic::{Diagnostic, Result};
-use crate::grade::csv_table::{self, CsvTable, Row};
+use crate::grade::csv_table::{CsvTable, Row};
 use crate::grade::names;
 
 pub const DAYS_LATE: [&str; 2] = ["dayslate", "latedays"];
@@ -145,11 +145,7 @@ impl<'a> TimeColumns<'a> {
 
 /// A day that has begun counts. Work that came early is 0 days late.
 fn days_late(cell: &str) -> Result<u32> {
-    let number = cell
-        .trim_end_matches("days")
-        .trim_end_matches("day")
-        .trim_end();
-    match csv_table::number(number) {
+    match dates::number_of_days(cell) {
         Some(days) => Ok(days.ceil().clamp(0.0, MOST_DAYS) as u32),
         None => Err(Diagnostic::input(format!("`days late` is `{cell}`")).fix("write a number")),
     }

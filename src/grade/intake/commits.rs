@@ -17,7 +17,7 @@ use crate::grade::assignment::Assignment;
 use crate::grade::blob_store::BlobStore;
 use crate::grade::deadline::policy::LatePolicy;
 use crate::grade::deadline::timing::Timing;
-use crate::grade::lateness;
+use crate::grade::names;
 use crate::grade::student::{Class, GradedCommit, Repository, SkippedFile, Student, SubmittedFile};
 use crate::judge::Context;
 
@@ -51,7 +51,8 @@ pub fn read_repositories(
         }
     }
     let went_on = |student: &&Student| student.commits.iter().any(|it| it.later_commits > 0);
-    if let Some(names) = lateness::names(class.students.iter().filter(went_on)) {
+    if let Some(names) = names::first_few(class.students.iter().filter(went_on).map(|it| &*it.name))
+    {
         class.notices.push(format!(
             "commits after the deadline were not graded for {names}; \
              a student's `submitted` or `days late` in the roster takes them, as late work"

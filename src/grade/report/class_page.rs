@@ -62,6 +62,10 @@ impl<'a> ClassPage<'a> {
         Spread::of(self.gradebook)
     }
 
+    fn awaited(&self) -> Vec<String> {
+        attention::awaited_in_short(self.gradebook)
+    }
+
     fn concerns(&self) -> impl Iterator<Item = Concern<'a>> {
         attention::concerns(self.gradebook)
     }

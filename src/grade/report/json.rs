@@ -439,12 +439,14 @@ impl<'a> AuthorsJson<'a> {
 
 impl<'a> FindingsJson<'a> {
     fn new(gradebook: &'a Gradebook) -> Self {
-        let attention = attention::concerns(gradebook).map(|concern| ConcernJson {
-            student: concern.student,
-            problem: concern.problem,
-            status: concern.status,
-            reason: concern.reason,
-        });
+        let attention = attention::concerns(gradebook)
+            .chain(attention::awaited(gradebook))
+            .map(|concern| ConcernJson {
+                student: concern.student,
+                problem: concern.problem,
+                status: concern.status,
+                reason: concern.reason,
+            });
         let changes = gradebook.changes.iter().map(|change| ChangeJson {
             student: &change.student,
             problem: &change.problem,

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
 
-use super::attention::concerns;
+use super::attention::{awaited_in_short, concerns};
 use super::copy_links::{self, AuthorName};
 use super::dispute::{self, ShownDispute};
 use super::numbers::{points, points_or_dash};
@@ -28,14 +28,11 @@ pub fn summary(gradebook: &Gradebook, out: &Path) -> String {
         .collect();
     summary += &(headline(gradebook) + &counts(gradebook));
     let concerns = concern_rows(gradebook);
-    let warnings: Rows = gradebook
-        .warnings
-        .iter()
-        .map(|it| vec![one_line(it)])
-        .collect();
-    summary += &section("Warnings", &warnings, MOST_ROWS);
+    let awaited = sentence_rows(&awaited_in_short(gradebook));
+    summary += &section("Warnings", &sentence_rows(&gradebook.warnings), MOST_ROWS);
     summary += &section("Marks that moved", &change_rows(gradebook), usize::MAX);
     summary += &section("For you to look at", &concerns, MOST_ROWS);
+    summary += &section("Waiting for your points", &awaited, MOST_ROWS);
     summary += &section("Handed in nothing", &missing_rows(gradebook), MOST_ROWS);
     summary += &section("Shared mistakes", &mistake_rows(gradebook), MOST_PAIR_ROWS);
     summary += &section(
@@ -50,7 +47,7 @@ pub fn summary(gradebook: &Gradebook, out: &Path) -> String {
     summary.push('\n');
     summary += &style::field("marks", &path("grades.csv"));
     summary += &style::field("report", &path("index.html"));
-    if !concerns.is_empty() {
+    if !concerns.is_empty() || !awaited.is_empty() {
         let step = format!("in {}, then run this again", path("overrides.csv"));
         summary += &style::field("decide", &step);
     }
@@ -225,7 +222,11 @@ fn note_rows(gradebook: &Gradebook) -> Rows {
         let files = text::count(left_out, "file");
         notes.push(format!("the report lists {files} that no mark rests on"));
     }
-    notes.iter().map(|note| vec![one_line(note)]).collect()
+    sentence_rows(&notes)
+}
+
+fn sentence_rows(sentences: &[String]) -> Rows {
+    sentences.iter().map(|it| vec![one_line(it)]).collect()
 }
 
 /// The problem is named only where there are several.

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use super::model::{ClassTotals, DownloadName, SiteColumns, StudentTotal, is_id, some_names};
+use super::model::{ClassTotals, DownloadName, SiteColumns, StudentTotal, is_id};
 use crate::base::text;
 use crate::grade::csv_table::{self, CsvTable, CsvWriter, Row};
 use crate::grade::names;
@@ -188,15 +188,10 @@ pub fn import_notes(totals: &ClassTotals) -> Vec<String> {
             "the gradebook gives no maximum for `{title}`, so {TABLE_FILE} sets it to {own_points}"
         )),
     }
-    let excused: Vec<_> = totals
-        .students
-        .iter()
-        .filter(|it| column.excuses(it))
-        .collect();
-    if !excused.is_empty() {
+    let excused = totals.students.iter().filter(|it| column.excuses(it));
+    if let Some(names) = names::first_few(excused.map(|it| it.name)) {
         notes.push(format!(
-            "{TABLE_FILE} leaves out those who are excused: {}",
-            some_names(&excused)
+            "{TABLE_FILE} leaves out those who are excused: {names}"
         ));
     }
     notes

@@ -53,14 +53,3 @@ pub struct StudentTotal<'a> {
 pub fn is_id(word: &str) -> bool {
     !word.starts_with('0') && !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_digit())
 }
-
-/// The first few of some students' names.
-pub fn some_names(students: &[&StudentTotal]) -> String {
-    const MOST_NAMES: usize = 5;
-    let names = students.iter().map(|student| format!("`{}`", student.name));
-    let mut shown: Vec<String> = names.take(MOST_NAMES).collect();
-    if students.len() > MOST_NAMES {
-        shown.push(format!("and {} more", students.len() - MOST_NAMES));
-    }
-    shown.join(", ")
-}

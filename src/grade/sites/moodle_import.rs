@@ -5,7 +5,7 @@
 
 use std::io::{self, Write};
 
-use super::model::{ClassTotals, StudentTotal, some_names};
+use super::model::{ClassTotals, StudentTotal};
 use super::moodle::{self, PARTICIPANT, TABLE_FILE};
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::text;
@@ -51,9 +51,9 @@ pub fn write_table(totals: &ClassTotals, out: &mut dyn Write) -> io::Result<()> 
 pub fn notes(totals: &ClassTotals) -> Vec<String> {
     let mut notes = Vec::new();
     let mut note = |words: &str, test: &dyn Fn(&StudentTotal) -> bool| {
-        let students: Vec<_> = totals.students.iter().filter(|it| test(it)).collect();
-        if !students.is_empty() {
-            notes.push(format!("{TABLE_FILE} {words}: {}", some_names(&students)));
+        let students = totals.students.iter().filter(|it| test(it));
+        if let Some(names) = names::first_few(students.map(|it| it.name)) {
+            notes.push(format!("{TABLE_FILE} {words}: {names}"));
         }
     };
     note(

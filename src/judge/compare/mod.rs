@@ -9,6 +9,7 @@ mod decimal;
 mod extract;
 mod in_order;
 mod mismatch;
+mod nested;
 mod python_literal;
 mod python_values;
 mod rules;

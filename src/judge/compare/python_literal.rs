@@ -1,5 +1,7 @@
 //! Reads a Python value as `repr` writes it, or as a teacher types it. Nothing is evaluated.
 
+use std::cmp::Ordering;
+
 const MAX_DEPTH: usize = 200;
 
 #[derive(Clone, Debug, PartialEq, PartialOrd)]
@@ -35,6 +37,11 @@ impl Value {
         values.pop()
     }
 
+    /// No float here is a NaN, so the order is total.
+    pub fn total_cmp(&self, other: &Self) -> Ordering {
+        self.partial_cmp(other).unwrap_or(Ordering::Equal)
+    }
+
     pub fn holds_object(&self) -> bool {
         match self {
             Self::List(items) | Self::Tuple(items) | Self::Set(items) | Self::Dict(items) => {
@@ -62,9 +69,8 @@ impl Value {
     }
 }
 
-pub(super) fn sorted(mut values: Vec<Value>) -> Vec<Value> {
-    // No float here is a NaN, so the order is total.
-    values.sort_by(|a, b| a.partial_cmp(b).unwrap_or(std::cmp::Ordering::Equal));
+fn sorted(mut values: Vec<Value>) -> Vec<Value> {
+    values.sort_by(Value::total_cmp);
     values
 }
 

@@ -3,9 +3,12 @@
 //! The driver prints the value, or `raises NAME: why`. After that, each line that starts with `or`
 //! is another true way to say it: a `Counter` as a plain dictionary, an exception by its base class.
 
+use std::cmp::Ordering;
+
 use super::mismatch::Mismatch;
-use super::python_literal::{Value, sorted};
-use super::rules::{Order, Rules};
+use super::nested::{self, Nested};
+use super::python_literal::Value;
+use super::rules::Rules;
 use crate::base::text;
 
 const ALTERNATIVE: &str = "\nor ";
@@ -72,7 +75,9 @@ pub(super) fn compare(
     };
     let mut forms = forms(output).into_iter();
     let is_right = forms.any(|form| match (form, &expected) {
-        (Outcome::Returned(got), Outcome::Returned(want)) => is_same(got, want, rules),
+        (Outcome::Returned(got), Outcome::Returned(want)) => {
+            nested::matches(&got, want, nested::free_depth(rules), rules)
+        }
         (form, expected) => form == *expected,
     });
     if is_right {
@@ -115,33 +120,32 @@ pub(super) fn compare(
     }))
 }
 
-fn is_same(got: Value, want: &Value, rules: &Rules) -> bool {
-    match (got, want) {
-        (Value::List(got), Value::List(want)) | (Value::Tuple(got), Value::Tuple(want))
-            if rules.order != Order::Fixed =>
-        {
-            sorted(got) == sorted(want.clone())
+impl Nested for Value {
+    fn items_mut(&mut self) -> Option<&mut Vec<Self>> {
+        match self {
+            Self::List(items) | Self::Tuple(items) => Some(items),
+            _ => None,
         }
-        (got, want) => is_close(&got, want, rules),
     }
-}
 
-fn is_close(got: &Value, want: &Value, rules: &Rules) -> bool {
-    let all_close = |got: &[Value], want: &[Value]| {
-        got.len() == want.len() && got.iter().zip(want).all(|(a, b)| is_close(a, b, rules))
-    };
-    match (got, want) {
-        (&Value::Float(got), &Value::Float(want)) if got.is_finite() && want.is_finite() => {
-            let tokens = [got, want].map(|number| format!("{number:e}"));
-            got == want || rules.tolerates(got, want, tokens.each_ref().map(String::as_bytes))
+    fn order(&self, other: &Self) -> Ordering {
+        self.total_cmp(other)
+    }
+
+    fn matches_in_order(&self, want: &Self, rules: &Rules) -> bool {
+        match (self, want) {
+            (&Self::Float(got), &Self::Float(want)) if got.is_finite() && want.is_finite() => {
+                let tokens = [got, want].map(|number| format!("{number:e}"));
+                got == want || rules.tolerates(got, want, tokens.each_ref().map(String::as_bytes))
+            }
+            (Self::Set(got), Self::Set(want)) => nested::pair_up(got, want, rules),
+            (Self::List(got), Self::List(want))
+            | (Self::Tuple(got), Self::Tuple(want))
+            | (Self::Dict(got), Self::Dict(want)) => nested::all_match(got, want, rules),
+            (Self::Object(name, got), Self::Object(wanted, want)) => {
+                name == wanted && nested::all_match(got, want, rules)
+            }
+            _ => self == want,
         }
-        (Value::List(got), Value::List(want))
-        | (Value::Tuple(got), Value::Tuple(want))
-        | (Value::Set(got), Value::Set(want))
-        | (Value::Dict(got), Value::Dict(want)) => all_close(got, want),
-        (Value::Object(name, got), Value::Object(wanted, want)) => {
-            name == wanted && all_close(got, want)
-        }
-        _ => got == want,
     }
 }

@@ -106,8 +106,8 @@ impl Rules {
         if rules.as_values {
             return rules.checked_for_values();
         }
-        if rules.order != Order::Fixed && (rules.has_tolerance() || rules.spacing != Spacing::Free)
-        {
+        let needs_order = rules.has_tolerance() || rules.spacing != Spacing::Free;
+        if rules.order != Order::Fixed && needs_order && !rules.python_values {
             return Err(Diagnostic::input(
                 "any order can't be combined with a tolerance or exact spacing",
             )
@@ -147,6 +147,30 @@ impl Rules {
                 "a tolerance of {widest:e} accepts very wrong numbers; is a minus sign missing, as in 1e-6?"
             )
         })
+    }
+
+    /// A phrase for each rule, for reports.
+    #[cfg(feature = "grade")]
+    pub fn describe(&self) -> Vec<String> {
+        let switches = [
+            self.python_values.then_some("Python values, by type"),
+            self.case_sensitive.then_some("letter case counts"),
+            match self.spacing {
+                Spacing::Free => None,
+                Spacing::Lines => Some("whole lines count"),
+                Spacing::Exact => Some("all spacing counts"),
+            },
+            (self.order != Order::Fixed).then_some("any order"),
+        ];
+        let mut phrases = Vec::from_iter(switches.into_iter().flatten().map(String::from));
+        phrases.extend(self.extraction.as_ref().map(|it| match it {
+            Extraction::Numbers => "numbers only".into(),
+            Extraction::Pattern(regex) => format!("pattern: {regex}"),
+        }));
+        for (kind, limit) in [("absolute", self.absolute), ("relative", self.relative)] {
+            phrases.extend(limit.map(|limit| format!("{kind} tolerance: {limit:e}")));
+        }
+        phrases
     }
 
     /// Whether other judges' default validators know these rules.

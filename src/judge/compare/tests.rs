@@ -409,5 +409,20 @@ fn python_values_are_equal_by_type_and_content() {
     let tolerant = "python_values float_tolerance 1e-9";
     assert_eq!(message("[0.30000000000000004]", "[0.3]", tolerant), "");
     assert_ne!(message("1.0", "inf", tolerant), "");
-    assert_eq!(message("[2, 1]", "[1, 2]", "python_values any_order"), "");
+    let (rounded, exact) = ("(0.9999999999, 5), (1.0, 3)", "(1.0, 5), (1.0, 3)");
+    let in_set = |items| format!("{{{items}}}");
+    assert_eq!(message(in_set(rounded), in_set(exact), tolerant), "");
+    assert_eq!(
+        message(rounded, exact, &format!("{tolerant} any_order")),
+        ""
+    );
+    for (output, answer, order, is_right) in [
+        ("[2, 1]", "[1, 2]", "any_order", true),
+        ("(2, 1)", "[1, 2]", "any_order", false),
+        ("[[2, 1]]", "[[1, 2]]", "any_order", false),
+        ("[[2, 1]]", "[[1, 2]]", "any_token_order", true),
+    ] {
+        let fault = message(output, answer, &format!("python_values {order}"));
+        assert_eq!(fault.is_empty(), is_right, "{output} {order}");
+    }
 }

@@ -5,14 +5,13 @@ use std::io::{self, Read};
 
 use serde_json::{Number, Value};
 
-use super::rules::{Order, Rules};
+use super::nested::{self, Nested};
+use super::rules::Rules;
 use crate::base::text;
 
 /// An output may be this many times as long as its answer, and this much more, before it is not read.
 const MAX_GROWTH: u64 = 16;
 const SLACK_BYTES: u64 = 1 << 20;
-/// Rows that sort differently for their rounding are matched one by one, up to this many.
-const MAX_MATCHED: usize = 2000;
 const SHOWN_CHARACTERS: usize = 60;
 
 /// What is wrong with `output`, if anything is.
@@ -37,12 +36,8 @@ pub fn compare(
         return instead("what is not one value");
     };
 
-    let depth = match rules.order {
-        Order::Fixed => 0,
-        Order::Any | Order::AnyLines => 1,
-        Order::AnyTokens => usize::MAX,
-    };
-    let matches_at = |free_depth| matches(&got, &want, free_depth, rules);
+    let depth = nested::free_depth(rules);
+    let matches_at = |free_depth| nested::matches(&got, &want, free_depth, rules);
     if matches_at(depth) {
         return Ok(None);
     }
@@ -59,38 +54,39 @@ pub fn compare(
     Ok(Some(message))
 }
 
-/// The order is free in the outermost `free_depth` levels of lists.
-fn matches(got: &Value, want: &Value, free_depth: usize, rules: &Rules) -> bool {
-    if free_depth == 0 {
-        return matches_in_order(got, want, rules);
+impl Nested for Value {
+    fn items_mut(&mut self) -> Option<&mut Vec<Self>> {
+        self.as_array_mut()
     }
-    let (got, want) = (sorted(got, free_depth), sorted(want, free_depth));
-    let (Value::Array(got_items), Value::Array(want_items)) = (&got, &want) else {
-        return matches_in_order(&got, &want, rules);
-    };
-    let pairs = got_items.iter().zip(want_items);
-    let (mut extra, missing): (Vec<&Value>, Vec<&Value>) = pairs
-        .filter(|(got, want)| !matches_in_order(got, want, rules))
-        .unzip();
-    let has_partner = |want: &Value| {
-        let partner = extra
-            .iter()
-            .position(|got| matches_in_order(got, want, rules));
-        partner.map(|at| extra.remove(at)).is_some()
-    };
-    got_items.len() == want_items.len()
-        && missing.len() <= MAX_MATCHED
-        && missing.into_iter().all(has_partner)
-}
 
-fn matches_in_order(got: &Value, want: &Value, rules: &Rules) -> bool {
-    match (got, want) {
-        (Value::Array(got), Value::Array(want)) => {
-            let mut pairs = got.iter().zip(want);
-            got.len() == want.len() && pairs.all(|(got, want)| matches_in_order(got, want, rules))
+    fn order(&self, other: &Self) -> Ordering {
+        let rank = |value: &Self| match value {
+            Self::Null => 0,
+            Self::Bool(flag) => 1 + u8::from(*flag),
+            Self::Number(_) => 3,
+            Self::String(_) => 4,
+            Self::Array(_) => 5,
+            Self::Object(_) => 6,
+        };
+        match (self, other) {
+            (Self::Number(a), Self::Number(b)) => number_order(a, b),
+            (Self::String(a), Self::String(b)) => a.cmp(b),
+            (Self::Array(a), Self::Array(b)) => {
+                let mut orders = a.iter().zip(b).map(|(a, b)| a.order(b));
+                orders
+                    .find(|it| it.is_ne())
+                    .unwrap_or(a.len().cmp(&b.len()))
+            }
+            _ => rank(self).cmp(&rank(other)),
         }
-        (Value::Number(got), Value::Number(want)) => is_near(got, want, rules),
-        _ => got == want,
+    }
+
+    fn matches_in_order(&self, want: &Self, rules: &Rules) -> bool {
+        match (self, want) {
+            (Self::Array(got), Self::Array(want)) => nested::all_match(got, want, rules),
+            (Self::Number(got), Self::Number(want)) => is_near(got, want, rules),
+            _ => self == want,
+        }
     }
 }
 
@@ -124,43 +120,12 @@ fn number_order(a: &Number, b: &Number) -> Ordering {
     a.0.total_cmp(&b.0).then(a.1.cmp(&b.1))
 }
 
-fn sorted(value: &Value, depth: usize) -> Value {
-    let Some(items) = value.as_array().filter(|_| depth > 0) else {
-        return value.clone();
-    };
-    let mut items = Vec::from_iter(items.iter().map(|item| sorted(item, depth - 1)));
-    items.sort_by(order);
-    Value::Array(items)
-}
-
-fn order(a: &Value, b: &Value) -> Ordering {
-    let rank = |value: &Value| match value {
-        Value::Null => 0,
-        Value::Bool(flag) => 1 + u8::from(*flag),
-        Value::Number(_) => 3,
-        Value::String(_) => 4,
-        Value::Array(_) => 5,
-        Value::Object(_) => 6,
-    };
-    match (a, b) {
-        (Value::Number(a), Value::Number(b)) => number_order(a, b),
-        (Value::String(a), Value::String(b)) => a.cmp(b),
-        (Value::Array(a), Value::Array(b)) => {
-            let mut orders = a.iter().zip(b).map(|(a, b)| order(a, b));
-            orders
-                .find(|it| it.is_ne())
-                .unwrap_or(a.len().cmp(&b.len()))
-        }
-        _ => rank(a).cmp(&rank(b)),
-    }
-}
-
 /// `path` is the indices that lead to these two values.
 fn first_difference(got: &Value, want: &Value, path: String, rules: &Rules) -> String {
     let mut length_note = String::new();
     if let (Value::Array(got), Value::Array(want)) = (got, want) {
         let mut pairs = got.iter().zip(want);
-        match pairs.position(|(got, want)| !matches_in_order(got, want, rules)) {
+        match pairs.position(|(got, want)| !got.matches_in_order(want, rules)) {
             Some(at) if got.len() == want.len() => {
                 return first_difference(&got[at], &want[at], format!("{path}[{at}]"), rules);
             }
