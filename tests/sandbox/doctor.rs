@@ -80,3 +80,19 @@ fn a_level_that_cannot_be_had_falls_to_the_next_and_says_so_once() {
         );
     }
 }
+
+#[test]
+fn programs_run_on_a_kernel_that_gives_the_auxiliary_vector_only_in_proc() {
+    for rig in Rig::for_each_user() {
+        let host = rig.build("host");
+        rig.desk.test("1", "nothing 0", "done");
+        for level in GUARDED {
+            // An ordinary user may not be able to reach the binary by its name.
+            let binary = std::fs::File::open(BINARY).unwrap();
+            let mut command = rig.program(&host);
+            command.args(["no-auxv", "/dev/stdin", "--sandbox", level]);
+            command.args(["judge", "tests", "strain.c"]);
+            Reply::of(command.stdin(binary)).exits(0);
+        }
+    }
+}

@@ -75,6 +75,8 @@ pub enum IsolationSetup {
 impl IsolationSetup {
     pub fn begin(level: Isolation) -> io::Result<Self> {
         _ = rustix::thread::set_name(c"cairn-sandbox");
+        // Before Linux 6.4, rustix reads this from /proc/self/auxv, which closes with the helper's memory.
+        _ = rustix::param::page_size();
         // Should the machine run out of memory, a program is to go before the judge.
         _ = fs::write("/proc/self/oom_score_adj", "1000");
         if level != Isolation::Limits {
