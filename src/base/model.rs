@@ -43,6 +43,18 @@ pub enum Verdict {
 }
 
 impl Verdict {
+    #[cfg(feature = "web")]
+    pub(crate) const ALL: [Self; 8] = [
+        Self::Accepted,
+        Self::WrongAnswer,
+        Self::TimeLimit,
+        Self::MemoryLimit,
+        Self::OutputLimit,
+        Self::RuntimeError,
+        Self::CompileError,
+        Self::JudgeError,
+    ];
+
     /// Such as `AC`.
     pub fn code(self) -> &'static str {
         self.names().0

@@ -10,7 +10,7 @@ mod assignment;
 mod blob_store;
 mod copies;
 mod copy_check;
-mod csv_table;
+pub mod csv_table;
 pub mod deadline;
 mod dependencies;
 mod disputes;
@@ -56,7 +56,7 @@ mod student_lookup;
 mod teams;
 mod unused_settings;
 
-pub use self::enrolment::{Enrolled, Enrolment};
+pub use self::enrolment::Enrolment;
 pub use self::intake::{SentProgram, SentWork};
 pub use self::logins::fold_name;
 pub use self::reveal::Reveal;

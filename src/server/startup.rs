@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use super::contest::schedule::Phase;
 use super::contest::service::Overview;
-use super::contest::{Contest, ContestRules, Course, ORGANISER, RosterAccounts, clock};
+use super::contest::{Contest, ContestRules, Course, IssuedAccounts, ORGANISER, clock};
 use super::http::Site;
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::{style, text, user_folders};
@@ -88,9 +88,13 @@ pub fn start(cx: &Context, listener: &TcpListener, request: StartRequest) -> Res
         json.organiser_password = contest.set_up_organiser(chosen, request.reset_password)?;
         json.join_code = contest.join_code()?;
         notes += &match contest.enrol()? {
-            Some(accounts) => roster_note(&accounts),
+            Some(accounts) => accounts_note(&accounts),
             None => join_note(&json),
         };
+        if let Some(accounts) = contest.make_listed_accounts()? {
+            notes += &accounts_note(&accounts);
+        }
+        contest.watch_for_outages()?;
         notes += &organiser_note(&json);
         notes += &style::field("reach", &reach(address));
         if let Some(course) = &course {
@@ -120,9 +124,9 @@ fn local_url(mut address: SocketAddr) -> String {
     format!("http://{address}")
 }
 
-fn roster_note(accounts: &RosterAccounts) -> String {
+fn accounts_note(accounts: &IssuedAccounts) -> String {
     let file = style::name(accounts.file.to_string_lossy());
-    let words = match (accounts.students, accounts.new) {
+    let words = match (accounts.accounts, accounts.new) {
         (all, 0) => format!("{all}, as before"),
         (all, new) if all == new => format!("{all}; hand out the passwords in {file}"),
         (all, new) => format!("{all}; the passwords of the {new} new are at the end of {file}"),
@@ -171,6 +175,10 @@ fn clock_state(overview: &Overview) -> String {
         (Phase::Before, Some(left)) => format!("starts in {left}"),
         (Phase::Before, None) => "waits for Start on the organiser's page".into(),
         (Phase::Running, Some(left)) => format!("running, with {left} left"),
+        (Phase::Ended, _) if overview.interrupted => {
+            "the server was down at the end; resume or end the contest on the organiser's page"
+                .into()
+        }
         (Phase::Ended, _) => {
             "ended; a new contest needs a new start and a new --data folder".into()
         }

@@ -58,6 +58,8 @@ const FILE_KEYS: Keys = &[
     ("open_tests", Kind::Contest),
     ("public_scoreboard", Kind::Contest),
     ("join_code", Kind::Contest),
+    ("accounts", Kind::Contest),
+    ("ghosts", Kind::Contest),
     ("languages", Kind::Both),
     ("limits", Kind::Contest),
 ];

@@ -89,6 +89,8 @@ document.addEventListener("submit", async (event) => {
   event.preventDefault();
   const fields = fieldsOf(form, button);
   if (form.ariaBusy || !isConfirmed(form, button, fields)) return;
+  // Whoever has agreed to that means to replace the answer that came first.
+  if ("outdated" in form.dataset) delete fields.seen;
   form.ariaBusy = "true";
   button?.setAttribute("aria-disabled", "true");
   try {

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::server::{CODE, FRAGILE, HIDDEN, LEAKY, PASSWORD, Person, RIGHT, Server, contest};
+use super::server::{CODE, HIDDEN, LEAKY, PASSWORD, RIGHT, Server, contest};
 
 #[test]
 fn ioi_scoring_adds_the_best_of_each_subtask_and_the_csv_keeps_names_as_text() {
@@ -71,66 +71,6 @@ fn a_personal_clock_starts_when_its_owner_says_and_shows_rivals_at_the_same_mome
     assert!(
         board["elapsed_ms"].as_i64().unwrap() >= solved_at,
         "{board}"
-    );
-}
-
-fn rejudge(organiser: &Person, scope: Value) -> (String, Value) {
-    let route = format!(
-        "/api/organiser/rejudges/{}",
-        organiser.post("/api/organiser/rejudges", scope).ok()["id"]
-    );
-    let preview = organiser.wait(&route, |preview| preview["done"] == preview["total"]);
-    (route, preview)
-}
-
-#[test]
-fn a_rejudge_changes_nothing_until_applied_and_a_judge_error_keeps_the_earlier_result() {
-    let desk = contest("");
-    let server = Server::start(&desk);
-    let (organiser, otter) = (server.organiser(), server.join("Otter"));
-    organiser.clock("start");
-    otter.solve("A", FRAGILE);
-    desk.write("pebbles/data/secret/minus.in", "-1 1\n")
-        .write("pebbles/data/secret/minus.ans", "0\n");
-    let (route, preview) = rejudge(&organiser, json!({ "problem": "A", "verdict": "AC" }));
-    assert_eq!(
-        [
-            &preview["changes"][0]["new"]["verdict"],
-            &preview["moves"][0]["name"]
-        ],
-        ["WA", "Otter"]
-    );
-    organiser.post("/api/organiser/rejudges", json!({})).is(409);
-    organiser.post(&format!("{route}/discard"), json!({})).ok();
-    organiser.post(&format!("{route}/apply"), json!({})).is(409);
-    assert_eq!(otter.standings(), ["1 Otter 1"]);
-
-    desk.write(
-        "pebbles/output_validator/check.py",
-        format!("raise SystemExit('broken on {HIDDEN}')\n"),
-    );
-    let (route, preview) = rejudge(&organiser, json!({ "submission": 1 }));
-    assert_eq!(
-        (&preview["changes"], &preview["errors"][0]["new"]["verdict"]),
-        (&json!([]), &json!("JE"))
-    );
-    organiser.post(&format!("{route}/apply"), json!({})).ok();
-    assert_eq!(otter.standings(), ["1 Otter 1"]);
-
-    // A new submission meets the broken checker. It waits, at no cost, for a restart with a mended one.
-    let heron = server.join("Heron");
-    assert_eq!(heron.solve("A", RIGHT)["verdict"], "JE");
-    heron.get("/api/submissions/2").hides(&[HIDDEN]);
-    organiser.get("/submissions/2").says("broken on");
-    assert_eq!(
-        heron.get("/api/scoreboard").ok()["rows"][1]["cells"][0]["pending"],
-        1
-    );
-    drop(server);
-    std::fs::remove_dir_all(desk.path("pebbles/output_validator")).unwrap();
-    assert_eq!(
-        Server::start(&desk).organiser().result(&json!(2))["verdict"],
-        "AC"
     );
 }
 

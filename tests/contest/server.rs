@@ -58,6 +58,19 @@ pub fn contest(rules: &str) -> Desk {
     desk
 }
 
+/// A contest whose accounts are two teams and a judge, with the ids 2 to 4.
+pub fn contest_of_teams(rules: &str) -> Desk {
+    let desk = contest(&format!("accounts: teams.csv\n{rules}"));
+    let table = format!(
+        "Team,Login,Password,University,Category,Role\n\
+         Otters,otter,{PASSWORD},River College,Juniors,\n\
+         <b>Herons</b>,heron,{PASSWORD},Marsh School,Seniors,team\n\
+         Judge Owl,owl,{PASSWORD},,,Judge\n"
+    );
+    desk.write("teams.csv", table);
+    desk
+}
+
 /// Killed with SIGKILL when dropped.
 pub struct Server {
     child: Child,
@@ -109,6 +122,11 @@ impl Server {
 
     pub fn organiser(&self) -> Person {
         self.enter("/api/login", "organiser")
+    }
+
+    /// For an account that has the usual password.
+    pub fn log_in(&self, login: &str) -> Person {
+        self.enter("/api/login", login)
     }
 
     fn enter(&self, route: &str, name: &str) -> Person {

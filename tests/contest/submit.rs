@@ -1,6 +1,9 @@
 //! `cairn submit`.
 
-use super::server::{CODE, HIDDEN, LEAKY, PASSWORD, RIGHT, Server, contest};
+use std::io::{BufRead, BufReader};
+use std::process::Stdio;
+
+use super::server::{CODE, HIDDEN, LEAKY, PASSWORD, RIGHT, Server, contest, contest_of_teams};
 use crate::common::Reply;
 
 #[test]
@@ -57,4 +60,60 @@ fn submit_joins_once_and_then_remembers_the_server() {
     desk.cairn(&["submit", "B", "b.c", "--no-wait"])
         .exits(0)
         .says("/submissions/5");
+}
+
+/// Adds TLS in front of the port that it is given, prints its own, and ends with its input.
+const PROXY: &str = r#"
+import asyncio, ssl, sys
+async def copy(reader, writer):
+    while data := await reader.read(65536):
+        writer.write(data)
+    writer.close()
+async def serve(reader, writer):
+    inner_reader, inner_writer = await asyncio.open_connection("127.0.0.1", sys.argv[1])
+    await asyncio.gather(copy(reader, inner_writer), copy(inner_reader, writer))
+async def main():
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    context.load_cert_chain("site.pem", "site.key")
+    server = await asyncio.start_server(serve, "127.0.0.1", 0, ssl=context)
+    print(server.sockets[0].getsockname()[1], flush=True)
+    await asyncio.to_thread(sys.stdin.read)
+asyncio.run(main())
+"#;
+
+#[test]
+fn submit_speaks_https_to_a_server_whose_certificate_it_can_check() {
+    let desk = contest_of_teams("");
+    let server = Server::start(&desk);
+    server.organiser().clock("start");
+    let make = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -days 2 -subj /CN=site \
+                -addext subjectAltName=IP:127.0.0.1 -addext basicConstraints=CA:FALSE \
+                -keyout site.key -out site.pem";
+    Reply::of(desk.program("openssl").args(make.split_whitespace())).exits(0);
+    let mut proxy = desk.program("python3");
+    proxy.args(["-c", PROXY, server.url.rsplit(':').next().unwrap()]);
+    let streams = proxy
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::null());
+    let mut proxy = streams.spawn().unwrap();
+    let mut lines = BufReader::new(proxy.stdout.take().unwrap()).lines();
+    let url = format!("https://127.0.0.1:{}", lines.next().unwrap().unwrap());
+
+    desk.write("right.py", RIGHT);
+    let submit = |more: &[&str]| {
+        desk.command(&[&["submit", "A", "right.py", "--name", "OTTER"], more].concat())
+    };
+    let mut first = submit(&["--server", &format!("{url}/problems/A")]);
+    Reply::of(first.env("CAIRN_PASSWORD", PASSWORD))
+        .exits(2)
+        .says("SSL_CERT_FILE");
+    Reply::of(first.env("SSL_CERT_FILE", "site.pem"))
+        .exits(0)
+        .says("accepted");
+    Reply::of(submit(&["--no-wait"]).env("SSL_CERT_FILE", "site.pem"))
+        .exits(0)
+        .says(&format!("{url}/submissions/2"));
+    drop(proxy.stdin.take());
+    proxy.wait().unwrap();
 }

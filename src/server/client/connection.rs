@@ -3,12 +3,14 @@
 //! A request that gets no answer is sent again for a while, so that a server's
 //! restart loses nothing. A submission's key makes that safe.
 
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 use ureq::http::StatusCode;
+use ureq::tls::{Certificate, RootCerts, TlsConfig};
 
 use crate::base::diagnostic::{Diagnostic, Result};
 
@@ -24,27 +26,32 @@ pub struct Connection {
 }
 
 impl Connection {
-    /// `address` may be any page of the server, with or without `http://`.
+    /// `address` may be any page of the server. With no scheme, it is `http://`.
     pub fn new(address: &str) -> Result<Self> {
-        if address.starts_with("https://") {
-            return Err(Diagnostic::input("`cairn submit` speaks plain HTTP only")
-                .fix("submit in the browser, or call the API with curl"));
-        }
-        let host = address
+        let (scheme, rest) = address
             .trim()
-            .trim_start_matches("http://")
-            .split('/')
-            .next()
-            .unwrap_or_default();
+            .split_once("://")
+            .unwrap_or(("http", address.trim()));
+        let scheme = scheme.to_ascii_lowercase();
+        let host = rest.split('/').next().unwrap_or_default();
+        let tls = match scheme.as_str() {
+            "http" => TlsConfig::default(),
+            "https" => tls_config(),
+            _ => {
+                let error = Diagnostic::input(format!("`{address}` is not a server's address"));
+                return Err(error.fix("start it with http:// or https://"));
+            }
+        };
         let config = ureq::Agent::config_builder()
             .http_status_as_error(false)
             .proxy(None)
+            .tls_config(tls)
             .max_redirects(0);
         let config = config
             .timeout_connect(Some(Duration::from_secs(5)))
             .timeout_global(Some(RETRY_FOR / 2));
         Ok(Self {
-            address: format!("http://{host}"),
+            address: format!("{scheme}://{host}"),
             token: None,
             agent: config.build().into(),
             has_answered: false,
@@ -75,7 +82,11 @@ impl Connection {
                 }
                 Err(error) => {
                     let message = format!("can't reach a cairn server at {}", self.address);
-                    let fix = "give the organiser's address with --server, or start one with `cairn serve`";
+                    let fix = if error.to_string().contains("certificate") {
+                        "check the address; if the organiser has their own authority, name its PEM file in SSL_CERT_FILE"
+                    } else {
+                        "give the organiser's address with --server, or start one with `cairn serve`"
+                    };
                     return Err(Diagnostic::input(message).cause(error).fix(fix));
                 }
             }
@@ -114,6 +125,10 @@ impl Connection {
                 .header("authorization", &bearer)
                 .call()?,
         };
+        // What a proxy says while the server behind it restarts.
+        if let status @ 502..=504 = reply.status().as_u16() {
+            return Err(ureq::Error::StatusCode(status));
+        }
         Ok((reply.status(), reply.body_mut().read_to_vec()?))
     }
 
@@ -122,6 +137,24 @@ impl Connection {
             "{} is not a server that this cairn can talk to",
             self.address
         );
-        Diagnostic::input(message).fix("check the address and its port")
+        Diagnostic::input(message)
+            .fix("check the address, its port, and whether it starts with https://")
     }
+}
+
+/// Trusts the system's authorities, or those that `SSL_CERT_FILE` or `SSL_CERT_DIR` names.
+#[expect(
+    deprecated,
+    reason = "the queue uses ring too, and its successor is slow to build"
+)]
+fn tls_config() -> TlsConfig {
+    let roots = rustls_native_certs::load_native_certs().certs;
+    let roots: Vec<_> = roots
+        .iter()
+        .map(|der| Certificate::from_der(der).to_owned())
+        .collect();
+    TlsConfig::builder()
+        .unversioned_rustls_crypto_provider(Arc::new(rustls::crypto::ring::default_provider()))
+        .root_certs(RootCerts::new_with_certs(&roots))
+        .build()
 }

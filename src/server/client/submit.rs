@@ -11,6 +11,7 @@ use super::report::{RemoteSubmission, SubmitReport};
 use super::sessions::StoredSessions;
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::{rng, text};
+use crate::grade::fold_name;
 use crate::language::Source;
 use crate::server::contest::service::SubmissionRequest;
 use crate::server::contest::{Credentials, SourceFile};
@@ -42,6 +43,8 @@ struct RemoteLimits {
 #[derive(Deserialize)]
 struct RemoteUser {
     name: String,
+    /// An older server sends none.
+    login: Option<String>,
 }
 
 #[derive(Deserialize)]
@@ -69,7 +72,9 @@ impl Client {
     pub fn needs_login(&self, name: Option<&str>) -> bool {
         match &self.contest.user {
             _ if self.contest.phase == "practice" => false,
-            Some(user) => name.is_some_and(|name| name.to_lowercase() != user.name.to_lowercase()),
+            Some(user) => name.is_some_and(|name| {
+                fold_name(name) != fold_name(user.login.as_ref().unwrap_or(&user.name))
+            }),
             None => true,
         }
     }

@@ -75,8 +75,11 @@ impl TestDetails {
 }
 
 impl Access<'_> {
+    /// The organiser or a judge: they see the same.
     pub fn is_organiser(&self) -> bool {
-        self.user.as_ref().is_some_and(|user| user.organiser)
+        self.user
+            .as_ref()
+            .is_some_and(|user| user.organiser && !user.suspended)
     }
 
     /// Whether this viewer has a clock of their own.
@@ -157,14 +160,22 @@ impl Access<'_> {
         }
     }
 
+    /// Answering, rejudging and the unfrozen scoreboard.
+    pub fn jury(&self) -> RequestResult<&User> {
+        let refusal =
+            || RequestError::Forbidden("Only the organiser and judges may do that.".into());
+        Some(self.member()?)
+            .filter(|user| user.organiser)
+            .ok_or_else(refusal)
+    }
+
+    /// The clock, the reveal, accounts and backups.
     pub fn organiser(&self) -> RequestResult<()> {
-        let allowed = self.member()?.organiser;
-        if allowed {
-            Ok(())
-        } else {
-            Err(RequestError::Forbidden(
+        match self.member()? {
+            user if user.organiser && !user.judge => Ok(()),
+            _ => Err(RequestError::Forbidden(
                 "Only the organiser may do that.".into(),
-            ))
+            )),
         }
     }
 
@@ -191,6 +202,9 @@ impl Access<'_> {
             Phase::Ended if self.rules.course.is_some() => Err(RequestError::Forbidden(
                 "The deadline has passed, and no more work is taken.".into(),
             )),
+            Phase::Ended if self.schedule.interrupted => Err(RequestError::Forbidden(
+                "The server was down at the end. Wait for the organiser to resume or end the contest.".into(),
+            )),
             Phase::Ended if !self.rules.upsolving => {
                 Err(RequestError::Forbidden("The contest is over.".into()))
             }
@@ -208,7 +222,7 @@ impl Access<'_> {
     pub fn sees_solutions(&self) -> bool {
         self.rules.practice
             || self.is_organiser()
-            || (self.rules.open_tests && self.phase() == Phase::Ended)
+            || (self.rules.open_tests && self.phase() == Phase::Ended && !self.schedule.interrupted)
     }
 
     /// Why something of ours or the problem's failed, which may quote anything.
@@ -278,7 +292,7 @@ impl Access<'_> {
             ));
         }
         if unfrozen {
-            self.organiser()?;
+            self.jury()?;
             return Ok(ScoreboardFilter::default());
         }
         if !self.rules.public_scoreboard {

@@ -6,21 +6,19 @@
 use std::net::IpAddr;
 
 use serde::{Deserialize, Serialize};
-use unicode_normalization::UnicodeNormalization;
 
+use super::account_limits::{MAX_ACCOUNTS, check_password, clean_name};
 use super::clock::{self, MINUTE};
 use super::course::ORGANISER;
 use super::secrets::{digest, hash_password, is_password, random_bytes, readable_secret};
 use super::store::User;
 use super::{Contest, RequestError, RequestResult};
 use crate::base::diagnostic::{Diagnostic, Result};
-use crate::base::text;
+use crate::base::threads::lock;
 use crate::grade::fold_name;
 
 const SESSION_LIFE: i64 = 30 * 24 * 60 * MINUTE;
-const MAX_ACCOUNTS: usize = 5000;
 const MAX_NAME: usize = 40;
-const PASSWORD_LENGTHS: std::ops::RangeInclusive<usize> = 8..=200;
 
 #[derive(Serialize, Deserialize)]
 pub struct Credentials {
@@ -45,7 +43,7 @@ impl Contest {
                 "Accounts come from the roster. Ask your teacher for your password.".into(),
             ));
         }
-        let name = clean_name(&credentials.name)?;
+        let name = clean_name(&credentials.name, MAX_NAME).map_err(RequestError::Invalid)?;
         check_password(&credentials.password).map_err(RequestError::Invalid)?;
         self.login_limiter.admit(from, &fold_name(&name), || {
             let closed = || {
@@ -65,10 +63,15 @@ impl Contest {
             let taken = || {
                 RequestError::Conflict("That name is taken. If it is yours, log in instead.".into())
             };
-            if self.store.credentials(&fold_name(&name))?.is_some() {
+            let (users, folded) = (self.store.users()?, fold_name(&name));
+            let shows_as = |user: &User| user.listed.is_some() && fold_name(&user.name) == folded;
+            if users
+                .iter()
+                .any(|user| user.login == folded || shows_as(user))
+            {
                 return Err(taken());
             }
-            if self.store.users()?.len() > MAX_ACCOUNTS {
+            if users.len() > MAX_ACCOUNTS {
                 return Err(RequestError::Forbidden(format!(
                     "This contest is full, with {MAX_ACCOUNTS} accounts."
                 )));
@@ -128,9 +131,16 @@ impl Contest {
         }
     }
 
+    /// With an accounts file it starts closed, unless the contest file gives a join code.
+    pub(super) fn is_joining_open(&self) -> Result<bool> {
+        let starts_closed = self.rules.accounts.is_some() && self.rules.join_code.is_none();
+        let closed = self.store.is_joining_closed()?.unwrap_or(starts_closed);
+        Ok(!closed && !self.rules.practice && self.rules.course.is_none())
+    }
+
     /// `None` while joining is closed.
     pub fn join_code(&self) -> Result<Option<String>> {
-        if self.rules.course.is_some() || self.store.is_joining_closed()? {
+        if !self.is_joining_open()? {
             return Ok(None);
         }
         Ok(Some(match &self.rules.join_code {
@@ -165,45 +175,12 @@ impl Contest {
         Ok(chosen.is_none().then_some(password))
     }
 
-    pub(super) fn reset_password(&self, user: i64) -> Result<String> {
+    pub(super) fn reset_password(&self, user: &User) -> Result<String> {
         let password = readable_secret(3)?;
-        self.store.set_password(user, &hash_password(&password)?)?;
+        let hash = hash_password(&password)?;
+        let _guard = lock(&self.write_lock);
+        self.replace_listed_password(&user.login, &password)?;
+        self.store.set_password(user.id, &hash)?;
         Ok(password)
     }
-}
-
-fn check_password(password: &str) -> Result<(), String> {
-    let (least, most) = (PASSWORD_LENGTHS.start(), PASSWORD_LENGTHS.end());
-    let fits = PASSWORD_LENGTHS.contains(&password.chars().count());
-    if fits {
-        Ok(())
-    } else {
-        Err(format!("A password has from {least} to {most} characters."))
-    }
-}
-
-fn clean_name(name: &str) -> RequestResult<String> {
-    let name: String = name
-        .split_whitespace()
-        .collect::<Vec<_>>()
-        .join(" ")
-        .nfc()
-        .collect();
-    let unseen = |character| {
-        matches!(
-            character,
-            '\u{AD}' | '\u{200B}' | '\u{200E}' | '\u{200F}' | '\u{2060}'..='\u{206F}'
-        )
-    };
-    if text::width(&name) == 0 || name.chars().count() > MAX_NAME {
-        return Err(RequestError::Invalid(format!(
-            "A name has from 1 to {MAX_NAME} characters."
-        )));
-    }
-    if name.contains(unseen) || text::escape_line(name.as_bytes()) != name {
-        return Err(RequestError::Invalid(
-            "A name can't hold invisible characters.".into(),
-        ));
-    }
-    Ok(name)
 }

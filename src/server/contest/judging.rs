@@ -10,6 +10,7 @@ use std::time::Duration;
 
 use super::Contest;
 use super::pending_jobs::{Lane, PendingJob, Progress};
+use super::prepared_problems::Version;
 use super::store::{SourceFile, StoredHunt, StoredReport, StoredShrunk, Submission};
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::model::{Judgement, TestResult, Verdict};
@@ -96,6 +97,12 @@ impl Contest {
         let Some(submission) = self.store.log()?.get(&pending.submission).cloned() else {
             return Ok(());
         };
+        let Some(index) = self.index_of_key(&submission.problem) else {
+            return Ok(());
+        };
+        let draft = pending.rejudge.and_then(|_| self.prepared.draft(index));
+        let version = draft.unwrap_or_else(|| self.prepared.live(index));
+        let tests_version = version.record.tests_version;
         let files = self.store.files(submission.id)?;
         let update_progress = |change: &dyn Fn(&mut Progress)| {
             if pending.rejudge.is_none() {
@@ -107,7 +114,7 @@ impl Contest {
             self.rules.practice || (self.rules.open_tests && submission.contest_ms.is_none());
         update_progress(&|progress| progress.will_shrink = will_shrink);
         let judged = catch_panic(|| {
-            let job = self.job(pending, &submission, files)?;
+            let job = self.job(pending, &submission, index, &version, files)?;
             update_progress(&|progress| progress.total_tests = Some(job.problem.tests.len()));
             let on_test =
                 |test: &TestResult| update_progress(&|progress| progress.tests.push(test.clone()));
@@ -126,7 +133,20 @@ impl Contest {
             },
             Err(error) => StoredReport::Failed(error.to_string()),
         };
-        if report.outcome().verdict == Verdict::JudgeError {
+        // Held until it is stored, so that Apply finds either this result or a job still in flight.
+        let guard = lock(&self.write_lock);
+        if let Some(rejudge) = pending.rejudge
+            && self.store.open_rejudge()? != Some(rejudge)
+        {
+            return Ok(());
+        }
+        let is_outdated = self.prepared.live(index).record.tests_version != tests_version;
+        if is_outdated && pending.rejudge.is_none() {
+            drop(guard);
+            update_progress(&|progress| progress.tests.clear());
+            return self.judge_and_store(pending);
+        }
+        if report.outcome(tests_version).verdict == Verdict::JudgeError {
             let cause = match &judged {
                 Ok((_, judgement)) => judgement.message.clone(),
                 Err(error) => error.to_string(),
@@ -137,7 +157,9 @@ impl Contest {
             ));
         }
         if let Some(rejudge) = pending.rejudge {
-            return self.store.set_rejudged(rejudge, submission.id, &report);
+            return self
+                .store
+                .set_rejudged(rejudge, submission.id, &report, tests_version);
         }
         // Before the verdict shows, so that its page knows to wait for more.
         if let Ok((job, judgement)) = &judged
@@ -147,7 +169,8 @@ impl Contest {
         {
             self.hunts.push(submission.id, job.clone());
         }
-        self.store.set_report(submission.id, &report)?;
+        self.store_first_result(submission.id, index, &report, tests_version)?;
+        drop(guard);
         let Ok((job, judgement)) = &judged else {
             return Ok(());
         };
@@ -165,21 +188,36 @@ impl Contest {
         Ok(())
     }
 
+    /// If the open rejudge previews other tests for its problem, the submission joins it.
+    fn store_first_result(
+        &self,
+        submission: i64,
+        index: usize,
+        report: &StoredReport,
+        tests_version: u32,
+    ) -> Result<()> {
+        let draft = self.prepared.draft(index);
+        let has_new_tests = draft.is_some_and(|it| it.record.tests_version != tests_version);
+        let rejudge = self.store.open_rejudge()?.filter(|_| has_new_tests);
+        let has_joined = self
+            .store
+            .set_report(submission, report, tests_version, rejudge)?;
+        if let Some(rejudge) = rejudge.filter(|_| has_joined) {
+            self.pending.push(PendingJob::rejudge(rejudge, submission));
+        }
+        Ok(())
+    }
+
     fn job(
         &self,
         pending: PendingJob,
         submission: &Submission,
+        index: usize,
+        version: &Version,
         files: Vec<SourceFile>,
     ) -> Result<Job> {
-        let gone = || {
-            Diagnostic::input(format!(
-                "`{}` is no longer in the contest",
-                submission.problem
-            ))
-        };
-        let index = self.index_of_key(&submission.problem).ok_or_else(gone)?;
         Ok(Job {
-            problem: self.prepared.ready(&self.cx, &self.store, index)?,
+            problem: self.prepared.problem_of(&self.cx, &self.store, version)?,
             source: self.source(&submission.language, files)?,
             options: Options {
                 all: self.rules.problems[index].per_test,

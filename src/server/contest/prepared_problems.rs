@@ -1,13 +1,15 @@
-//! The contest's problems, each prepared once and then shared.
+//! The contest's problems, each version prepared once and then shared.
 //!
 //! Generated tests come from a seed that only the database knows. A derived time
 //! limit is kept there too, so that a restart can't change it mid-contest.
 
+use std::path::Path;
 use std::sync::{Arc, Mutex};
 
-use super::rules::{ContestProblem, ContestRules, Scoring};
+use super::rules::{ContestProblem, ContestRules};
+use super::scoreboard::Scoring;
 use super::secrets::random_bytes;
-use super::store::Store;
+use super::store::{ProblemVersion, Store};
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::threads::lock;
 use crate::judge::Context;
@@ -22,15 +24,41 @@ pub struct PreparedProblems {
     pub seed: Option<u64>,
     /// The one that the contest began with.
     pub generator: Option<GeneratorVersion>,
+    /// Held while copies of packages are made or removed. Take it before the contest's write lock.
+    pub copying: Mutex<()>,
     scoring: Scoring,
-    slots: Vec<Slot>,
+    slots: Vec<Mutex<Slot>>,
 }
 
 struct Slot {
+    /// What contestants meet.
+    live: Arc<Version>,
+    /// What the open rejudge previews in its place.
+    draft: Option<Arc<Version>>,
+}
+
+pub struct Version {
+    pub record: ProblemVersion,
     listing: ContestProblem,
     ready: Mutex<Option<Arc<Problem>>>,
     /// Apart from `ready`, so that pages don't wait for tests to be generated.
     preparing: Mutex<()>,
+}
+
+impl Version {
+    /// It is read from its copy in `data`, if it has one.
+    pub fn new(record: ProblemVersion, listing: &ContestProblem, data: &Path) -> Arc<Self> {
+        let mut listing = listing.clone();
+        if let Some(path) = &record.path {
+            listing.locator = data.join(path).display().to_string();
+        }
+        Arc::new(Self {
+            record,
+            listing,
+            ready: Mutex::default(),
+            preparing: Mutex::default(),
+        })
+    }
 }
 
 impl PreparedProblems {
@@ -42,21 +70,62 @@ impl PreparedProblems {
         } else {
             Some(store.seed_or(|| random_bytes().map(u64::from_le_bytes))?)
         };
-        let slot = |listing: &ContestProblem| Slot {
-            listing: listing.clone(),
-            ready: Mutex::default(),
-            preparing: Mutex::default(),
+        let first = ProblemVersion {
+            number: 1,
+            tests_version: 1,
+            ..ProblemVersion::default()
+        };
+        let slot = |listing| {
+            Mutex::new(Slot {
+                live: Version::new(first.clone(), listing, store.folder()),
+                draft: None,
+            })
         };
         Ok(Self {
             seed,
             generator,
+            copying: Mutex::default(),
             scoring: rules.scoring,
             slots: rules.problems.iter().map(slot).collect(),
         })
     }
 
+    pub fn live(&self, index: usize) -> Arc<Version> {
+        lock(&self.slots[index]).live.clone()
+    }
+
+    /// Changes whenever any problem's live version does.
+    pub fn live_numbers(&self) -> Vec<u32> {
+        self.slots
+            .iter()
+            .map(|slot| lock(slot).live.record.number)
+            .collect()
+    }
+
+    pub fn draft(&self, index: usize) -> Option<Arc<Version>> {
+        lock(&self.slots[index]).draft.clone()
+    }
+
+    pub fn set_live(&self, index: usize, version: Arc<Version>) {
+        lock(&self.slots[index]).live = version;
+    }
+
+    pub fn set_draft(&self, index: usize, version: Arc<Version>) {
+        lock(&self.slots[index]).draft = Some(version);
+    }
+
+    /// Drops every draft, after making it live if `apply`.
+    pub fn close_drafts(&self, apply: bool) {
+        for slot in &self.slots {
+            let mut slot = lock(slot);
+            if let Some(draft) = slot.draft.take().filter(|_| apply) {
+                slot.live = draft;
+            }
+        }
+    }
+
     pub fn if_ready(&self, index: usize) -> Option<Arc<Problem>> {
-        lock(&self.slots[index].ready).clone()
+        lock(&self.live(index).ready).clone()
     }
 
     /// Enough of the problem to show it. Runs no program.
@@ -64,26 +133,36 @@ impl PreparedProblems {
         if let Some(problem) = self.if_ready(index).filter(|it| it.root.exists()) {
             return Ok(problem);
         }
-        let package = problem::open(&cx.cache, &self.slots[index].listing.locator)?;
+        let package = problem::open(&cx.cache, &self.live(index).listing.locator)?;
         Ok(Arc::new(package.problem))
     }
 
-    /// The problem with all its tests, made again if the cache has lost them.
+    /// The live version with all its tests.
     pub fn ready(&self, cx: &Context, store: &Store, index: usize) -> Result<Arc<Problem>> {
-        let usable = || self.if_ready(index).filter(|it| has_its_files(it));
+        self.problem_of(cx, store, &self.live(index))
+    }
+
+    /// That version with all its tests, made again if the cache has lost them.
+    pub fn problem_of(
+        &self,
+        cx: &Context,
+        store: &Store,
+        version: &Version,
+    ) -> Result<Arc<Problem>> {
+        let usable = || lock(&version.ready).clone().filter(|it| has_its_files(it));
         if let Some(problem) = usable() {
             return Ok(problem);
         }
-        let _guard = lock(&self.slots[index].preparing);
-        match usable() {
-            Some(problem) => Ok(problem),
-            None => self.prepare(cx, store, index),
+        let _guard = lock(&version.preparing);
+        if let Some(problem) = usable() {
+            return Ok(problem);
         }
+        let problem = Arc::new(self.prepare(cx, store, version)?);
+        Ok(lock(&version.ready).insert(problem).clone())
     }
 
-    /// Reads the problem afresh. If that fails, the earlier version stays in use.
-    pub fn prepare(&self, cx: &Context, store: &Store, index: usize) -> Result<Arc<Problem>> {
-        let Slot { listing, ready, .. } = &self.slots[index];
+    fn prepare(&self, cx: &Context, store: &Store, version: &Version) -> Result<Problem> {
+        let listing = &version.listing;
         let overrides = Overrides {
             seed: self.seed.or(listing.overrides.seed),
             drawing: Drawing {
@@ -106,10 +185,19 @@ impl PreparedProblems {
             .cause("an IOI scoreboard adds scores up, and ranks the highest first")
             .fix("leave the problem out"));
         }
-        let load = || store.time_limit(&listing.key);
-        let save = |cpu_ms| store.set_time_limit(&listing.key, cpu_ms);
+        // The first version's derived limit holds for later ones. Theirs must not reach back.
+        let own_key = match version.record.tests_version {
+            1 => listing.key.clone(),
+            _ => format!("{} {}", listing.key, version.record.tests_hash),
+        };
+        let load = || {
+            Ok(store
+                .time_limit(&own_key)?
+                .or(store.time_limit(&listing.key)?))
+        };
+        let save = |cpu_ms| store.set_time_limit(&own_key, cpu_ms);
         prepare::pin_time_limit(cx, &mut package, load, save)?;
-        Ok(lock(ready).insert(Arc::new(package.problem)).clone())
+        Ok(package.problem)
     }
 }
 

@@ -5,8 +5,11 @@ use std::path::Path;
 use jiff::tz::TimeZone;
 use serde::Serialize;
 
+use super::accounts_file::AccountsFile;
 use super::clock::{self, MINUTE};
 use super::course::Course;
+use super::ghosts::{Ghosts, Host};
+use super::scoreboard::Scoring;
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::grade::Settings;
 use crate::problem::{self, Yaml};
@@ -18,14 +21,6 @@ const MAX_SOURCE_KIB: usize = 1024;
 const DEFAULT_PENALTY_MINUTES: i64 = 20;
 const SCORINGS: [(&str, Scoring); 2] = [("icpc", Scoring::Icpc), ("ioi", Scoring::Ioi)];
 const CLOCKS: [(&str, Clock); 2] = [("shared", Clock::Shared), ("personal", Clock::Personal)];
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Scoring {
-    #[default]
-    Icpc,
-    Ioi,
-}
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -92,6 +87,8 @@ pub struct ContestRules {
     pub open_tests: bool,
     pub public_scoreboard: bool,
     pub join_code: Option<String>,
+    pub accounts: Option<AccountsFile>,
+    pub ghosts: Ghosts,
     /// Empty for every language.
     pub languages: Vec<String>,
     pub limits: SubmissionLimits,
@@ -181,7 +178,7 @@ impl ContestRules {
                 .display()
                 .to_string(),
         };
-        Ok(Self {
+        let mut rules = Self {
             practice: false,
             course: None,
             name,
@@ -203,11 +200,45 @@ impl ContestRules {
             open_tests: file.read("open_tests", flag)?.unwrap_or(false),
             public_scoreboard: file.read("public_scoreboard", flag)?.unwrap_or(false),
             join_code: file.read("join_code", join_code)?,
+            accounts: file.read("accounts", |it| {
+                AccountsFile::read(&list.folder().join(it.text()?))
+            })?,
+            ghosts: Ghosts::default(),
             languages: strings(file, "languages")?,
             limits: file.read("limits", submission_limits)?.unwrap_or_default(),
             problems: contest_problems(&list.problems)?,
             warnings: list.unused_keys(Reader::Serve),
-        })
+        };
+        rules
+            .warnings
+            .extend(rules.accounts.as_ref().and_then(|it| it.warning.clone()));
+        if let Some(yaml) = file.get("ghosts") {
+            rules.add_ghosts(yaml, list)?;
+        }
+        Ok(rules)
+    }
+
+    fn add_ghosts(&mut self, yaml: &Yaml, list: &ProblemList) -> Result<()> {
+        if self.clock != Clock::Personal {
+            let error = unusable(yaml, "ghosts run on each contestant's own clock");
+            return Err(error.fix("add `clock: personal`"));
+        }
+        if self.scoring != Scoring::Icpc {
+            let error = unusable(yaml, "ghosts have verdicts, but no scores of subtasks");
+            return Err(error.fix("remove `scoring`"));
+        }
+        let host = Host {
+            labels: self.problems.iter().map(|it| it.label.as_str()).collect(),
+            duration_ms: self.duration_ms,
+            penalty_ms: self.penalty_minutes * MINUTE,
+        };
+        self.ghosts = Ghosts::load(&list.folder().join(yaml.text()?), &host, &mut self.warnings)?;
+        Ok(())
+    }
+
+    /// Whether it is a contest that everyone starts and ends together.
+    pub fn has_common_end(&self) -> bool {
+        !self.practice && self.course.is_none() && self.clock == Clock::Shared
     }
 }
 

@@ -26,6 +26,13 @@ pub struct ScheduleChanges {
     pub length: Option<i64>,
     pub freeze_at: Option<i64>,
     pub thawed: bool,
+    pub thawed_at: Option<i64>,
+    /// The length that was added last, while that can be undone.
+    pub added: Option<i64>,
+    /// When the server went down, if it stayed down past the end and the organiser has yet to act.
+    pub interrupted: Option<i64>,
+    /// When the organiser declared the results final.
+    pub finalised: Option<i64>,
 }
 
 /// The rules with the organiser's changes applied.
@@ -35,6 +42,8 @@ pub struct Schedule {
     pub length: i64,
     /// The contest time from which results are hidden, until all are revealed.
     pub freeze_at: Option<i64>,
+    /// Whether the end fell in an outage, so that the contest may yet go on.
+    pub interrupted: bool,
 }
 
 impl Schedule {
@@ -45,7 +54,13 @@ impl Schedule {
             start: changes.start.or(rules.start),
             length,
             freeze_at: (freeze_at < length && !changes.thawed).then_some(freeze_at),
+            interrupted: changes.interrupted.is_some(),
         }
+    }
+
+    /// The moment of the end, once the start is settled.
+    pub fn end(&self) -> Option<i64> {
+        Some(self.start? + self.length)
     }
 
     pub fn frozen(&self, elapsed: i64) -> bool {
@@ -60,12 +75,35 @@ impl ScheduleChanges {
         self.length = Some(elapsed);
     }
 
-    /// Adds time. A freeze that has begun stays where it is; one to come moves with the end.
+    /// Adds time, to the end or else to now. A freeze that has begun stays where it is; one to
+    /// come moves with the end.
     pub fn extend(&mut self, schedule: &Schedule, elapsed: i64, extra: i64) {
         if schedule.frozen(elapsed) {
             self.freeze_at = schedule.freeze_at;
         }
-        self.length = Some((schedule.length + extra).min(YEAR));
+        let length = (schedule.length.max(elapsed) + extra).min(YEAR);
+        self.length = Some(length);
+        self.added = Some(length - schedule.length);
+        self.interrupted = None;
+    }
+
+    /// The addition that could be taken back without ending the contest.
+    pub fn undoable(&self, schedule: &Schedule, elapsed: i64) -> Option<i64> {
+        self.added.filter(|added| elapsed < schedule.length - added)
+    }
+
+    /// Takes `added` back. A freeze that would then lie in the past begins now.
+    pub fn undo_extension(&mut self, schedule: &Schedule, elapsed: i64, added: i64) {
+        if let Some(at) = schedule.freeze_at.filter(|at| at - added < elapsed) {
+            self.freeze_at = Some(at.min(elapsed));
+        }
+        self.length = Some(schedule.length - added);
+        self.added = None;
+    }
+
+    pub fn thaw(&mut self, now: i64) {
+        self.thawed = true;
+        self.thawed_at = Some(now);
     }
 }
 
@@ -104,5 +142,12 @@ mod tests {
             freeze_after(&|changes, schedule| changes.end(schedule, 60)),
             None
         );
+        for (elapsed, freeze_at) in [(65, 70), (90, 90), (99, 99)] {
+            let undo = |changes: &mut ScheduleChanges, schedule: &Schedule| {
+                changes.extend(schedule, 60, 50);
+                changes.undo_extension(&Schedule::new(&rules, changes), elapsed, 50);
+            };
+            assert_eq!(freeze_after(&undo), Some(freeze_at));
+        }
     }
 }

@@ -1,5 +1,6 @@
 //! Keeps the latest scoreboards, so that all who have the same view share one computation.
 
+use std::collections::BTreeSet;
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
@@ -28,6 +29,8 @@ pub struct SharedScoreboard {
     pub heading: Scoreboard,
     pub rows: Vec<Row>,
     pub version: u64,
+    pub categories: BTreeSet<String>,
+    pub has_pending: bool,
 }
 
 #[derive(Default)]

@@ -102,9 +102,7 @@ impl Contest {
         if contest.rules.practice {
             contest.store.add_user("you", "you", "", false)?;
         } else {
-            for index in 0..contest.rules.problems.len() {
-                contest.prepared.prepare(cx, &contest.store, index)?;
-            }
+            contest.open_problems(cx)?;
         }
         if contest.rules.course.is_some() {
             contest.rules.languages = contest.languages_of_problems();

@@ -10,16 +10,18 @@ use axum::routing::{get, post};
 use axum::{Json, Router};
 use serde::{Deserialize, Serialize};
 
-use super::caller::{Caller, header_text, status_and_message};
+use super::caller::{Caller, header_text};
 use super::events;
+use super::handling::{act, query, respond};
+use super::organiser_api;
 use super::reply::{self, Field};
 use super::state::{Endpoints, Server};
 use crate::base::model::MIB;
 use crate::base::text;
 use crate::problem::statement::html::{self, Rendered};
 use crate::server::contest::service::{
-    AnswerRequest, ClarificationRequest, ClockChange, ReadRequest, RejudgeScope, ScoreboardQuery,
-    ShownProblem, SubmissionFilter, SubmissionRequest, TrialRequest,
+    AnswerRequest, ClarificationRequest, ReadRequest, ScoreboardQuery, ShownProblem,
+    SubmissionFilter, SubmissionRequest, TrialRequest,
 };
 use crate::server::contest::{Credentials, RequestError, RequestResult, Service};
 
@@ -32,22 +34,6 @@ type Id = Path<i64>;
 #[derive(Deserialize)]
 struct LanguageQuery {
     language: String,
-}
-
-#[derive(Deserialize)]
-struct Reveal {
-    #[serde(default)]
-    all: bool,
-}
-
-#[derive(Deserialize)]
-struct Joining {
-    open: bool,
-}
-
-#[derive(Deserialize)]
-struct Suspension {
-    suspended: bool,
 }
 
 pub fn routes(source_bytes: usize) -> Router<Arc<Server>> {
@@ -75,6 +61,7 @@ pub fn routes(source_bytes: usize) -> Router<Arc<Server>> {
     let answer = |caller, Path(id): Id, Json(it): Json<AnswerRequest>| {
         act(caller, move |service| service.answer(id, &it))
     };
+    let withdraw = |caller, Path(id): Id| act(caller, move |it| it.withdraw_answer(id));
     Router::new()
         .route("/health", get(async || reply::ok()))
         .route("/contest", get(contest))
@@ -88,9 +75,10 @@ pub fn routes(source_bytes: usize) -> Router<Arc<Server>> {
         .route("/clarifications/read", post(read))
         .route("/clarifications", get(clarifications).post(ask))
         .route("/clarifications/{id}/answer", post(answer))
+        .route("/clarifications/{id}/withdraw", post(withdraw))
         .merge(problem_routes())
         .merge(submission_routes(source_bytes))
-        .nest("/organiser", organiser_routes())
+        .nest("/organiser", organiser_api::routes())
         .fallback(async || reply::error(StatusCode::NOT_FOUND, "The API has no such route."))
         .layer(DefaultBodyLimit::max(SMALL_BODY))
 }
@@ -143,65 +131,6 @@ fn problem_routes() -> Router<Arc<Server>> {
         .route("/problems/{label}/attachments/{name}", get(attachment))
         .route("/problems/{label}/statement/{index}", get(statement))
         .route("/problems/{label}/editorial/{index}", get(editorial))
-}
-
-fn organiser_routes() -> Router<Arc<Server>> {
-    let dashboard = |caller| query(caller, |service| service.dashboard());
-    let clock =
-        |caller, Json(it): Json<ClockChange>| act(caller, move |service| service.change_clock(it));
-    let reveal =
-        |caller, Json(it): Json<Reveal>| act(caller, move |service| service.reveal(it.all));
-    let joining =
-        |caller, Json(it): Json<Joining>| act(caller, move |service| service.set_joining(it.open));
-    let suspension = |caller, Path(id): Id, Json(it): Json<Suspension>| {
-        act(caller, move |service| service.suspend(id, it.suspended))
-    };
-    let password = |caller, Path(id): Id| {
-        query(caller, move |service| {
-            service.reset_password(id).map(Field::Password)
-        })
-    };
-    let rejudge = |caller, Json(it): Json<RejudgeScope>| {
-        query(caller, move |service| {
-            service.preview(service.start_rejudge(&it)?)
-        })
-    };
-    let preview = |caller, Path(id): Id| query(caller, move |service| service.preview(id));
-    let apply = |caller, Path(id): Id| act(caller, move |it| it.close_rejudge(id, true));
-    let discard = |caller, Path(id): Id| act(caller, move |it| it.close_rejudge(id, false));
-    let results = |caller| {
-        respond(caller, |_, service| {
-            let csv = service.results_csv()?;
-            Ok(reply::download(
-                "results.csv",
-                "text/csv; charset=utf-8",
-                csv,
-            ))
-        })
-    };
-    let backup = |caller| {
-        respond(caller, |_, service| {
-            let copy = service.backup()?;
-            Ok(reply::download(
-                "backup.sqlite",
-                "application/vnd.sqlite3",
-                copy,
-            ))
-        })
-    };
-    Router::new()
-        .route("/", get(dashboard))
-        .route("/clock", post(clock))
-        .route("/reveal", post(reveal))
-        .route("/joining", post(joining))
-        .route("/contestants/{id}/suspension", post(suspension))
-        .route("/contestants/{id}/password", post(password))
-        .route("/rejudges", post(rejudge))
-        .route("/rejudges/{id}", get(preview))
-        .route("/rejudges/{id}/apply", post(apply))
-        .route("/rejudges/{id}/discard", post(discard))
-        .route("/results.csv", get(results))
-        .route("/backup", get(backup))
 }
 
 /// The tag is weak because `elapsed_ms` moves on while the board stands still.
@@ -313,40 +242,4 @@ async fn log_out(caller: Caller) -> Response {
         Ok(([(header::SET_COOKIE, caller.cookie("", 0))], reply::ok()).into_response())
     })
     .await
-}
-
-async fn respond(
-    caller: Caller,
-    work: impl FnOnce(&Caller, &Service) -> RequestResult<Response> + Send + 'static,
-) -> Response {
-    caller
-        .with_service(move |caller, service| {
-            work(caller, service).unwrap_or_else(|error| error_reply(service, error))
-        })
-        .await
-}
-
-fn error_reply(service: &Service, error: RequestError) -> Response {
-    let retry_after = match error {
-        RequestError::TooFast { seconds, .. } => Some([(header::RETRY_AFTER, seconds.to_string())]),
-        _ => None,
-    };
-    let (status, message) = status_and_message(service, error);
-    (retry_after, reply::error(status, &message)).into_response()
-}
-
-/// Replies with what `work` returns, as JSON.
-async fn query<T: Serialize>(
-    caller: Caller,
-    work: impl FnOnce(&Service) -> RequestResult<T> + Send + 'static,
-) -> Response {
-    respond(caller, |_, service| Ok(reply::json(&work(service)?))).await
-}
-
-/// Replies with `ok` once `work` is done.
-async fn act(
-    caller: Caller,
-    work: impl FnOnce(&Service) -> RequestResult<()> + Send + 'static,
-) -> Response {
-    respond(caller, |_, service| work(service).map(|()| reply::ok())).await
 }

@@ -22,6 +22,7 @@ const ASSETS: &[(&str, &str)] = embed![
     "listing.js",
     "live.js",
     "morph.js",
+    "organiser.css",
     "statement.css",
     "status.js",
     "style.css",

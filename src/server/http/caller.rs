@@ -97,7 +97,7 @@ impl Caller {
     }
 }
 
-const SERVER_FAULT: &str =
+pub const SERVER_FAULT: &str =
     "Something went wrong on the server. The organiser's terminal has the cause.";
 
 /// The status and the words that an error is sent with.

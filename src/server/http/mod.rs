@@ -7,10 +7,14 @@ mod api;
 mod assets;
 mod caller;
 mod chart;
+mod clics;
 pub mod companion;
 mod compiler_errors;
 mod events;
+mod filter_links;
 mod guard;
+mod handling;
+mod organiser_api;
 mod pages;
 mod reply;
 mod state;
@@ -59,6 +63,7 @@ pub fn serve(listener: TcpListener, site: Site) -> Result<()> {
         });
         let routes = Router::new()
             .nest("/api", api::routes(server.site.source_bytes))
+            .merge(clics::routes())
             .merge(pages::routes())
             .layer(middleware::from_fn_with_state(server.clone(), guard::check))
             .with_state(server);

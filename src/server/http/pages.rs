@@ -26,21 +26,8 @@ use crate::server::contest::service::{
     SubmissionList, SubmissionStatus, TrialStatus,
 };
 use crate::server::contest::{
-    Cell, Clock, OfferedLanguage, RequestError, RequestResult, Row, Scoring, Service, SourceFile,
-};
-
-const VERDICTS: [Verdict; 8] = {
-    use Verdict::*;
-    [
-        Accepted,
-        WrongAnswer,
-        TimeLimit,
-        MemoryLimit,
-        OutputLimit,
-        RuntimeError,
-        CompileError,
-        JudgeError,
-    ]
+    Cell, Clock, OfferedLanguage, PasswordSlip, RequestError, RequestResult, Row, Scoring, Service,
+    SourceFile,
 };
 
 pub fn routes() -> Router<Arc<Server>> {
@@ -56,6 +43,10 @@ pub fn routes() -> Router<Arc<Server>> {
         )
         .route("/organiser", get(|caller| page(caller, organiser)))
         .route("/organiser/rejudges/{id}", get(rejudge))
+        .route(
+            "/organiser/passwords",
+            get(|caller| page(caller, passwords)),
+        )
         .merge(assets::routes())
         .fallback(|caller| {
             page(caller, |_, _| {
@@ -213,7 +204,7 @@ async fn problem(
         let mine = SubmissionFilter {
             problem: Some(label),
             user: site.user.as_ref().map(|user| user.id),
-            before: None,
+            ..SubmissionFilter::default()
         };
         let recent = service
             .submissions(&mine)?
@@ -250,6 +241,7 @@ struct SubmissionsPage<'a> {
     site: &'a Overview,
     page: SubmissionList,
     filter: SubmissionFilter,
+    problems: Vec<ListedProblem>,
 }
 
 async fn submissions(caller: Caller, Query(filter): Query<SubmissionFilter>) -> Response {
@@ -258,6 +250,7 @@ async fn submissions(caller: Caller, Query(filter): Query<SubmissionFilter>) -> 
             site,
             page: service.submissions(&filter)?,
             filter,
+            problems: service.problems().unwrap_or_default(),
         })
     })
     .await
@@ -308,7 +301,12 @@ impl ScoreboardPage<'_> {
     fn address_of(&self, page: usize) -> String {
         let Ok(find) = askama::filters::urlencode_strict(&self.query.find);
         let unfrozen = self.query.unfrozen;
-        format!("/scoreboard?page={page}&unfrozen={unfrozen}&find={find}")
+        let mut address = format!("/scoreboard?page={page}&unfrozen={unfrozen}&find={find}");
+        if let Some(category) = &self.query.category {
+            let Ok(category) = askama::filters::urlencode_strict(category);
+            address += &format!("&category={category}");
+        }
+        address
     }
 
     fn is_viewer(&self, row: &Row) -> bool {
@@ -374,6 +372,20 @@ fn organiser(service: &Service, site: &Overview) -> RequestResult<Response> {
         site,
         dashboard: service.dashboard()?,
         problems: service.problems()?,
+    })
+}
+
+#[derive(Template)]
+#[template(path = "web/passwords.html")]
+struct PasswordsPage<'a> {
+    site: &'a Overview,
+    slips: Vec<PasswordSlip>,
+}
+
+fn passwords(service: &Service, site: &Overview) -> RequestResult<Response> {
+    html(&PasswordsPage {
+        site,
+        slips: service.password_slips()?,
     })
 }
 

@@ -2,8 +2,7 @@
 
 use serde::Serialize;
 
-use super::Row;
-use crate::server::contest::rules::Scoring;
+use super::{Row, Scoring};
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Scoreboard {

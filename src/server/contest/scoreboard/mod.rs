@@ -13,8 +13,15 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use serde::Serialize;
 
 use super::clock::MINUTE;
-use super::rules::Scoring;
 use crate::base::model::{Judgement, Verdict};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Scoring {
+    #[default]
+    Icpc,
+    Ioi,
+}
 
 /// The part of a judgement that standings are made from.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -24,6 +31,8 @@ pub struct SubmissionOutcome {
     pub max_score: f64,
     /// Each subtask's score. Empty unless they add up to `score`.
     pub subtasks: Vec<SubtaskScore>,
+    /// That of the problem's tests. Subtasks of two versions never add up.
+    pub version: u32,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -46,17 +55,35 @@ impl SubmissionOutcome {
             score: finite(judgement.score),
             max_score: finite(judgement.max_score),
             subtasks: subtasks.filter(|_| add_up).collect(),
+            version: 1,
         }
     }
 
-    pub fn judge_error() -> Self {
+    pub const fn without_score(verdict: Verdict) -> Self {
         Self {
-            verdict: Verdict::JudgeError,
+            verdict,
             score: 0.0,
             max_score: 0.0,
             subtasks: Vec::new(),
+            version: 1,
         }
     }
+
+    /// Whether the two differ at most in their version.
+    pub fn is_same_result(&self, other: &Self) -> bool {
+        (self.verdict, self.score, self.max_score, &self.subtasks)
+            == (other.verdict, other.score, other.max_score, &other.subtasks)
+    }
+}
+
+/// Somebody with a row on the scoreboard.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Entrant<'a> {
+    /// Below zero for a ghost.
+    pub id: i64,
+    pub name: &'a str,
+    pub affiliation: Option<&'a str>,
+    pub category: Option<&'a str>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -105,6 +132,12 @@ pub struct Row {
     pub rank: usize,
     pub user: i64,
     pub name: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub affiliation: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub category: Option<String>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub ghost: bool,
     /// Problems solved, or points.
     pub score: f64,
     pub penalty: i64,
@@ -117,19 +150,24 @@ pub struct Row {
 pub struct ScoreChange {
     pub contest_ms: i64,
     pub score: f64,
+    #[serde(skip)]
+    pub problem: usize,
 }
 
 /// `attempts` are in the order that they were made. Those of unlisted people are left out.
 pub fn standings<'a>(
     format: ScoreboardFormat,
-    people: impl IntoIterator<Item = (i64, &'a str)>,
+    people: impl IntoIterator<Item = Entrant<'a>>,
     attempts: &[Attempt<'a>],
     filter: &ScoreboardFilter,
 ) -> Vec<Row> {
     let cells = vec![Cell::default(); format.problems];
-    let row = |(user, name): (i64, &str)| Row {
-        user,
-        name: name.into(),
+    let row = |it: Entrant| Row {
+        user: it.id,
+        name: it.name.into(),
+        affiliation: it.affiliation.map(String::from),
+        category: it.category.map(String::from),
+        ghost: it.id < 0,
         cells: cells.clone(),
         ..Row::default()
     };
@@ -147,7 +185,7 @@ pub fn standings<'a>(
 
     // The first solve is not awarded while an earlier try may yet turn out to be it.
     let mut first_is_open = vec![true; format.problems];
-    let mut best_subtasks: HashMap<(i64, usize), BTreeMap<&str, f64>> = HashMap::new();
+    let mut best_subtasks: HashMap<(i64, usize, u32), BTreeMap<&str, f64>> = HashMap::new();
     for &Attempt {
         user,
         problem,
@@ -188,7 +226,9 @@ pub fn standings<'a>(
             Scoring::Icpc => {}
             Scoring::Ioi => add_points(
                 cell,
-                best_subtasks.entry((user, problem)).or_default(),
+                best_subtasks
+                    .entry((user, problem, outcome.version))
+                    .or_default(),
                 outcome,
             ),
         }
@@ -198,6 +238,7 @@ pub fn standings<'a>(
             row.history.push(ScoreChange {
                 contest_ms: at,
                 score,
+                problem,
             });
         }
     }
@@ -226,6 +267,14 @@ fn add_points<'a>(
 fn hundredths(score: f64) -> f64 {
     // Adding zero turns the -0 of an empty sum into 0.
     (score * 100.0).round() / 100.0 + 0.0
+}
+
+/// The rows of one category, ranked among themselves.
+pub fn of_category(rows: &[Row], category: &str) -> Vec<Row> {
+    let is_member = |row: &&Row| row.category.as_deref() == Some(category);
+    let mut rows: Vec<Row> = rows.iter().filter(is_member).cloned().collect();
+    rank(&mut rows);
+    rows
 }
 
 fn rank(rows: &mut [Row]) {

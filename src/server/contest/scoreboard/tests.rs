@@ -34,6 +34,7 @@ fn board(scoring: Scoring, log: &[Try], filter: &ScoreboardFilter) -> Vec<Row> {
             score,
             max_score: 100.0,
             subtasks: subtasks.collect(),
+            version: 1,
         })
     };
     let outcomes: Vec<_> = log.iter().map(outcome).collect();
@@ -49,10 +50,18 @@ fn board(scoring: Scoring, log: &[Try], filter: &ScoreboardFilter) -> Vec<Row> {
             penalty_minutes: 20,
             problems: PROBLEMS,
         },
-        PEOPLE,
+        entrants(),
         &attempts.collect::<Vec<_>>(),
         filter,
     )
+}
+
+fn entrants<'a>() -> impl Iterator<Item = Entrant<'a>> {
+    PEOPLE.into_iter().map(|(id, name)| Entrant {
+        id,
+        name,
+        ..Entrant::default()
+    })
 }
 
 /// Works out each cell on its own, by searching the whole log.
@@ -325,12 +334,10 @@ fn nine_ninths_solved_one_at_a_time_make_100_and_a_problem_worth_0_can_be_solved
             name: index.to_string(),
             score: 100.0 / 9.0,
         }],
+        version: 1,
     };
     let ninths: Vec<_> = (0..9).map(ninth).collect();
-    let worthless = SubmissionOutcome {
-        verdict: Accepted,
-        ..SubmissionOutcome::judge_error()
-    };
+    let worthless = SubmissionOutcome::without_score(Accepted);
     let attempt = |problem, outcome| Attempt {
         user: 1,
         problem,
@@ -347,7 +354,7 @@ fn nine_ninths_solved_one_at_a_time_make_100_and_a_problem_worth_0_can_be_solved
         penalty_minutes: 20,
         problems: 2,
     };
-    let row = &standings(format, PEOPLE, &attempts, &ScoreboardFilter::default())[0];
+    let row = &standings(format, entrants(), &attempts, &ScoreboardFilter::default())[0];
     assert_eq!(
         (
             row.score,

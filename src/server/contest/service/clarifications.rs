@@ -26,6 +26,8 @@ pub struct AnswerRequest {
     /// Whether everyone gets the question and the answer.
     #[serde(default)]
     pub public: bool,
+    /// The `at` that the sender saw. If it has changed since, the answer is refused.
+    pub seen: Option<i64>,
 }
 
 #[derive(Debug, Serialize)]
@@ -38,6 +40,12 @@ pub struct ShownClarification {
     pub problem: Option<String>,
     pub public: bool,
     pub question: Option<String>,
+    /// Who answered. Given only to the jury, as is the next.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub answerer: Option<String>,
+    /// The answer that was taken back, while there is no other.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub withdrawn: Option<String>,
 }
 
 impl Service<'_> {
@@ -55,6 +63,10 @@ impl Service<'_> {
             asker: it
                 .asker
                 .and_then(|asker| Some(names.get(&asker)?.name.clone())),
+            answerer: it
+                .answerer
+                .and_then(|id| Some(names.get(&id)?.name.clone())),
+            withdrawn: it.withdrawn.filter(|_| self.access.is_organiser()),
             question: it.question,
             answer: it.answer,
             public: it.public,
@@ -80,6 +92,7 @@ impl Service<'_> {
             return Ok(store.add_clarification(&Clarification {
                 answer: text,
                 answered: Some(now),
+                answerer: Some(user.id),
                 public: true,
                 ..new
             })?);
@@ -112,20 +125,35 @@ impl Service<'_> {
     }
 
     pub fn answer(&self, id: i64, request: &AnswerRequest) -> RequestResult<()> {
-        self.access.organiser()?;
-        let found = self.contest.store.answer(
-            id,
-            &clean_text(&request.text)?,
-            request.public,
-            self.access.now,
-        )?;
-        if found {
-            Ok(())
-        } else {
-            Err(RequestError::NotFound(format!(
-                "There is no question {id}."
-            )))
+        let judge = self.access.jury()?.id;
+        let text = clean_text(&request.text)?;
+        let _guard = lock(&self.contest.write_lock);
+        let found = self.find_clarification(id)?;
+        if request
+            .seen
+            .is_some_and(|seen| seen != found.answered.unwrap_or(found.asked))
+        {
+            let words = match found.answer {
+                Some(answer) => format!("Somebody has just answered this: “{answer}”"),
+                None => "Somebody has just withdrawn the answer.".into(),
+            };
+            return Err(RequestError::Conflict(words));
         }
+        let store = &self.contest.store;
+        Ok(store.answer(id, &text, request.public, judge, self.access.now)?)
+    }
+
+    /// Takes back an answer or an announcement. The jury keeps its text, to send it again.
+    pub fn withdraw_answer(&self, id: i64) -> RequestResult<()> {
+        self.access.jury()?;
+        let found = self.find_clarification(id)?;
+        Ok(self.contest.store.withdraw_answer(found.id)?)
+    }
+
+    fn find_clarification(&self, id: i64) -> RequestResult<Clarification> {
+        let all = self.contest.store.clarifications()?;
+        let found = all.into_iter().find(|it| it.id == id);
+        found.ok_or_else(|| RequestError::NotFound(format!("There is no question {id}.")))
     }
 }
 

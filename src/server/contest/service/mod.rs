@@ -3,7 +3,10 @@
 //! Each method first asks `access`, and returns a value that is safe to hand to
 //! the viewer whole: the API sends it as JSON, and a page fills a template with it.
 
+mod accounts;
 mod clarifications;
+pub mod clics;
+mod clock_controls;
 mod notices;
 mod organiser;
 mod problems;
@@ -17,8 +20,9 @@ mod versions;
 use serde::Serialize;
 
 pub use self::clarifications::{AnswerRequest, ClarificationRequest, ShownClarification};
+pub use self::clock_controls::ClockChange;
 pub use self::notices::{Notice, ReadRequest};
-pub use self::organiser::{ClockChange, Dashboard};
+pub use self::organiser::Dashboard;
 pub use self::problems::{ListedProblem, ShownProblem};
 pub use self::rejudging::{RejudgePreview, RejudgeScope};
 pub use self::scoreboard_pages::{ScoreboardPart, ScoreboardQuery};
@@ -33,8 +37,9 @@ pub use super::access::ShownTest;
 use super::access::TestDetails;
 use super::clock;
 use super::course::ShownDeadline;
-use super::rules::{Clock, Scoring, SubmissionLimits};
+use super::rules::{Clock, SubmissionLimits};
 use super::schedule::{Phase, Schedule};
+use super::scoreboard::Scoring;
 use super::{Contest, RequestError, RequestResult};
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::text;
@@ -52,6 +57,10 @@ pub struct Overview {
     pub name: String,
     pub phase: Phase,
     pub frozen: bool,
+    /// Whether the server was down at the end, and the organiser has yet to resume or end it.
+    pub interrupted: bool,
+    /// Whether a join code is taken.
+    pub joining: bool,
     pub scoring: Scoring,
     pub clock: Clock,
     pub now: i64,
@@ -85,7 +94,10 @@ pub struct Overview {
 pub struct Member {
     pub id: i64,
     pub name: String,
+    pub login: String,
+    /// Set for a judge too.
     pub organiser: bool,
+    pub judge: bool,
 }
 
 impl Contest {
@@ -120,13 +132,15 @@ impl Service<'_> {
         } = self.access;
         let clarifications = self.visible_clarifications()?;
         let notices = self.notices(&clarifications)?;
-        let open = clarifications
-            .iter()
-            .filter(|it| it.answer.is_none() && self.access.is_organiser());
+        let open = clarifications.iter().filter(|it| {
+            it.question.is_some() && it.answer.is_none() && self.access.is_organiser()
+        });
         let mut site = Overview {
             name: rules.name.clone(),
             phase: self.access.phase(),
             frozen: self.access.frozen(),
+            interrupted: schedule.interrupted,
+            joining: self.contest.is_joining_open()?,
             scoring: rules.scoring,
             clock: rules.clock,
             now,
@@ -140,7 +154,9 @@ impl Service<'_> {
             user: user.as_ref().map(|it| Member {
                 id: it.id,
                 name: it.name.clone(),
+                login: it.login.clone(),
                 organiser: it.organiser,
+                judge: it.judge,
             }),
             open_questions: open.count(),
             assignment: self.access.deadline(),
@@ -217,6 +233,10 @@ impl Overview {
 
     pub fn is_organiser(&self) -> bool {
         self.user.as_ref().is_some_and(|user| user.organiser)
+    }
+
+    pub fn is_judge(&self) -> bool {
+        self.user.as_ref().is_some_and(|user| user.judge)
     }
 
     /// The moment that the viewer is counting down to: the start, then the end.

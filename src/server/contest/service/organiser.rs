@@ -1,15 +1,12 @@
-//! The organiser's controls: the clock, joining and the accounts.
+//! What the organiser's page shows, and the backup.
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use super::Service;
 use crate::base::diagnostic::IoContext;
 use crate::base::model::Verdict;
-use crate::base::threads::lock;
-use crate::server::contest::clock::MINUTE;
-use crate::server::contest::schedule::{Phase, Schedule};
-use crate::server::contest::store::Rejudge;
-use crate::server::contest::{Clock, RequestError, RequestResult, back_up};
+use crate::server::contest::store::{Rejudge, User};
+use crate::server::contest::{RequestError, RequestResult, back_up};
 use crate::testset::GeneratorVersion;
 
 #[derive(Debug, Serialize)]
@@ -24,7 +21,25 @@ pub struct Dashboard {
     pub submissions: usize,
     pub judge_errors: usize,
     pub contestants: Vec<Contestant>,
+    pub judges: Vec<Contestant>,
+    pub problems: Vec<LiveVersion>,
     pub rejudges: Vec<Rejudge>,
+    /// The length that was added last, while that can be undone.
+    pub added_ms: Option<i64>,
+    /// When the server went down, if the contest is interrupted.
+    pub interrupted_at: Option<i64>,
+    pub finalised_at: Option<i64>,
+    /// Whether there are passwords to print.
+    pub has_passwords: bool,
+}
+
+impl Dashboard {
+    pub fn has_logins(&self) -> bool {
+        self.contestants
+            .iter()
+            .chain(&self.judges)
+            .any(|it| it.login.is_some())
+    }
 }
 
 #[derive(Debug, Serialize)]
@@ -33,39 +48,39 @@ pub struct Contestant {
     pub name: String,
     pub suspended: bool,
     pub started: Option<i64>,
-    /// For an assignment, what they log in with.
+    /// For an account from a roster or an accounts file, what they log in with.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub login: Option<String>,
     /// For an assignment, their own deadline, if they have one.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub extension: Option<i64>,
+    pub affiliation: Option<String>,
+    pub category: Option<String>,
 }
 
-#[derive(Clone, Copy, Debug, Deserialize)]
-#[serde(tag = "action", rename_all = "lowercase")]
-pub enum ClockChange {
-    Start,
-    Freeze,
-    Extend { minutes: u16 },
-    End,
+#[derive(Debug, Serialize)]
+pub struct LiveVersion {
+    pub label: String,
+    pub version: u32,
+    /// When it was read from disk.
+    pub at: i64,
+    /// The results that count, and that come from the tests of an earlier version.
+    pub outdated: usize,
 }
 
 impl Service<'_> {
     pub fn dashboard(&self) -> RequestResult<Dashboard> {
-        self.access.organiser()?;
+        self.access.jury()?;
         let contest = self.contest;
         let log = contest.store.log()?;
         let outcomes = log.values().filter_map(|it| it.outcome.as_ref());
-        let people = contest
-            .store
-            .users()?
-            .into_iter()
-            .filter(|user| !user.organiser);
-        let course = contest.rules.course.as_ref();
-        let extension = |login: &str| {
-            let deadline = course?.deadline(Some(login), self.access.now);
-            deadline.due.filter(|_| deadline.extended)
+        let users = contest.store.users()?;
+        let accounts = |is_meant: fn(&&User) -> bool| {
+            let users = users.iter().filter(is_meant);
+            users.map(|user| self.contestant(user)).collect()
         };
+        let changes = contest.store.schedule_changes()?;
+        let elapsed = self.access.elapsed().unwrap_or(0);
         Ok(Dashboard {
             join_code: contest.join_code()?,
             seed: contest.prepared.seed.unwrap_or_default().to_string(),
@@ -80,51 +95,51 @@ impl Service<'_> {
             judge_errors: outcomes
                 .filter(|outcome| outcome.verdict == Verdict::JudgeError)
                 .count(),
-            contestants: people
-                .map(|it| Contestant {
-                    id: it.id,
-                    name: it.name,
-                    suspended: it.suspended,
-                    started: it.started,
-                    extension: extension(&it.login),
-                    login: course.map(|_| it.login),
-                })
-                .collect(),
+            contestants: accounts(|user| !user.organiser),
+            judges: accounts(|user| user.judge),
+            problems: self.live_versions()?,
             rejudges: contest.store.rejudges()?,
+            added_ms: changes.undoable(&self.access.schedule, elapsed),
+            interrupted_at: changes.interrupted,
+            finalised_at: changes.finalised,
+            has_passwords: contest.password_list().is_file(),
         })
     }
 
-    pub fn change_clock(&self, change: ClockChange) -> RequestResult<()> {
-        self.access.organiser()?;
-        let contest = self.contest;
-        self.refuse_for_assignment(
-            "Change `due` or `extensions` in its file, and start the server again.",
-        )?;
-        let _guard = lock(&contest.write_lock);
-        let mut changes = contest.store.schedule_changes()?;
-        let schedule = Schedule::new(&contest.rules, &changes);
-        let elapsed = self.access.elapsed().unwrap_or(0);
-        let refuse = |words: &str| Err(RequestError::Conflict(words.into()));
-        match (change, self.access.phase()) {
-            (ClockChange::Start, Phase::Before) => changes.start = Some(self.access.now),
-            (ClockChange::Start, _) => return refuse("The contest has already started."),
-            _ if contest.rules.clock == Clock::Personal => {
-                return refuse("Each contestant has their own clock.");
-            }
-            (_, Phase::Ended) => return refuse("The contest is over."),
-            (_, phase) if phase != Phase::Running => {
-                return refuse("The contest has not started yet.");
-            }
-            (ClockChange::Freeze, _) if schedule.frozen(elapsed) => {
-                return refuse("It is already frozen.");
-            }
-            (ClockChange::Freeze, _) => changes.freeze_at = Some(elapsed),
-            (ClockChange::Extend { minutes }, _) => {
-                changes.extend(&schedule, elapsed, i64::from(minutes) * MINUTE)
-            }
-            (ClockChange::End, _) => changes.end(&schedule, elapsed),
+    fn contestant(&self, user: &User) -> Contestant {
+        let course = self.contest.rules.course.as_ref();
+        let deadline = course.map(|course| course.deadline(Some(&user.login), self.access.now));
+        Contestant {
+            id: user.id,
+            name: user.name.clone(),
+            suspended: user.suspended,
+            started: user.started,
+            login: (course.is_some() || user.listed.is_some()).then(|| user.login.clone()),
+            extension: deadline.filter(|it| it.extended).and_then(|it| it.due),
+            affiliation: user.affiliation.clone(),
+            category: user.category.clone(),
         }
-        Ok(contest.store.set_schedule_changes(&changes)?)
+    }
+
+    fn live_versions(&self) -> RequestResult<Vec<LiveVersion>> {
+        let log = self.contest.store.log()?;
+        let listings = self.contest.rules.problems.iter().enumerate();
+        let versions = listings.map(|(index, listing)| {
+            let live = &self.contest.prepared.live(index).record;
+            let outcomes = log
+                .values()
+                .filter(|it| it.contest_ms.is_some() && it.problem == listing.key)
+                .filter_map(|it| it.outcome.as_ref());
+            LiveVersion {
+                label: listing.label.clone(),
+                version: live.number,
+                at: live.at,
+                outdated: outcomes
+                    .filter(|it| it.version != live.tests_version)
+                    .count(),
+            }
+        });
+        Ok(versions.collect())
     }
 
     /// A copy of the whole database.
@@ -136,39 +151,12 @@ impl Service<'_> {
         Ok(std::fs::read(&copy).or_judge("read", &copy)?)
     }
 
-    pub fn set_joining(&self, open: bool) -> RequestResult<()> {
-        self.access.organiser()?;
-        self.refuse_for_assignment("Add the student to its roster, and start the server again.")?;
-        Ok(self.contest.store.set_joining_closed(!open)?)
-    }
-
-    /// A suspended contestant can do nothing and leaves the scoreboard. Nothing is deleted.
-    pub fn suspend(&self, user: i64, suspended: bool) -> RequestResult<()> {
-        Ok(self
-            .contest
-            .store
-            .set_suspended(self.find_contestant(user)?, suspended)?)
-    }
-
-    /// Gives a contestant a new password, and returns it.
-    pub fn reset_password(&self, user: i64) -> RequestResult<String> {
-        Ok(self.contest.reset_password(self.find_contestant(user)?)?)
-    }
-
-    fn refuse_for_assignment(&self, advice: &str) -> RequestResult<()> {
+    pub(super) fn refuse_for_assignment(&self, advice: &str) -> RequestResult<()> {
         match self.contest.rules.course {
             Some(_) => Err(RequestError::Conflict(format!(
                 "This is an assignment. {advice}"
             ))),
             None => Ok(()),
         }
-    }
-
-    fn find_contestant(&self, id: i64) -> RequestResult<i64> {
-        self.access.organiser()?;
-        let found = self.contest.store.user(id)?.filter(|user| !user.organiser);
-        found
-            .map(|user| user.id)
-            .ok_or_else(|| RequestError::NotFound(format!("There is no contestant {id}.")))
     }
 }

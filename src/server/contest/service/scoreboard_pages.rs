@@ -1,5 +1,7 @@
 //! The scoreboard as a crowd watches it: computed once for all, and sent a page at a time.
 
+use std::borrow::Cow;
+use std::collections::BTreeSet;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
 
@@ -7,10 +9,10 @@ use serde::{Deserialize, Serialize};
 
 use super::Service;
 use crate::grade::fold_name;
-use crate::server::contest::RequestResult;
-use crate::server::contest::scoreboard::Row;
 use crate::server::contest::scoreboard::board::Scoreboard;
+use crate::server::contest::scoreboard::{self, Row};
 use crate::server::contest::scoreboard_cache::{ScoreboardView, SharedScoreboard};
+use crate::server::contest::{RequestError, RequestResult};
 
 const PAGE_ROWS: usize = 50;
 const LEADERS: usize = 8;
@@ -24,6 +26,8 @@ pub struct ScoreboardQuery {
     /// Only the rows with this in their name.
     #[serde(default)]
     pub find: String,
+    /// Only the rows of this category, ranked among themselves.
+    pub category: Option<String>,
 }
 
 #[derive(Debug, Serialize)]
@@ -33,6 +37,10 @@ pub struct ScoreboardPart {
     pub total_rows: usize,
     pub page: usize,
     pub pages: usize,
+    pub categories: BTreeSet<String>,
+    /// Whether any cell, on any page, waits for a result.
+    #[serde(skip)]
+    pub has_pending: bool,
     /// The viewer's, on whichever page it is.
     #[serde(skip)]
     pub own_row: Option<Row>,
@@ -64,6 +72,16 @@ impl Service<'_> {
             let mut heading = self.scoreboard(unfrozen)?;
             Ok(SharedScoreboard {
                 version: version(&heading),
+                categories: heading
+                    .rows
+                    .iter()
+                    .filter_map(|row| row.category.clone())
+                    .collect(),
+                has_pending: heading
+                    .rows
+                    .iter()
+                    .flat_map(|row| &row.cells)
+                    .any(|cell| cell.pending > 0),
                 rows: std::mem::take(&mut heading.rows),
                 heading,
             })
@@ -91,9 +109,16 @@ impl Service<'_> {
         page_rows: usize,
     ) -> RequestResult<ScoreboardPart> {
         let (shared, _) = self.shared_scoreboard(query.unfrozen)?;
+        let ranked = match &query.category {
+            None => Cow::Borrowed(&shared.rows),
+            Some(name) if shared.categories.contains(name) => {
+                Cow::Owned(scoreboard::of_category(&shared.rows, name))
+            }
+            Some(_) => return Err(RequestError::NotFound("There is no such category.".into())),
+        };
         let wanted = fold_name(&query.find);
         let is_found = |row: &&Row| wanted.is_empty() || fold_name(&row.name).contains(&wanted);
-        let found: Vec<&Row> = shared.rows.iter().filter(is_found).collect();
+        let found: Vec<&Row> = ranked.iter().filter(is_found).collect();
         let page_of_reveal = || {
             let user = shared.heading.last_revealed?.user;
             Some(found.iter().position(|row| row.user == user)? / page_rows + 1)
@@ -103,7 +128,7 @@ impl Service<'_> {
         let page = page.clamp(1, pages);
         let rows = found.chunks(page_rows).nth(page - 1).unwrap_or_default();
         let viewer = self.access.user.as_ref().map(|user| user.id);
-        let own_row = shared.rows.iter().find(|row| Some(row.user) == viewer);
+        let own_row = ranked.iter().find(|row| Some(row.user) == viewer);
         Ok(ScoreboardPart {
             board: Scoreboard {
                 rows: rows.iter().map(|&row| row.clone()).collect(),
@@ -113,8 +138,10 @@ impl Service<'_> {
             total_rows: found.len(),
             page,
             pages,
+            categories: shared.categories.clone(),
+            has_pending: shared.has_pending,
             own_row: own_row.cloned(),
-            leaders: shared.rows.iter().take(LEADERS).cloned().collect(),
+            leaders: ranked.iter().take(LEADERS).cloned().collect(),
         })
     }
 }
@@ -126,6 +153,7 @@ fn version(board: &Scoreboard) -> u64 {
     (board.frozen, board.problems.len(), revealed).hash(&mut hasher);
     for row in &board.rows {
         (row.user, &row.name, row.rank, row.penalty).hash(&mut hasher);
+        (&row.affiliation, &row.category).hash(&mut hasher);
         let cells = row.cells.iter().enumerate();
         for (column, cell) in cells.filter(|(_, cell)| cell.tries + cell.pending > 0) {
             (column, cell.tries, cell.pending, cell.minute).hash(&mut hasher);

@@ -77,10 +77,9 @@ impl Service<'_> {
                 outcome,
             })
         });
-        let people = users
-            .iter()
-            .filter(|it| !it.organiser && !it.suspended)
-            .map(|it| (it.id, it.name.as_str()));
+        let people = users.iter().filter_map(|it| it.entrant());
+        let people = people.chain(rules.ghosts.entrants());
+        let attempts = attempts.chain(rules.ghosts.attempts());
         let format = ScoreboardFormat {
             scoring: rules.scoring,
             penalty_minutes: rules.penalty_minutes,
@@ -104,6 +103,7 @@ impl Service<'_> {
                 "Only a frozen contest that has ended can be revealed.".into(),
             ));
         }
+        self.refuse_early_reveal()?;
         let next = || {
             self.scoreboard(false)
                 .map(|board| scoreboard::next_to_reveal(&board.rows))
@@ -115,7 +115,7 @@ impl Service<'_> {
         }
         if all || next()?.is_none() {
             let mut changes = contest.store.schedule_changes()?;
-            changes.thawed = true;
+            changes.thaw(self.access.now);
             contest.store.set_schedule_changes(&changes)?;
         }
         Ok(())
@@ -127,7 +127,7 @@ impl Service<'_> {
         let failed = |cause: String| Diagnostic::judge("can't write the results").cause(cause);
         // The mark makes Excel read names as UTF-8.
         let mut writer = csv::Writer::from_writer(text::UTF8_BOM.to_vec());
-        let rows = board.rows.iter().map(|row| csv_record(row, board.scoring));
+        let rows = board.rows.iter().map(|row| csv_record(row, &board));
         for record in [csv_header(&board)].into_iter().chain(rows) {
             writer
                 .write_record(record)
@@ -153,10 +153,21 @@ fn csv_header(board: &Scoreboard) -> Vec<String> {
         header.push(format!("{label} tries"));
     }
     header.push("pending".into());
+    if has_teams(board) {
+        header.extend(["affiliation".into(), "category".into()]);
+    }
     header
 }
 
-fn csv_record(row: &Row, scoring: Scoring) -> Vec<String> {
+fn has_teams(board: &Scoreboard) -> bool {
+    board
+        .rows
+        .iter()
+        .any(|row| row.affiliation.is_some() || row.category.is_some())
+}
+
+fn csv_record(row: &Row, board: &Scoreboard) -> Vec<String> {
+    let scoring = board.scoring;
     let mut record = vec![
         row.rank.to_string(),
         text::escape_csv_cell(&row.name),
@@ -174,5 +185,9 @@ fn csv_record(row: &Row, scoring: Scoring) -> Vec<String> {
     }
     let pending: u32 = row.cells.iter().map(|cell| cell.pending).sum();
     record.push(pending.to_string());
+    if has_teams(board) {
+        let cells = [&row.affiliation, &row.category];
+        record.extend(cells.map(|it| text::escape_csv_cell(it.as_deref().unwrap_or_default())));
+    }
     record
 }

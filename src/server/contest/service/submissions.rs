@@ -2,7 +2,8 @@
 
 use std::collections::HashMap;
 
-use serde::{Deserialize, Serialize};
+use serde::de::IntoDeserializer;
+use serde::{Deserialize, Deserializer, Serialize};
 
 use super::{Service, ShownTest, TestDetails};
 use crate::base::model::Verdict;
@@ -33,12 +34,24 @@ pub struct SubmissionRequest {
     pub key: Option<String>,
 }
 
-#[derive(Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, Deserialize)]
 pub struct SubmissionFilter {
+    #[serde(default, deserialize_with = "unless_empty")]
     pub problem: Option<String>,
     pub user: Option<i64>,
+    #[serde(default, deserialize_with = "unless_empty")]
+    pub verdict: Option<Verdict>,
     /// Only submissions with a lower id.
     pub before: Option<i64>,
+}
+
+/// A form sends an empty value for "any".
+fn unless_empty<'de, D: Deserializer<'de>, T: Deserialize<'de>>(
+    field: D,
+) -> Result<Option<T>, D::Error> {
+    let text = Some(String::deserialize(field)?).filter(|text| !text.is_empty());
+    text.map(|text| T::deserialize(text.into_deserializer()))
+        .transpose()
 }
 
 #[derive(Debug, Serialize)]
@@ -292,7 +305,7 @@ impl Service<'_> {
 
     pub fn submissions(&self, filter: &SubmissionFilter) -> RequestResult<SubmissionList> {
         self.access.member()?;
-        let problem = filter.problem.as_deref().filter(|label| !label.is_empty());
+        let problem = filter.problem.as_deref();
         let problem = problem.map(|label| self.find_problem(label)).transpose()?;
         let key = problem.map(|index| &self.contest.rules.problems[index].key);
         let log = self.contest.store.log()?;
@@ -303,6 +316,9 @@ impl Service<'_> {
             .filter(|it| {
                 filter.user.is_none_or(|user| it.user == user)
                     && self.access.sees_submission(it)
+                    && filter.verdict.is_none_or(|verdict| {
+                        it.outcome.as_ref().is_some_and(|it| it.verdict == verdict)
+                    })
                     && key.is_none_or(|key| it.problem == *key)
             });
         let names = self.names()?;

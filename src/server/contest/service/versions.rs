@@ -96,8 +96,9 @@ impl Service<'_> {
                 .iter()
                 .map(|it| (it.id, it.answered, it.public)),
         );
+        let problems = self.contest.prepared.live_numbers();
         Ok(Versions {
-            contest: tag((state.to_string(), is_member, news)),
+            contest: tag((state.to_string(), is_member, news, problems)),
             submissions: tag((stored, *self.own_work().borrow())),
             scoreboard: scoreboard.as_ref().map(|(board, _)| tag(board.version)),
             is_behind: scoreboard.is_some_and(|(_, is_current)| !is_current),

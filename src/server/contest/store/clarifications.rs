@@ -14,15 +14,29 @@ pub struct Clarification {
     pub answer: Option<String>,
     pub answered: Option<i64>,
     pub public: bool,
+    pub answerer: Option<i64>,
+    /// The answer that was taken back, while there is no other.
+    pub withdrawn: Option<String>,
 }
 
 impl Store {
     /// The one with the latest news first.
     pub fn clarifications(&self) -> Result<Vec<Clarification>> {
-        let sql = "SELECT id, asker, problem, question, asked, answer, answered, public FROM clarifications
-                   ORDER BY coalesce(answered, asked) DESC";
+        let sql = "SELECT id, asker, problem, question, asked, answer, answered, public, answerer, withdrawn
+                   FROM clarifications ORDER BY coalesce(answered, asked) DESC";
         self.rows(sql, [], |row| {
-            let (id, asker, problem, question, asked, answer, answered, public) = row.try_into()?;
+            let (
+                id,
+                asker,
+                problem,
+                question,
+                asked,
+                answer,
+                answered,
+                public,
+                answerer,
+                withdrawn,
+            ) = row.try_into()?;
             Ok(Clarification {
                 id,
                 asker,
@@ -32,14 +46,16 @@ impl Store {
                 answer,
                 answered,
                 public,
+                answerer,
+                withdrawn,
             })
         })
     }
 
     pub fn add_clarification(&self, new: &Clarification) -> Result<i64> {
         let sql =
-            "INSERT INTO clarifications (asker, problem, question, asked, answer, answered, public)
-                   VALUES (?, ?, ?, ?, ?, ?, ?)";
+            "INSERT INTO clarifications (asker, problem, question, asked, answer, answered, public, answerer)
+                   VALUES (?, ?, ?, ?, ?, ?, ?, ?)";
         self.write(|db| {
             db.execute(
                 sql,
@@ -51,15 +67,22 @@ impl Store {
                     &new.answer,
                     new.answered,
                     new.public,
+                    new.answerer,
                 ),
             )?;
             Ok(db.last_insert_rowid())
         })
     }
 
-    /// False if there is no such question.
-    pub fn answer(&self, id: i64, answer: &str, public: bool, now: i64) -> Result<bool> {
-        let sql = "UPDATE clarifications SET answer = ?, answered = ?, public = ? OR asker IS NULL WHERE id = ?";
-        self.change(sql, (answer, now, public, id))
+    pub fn answer(&self, id: i64, answer: &str, public: bool, by: i64, now: i64) -> Result<()> {
+        let sql = "UPDATE clarifications SET answer = ?, answered = ?, public = ? OR asker IS NULL,
+                   answerer = ?, withdrawn = NULL WHERE id = ?";
+        self.change(sql, (answer, now, public, by, id)).map(drop)
+    }
+
+    pub fn withdraw_answer(&self, id: i64) -> Result<()> {
+        let sql = "UPDATE clarifications SET withdrawn = answer, answer = NULL, answered = NULL,
+                   public = 0, answerer = NULL WHERE id = ? AND answer IS NOT NULL";
+        self.change(sql, [id]).map(drop)
     }
 }

@@ -25,4 +25,6 @@ pub struct Submission {
     /// Its contest time, if it counts.
     pub contest_ms: Option<i64>,
     pub outcome: Option<SubmissionOutcome>,
+    /// When it got that outcome.
+    pub judged: Option<i64>,
 }

@@ -2,8 +2,11 @@
 
 use rusqlite::Row;
 
-use super::Store;
+use super::{Json, Store};
 use crate::base::diagnostic::Result;
+use crate::grade::fold_name;
+use crate::server::contest::accounts_file::ListedUser;
+use crate::server::contest::scoreboard::Entrant;
 
 #[derive(Clone, Debug)]
 pub struct User {
@@ -11,13 +14,33 @@ pub struct User {
     pub name: String,
     /// What they log in with, folded.
     pub login: String,
+    /// Set for a judge too.
     pub organiser: bool,
+    pub judge: bool,
     pub suspended: bool,
     /// When their personal clock started.
     pub started: Option<i64>,
+    pub affiliation: Option<String>,
+    pub category: Option<String>,
+    /// Whether the accounts file has it; `None` if it never had.
+    pub listed: Option<bool>,
 }
 
-const USER: &str = "SELECT id, name, organiser, suspended, started, folded_name FROM users";
+const USER: &str =
+    "SELECT id, name, organiser, suspended, started, folded_name, judge, affiliation,
+                    category, listed FROM users";
+
+impl User {
+    /// `None` unless they are on the scoreboard.
+    pub fn entrant(&self) -> Option<Entrant<'_>> {
+        (!self.organiser && !self.suspended).then(|| Entrant {
+            id: self.id,
+            name: &self.name,
+            affiliation: self.affiliation.as_deref(),
+            category: self.category.as_deref(),
+        })
+    }
+}
 
 fn user(row: &Row) -> rusqlite::Result<User> {
     Ok(User {
@@ -27,6 +50,10 @@ fn user(row: &Row) -> rusqlite::Result<User> {
         suspended: row.get(3)?,
         started: row.get(4)?,
         login: row.get(5)?,
+        judge: row.get(6)?,
+        affiliation: row.get(7)?,
+        category: row.get(8)?,
+        listed: row.get(9)?,
     })
 }
 
@@ -45,6 +72,36 @@ impl Store {
         self.write(|db| {
             let added = db.execute(sql, (name, folded, password_hash, organiser))? > 0;
             Ok(added.then(|| db.last_insert_rowid()))
+        })
+    }
+
+    /// Adds or updates each account of the file, and suspends those that have left it. Only a new
+    /// account needs a password's hash.
+    pub fn set_listed_users(&self, users: &[(&ListedUser, Option<String>)]) -> Result<()> {
+        // An account that the file has again is restored; one that the organiser suspended is not.
+        let put = "INSERT INTO users
+                       (name, folded_name, password_hash, organiser, judge, affiliation, category, listed)
+                   VALUES (?1, ?2, coalesce(?3, ''), ?4, ?4, ?5, ?6, 1)
+                   ON CONFLICT (folded_name) DO UPDATE SET name = ?1, organiser = ?4, judge = ?4,
+                       affiliation = ?5, category = ?6, suspended = suspended AND listed, listed = 1";
+        let close = "UPDATE users SET listed = 0, suspended = 1
+                     WHERE listed AND folded_name NOT IN (SELECT value FROM json_each(?))";
+        self.write(|db| {
+            let mut logins = Vec::new();
+            for (it, hash) in users {
+                let login = fold_name(&it.login);
+                let values = (
+                    &it.name,
+                    &login,
+                    hash,
+                    it.judge,
+                    &it.affiliation,
+                    &it.category,
+                );
+                db.prepare_cached(put)?.execute(values)?;
+                logins.push(login);
+            }
+            db.execute(close, [Json(logins)]).map(drop)
         })
     }
 

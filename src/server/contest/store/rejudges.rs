@@ -3,7 +3,8 @@
 use rusqlite::Row;
 use serde::Serialize;
 
-use super::submissions::put_report;
+use super::submissions::{put_outcome, put_report};
+use super::versions::{ProblemVersion, put_version};
 use super::{Json, Store, StoredReport};
 use crate::base::diagnostic::Result;
 use crate::server::contest::scoreboard::SubmissionOutcome;
@@ -29,6 +30,8 @@ pub struct Rejudged {
     pub submission: i64,
     pub old: SubmissionOutcome,
     pub new: Option<SubmissionOutcome>,
+    /// Whether it got its first verdict after the rejudge began.
+    pub late: bool,
 }
 
 fn rejudge(row: &Row) -> rusqlite::Result<Rejudge> {
@@ -41,7 +44,13 @@ fn rejudge(row: &Row) -> rusqlite::Result<Rejudge> {
 }
 
 impl Store {
-    pub fn add_rejudge(&self, scope: &str, now: i64, submissions: &[i64]) -> Result<i64> {
+    pub fn add_rejudge(
+        &self,
+        scope: &str,
+        now: i64,
+        submissions: &[i64],
+        drafts: &[&ProblemVersion],
+    ) -> Result<i64> {
         self.write(|db| {
             db.execute(
                 "INSERT INTO rejudges (scope, at, state) VALUES (?, ?, 'open')",
@@ -52,6 +61,9 @@ impl Store {
                        SELECT ?, id, outcome FROM submissions WHERE id = ?";
             for submission in submissions {
                 db.execute(sql, (id, submission))?;
+            }
+            for draft in drafts {
+                put_version(db, draft, Some(id))?;
             }
             Ok(id)
         })
@@ -67,12 +79,14 @@ impl Store {
     }
 
     pub fn rejudged(&self, rejudge: i64) -> Result<Vec<Rejudged>> {
-        let sql = "SELECT submission, old_outcome, outcome FROM rejudged WHERE rejudge = ? ORDER BY submission";
+        let sql = "SELECT submission, old_outcome, outcome, late FROM rejudged
+                   WHERE rejudge = ? ORDER BY submission";
         self.rows(sql, [rejudge], |row| {
             Ok(Rejudged {
                 submission: row.get(0)?,
                 old: row.get(1)?,
                 new: row.get(2)?,
+                late: row.get(3)?,
             })
         })
     }
@@ -84,37 +98,57 @@ impl Store {
         })
     }
 
-    pub fn set_rejudged(&self, rejudge: i64, submission: i64, report: &StoredReport) -> Result<()> {
-        let sql =
-            "UPDATE rejudged SET outcome = ?, report = ? WHERE rejudge = ? AND submission = ?";
-        self.change(sql, (report.outcome(), Json(report), rejudge, submission))
-            .map(drop)
+    pub fn open_rejudge(&self) -> Result<Option<i64>> {
+        let sql = "SELECT id FROM rejudges WHERE state = 'open'";
+        self.row(sql, [], |row| row.get(0))
     }
 
-    /// Makes the new results the real ones, all at once. Where the judge failed, the old one stays.
+    pub fn set_rejudged(
+        &self,
+        rejudge: i64,
+        submission: i64,
+        report: &StoredReport,
+        version: u32,
+    ) -> Result<()> {
+        let sql =
+            "UPDATE rejudged SET outcome = ?, report = ? WHERE rejudge = ? AND submission = ?";
+        let values = (report.outcome(version), Json(report), rejudge, submission);
+        self.change(sql, values).map(drop)
+    }
+
+    /// Makes the new versions and results the real ones, all at once. Where the judge failed, the
+    /// old result stays. A submission with no new result yet waits for a verdict again.
     pub fn apply_rejudge(&self, rejudge: i64) -> Result<()> {
         self.write(|db| {
-            let sql = "UPDATE rejudges SET state = 'applied' WHERE id = ? AND state = 'open'";
-if db.execute(sql, [rejudge])? == 0
-            {
-                return Ok(());
+            for sql in [
+                "UPDATE rejudges SET state = 'applied' WHERE id = ?",
+                "UPDATE problem_versions SET rejudge = NULL WHERE rejudge = ?",
+            ] {
+                db.execute(sql, [rejudge])?;
             }
-            let sql =
-                "SELECT submission, report FROM rejudged WHERE rejudge = ? AND outcome ->> 'verdict' <> 'JE'";
+            let sql = "SELECT submission, outcome, report FROM rejudged
+                       WHERE rejudge = ? AND outcome ->> 'verdict' IS NOT 'JE'";
             let mut statement = db.prepare(sql)?;
             let mut rows = statement.query([rejudge])?;
             while let Some(row) = rows.next()? {
-                put_report(db, row.get(0)?, &row.get::<_, Json<_>>(1)?.0)?;
+                let submission = row.get(0)?;
+                match row.get(1)? {
+                    Some(outcome) => {
+                        put_report(db, submission, &row.get::<_, Json<_>>(2)?.0, &outcome)?
+                    }
+                    None => put_outcome(db, submission, None)?,
+                }
             }
-            Ok(())
+            let sql = "DELETE FROM rejudged WHERE rejudge = ? AND outcome IS NULL";
+            db.execute(sql, [rejudge]).map(drop)
         })
     }
 
     pub fn discard_rejudge(&self, rejudge: i64) -> Result<()> {
-        self.change(
-            "UPDATE rejudges SET state = 'discarded' WHERE id = ? AND state = 'open'",
-            [rejudge],
-        )
-        .map(drop)
+        self.write(|db| {
+            db.execute("DELETE FROM problem_versions WHERE rejudge = ?", [rejudge])?;
+            let sql = "UPDATE rejudges SET state = 'discarded' WHERE id = ?";
+            db.execute(sql, [rejudge]).map(drop)
+        })
     }
 }

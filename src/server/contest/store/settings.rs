@@ -4,13 +4,16 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::stored::StoredScheduleChanges;
-use super::{Json, Store};
+use super::{Json, Store, failed};
 use crate::base::diagnostic::Result;
+use crate::base::threads::lock;
 use crate::server::contest::schedule::ScheduleChanges;
 use crate::testset::GeneratorVersion;
 
 const SCHEDULE_CHANGES: &str = "clock";
 const JOINING_CLOSED: &str = "joining closed";
+const LAST_ALIVE: &str = "last alive";
+const PUT: &str = "INSERT OR REPLACE INTO settings VALUES (?, ?)";
 
 impl Store {
     pub fn schedule_changes(&self) -> Result<ScheduleChanges> {
@@ -22,8 +25,20 @@ impl Store {
         self.set(SCHEDULE_CHANGES, &StoredScheduleChanges::from(changes))
     }
 
-    pub fn is_joining_closed(&self) -> Result<bool> {
-        Ok(self.setting(JOINING_CLOSED)?.unwrap_or(false))
+    /// The last moment at which the server is known to have been running.
+    pub fn last_alive(&self) -> Result<Option<i64>> {
+        self.setting(LAST_ALIVE)
+    }
+
+    /// It is not counted among the writes, which would wake every open page.
+    pub fn set_last_alive(&self, now: i64) -> Result<()> {
+        let written = lock(&self.writer).execute(PUT, (LAST_ALIVE, Json(now)));
+        written.map(drop).map_err(failed)
+    }
+
+    /// `None` until the organiser has said.
+    pub fn is_joining_closed(&self) -> Result<Option<bool>> {
+        self.setting(JOINING_CLOSED)
     }
 
     pub fn set_joining_closed(&self, closed: bool) -> Result<()> {
@@ -83,11 +98,7 @@ impl Store {
     }
 
     fn set(&self, name: &str, value: &impl Serialize) -> Result<()> {
-        self.change(
-            "INSERT OR REPLACE INTO settings VALUES (?, ?)",
-            (name, Json(value)),
-        )
-        .map(drop)
+        self.change(PUT, (name, Json(value))).map(drop)
     }
 
     /// The setting, which `make` gives the first time.

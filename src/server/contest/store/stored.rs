@@ -24,11 +24,13 @@ pub enum StoredReport {
 }
 
 impl StoredReport {
-    pub fn outcome(&self) -> SubmissionOutcome {
-        match self {
+    /// `version` is that of the tests that it was judged on.
+    pub fn outcome(&self, version: u32) -> SubmissionOutcome {
+        let outcome = match self {
             Self::Judged { judgement, .. } => SubmissionOutcome::of(judgement),
-            Self::Failed(_) => SubmissionOutcome::judge_error(),
-        }
+            Self::Failed(_) => SubmissionOutcome::without_score(Verdict::JudgeError),
+        };
+        SubmissionOutcome { version, ..outcome }
     }
 }
 
@@ -54,6 +56,8 @@ pub struct StoredOutcome {
     score: f64,
     max_score: f64,
     subtasks: Vec<StoredSubtask>,
+    #[serde(default)]
+    version: Option<u32>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -72,6 +76,7 @@ impl From<SubmissionOutcome> for StoredOutcome {
             verdict: outcome.verdict,
             score: outcome.score,
             max_score: outcome.max_score,
+            version: Some(outcome.version),
             subtasks: subtasks.collect(),
         }
     }
@@ -87,6 +92,7 @@ impl From<StoredOutcome> for SubmissionOutcome {
             verdict: stored.verdict,
             score: stored.score,
             max_score: stored.max_score,
+            version: stored.version.unwrap_or(1),
             subtasks: subtasks.collect(),
         }
     }
@@ -105,6 +111,10 @@ pub struct StoredScheduleChanges {
     length: Option<i64>,
     freeze_at: Option<i64>,
     thawed: bool,
+    thawed_at: Option<i64>,
+    added: Option<i64>,
+    interrupted: Option<i64>,
+    finalised: Option<i64>,
 }
 
 impl From<&ScheduleChanges> for StoredScheduleChanges {
@@ -114,6 +124,10 @@ impl From<&ScheduleChanges> for StoredScheduleChanges {
             length: changes.length,
             freeze_at: changes.freeze_at,
             thawed: changes.thawed,
+            thawed_at: changes.thawed_at,
+            added: changes.added,
+            interrupted: changes.interrupted,
+            finalised: changes.finalised,
         }
     }
 }
@@ -125,6 +139,10 @@ impl From<StoredScheduleChanges> for ScheduleChanges {
             length: stored.length,
             freeze_at: stored.freeze_at,
             thawed: stored.thawed,
+            thawed_at: stored.thawed_at,
+            added: stored.added,
+            interrupted: stored.interrupted,
+            finalised: stored.finalised,
         }
     }
 }

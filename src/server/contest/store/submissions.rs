@@ -10,6 +10,8 @@ use super::stored::{StoredFile, StoredHunt, StoredReport, StoredShrunk};
 use super::{Json, Store};
 use crate::base::diagnostic::Result;
 use crate::base::threads::lock;
+use crate::server::contest::clock;
+use crate::server::contest::scoreboard::SubmissionOutcome;
 
 const NEXT_REVISION: &str = "(SELECT coalesce(max(revision), 0) + 1 FROM submissions)";
 
@@ -29,14 +31,25 @@ pub struct NewSubmission<'a> {
     pub files: &'a [SourceFile],
 }
 
+pub(super) fn put_outcome(
+    db: &Connection,
+    submission: i64,
+    outcome: Option<&SubmissionOutcome>,
+) -> rusqlite::Result<()> {
+    let sql = format!(
+        "UPDATE submissions SET outcome = ?, judged = ?, revision = {NEXT_REVISION} WHERE id = ?"
+    );
+    let judged = outcome.map(|_| clock::now());
+    db.execute(&sql, (outcome, judged, submission)).map(drop)
+}
+
 pub(super) fn put_report(
     db: &Connection,
     submission: i64,
     report: &StoredReport,
+    outcome: &SubmissionOutcome,
 ) -> rusqlite::Result<()> {
-    let sql =
-        format!("UPDATE submissions SET outcome = ?, revision = {NEXT_REVISION} WHERE id = ?");
-    db.execute(&sql, (report.outcome(), submission))?;
+    put_outcome(db, submission, Some(outcome))?;
     db.execute(
         "INSERT OR REPLACE INTO reports VALUES (?, ?)",
         (submission, Json(report)),
@@ -47,9 +60,8 @@ pub(super) fn put_report(
 impl Store {
     pub fn log(&self) -> Result<SubmissionLog> {
         let mut log = lock(&self.log);
-        let sql =
-            "SELECT id, user, problem, language, at, contest_ms, outcome, revision FROM submissions
-                   WHERE revision > ? ORDER BY revision";
+        let sql = "SELECT id, user, problem, language, at, contest_ms, outcome, revision, judged
+                   FROM submissions WHERE revision > ? ORDER BY revision";
         let fresh = self.rows(sql, [log.revision], |row| {
             let submission = Submission {
                 id: row.get(0)?,
@@ -59,6 +71,7 @@ impl Store {
                 at: row.get(4)?,
                 contest_ms: row.get(5)?,
                 outcome: row.get(6)?,
+                judged: row.get(8)?,
             };
             Ok((submission, row.get(7)?))
         })?;
@@ -134,8 +147,20 @@ impl Store {
         self.row(sql, [submission], |row| Ok(row.get::<_, Json<_>>(0)?.0))
     }
 
-    pub fn set_report(&self, submission: i64, report: &StoredReport) -> Result<()> {
-        self.write(|db| put_report(db, submission, report))
+    /// Stores a first result. The submission also joins `rejudge`, and this says whether it is new there.
+    pub fn set_report(
+        &self,
+        submission: i64,
+        report: &StoredReport,
+        version: u32,
+        rejudge: Option<i64>,
+    ) -> Result<bool> {
+        self.write(|db| {
+            put_report(db, submission, report, &report.outcome(version))?;
+            let sql = "INSERT OR IGNORE INTO rejudged (rejudge, submission, old_outcome, late)
+                       SELECT ?1, id, outcome, 1 FROM submissions WHERE id = ?2 AND ?1 IS NOT NULL";
+            Ok(db.execute(sql, (rejudge, submission))? > 0)
+        })
     }
 
     /// Adds a shrunk input to a report, unless a rejudge has overturned the failure meanwhile.
@@ -154,10 +179,7 @@ impl Store {
 
     /// Makes a judged submission wait for a verdict again.
     pub fn clear_outcome(&self, submission: i64) -> Result<()> {
-        let sql = format!(
-            "UPDATE submissions SET outcome = NULL, revision = {NEXT_REVISION} WHERE id = ?"
-        );
-        self.change(&sql, [submission]).map(drop)
+        self.write(|db| put_outcome(db, submission, None))
     }
 
     /// The cells revealed so far, as user and problem, in order.
