@@ -151,14 +151,14 @@ def copy_accounts(bench: Bench, db: sqlite3.Connection, count: int) -> list[str]
 def copy_submissions(db: sqlite3.Connection, total: int) -> None:
     """Fills the log up to `total` with copies of what it holds, spread over the contestants."""
     rng = random.Random(0)
+    # So long ago that no rate limit counts them.
+    db.execute("UPDATE submissions SET at = at - 3600000")
     originals = [dict(row) for row in db.execute("SELECT * FROM submissions")]
     users = [row["id"] for row in db.execute("SELECT id FROM users WHERE NOT organiser")]
     revision = max(row["revision"] for row in originals)
     for number in range(len(originals) + 1, total + 1):
         original = rng.choice(originals)
         copy = original | {"id": number, "user": rng.choice(users), "revision": revision + number}
-        # So long ago that no rate limit counts it.
-        copy["at"] -= 3_600_000
         insert(db, "submissions", copy)
         for table in ("sources", "reports"):
             row = db.execute(f"SELECT * FROM {table} WHERE submission = ?", [original["id"]]).fetchone()

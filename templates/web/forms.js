@@ -104,16 +104,17 @@ document.addEventListener("submit", async (event) => {
 
 // A half-written question or answer outlasts a reload of its tab.
 
-const TYPED = "form textarea:not([data-own] *)";
+const TYPED = "form[id] textarea:not([data-own] *)";
 
 /** @param {Element} field */
 function storageKey(field) {
-  return ["typed", document.body.dataset.kind, location.pathname, field.closest("form")?.getAttribute("action"), field.getAttribute("name")].join(" ");
+  return ["typed", document.body.dataset.kind, location.pathname, field.closest("form")?.getAttribute("id"), field.getAttribute("name")].join(" ");
 }
 
 function restoreTyped() {
   for (const field of document.querySelectorAll(TYPED)) {
-    if (field instanceof HTMLTextAreaElement && !field.value) field.value = sessionStorage.getItem(storageKey(field)) ?? "";
+    const typed = sessionStorage.getItem(storageKey(field));
+    if (typed && field instanceof HTMLTextAreaElement && field.value === field.defaultValue && field.value !== typed) field.value = typed;
   }
 }
 

@@ -253,13 +253,15 @@ fn practice_hunts_an_accepted_submission_and_shows_the_find() {
     let desk = Desk::new();
     let server = Server::with(&desk, &[]);
     let visitor = server.stranger();
+    // A hunt's time is wall time, so on a busy machine only its first round is sure to run.
+    // That round lists small values from -15 up, and no test has this pair.
     let source = "#include <stdio.h>\nint main(void) { long a, b; scanf(\"%ld %ld\", &a, &b);\n\
-        printf(\"%ld\\n\", a == 4711 ? 0 : a + b); }";
+        printf(\"%ld\\n\", a == -15 && b == -12 ? 0 : a + b); }";
     let draft = json!({ "problem": "a-plus-b", "language": "c", "source": source });
     let id = visitor.post("/api/submissions", draft).ok()["id"].clone();
     let browser = Browser::start();
     browser.open(&format!("{}/submissions/{id}", server.url));
-    browser.wait_for_text("#hunt", "4711 0");
+    browser.wait_for_text("#hunt", "-15 -12");
     look(&browser, "practice-hunt");
     let shown = visitor.result(&id);
     assert_eq!(shown["verdict"], "AC");

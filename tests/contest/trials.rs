@@ -87,10 +87,19 @@ fn a_verdict_does_not_wait_for_a_trial_run_on_the_only_core() {
     let server = Server::start(&desk);
     let otter = server.join("Otter");
     server.organiser().clock("start");
+    // One that is stopped for a submission begins again, and does not fail for it.
+    let route = start_run(
+        &otter,
+        python(&format!("import time\ntime.sleep(1)\n{RIGHT}")),
+    );
+    assert_eq!(otter.solve("A", RIGHT)["verdict"], "AC");
+    let resumed = otter.wait(&route, |it| it["status"] == "done");
+    assert_eq!(resumed["verdict"], "AC");
+
     let route = start_run(&otter, python("import time\ntime.sleep(290)"));
     otter.wait(&route, |it| it["status"] == "running");
     assert_eq!(otter.solve("A", RIGHT)["verdict"], "AC");
-    assert_eq!(otter.get(&route).ok()["status"], "running");
+    assert_ne!(otter.get(&route).ok()["status"], "done");
 }
 
 /// What a contestant writes in place of the starter's comment. None of them flushes.

@@ -37,15 +37,17 @@ impl Contest {
         let job = &trial.job;
         let problem = self.prepared.ready(&self.cx, &self.store, job.problem)?;
         let source = self.source(&job.language, job.files.clone())?;
-        let has_core = || {
-            let submissions = if self.judges_remotely {
-                0
-            } else {
-                self.pending.unfinished()
-            };
-            submissions + self.trials.ahead_of(trial.id) < self.cx.jobs
-        };
+        let has_core = || self.has_core_for_trial(trial.id);
         let input = job.input.as_deref();
         judge::trial(&self.cx, &problem, &source, input, MAX_SAMPLES, &has_core)
+    }
+
+    pub(super) fn has_core_for_trial(&self, id: i64) -> bool {
+        let submissions = if self.judges_remotely {
+            0
+        } else {
+            self.pending.unfinished()
+        };
+        submissions + self.trials.ahead_of(id) < self.cx.jobs
     }
 }

@@ -51,12 +51,7 @@ pub struct ShownClarification {
 impl Service<'_> {
     pub fn clarifications(&self) -> RequestResult<Vec<ShownClarification>> {
         let names = self.names()?;
-        let seen = self
-            .contest
-            .store
-            .clarifications()?
-            .into_iter()
-            .filter(|it| self.access.sees_clarification(it));
+        let seen = self.visible_clarifications()?.into_iter();
         let shown = seen.map(|it| ShownClarification {
             id: it.id,
             problem: it.problem.and_then(|key| self.label_of(&key)),

@@ -26,7 +26,11 @@ pub struct Notice {
 impl Service<'_> {
     /// Those that the viewer may see, with the latest news first.
     pub(super) fn visible_clarifications(&self) -> Result<Vec<Clarification>> {
-        let mut all = self.contest.store.clarifications()?;
+        let Ok(user) = self.access.member() else {
+            return Ok(Vec::new());
+        };
+        let asker = (!user.organiser).then_some(user.id);
+        let mut all = self.contest.store.clarifications_for(asker)?;
         all.retain(|it| self.access.sees_clarification(it));
         Ok(all)
     }

@@ -57,11 +57,9 @@ impl Service<'_> {
         let store = &self.contest.store;
         // A verdict can be read a moment before its write is counted.
         let changes = *store.writes().borrow() + store.revision(None)?;
-        let mut filter = self
+        let filter = self
             .access
             .scoreboard_filter(unfrozen, Default::default())?;
-        // All whose own clocks have ended share a view.
-        filter.horizon = filter.horizon.map(|at| at.min(self.access.schedule.length));
         let view = ScoreboardView {
             horizon: filter.horizon,
             freeze_at: filter.freeze_at,

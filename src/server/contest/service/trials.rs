@@ -128,8 +128,10 @@ impl Service<'_> {
             main_file: job.files[0].clone(),
         };
         match &trial.state {
-            TrialState::Waiting => shown.status = TrialStatus::Waiting,
-            TrialState::Running => shown.status = TrialStatus::Running,
+            TrialState::Running if self.contest.has_core_for_trial(trial.id) => {
+                shown.status = TrialStatus::Running;
+            }
+            TrialState::Waiting | TrialState::Running => shown.status = TrialStatus::Waiting,
             TrialState::Done(outcome) => self.show_outcome(outcome, &mut shown),
         }
         shown

@@ -22,9 +22,15 @@ pub struct Clarification {
 impl Store {
     /// The one with the latest news first.
     pub fn clarifications(&self) -> Result<Vec<Clarification>> {
+        self.clarifications_for(None)
+    }
+
+    /// Leaves out the private questions of all but `asker`, if there is one. Every page reads these.
+    pub fn clarifications_for(&self, asker: Option<i64>) -> Result<Vec<Clarification>> {
         let sql = "SELECT id, asker, problem, question, asked, answer, answered, public, answerer, withdrawn
-                   FROM clarifications ORDER BY coalesce(answered, asked) DESC";
-        self.rows(sql, [], |row| {
+                   FROM clarifications WHERE ?1 IS NULL OR public OR asker = ?1
+                   ORDER BY coalesce(answered, asked) DESC";
+        self.rows(sql, [asker], |row| {
             let (
                 id,
                 asker,
