@@ -10,12 +10,16 @@ int main() {
     int n, queries;
     scanf("%d %d", &n, &queries);
     cells.resize(n + 1);
+    const char* separator = "";
     for (int kind, gate, other; queries-- && scanf("%d %d %d", &kind, &gate, &other) == 3;) {
         if (kind == 1) {
             long long change = other - (up_to(gate) - up_to(gate - 1));
             for (; gate <= n; gate += gate & -gate) cells[gate] += change;
         } else {
-            printf("%lld\n", up_to(other) - up_to(gate - 1));
+            printf("%s%lld", separator, up_to(other) - up_to(gate - 1));
+            separator = "\n";
         }
     }
+    // Even with no answers, as the reference does: its bytes are locked.
+    puts("");
 }
