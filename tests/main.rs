@@ -14,6 +14,7 @@ mod drafting;
 mod exchange;
 mod generating;
 mod given_checkers;
+#[cfg(feature = "grade")]
 mod grade;
 #[cfg(feature = "analysis")]
 mod hunt;
