@@ -236,3 +236,31 @@ fn a_contest_keeps_its_accounts_submissions_and_rejudges() {
         .exits(0)
         .says("accepted");
 }
+
+#[cfg(feature = "web")]
+#[test]
+fn a_contest_of_version_2_keeps_its_teams_read_marks_and_previewed_version() {
+    let desk = Desk::new();
+    let sample = repository("tests/fixtures/stored/contest-2/.");
+    Reply::of(desk.program("cp").arg("-R").arg(sample).arg(desk.path(""))).exits(0);
+    let server = server::Server::start(&desk);
+    let (otter, owl) = (server.log_in("otter"), server.log_in("owl"));
+    assert!(!desk.read("log").contains("changed on disk"));
+    otter.get("/api/scoreboard").says("River College");
+    assert_eq!(otter.get("/api/contest").ok()["unread"], 0);
+    otter
+        .get("/api/clarifications")
+        .says("n is positive.")
+        .hides(&["n is even."]);
+    owl.get("/api/clarifications").says("n is even.");
+    server
+        .organiser()
+        .get("/organiser/passwords")
+        .says(server::PASSWORD);
+
+    assert_eq!(otter.solve("A", "print(8)\n")["verdict"], "AC");
+    owl.post("/api/organiser/rejudges/1/apply", json!({})).ok();
+    for (id, verdict) in [(1, "WA"), (2, "AC"), (3, "WA")] {
+        assert_eq!(otter.result(&json!(id))["verdict"], verdict);
+    }
+}

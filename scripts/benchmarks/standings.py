@@ -100,7 +100,7 @@ def replay(bench: Bench, path: Path, ranklist: Any) -> list[Any]:
         "duration": f"{milliseconds(ranklist['contest']['duration']) // SECOND}s",
         "penalty": milliseconds(ranklist["sorter"]["config"]["penalty"]) // MINUTE,
         "clock": "personal",
-        "languages": ["shell"],
+        "languages": ["python"],
         "ghosts": str(path),
         "problems": problems,
     }
@@ -147,6 +147,7 @@ def run(bench: Bench) -> None:
     require(contests, f"no ranklist in {folder} lists every try")
     bench.row("Replayed", f"{contests.total()} contests", result=f"{teams.total()} teams")
     for outcome in OUTCOMES[:-1]:
-        bench.row(outcome, f"{contests[outcome]} contests", result=f"{teams[outcome]} teams")
+        affected = "" if outcome == TIES else f"{teams[outcome]} teams"
+        bench.row(outcome, f"{contests[outcome]} contests", result=affected)
     missed = contests[UNEXPLAINED]
     bench.row(UNEXPLAINED, f"{missed} contests", target="none", met=missed == 0)

@@ -6,7 +6,7 @@ use super::server::{RIGHT, Server, contest};
 
 /// Made-up standings. Swifts solve A at once; the rest comes later.
 pub fn ranklist() -> Value {
-    let at = |result: &str, minute: u32| json!({ "result": result, "time": [minute * 60, "s"] });
+    let at = |result: &str, minute: i32| json!({ "result": result, "time": [minute * 60, "s"] });
     json!({
         "contest": { "duration": [2, "h"] },
         "problems": [{ "alias": "B" }, { "alias": "A" }, { "alias": "C" }],
@@ -15,7 +15,7 @@ pub fn ranklist() -> Value {
             {
                 "user": { "name": { "fallback": "<i>Swifts</i>" }, "organization": "Cliff Academy" },
                 "statuses": [
-                    { "solutions": [at("WA", 10), at("CE", 11), at("FB", 30), at("WA", 31)] },
+                    { "solutions": [at("WA", -10), at("CE", 11), at("FB", 30), at("WA", 31)] },
                     { "solutions": [at("FB", 0)] },
                     { "solutions": [at("FB", 5)] },
                 ],
@@ -84,8 +84,8 @@ fn standings_that_cannot_be_replayed_are_refused_with_the_cause() {
         ),
         (
             "clock: personal",
-            good.replace("[600,", "[-1e300,"),
-            "a try has the time",
+            good.replace("[1800,", "[1e300,"),
+            "Swifts</i>` has the time",
         ),
         ("clock: personal", good[..200].into(), "line 1 column 200"),
         (

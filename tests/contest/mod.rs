@@ -6,6 +6,7 @@ mod clock;
 mod editor;
 mod ghosts;
 mod live;
+mod organiser_pages;
 mod organising;
 mod pages;
 mod rejudging;

@@ -98,7 +98,7 @@ impl PackageFiles {
     fn copy_item(&self, path: &Path, item: &Item, copy: &Path) -> std::io::Result<()> {
         fs::create_dir_all(files::parent(copy))?;
         match item {
-            Item::Folder => fs::create_dir(copy),
+            Item::Folder => fs::create_dir_all(copy),
             // A test that a power cut left short would give wrong verdicts.
             Item::File => fs::copy(path, copy).and_then(|_| File::open(copy)?.sync_all()),
             Item::Link(target) => {

@@ -116,9 +116,20 @@ fn check(past: &PastContest, columns: &[Option<usize>]) -> Result<()> {
             "ghosts are from 1 to {MAX_ACCOUNTS} teams, with up to {MAX_TRIES} tries"
         )));
     }
-    if let Some(odd) = tries().find(|it| !(0..=YEAR).contains(&it.contest_ms)) {
-        let error = Diagnostic::input(format!("a try has the time {} ms", odd.contest_ms));
-        return Err(error.cause("times count from the contest's start, up to a year"));
+    for team in &past.teams {
+        if let Some(odd) = team
+            .tries
+            .iter()
+            .find(|it| !(0..=YEAR).contains(&it.contest_ms))
+        {
+            let name = text::escape_line(team.name.as_bytes());
+            let error = Diagnostic::input(format!(
+                "a try of `{name}` has the time {} ms",
+                odd.contest_ms
+            ));
+            let error = error.cause("times count from the contest's start, up to a year");
+            return Err(error.fix("correct that try, or remove it"));
+        }
     }
     if columns.iter().all(Option::is_none) {
         let error = Diagnostic::input("none of its problems is in this contest");

@@ -150,7 +150,7 @@ pub fn read(source: &str) -> Result<PastContest> {
         let mut tries = Vec::new();
         for (problem, status) in statuses.iter().enumerate() {
             let timed = match status.solutions.as_deref() {
-                Some(solutions @ [_, ..]) => listed_tries(solutions, &free),
+                Some(solutions @ [_, ..]) => listed_tries(solutions, &free, &mut past),
                 _ => guessed_tries(status, &mut past),
             };
             tries.extend(timed.into_iter().map(|(contest_ms, accepted)| PastTry {
@@ -178,13 +178,28 @@ fn is_accepted(result: Option<&str>) -> bool {
 }
 
 /// The time of each, and whether it was accepted.
-fn listed_tries(solutions: &[Solution], free: &[String]) -> Vec<(i64, bool)> {
+fn listed_tries(
+    solutions: &[Solution],
+    free: &[String],
+    past: &mut PastContest,
+) -> Vec<(i64, bool)> {
     let tries = solutions.iter().filter_map(|it| {
         let result = it.result.as_ref()?;
         let accepted = is_accepted(Some(result));
         (accepted || !free.contains(result)).then(|| (it.time.ms(), accepted))
     });
-    tries.collect()
+    let mut tries: Vec<_> = tries.collect();
+    // Some files give a rejection whose time is not known one before the start.
+    let solve = tries.iter().find(|(_, accepted)| *accepted);
+    let likely = solve.map_or(past.duration_ms.saturating_sub(1), |&(time, _)| time);
+    for (time, _) in tries
+        .iter_mut()
+        .filter(|(time, accepted)| *time < 0 && !accepted)
+    {
+        *time = likely;
+        past.has_guessed_times = true;
+    }
+    tries
 }
 
 /// From a cell that gives only the number of tries, and the time of the solve.
