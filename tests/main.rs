@@ -23,6 +23,7 @@ mod layers;
 mod library;
 mod manual;
 mod mutants;
+mod olympiad;
 mod packages;
 mod pasted;
 mod polygon;

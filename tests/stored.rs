@@ -176,6 +176,18 @@ fn an_autograder_of_version_2_keeps_its_rules() {
     }
 }
 
+#[test]
+fn an_autograder_of_version_3_keeps_its_manager() {
+    let desk = Desk::new();
+    let problem = repository("tests/fixtures/stored/autograder-3");
+    let problem = problem.to_str().unwrap();
+    desk.write("work/sol.py", "def twice(n):\n    return n\n");
+    desk.cairn(&["grade", "--autograder", "--out", "out", problem, "work"])
+        .exits(0);
+    let results: Value = serde_json::from_str(&desk.read("out/results.json")).unwrap();
+    assert_eq!(results["score"], 50.0, "{results}");
+}
+
 /// Fails unless the second database is sound, and has every row of the first. Only the organiser's
 /// password, which the test sets, may differ, with the sessions that it ends.
 #[cfg(feature = "web")]

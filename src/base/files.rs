@@ -80,6 +80,15 @@ pub fn stays_inside(name: &str) -> bool {
         .all(|part| matches!(part, Component::Normal(_)))
 }
 
+/// Copies a file, with a header before it and a footer after it.
+pub fn copy_framed(from: &Path, to: &Path, [header, footer]: &[Vec<u8>; 2]) -> Result<()> {
+    use std::io::Read;
+    let body = fs::File::open(from).or_input("read", from)?;
+    let mut framed = header.chain(body).chain(&footer[..]);
+    let copied = fs::File::create(to).and_then(|mut file| std::io::copy(&mut framed, &mut file));
+    copied.map(drop).or_judge("write", to)
+}
+
 pub fn name_of(path: &Path) -> String {
     path.file_name()
         .unwrap_or(path.as_os_str())

@@ -18,6 +18,8 @@ Examples:
   cairn export stone-row --format legacy --out stonerow          a folder, for problemtools and Kattis
   cairn export stone-row --format 2025-09 --out stonerow.zip
   cairn export stone-row --format domjudge --out stonerow.zip --seed 4711
+  cairn export stone-row --format cms --out stonerow
+  cairn export stone-row --format polygon --out stonerow.zip
   cairn export stone-row --format gradescope --out autograder.zip";
 
 /// Write a problem, with its generated tests, for another judge
@@ -53,6 +55,10 @@ enum Format {
     Current,
     /// A zip for DOMjudge's importer
     Domjudge,
+    /// A task in CMS's Italian format, for cmsImportTask
+    Cms,
+    /// A full Polygon package
+    Polygon,
     /// An autograder zip
     Gradescope,
 }
@@ -77,6 +83,8 @@ pub fn run(args: Args, app: &App) -> Result<Exit> {
         Format::Legacy => write(Target::Legacy)?,
         Format::Current => write(Target::Current)?,
         Format::Domjudge => write(Target::Domjudge)?,
+        Format::Cms => write(Target::Cms)?,
+        Format::Polygon => write(Target::Polygon)?,
         Format::Gradescope => {
             prepare::settle_time_limit(&cx, &mut package)?;
             package.problem.scored &= !args.pass_fail;

@@ -17,6 +17,7 @@ use crate::language::Source;
 use crate::practice::json::{AssignmentJson, JudgeJson};
 use crate::practice::judge_solution::{JudgeRequest, JudgedSolution};
 use crate::practice::{unanswered, workspace};
+use crate::problem;
 use crate::sandbox::Secrecy;
 use crate::search::{hunt, stress};
 use crate::testset::problem_list::ProblemList;
@@ -40,7 +41,7 @@ pub struct Args {
     /// A library id, a package (folder or zip), a folder of .in and .ans files, or an assignment file
     /// [default: this folder]
     problem: Option<PathBuf>,
-    /// A source file, or a folder for a program of several files
+    /// A source file, or a folder for a program of several files; for an output-only task, a folder or zip of outputs
     /// [default: the solution in this folder]
     source: Option<PathBuf>,
     /// Judge a program that is already built, in place of a source
@@ -225,7 +226,22 @@ impl Args {
             None if is_assignment || self.format.is_some() => {
                 self.building.read_untrusted(cx, path)
             }
-            None => self.building.read(cx, path),
+            None => match self.read_outputs(cx, path)? {
+                Some(outputs) => Ok(outputs),
+                None => self.building.read(cx, path),
+            },
+        }
+    }
+
+    /// The output files at `path`, if the problem takes those. What is plainly a source spares opening it twice.
+    fn read_outputs(&self, cx: &Context, path: &Path) -> Result<Option<Source>> {
+        if path.is_file() && cx.toolchain.language_of(&path.to_string_lossy()).is_some() {
+            return Ok(None);
+        }
+        match problem::open(&cx.cache, &self.resolve(cx)?.0) {
+            Ok(package) => judge::output_only::read(cx, &package.problem, path),
+            // Judging reports it.
+            Err(_) => Ok(None),
         }
     }
 
@@ -327,6 +343,7 @@ fn render(request: &JudgeRequest, judged: &JudgedSolution, rerun: Option<&str>) 
     if judgement.verdict == Verdict::TimeLimit
         && judged.problem_has_spec
         && !request.source.is_command()
+        && !request.source.is_outputs()
     {
         let [problem, source] = [request.locator, &source_name].map(text::shell_quote);
         next_steps.push(("growth", format!("cairn complexity {problem} {source}")));

@@ -2,17 +2,26 @@
 
 use std::fmt::Display;
 
-use super::{Context, course_rules};
+use super::{Context, course_rules, output_only};
 use crate::base::diagnostic::{Diagnostic, Fault, IoContext, Result};
 use crate::base::model::{Judgement, Verdict};
 use crate::language::JuryProgram;
 use crate::language::function_style::{Callee, Outline, Signature};
-use crate::language::{Build, BuildOptions, Program, Source, memory_check, python_calls};
+use crate::language::syntax::Syntax;
+use crate::language::{
+    Build, BuildOptions, Program, Source, memory_check, output_files, python_calls,
+};
 use crate::problem::{self, Problem};
 
 /// Builds a solution, with the problem's included files and function-style wrapper, and a course's flags.
 pub fn build(cx: &Context, problem: &Problem, source: &Source, sanitize: bool) -> Result<Build> {
-    let flags = course_rules::flags_for(cx, problem, source);
+    if source.is_outputs() {
+        return output_only::build(cx, problem, source).map(Build::Built);
+    }
+    if let Some(message) = lacks_grader(cx, problem, source)? {
+        return Ok(Build::Failed(message));
+    }
+    let flags = &flags_for(cx, problem, source)[..];
     let (source, signature) = assemble(cx, problem, source)?;
     let options = BuildOptions {
         limits: problem.compile_limits,
@@ -39,6 +48,31 @@ pub fn build(cx: &Context, problem: &Problem, source: &Source, sanitize: bool) -
     Ok(build)
 }
 
+fn flags_for(cx: &Context, problem: &Problem, source: &Source) -> Vec<String> {
+    let mut flags = course_rules::flags_for(cx, problem, source).to_vec();
+    if problem.task_name.is_some() && matches!(source.syntax(), Syntax::C | Syntax::Cpp) {
+        flags.push("-DEVAL".into());
+    }
+    flags
+}
+
+/// Says so if an olympiad task has graders, but none in the source's language.
+fn lacks_grader(cx: &Context, problem: &Problem, source: &Source) -> Result<Option<String>> {
+    let language = cx.toolchain.language(source.language())?;
+    let needs_one =
+        problem.task_name.is_some() && !problem.includes.is_empty() && !source.is_command();
+    Ok(
+        (needs_one && language.folder_among(&problem.includes).is_none()).then(|| {
+            let codes = Vec::from_iter(problem.includes.keys().map(String::as_str));
+            format!(
+                "the task has no grader for {}, only for {}",
+                language.name,
+                codes.join(", ")
+            )
+        }),
+    )
+}
+
 /// Whether a compiler's first error is in a file that cairn added.
 fn blames_driver(message: &str) -> bool {
     let first = message.lines().find(|line| line.contains(": error"));
@@ -55,7 +89,7 @@ pub(super) fn build_with_memory_check(
     problem: &Problem,
     source: &Source,
 ) -> Result<Program> {
-    let flags = memory_check::flags(course_rules::flags_for(cx, problem, source));
+    let flags = memory_check::flags(&flags_for(cx, problem, source));
     let (mut source, _) = assemble(cx, problem, source)?;
     memory_check::attach(&mut source);
     let options = BuildOptions {
@@ -93,6 +127,9 @@ fn build_watched(cx: &Context, build: impl FnOnce() -> Result<Build>) -> Result<
 
 /// Fails if the language can't run any program under the settings that gave these results.
 pub(super) fn check_runtime(cx: &Context, judgement: &Judgement) -> Result<()> {
+    if judgement.language == output_files::ID {
+        return Ok(());
+    }
     let has = |verdict: &Verdict| judgement.tests.iter().any(|test| test.verdict == *verdict);
     // A test that passed shows that the runtime starts, unless it has broken since.
     let doubtful: &[Verdict] = if has(&Verdict::Accepted) {
@@ -119,9 +156,14 @@ pub(super) fn check_runtime(cx: &Context, judgement: &Judgement) -> Result<()> {
 
 /// The source as it is compiled, and what its driver calls if it was wrapped.
 fn assemble(cx: &Context, problem: &Problem, source: &Source) -> Result<(Source, Option<Callee>)> {
-    let source = cx
-        .toolchain
-        .overlay(source, &problem.includes, &problem.constants)?;
+    let is_imported = source.syntax() == Syntax::Python && !problem.includes.is_empty();
+    let name = problem.task_name.as_ref().filter(|_| is_imported);
+    let renamed = name.map(|name| source.with_main_named(name));
+    let source = cx.toolchain.overlay(
+        renamed.as_ref().unwrap_or(source),
+        &problem.includes,
+        &problem.constants,
+    )?;
     if let Some(calls) = &problem.rules.calls {
         return Ok((python_calls::wrap(&source, &calls.setup), None));
     }
@@ -162,7 +204,10 @@ pub(super) fn check_arguments(cx: &Context, problem: &Problem, source: &Source) 
 
 /// Reads one of the jury's solutions, with the problem's constants filled in.
 pub fn read_jury_source(cx: &Context, problem: &Problem, program: &JuryProgram) -> Result<Source> {
-    cx.toolchain.read_jury(program, &problem.constants)
+    match output_only::read(cx, problem, &program.path)? {
+        Some(outputs) => Ok(outputs),
+        None => cx.toolchain.read_jury(program, &problem.constants),
+    }
 }
 
 /// Builds the first of the problem's references whose language is installed.

@@ -1,4 +1,4 @@
-//! Speaks to a package's checker or interactor, by the ICPC or the testlib convention.
+//! Speaks to a package's checker or interactor, by the convention of the ICPC, testlib or CMS.
 
 use std::fs::File;
 use std::io::{self, Read};
@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use super::check_result::{FEEDBACK, NEXT_PASS, NextPass};
 use super::runner::{Run, Runner, largest_test};
 use super::testlib::{self, Credit, Earned, Reply};
-use super::{CheckResult, Context, build_jury};
+use super::{CheckResult, Context, build_jury, cms_outcome};
 use crate::base::cache::Cache;
 use crate::base::diagnostic::{Diagnostic, IoContext, Result};
 use crate::base::model::{Award, MIB, Verdict};
@@ -120,11 +120,12 @@ impl Checker {
                 }
                 words
             }
+            Protocol::Cms => vec![INPUT.into(), ANSWER.into(), OUTPUT.into()],
         }
     }
 
     pub fn check(&mut self, pass: Pass, output: &Path) -> Result<CheckResult> {
-        let by_name = self.protocol == Protocol::Testlib;
+        let by_name = self.protocol != Protocol::Icpc;
         let run = self
             .runner
             .run_with(Some(output), &self.arguments(pass.test), &|sandbox| {
@@ -164,6 +165,10 @@ impl Checker {
                 self.read_feedback(code == 42, run)?
             }
             (Protocol::Testlib, Ending::Exited(code)) => self.read_testlib(code, pass.test, run),
+            (Protocol::Cms, Ending::Exited(0)) => {
+                let printed = cms_outcome::reply(self.runner.output(), &run.stderr)?;
+                cms_outcome::read(&printed, &self.credit, pass.test)
+            }
             (Protocol::Icpc, Ending::Exited(code)) => {
                 Err(format!("exit code {code}, where 42 accepts and 43 rejects"))
             }

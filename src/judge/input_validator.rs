@@ -17,12 +17,18 @@ pub fn validator_refusal(
     input: &Path,
     args: &[String],
 ) -> Result<Option<String>> {
-    let valid = if validator.kind == ValidatorKind::Testlib {
+    let valid = if matches!(validator.kind, ValidatorKind::Testlib | ValidatorKind::Cms) {
         0
     } else {
         42
     };
     let run = runner.run_with(Some(input), args, &|sandbox| {
+        if validator.kind == ValidatorKind::Cms {
+            sandbox.put(
+                ValidatorKind::CMS_INPUT,
+                &mut File::open(input).or_input("read", input)?,
+            )?;
+        }
         fill_working_folder(sandbox, &validator.program.path, input)
     })?;
     if run.ending == Ending::Exited(valid) {

@@ -6,7 +6,9 @@ use std::path::Path;
 use super::CheckResult;
 use super::Context;
 use super::checker_program::{Checker, Pass};
+use super::cms_outcome;
 use super::compare::{self, Rules};
+use super::testlib::Credit;
 use crate::base::diagnostic::{Diagnostic, IoContext, Result};
 use crate::base::model::Verdict;
 use crate::language::Program;
@@ -14,6 +16,8 @@ use crate::problem::{Problem, Test};
 
 pub struct OutputChecker {
     checkers: Vec<Checker>,
+    /// Set where the output is a manager's own verdict.
+    managers_credit: Option<Credit>,
     accepts_all: bool,
 }
 
@@ -35,6 +39,7 @@ impl OutputChecker {
             .map(|checker| Checker::new(cx, problem, checker, "checker", solution));
         Ok(Self {
             checkers: checkers.collect::<Result<_>>()?,
+            managers_credit: problem.manager_decides().then(|| Credit::of(problem)),
             accepts_all: false,
         })
     }
@@ -54,6 +59,10 @@ impl OutputChecker {
         self.accepts_all = true;
     }
 
+    pub(super) fn reads_managers_verdict(&self) -> bool {
+        self.managers_credit.is_some()
+    }
+
     pub(super) fn has_checkers(&self) -> bool {
         !self.checkers.is_empty()
     }
@@ -61,6 +70,13 @@ impl OutputChecker {
     pub(super) fn check_pass(&mut self, pass: Pass, output: &Path) -> Result<CheckResult> {
         if self.accepts_all {
             return Ok(CheckResult::accepted());
+        }
+        if let Some(credit) = &self.managers_credit {
+            let reply = cms_outcome::start_of(output)?;
+            return cms_outcome::read(&reply, credit, pass.test).map_err(|cause| {
+                Diagnostic::judge(format!("the manager failed on test `{}`", pass.test.name))
+                    .cause(cause)
+            });
         }
         if self.checkers.is_empty() {
             return compare(pass.test, output);

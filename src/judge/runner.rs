@@ -10,16 +10,19 @@ use std::time::Duration;
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
+use super::communication::{Communication, Ended};
 use super::stream_file::RunFile;
 use super::timeout_retry::Retries;
-use super::{Context, timeout_retry};
+use super::{Context, output_only, timeout_retry};
 use crate::base::cache::Cache;
 use crate::base::diagnostic::{Diagnostic, IoContext, Result};
 use crate::base::model::{Limits, MIB, Usage, Verdict};
 use crate::base::text;
-use crate::language::Program;
+use crate::language::{Program, output_files};
 use crate::problem::{Problem, Test};
-use crate::sandbox::{Captured, Command, Cores, Ending, ForkPacing, ForkServer, Sandbox, View};
+use crate::sandbox::{
+    Captured, Command, Cores, Ending, ForkPacing, ForkServer, Outcome, Sandbox, View,
+};
 
 /// Room for a program's own files, beyond its output.
 const SPARE_SCRATCH: u64 = 64 * MIB;
@@ -82,6 +85,8 @@ pub struct Runner {
     input_file: Option<String>,
     output_file: Option<String>,
     any_exit_code: bool,
+    /// Takes the place of the one sandbox in a task of several processes.
+    communication: Option<Box<Communication>>,
     output: RunFile,
     fork_pacing: ForkPacing,
     /// Set from outside once the present run's result is of no use.
@@ -113,6 +118,8 @@ impl Runner {
             input_file: problem.input_file.clone(),
             output_file: problem.output_file.clone(),
             any_exit_code: problem.rules.any_exit_code,
+            communication: Communication::new(cx, problem, &view_of(program, limits, 0))?
+                .map(Box::new),
             ..runner
         })
     }
@@ -124,16 +131,9 @@ impl Runner {
         limits: Limits,
         room: u64,
     ) -> Result<Self> {
-        let scratch_bytes = limits.output_bytes.saturating_add(room + SPARE_SCRATCH);
         Ok(Self {
             cache: cx.cache.clone(),
-            sandbox: Sandbox::new(
-                &cx.sandbox,
-                &View {
-                    readable: program.readable(),
-                    scratch_bytes,
-                },
-            )?,
+            sandbox: Sandbox::new(&cx.sandbox, &view_of(program, limits, room))?,
             program: program.clone(),
             limits,
             margin_percent: cx.margin_percent,
@@ -143,6 +143,7 @@ impl Runner {
             input_file: None,
             output_file: None,
             any_exit_code: false,
+            communication: None,
             output: RunFile::new(&cx.cache, 0)?,
             fork_pacing: ForkPacing::default(),
             abandoned: Arc::default(),
@@ -180,11 +181,27 @@ impl Runner {
     }
 
     pub(super) fn run_pass(&mut self, test: &Test, input: &Path) -> Result<Run> {
+        if self.program.language() == output_files::ID {
+            return self.take_submitted_output(test);
+        }
         self.run_with(Some(input), &test.args, &|sandbox| {
             test.files
                 .as_ref()
                 .map_or(Ok(()), |files| sandbox.put_tree("", files))
         })
+    }
+
+    fn take_submitted_output(&mut self, test: &Test) -> Result<Run> {
+        let submitted = output_only::output_for(&self.program, test);
+        self.output = RunFile::holding(&self.cache, submitted.unwrap_or_default())?;
+        let mut run = self.assess(Ending::Exited(0), Usage::default(), Captured::default());
+        if submitted.is_none() {
+            run.fault = Some((
+                Verdict::WrongAnswer,
+                "no output file was submitted for it".into(),
+            ));
+        }
+        Ok(run)
     }
 
     pub fn run_bytes(&mut self, input: &[u8], args: &[String]) -> Result<Run> {
@@ -237,6 +254,13 @@ impl Runner {
         args: &[String],
         put_files: &dyn Fn(&mut Sandbox) -> Result<()>,
     ) -> Result<Run> {
+        let command = self.command(args);
+        if let Some(communication) = &mut self.communication {
+            self.output = RunFile::new(&self.cache, self.limits.output_bytes)?;
+            let input = input.unwrap_or(Path::new("/dev/null"));
+            let ended = communication.run(&command, input, &self.output, &self.abandoned)?;
+            return self.assess_together(ended);
+        }
         let program = self.program.clone();
         let mut server = program
             .fork_server()
@@ -304,6 +328,21 @@ impl Runner {
             outcome.usage,
             outcome.stderr,
         )))
+    }
+
+    /// The first of the submission's processes that failed stands for all.
+    fn assess_together(&self, ended: Ended) -> Result<Run> {
+        let usage = ended.usage();
+        let assess =
+            |process: &Outcome| self.assess(process.ending, process.usage, process.stderr.clone());
+        let mut runs = ended.processes.iter().map(assess);
+        let failed = runs.find(|run| run.fault.is_some());
+        let mut run =
+            failed.unwrap_or_else(|| self.assess(Ending::Exited(0), usage, Captured::default()));
+        if !self.is_abandoned() {
+            run.fault = ended.blame(run.fault)?;
+        }
+        Ok(Run { usage, ..run })
     }
 
     pub(super) fn is_abandoned(&self) -> bool {
@@ -378,6 +417,13 @@ impl Runner {
             Ending::Exited(code) => crash(format!("exit code {code}")),
             Ending::Signalled(signal) => crash(signal_in_words(signal)),
         })
+    }
+}
+
+fn view_of(program: &Program, limits: Limits, room: u64) -> View {
+    View {
+        readable: program.readable(),
+        scratch_bytes: limits.output_bytes.saturating_add(room + SPARE_SCRATCH),
     }
 }
 

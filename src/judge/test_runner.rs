@@ -130,7 +130,10 @@ impl TestRunner {
             recording.add(&self.cache, &recorded)?;
         }
         if !check.verdict.is_accepted() {
-            let has_wrong_output = check.verdict == Verdict::WrongAnswer && transcript.is_none();
+            let has_wrong_output = check.verdict == Verdict::WrongAnswer
+                && transcript.is_none()
+                && run.fault.is_none()
+                && !self.checker.reads_managers_verdict();
             let is_debugged_fault =
                 program.is_debug() && run.fault.is_some() && transcript.is_none();
             let shows_output =

@@ -129,6 +129,11 @@ impl Credit {
             (Reply::Points(points), full) => (points, full.unwrap_or(PERCENT)),
             (Reply::Percent(percent), _) => (percent, PERCENT),
         };
+        self.earned_out_of(given, full, test)
+    }
+
+    /// What some points, more than none, earn. The error is how the program failed.
+    pub fn earned_out_of(&self, given: f64, full: f64, test: &Test) -> Result<Earned, String> {
         let share = given / full;
         let amount = format!(
             "{} of {} points",

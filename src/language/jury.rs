@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::builder::BuildOptions;
 use super::content::Content;
+use super::definition::Language;
 use super::entry::is_main_name;
 use super::program::Build;
 use super::read::{self, Author};
@@ -21,6 +22,14 @@ pub struct JuryProgram {
     pub path: PathBuf,
     pub language: Option<String>,
     pub entry: Option<String>,
+}
+
+impl Language {
+    /// The one of a package's `include/` folders that goes with this language.
+    pub fn folder_among<'a>(&self, includes: &'a BTreeMap<String, PathBuf>) -> Option<&'a PathBuf> {
+        let codes = [self.package_code(), &self.id, "default"];
+        codes.into_iter().find_map(|code| includes.get(code))
+    }
 }
 
 impl Toolchain {
@@ -102,8 +111,7 @@ impl Toolchain {
     ) -> Result<Source> {
         let language = self.language(source.language())?;
         let mut source = source.clone();
-        let codes = [language.package_code(), &language.id, "default"];
-        let Some(folder) = codes.into_iter().find_map(|code| includes.get(code)) else {
+        let Some(folder) = language.folder_among(includes) else {
             return Ok(source);
         };
         let beside_main = Path::new(&source.main).with_file_name("");

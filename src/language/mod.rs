@@ -25,6 +25,7 @@ mod java;
 mod jury;
 pub mod lexer;
 pub mod memory_check;
+pub mod output_files;
 mod outside_files;
 mod own_sources;
 mod precompiled;

@@ -238,6 +238,27 @@ impl Source {
         self.files.get(file).map_or("", Content::text)
     }
 
+    /// With its main file under the name by which a grader imports it.
+    pub fn with_main_named(&self, stem: &str) -> Source {
+        let main = Path::new(&self.main);
+        let name = format!(
+            "{stem}.{}",
+            main.extension().unwrap_or_default().to_string_lossy()
+        );
+        let name = main.with_file_name(name).to_string_lossy().into_owned();
+        let mut source = self.clone();
+        if !self.files.contains_key(&name)
+            && let Some(content) = source.files.remove(&self.main)
+        {
+            source.files.insert(name.clone(), content);
+            source.units.remove(&self.main);
+            source.units.insert(name.clone());
+            source.entry.clone_from(&name);
+            source.main = name;
+        }
+        source
+    }
+
     pub fn with_main_text(&self, text: String) -> Source {
         let mut source = self.clone();
         source.files.insert(self.main.clone(), self.like_main(text));

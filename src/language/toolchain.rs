@@ -10,6 +10,7 @@ use super::cargo::{self, Cargo, CargoFailure};
 use super::catalogue::Catalogue;
 use super::command::{self, BuiltCommand};
 use super::definition::Language;
+use super::output_files;
 use super::own_sources::OwnSources;
 use super::precompiled::{HeaderRecipe, HeaderTiming, Postponed};
 use super::program::Build;
@@ -36,6 +37,7 @@ pub struct Toolchain {
     pub(super) cargo: Cargo,
     /// What `--command` gave, which then counts as one more language.
     command: OnceLock<BuiltCommand>,
+    output_files: Language,
 }
 
 struct Resolved {
@@ -56,6 +58,7 @@ impl Toolchain {
             own: OwnSources::default(),
             cargo: Cargo::new(cache.clone()),
             command: OnceLock::new(),
+            output_files: output_files::language(),
             cache,
             sandbox,
             catalogue,
@@ -72,6 +75,7 @@ impl Toolchain {
     pub fn language(&self, name: &str) -> Result<&Language> {
         match self.command_named(name) {
             Some(command) => Ok(&command.language),
+            None if name == output_files::ID => Ok(&self.output_files),
             None => self.catalogue.named(name),
         }
     }
@@ -89,6 +93,7 @@ impl Toolchain {
     pub fn version(&self, language: &str) -> Result<String> {
         match self.command_named(language) {
             Some(command) => Ok(command.line.clone()),
+            None if language == output_files::ID => Ok(self.output_files.name.clone()),
             None => Ok(self.tool(self.language(language)?)?.version.clone()),
         }
     }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::{hints, history, unanswered};
-use crate::base::diagnostic::Result;
+use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::model::{Judgement, TestResult, Verdict};
 use crate::judge::compare::Rules;
 use crate::judge::{Context, Options, Recording, Streams};
@@ -158,7 +158,10 @@ impl JudgeRequest<'_> {
 
     pub fn run(&self, cx: &Context) -> Result<JudgedSolution> {
         let (problem, inputs) = self.problem_and_unanswered(cx)?;
-        if self.hunt.is_some() {
+        if self.hunt.is_some() && self.source.is_outputs() {
+            return Err(Diagnostic::input("output files can't be run on new inputs")
+                .fix("leave out --hunt"));
+        } else if self.hunt.is_some() {
             Hunter::check(&problem)?;
         }
         if self.source.is_command() && !problem.includes.is_empty() {
@@ -168,7 +171,7 @@ impl JudgeRequest<'_> {
         let (mut judgement, unchecked) = self.judge(cx, &problem, inputs, &recording)?;
         let ran_all_tests = self.options.only.is_empty();
         let mut shrunk = None;
-        if self.shrink && ran_all_tests {
+        if self.shrink && ran_all_tests && !self.source.is_outputs() {
             // The verdict stands whatever becomes of this extra.
             match stress::shrink_failure(cx, &problem, self.source, &judgement, SHRINK_TIME) {
                 Ok(found) => shrunk = found,

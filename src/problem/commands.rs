@@ -34,6 +34,10 @@ pub struct GeneratorCommand {
     /// Arguments to try in turn if the program crashes.
     pub retries: Vec<Vec<String>>,
     pub output: GeneratorOutput,
+    /// What it finds in its working folder, by name.
+    pub files: Vec<(String, Vec<u8>)>,
+    /// What goes before and after its printed input.
+    pub frame: [Vec<u8>; 2],
 }
 
 /// Where a generator leaves the test.
@@ -57,6 +61,8 @@ impl GeneratorCommand {
             args,
             retries: Vec::new(),
             output: GeneratorOutput::Stdout,
+            files: Vec::new(),
+            frame: Default::default(),
         }
     }
 

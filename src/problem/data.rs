@@ -49,9 +49,24 @@ pub struct Case {
 pub struct ValidatorArgs {
     for_all: Vec<String>,
     by_name: BTreeMap<String, Vec<String>>,
+    /// Whether validators that are not named have no say.
+    is_exclusive: bool,
 }
 
 impl ValidatorArgs {
+    /// For an input that only these validators see, each with its arguments.
+    pub(super) fn only(calls: &[(String, Vec<String>)]) -> Self {
+        Self {
+            for_all: Vec::new(),
+            by_name: calls.iter().cloned().collect(),
+            is_exclusive: true,
+        }
+    }
+
+    pub fn is_for(&self, validator: &str) -> bool {
+        !self.is_exclusive || self.by_name.contains_key(validator)
+    }
+
     pub fn of(&self, validator: &str) -> Vec<String> {
         let own = self
             .by_name

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use super::{Origin, Problem, TimingRule, scoring};
+use super::{Origin, Problem, TaskType, TimingRule, scoring};
 use crate::base::model::{Limits, MIB};
 
 /// A problem with a plain folder's defaults and no tests.
@@ -38,6 +38,8 @@ pub fn empty_problem(id: &str) -> Problem {
         checkers: Vec::new(),
         interactor: None,
         checker_scores: false,
+        task_type: TaskType::Batch,
+        task_name: None,
         passes: 1,
         grader: None,
         input_file: None,

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::package::{self, Package};
-use super::{Origin, doctest, library, library_checker, listed, pasted, plain_folder};
+use super::{Origin, doctest, library, library_checker, listed, olympiad, pasted, plain_folder};
 use crate::base::cache::Cache;
 use crate::base::diagnostic::{Diagnostic, IoContext, Result};
 use crate::base::hash::{Key, hash_file};
@@ -52,7 +52,9 @@ fn open_path(cache: &Cache, path: &Path) -> Result<Package> {
         (path.clone(), files::name_of(path))
     } else if archive::is_zip(path) {
         unzip(cache, path)?
-    } else if let (Some(folder), "problem.yaml") = (path.parent(), files::name_of(path).as_str()) {
+    } else if let (Some(folder), "problem.yaml" | "task.yaml" | "problem.json") =
+        (path.parent(), files::name_of(path).as_str())
+    {
         (folder.to_owned(), files::name_of(folder))
     } else if doctest::is_doctest(path) {
         return doctest::read(cache, path);
@@ -71,7 +73,10 @@ fn open_path(cache: &Cache, path: &Path) -> Result<Package> {
     if library_checker::is_at(&root) {
         return library_checker::read(cache, &root, &id);
     }
-    package::read(cache, &root, &id, origin_of(&root)?)
+    match olympiad::format_of(&root) {
+        Some(format) => olympiad::read(cache, &root, &id, format),
+        None => package::read(cache, &root, &id, origin_of(&root)?),
+    }
 }
 
 /// The unpacked problem's folder and id. DOMjudge's zips have no folder inside.
@@ -114,7 +119,7 @@ fn origin_of(root: &Path) -> Result<Origin> {
     } else {
         described && has(&["generators", "submissions"]) && !plain_folder::has_tests(root)?
     };
-    Ok(if package {
+    Ok(if package || olympiad::format_of(root).is_some() {
         Origin::Package
     } else {
         Origin::PlainFolder

@@ -7,7 +7,7 @@ use std::path::Path;
 use serde::Serialize;
 
 use super::findings::Findings;
-use super::{Origin, Problem, TimingRule, Yaml, statement};
+use super::{Origin, Problem, TaskType, TimingRule, Yaml, statement};
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::files;
 use crate::base::model::MIB;
@@ -59,6 +59,9 @@ pub enum Version {
     Draft,
     #[serde(rename = "2025-09")]
     Current,
+    /// CMS's Italian format.
+    Cms,
+    Tps,
 }
 
 /// What the rest of the reading needs to know, beyond what went into the problem.
@@ -159,14 +162,10 @@ impl Metadata {
                     "score" => problem.checker_scores = true,
                     "interactive" => self.interactive = true,
                     "multi-pass" => problem.passes = 2,
-                    "submit-answer" => {
-                        return Err(value
-                            .error("cairn can't judge a `submit-answer` problem")
-                            .cause("its submissions are answer files, and cairn judges programs"));
-                    }
+                    "submit-answer" => problem.task_type = TaskType::OutputOnly,
                     _ if value.key() == "type" => {
                         return Err(
-                            value.expected("`pass-fail`, `scoring`, `interactive` or `multi-pass`")
+                            value.expected("`pass-fail`, `scoring`, `interactive`, `multi-pass` or `submit-answer`")
                         );
                     }
                     _ => {
@@ -176,6 +175,13 @@ impl Metadata {
                     }
                 }
             }
+        }
+        if problem.task_type == TaskType::OutputOnly && (self.interactive || problem.passes > 1) {
+            return Err(Diagnostic::input(
+                "a `submit-answer` problem can't be interactive or multi-pass",
+            )
+            .in_file(self.yaml.file())
+            .fix("take one of them out of `type`"));
         }
         if self.interactive || problem.passes > 1 || problem.checker_scores {
             self.custom_validation = Some(true);
@@ -415,7 +421,7 @@ fn constants(map: &Yaml) -> Result<BTreeMap<String, String>> {
     Ok(constants)
 }
 
-fn within(value: &Yaml, range: RangeInclusive<f64>, what: &str) -> Result<f64> {
+pub(super) fn within(value: &Yaml, range: RangeInclusive<f64>, what: &str) -> Result<f64> {
     value
         .number()
         .ok()
@@ -423,7 +429,7 @@ fn within(value: &Yaml, range: RangeInclusive<f64>, what: &str) -> Result<f64> {
         .ok_or_else(|| value.expected(what))
 }
 
-fn milliseconds(value: &Yaml) -> Result<u64> {
+pub(super) fn milliseconds(value: &Yaml) -> Result<u64> {
     within(
         value,
         SECONDS,
@@ -436,7 +442,7 @@ fn to_milliseconds(seconds: f64) -> u64 {
     (seconds * 1000.0).round() as u64
 }
 
-fn mebibytes(value: &Yaml) -> Result<u64> {
+pub(super) fn mebibytes(value: &Yaml) -> Result<u64> {
     let amount = within(
         value,
         0.001..=1_048_576.0,

@@ -20,6 +20,7 @@ mod listed;
 mod locate;
 mod metadata;
 mod model;
+mod olympiad;
 mod package;
 pub mod pairing;
 pub mod pasted;
@@ -48,8 +49,8 @@ pub use self::library::{
 pub use self::locate::open;
 pub use self::metadata::Version;
 pub use self::model::{
-    Aggregation, Checker, Group, Member, Origin, Problem, Protocol, SPEC_VALIDATOR, Test,
-    TimingRule, Validator, ValidatorKind, VerdictRule,
+    Aggregation, Checker, Group, Manager, Member, Origin, Problem, Protocol, SPEC_VALIDATOR,
+    TaskType, Test, TimingRule, Validator, ValidatorKind, VerdictRule,
 };
 pub use self::package::Package;
 pub use self::plain_folder::has_tests as has_in_files;

@@ -35,6 +35,10 @@ pub struct Problem {
     pub interactor: Option<Checker>,
     /// Whether the checker must score each accepted test.
     pub checker_scores: bool,
+    pub task_type: TaskType,
+    /// Set for an olympiad task, whose submissions are compiled as by CMS: with `EVAL`
+    /// defined, and under this name if there are graders.
+    pub task_name: Option<String>,
     /// How many times one test may run the submission; more than 1 is multi-pass.
     pub passes: u32,
     /// The program that folds the results of groups with [`Aggregation::Custom`].
@@ -77,6 +81,9 @@ impl Problem {
             .chain(&mut self.interactor)
             .map(|checker| &mut checker.program);
         let programs = checkers.chain(&mut self.grader).chain(&mut self.references);
+        if let TaskType::Communication(manager) = &mut self.task_type {
+            paths.push(&mut manager.program.path);
+        }
         paths.extend(programs.map(|program| &mut program.path));
         paths.extend(self.includes.values_mut().chain(&mut self.spec));
         paths
@@ -89,6 +96,19 @@ impl Problem {
             .chain(&self.interactor)
             .map(|checker| &checker.program)
             .chain(&self.grader)
+            .chain(self.manager().map(|manager| &manager.program))
+    }
+
+    pub fn manager(&self) -> Option<&Manager> {
+        match &self.task_type {
+            TaskType::Communication(manager) => Some(manager),
+            _ => None,
+        }
+    }
+
+    /// Whether a manager says what each test earns. Where there is a checker, that judges what the manager prints.
+    pub fn manager_decides(&self) -> bool {
+        self.manager().is_some() && self.checkers.is_empty()
     }
 
     /// The flags of the built-in comparison for hidden tests; none if a checker decides.
@@ -116,8 +136,41 @@ impl Problem {
 
     /// Whether the built-in comparison decides.
     pub fn compares(&self) -> bool {
-        self.checkers.is_empty() && self.interactor.is_none()
+        self.checkers.is_empty() && self.interactor.is_none() && self.manager().is_none()
     }
+}
+
+/// How a test's output comes about, by the names that CMS uses.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub enum TaskType {
+    #[default]
+    Batch,
+    /// The outputs themselves may be submitted.
+    OutputOnly,
+    Communication(Manager),
+    /// One process reads the input and writes to a FIFO; a second reads that and prints the output.
+    TwoSteps,
+}
+
+impl TaskType {
+    /// For reports, which don't mention the usual type.
+    pub fn name(&self) -> Option<&'static str> {
+        match self {
+            Self::Batch => None,
+            Self::OutputOnly => Some("output-only"),
+            Self::Communication(_) => Some("communication"),
+            Self::TwoSteps => Some("two-steps"),
+        }
+    }
+}
+
+/// A program that reads the input, and talks to each process of the submission through two FIFOs.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Manager {
+    pub program: JuryProgram,
+    pub processes: usize,
+    /// Whether a process gets its FIFOs as stdin and stdout, and not by name as arguments.
+    pub uses_stdio: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -172,8 +225,14 @@ pub enum ValidatorKind {
     Icpc,
     /// Exits with 0 for a valid input.
     Testlib,
+    /// Finds the input in [`Self::CMS_INPUT`], and exits with 0 if it is valid.
+    Cms,
     /// A script for the outside interpreter of this name.
     Script(&'static str),
+}
+
+impl ValidatorKind {
+    pub const CMS_INPUT: &str = "input.txt";
 }
 
 #[derive(Clone, Debug)]
@@ -189,6 +248,8 @@ pub enum Protocol {
     Icpc,
     /// `INPUT OUTPUT ANSWER`; exit 0, 1 or 2.
     Testlib,
+    /// `INPUT ANSWER OUTPUT`; prints the share of the points, from 0 to 1.
+    Cms,
 }
 
 #[derive(Clone, Debug, Default)]

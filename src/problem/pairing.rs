@@ -142,6 +142,23 @@ impl<'a> Pairing<'a> {
     }
 }
 
+/// The name of the test that a submitted file is the output of, in its [loose](loosened) form.
+/// `None` for an input, or for what is no data.
+pub fn test_of_output(path: &str) -> Option<String> {
+    let (folder, name) = path.rsplit_once('/').unwrap_or(("", path));
+    let stem = data_stem(name)?;
+    let (role, rest) = match without_marking_extension(stem) {
+        Some((role, rest)) => (Some(role), rest),
+        None => (without_last_mark(stem).map(|(role, _)| role), stem),
+    };
+    (!role.is_some_and(Role::is_input)).then(|| loose_name(&files::join(folder, rest)))
+}
+
+/// A test's name, in the form that [`test_of_output`] gives.
+pub fn loose_name(test: &str) -> String {
+    loosened(&joined(test.split('/').map(without_marks)))
+}
+
 fn ambiguity(rivals: [&Candidate; 2], relation: &str, partner: &Candidate) -> Diagnostic {
     let [first, second] = rivals.map(|it| &it.entry.name);
     Diagnostic::input("the tests in this folder can be paired in more than one way")

@@ -323,7 +323,7 @@ fn without_leftovers(folder: &Path, findings: &Findings) -> Result<Vec<Entry>> {
     Ok(programs)
 }
 
-fn is_program(entry: &Entry) -> bool {
+pub(super) fn is_program(entry: &Entry) -> bool {
     #[rustfmt::skip]
     const EXTENSIONS: &[&str] = &[
         "a68", "adb", "ads", "apl", "c", "c++", "cc", "cjs", "cl", "cob", "cpp", "cr", "cs", "ctd", "cxx", "d", "dart",
@@ -361,7 +361,7 @@ fn named_program(root: &Path, value: &Yaml) -> Result<JuryProgram> {
     }
 }
 
-fn file_name(value: &Yaml) -> Result<String> {
+pub(super) fn file_name(value: &Yaml) -> Result<String> {
     match value.text()? {
         name if matches!(name, "" | "." | "..") || name.contains(['/', '\0']) => {
             Err(value.expected("a file name with no folder, such as `input.txt`"))

@@ -30,6 +30,8 @@ pub struct ShowReport {
     memory_limit_mib: u64,
     memory_limit_bytes: u64,
     interactive: bool,
+    /// Null for a batch problem.
+    task_type: Option<&'static str>,
     signature: Option<String>,
     statement: Option<ShownStatement>,
     subtasks: Vec<ShownSubtask>,
@@ -98,6 +100,7 @@ impl ShowReport {
             memory_limit_mib: problem.limits.memory_bytes.div_ceil(MIB),
             memory_limit_bytes: problem.limits.memory_bytes,
             interactive: problem.interactor.is_some(),
+            task_type: problem.task_type.name(),
             signature: problem.signature.clone(),
             statement: statement::statement(problem)
                 .map(ShownStatement::read)
@@ -163,6 +166,7 @@ impl ShowReport {
             text::size(self.memory_limit_bytes),
         ];
         details.extend(self.difficulty.map(String::from));
+        details.extend(self.task_type.map(String::from));
         if self.interactive {
             details.push("interactive".into());
         }

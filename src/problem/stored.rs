@@ -11,7 +11,8 @@ use serde::{Deserialize, Serialize};
 
 use super::course_rules::{Calls, CourseRules};
 use super::model::{
-    Aggregation, Checker, Group, Member, Origin, Problem, Protocol, Test, TimingRule, VerdictRule,
+    Aggregation, Checker, Group, Manager, Member, Origin, Problem, Protocol, TaskType, Test,
+    TimingRule, VerdictRule,
 };
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::files;
@@ -95,15 +96,26 @@ pub struct StoredProblem {
     /// Version 1 has none, and would pass them over: see [`StoredProblem::version`].
     #[serde(default, skip_serializing_if = "Option::is_none")]
     rules: Option<StoredCourseRules>,
+    /// Since version 3, as is the next. Left out for a batch task.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    task_type: Option<StoredTaskType>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    task_name: Option<String>,
 }
 
 #[cfg(any(feature = "grade", feature = "queue"))]
 impl StoredProblem {
-    pub const NEWEST_VERSION: u32 = 2;
+    pub const NEWEST_VERSION: u32 = 3;
 
     /// The oldest version whose readers follow all of it. What holds a problem must state this.
     pub fn version(&self) -> u32 {
-        if self.rules.is_some() { 2 } else { 1 }
+        if self.task_type.is_some() || self.task_name.is_some() {
+            3
+        } else if self.rules.is_some() {
+            2
+        } else {
+            1
+        }
     }
 }
 
@@ -125,6 +137,8 @@ impl From<&Problem> for StoredProblem {
             checkers: problem.checkers.iter().map(Into::into).collect(),
             interactor: problem.interactor.as_ref().map(Into::into),
             checker_scores: problem.checker_scores,
+            task_type: StoredTaskType::of(&problem.task_type),
+            task_name: problem.task_name.clone(),
             passes: problem.passes,
             grader: problem.grader.as_ref().map(Into::into),
             input_file: problem.input_file.clone(),
@@ -159,6 +173,8 @@ impl From<StoredProblem> for Problem {
             checkers: stored.checkers.into_iter().map(Into::into).collect(),
             interactor: stored.interactor.map(Into::into),
             checker_scores: stored.checker_scores,
+            task_type: stored.task_type.map(Into::into).unwrap_or_default(),
+            task_name: stored.task_name,
             passes: stored.passes,
             grader: stored.grader.map(Into::into),
             input_file: stored.input_file,
@@ -173,6 +189,50 @@ impl From<StoredProblem> for Problem {
             rules: stored.rules.map(Into::into).unwrap_or_default(),
             validators: Vec::new(),
             commands: Default::default(),
+        }
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+enum StoredTaskType {
+    OutputOnly,
+    Communication {
+        manager: StoredJuryProgram,
+        processes: usize,
+        uses_stdio: bool,
+    },
+    TwoSteps,
+}
+
+impl StoredTaskType {
+    fn of(task_type: &TaskType) -> Option<Self> {
+        match task_type {
+            TaskType::Batch => None,
+            TaskType::OutputOnly => Some(Self::OutputOnly),
+            TaskType::Communication(manager) => Some(Self::Communication {
+                manager: (&manager.program).into(),
+                processes: manager.processes,
+                uses_stdio: manager.uses_stdio,
+            }),
+            TaskType::TwoSteps => Some(Self::TwoSteps),
+        }
+    }
+}
+
+impl From<StoredTaskType> for TaskType {
+    fn from(stored: StoredTaskType) -> Self {
+        match stored {
+            StoredTaskType::OutputOnly => Self::OutputOnly,
+            StoredTaskType::Communication {
+                manager,
+                processes,
+                uses_stdio,
+            } => Self::Communication(Manager {
+                program: manager.into(),
+                processes,
+                uses_stdio,
+            }),
+            StoredTaskType::TwoSteps => Self::TwoSteps,
         }
     }
 }
@@ -449,6 +509,7 @@ impl From<StoredOrigin> for Origin {
 enum StoredProtocol {
     Icpc,
     Testlib,
+    Cms,
 }
 
 impl From<&Protocol> for StoredProtocol {
@@ -456,6 +517,7 @@ impl From<&Protocol> for StoredProtocol {
         match protocol {
             Protocol::Icpc => Self::Icpc,
             Protocol::Testlib => Self::Testlib,
+            Protocol::Cms => Self::Cms,
         }
     }
 }
@@ -465,6 +527,7 @@ impl From<StoredProtocol> for Protocol {
         match stored {
             StoredProtocol::Icpc => Self::Icpc,
             StoredProtocol::Testlib => Self::Testlib,
+            StoredProtocol::Cms => Self::Cms,
         }
     }
 }

@@ -47,6 +47,18 @@ pub struct Submission {
     pub(super) has_tagged_score: bool,
 }
 
+impl Submission {
+    pub(super) fn new(name: &str, program: JuryProgram, expectation: Expectation) -> Self {
+        Self {
+            name: name.into(),
+            program,
+            expectation,
+            model_solution: false,
+            has_tagged_score: false,
+        }
+    }
+}
+
 /// All of this must hold. With neither part, the package does not say.
 #[derive(Clone, Debug, Default)]
 pub struct Expectation {
@@ -87,6 +99,13 @@ pub enum Bound {
 }
 
 impl Rule {
+    pub fn asks_something(&self) -> bool {
+        self.permitted.is_some()
+            || self.required.is_some()
+            || self.score.is_some()
+            || self.message.is_some()
+    }
+
     pub fn permits(&self, verdict: Verdict) -> bool {
         self.permitted
             .as_ref()

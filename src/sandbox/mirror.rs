@@ -6,7 +6,7 @@
 use std::fs::{self, Permissions};
 use std::io;
 use std::os::unix::ffi::OsStrExt;
-use std::os::unix::fs::{MetadataExt, PermissionsExt, chown};
+use std::os::unix::fs::{FileTypeExt, MetadataExt, PermissionsExt, chown};
 use std::path::{Path, PathBuf};
 
 use tempfile::TempDir;
@@ -167,6 +167,9 @@ fn repeat(from: &Path, to: &Path) -> io::Result<()> {
             repeat(&from.join(&name), &to.join(&name))?;
         }
         return Ok(());
+    }
+    if file.file_type().is_fifo() {
+        return fs::hard_link(from, to);
     }
     let mode = if file.mode() & 0o100 == 0 {
         0o644

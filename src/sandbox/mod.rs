@@ -13,6 +13,7 @@
 
 mod child;
 mod cores;
+mod fifo;
 mod forking;
 mod helper;
 mod host;
@@ -41,6 +42,7 @@ use std::time::Duration;
 use tempfile::TempDir;
 
 pub use self::cores::Cores;
+pub use self::fifo::make_fifo;
 pub use self::forking::{ForkPacing, ForkServer};
 pub use self::helper::become_helper_if_asked;
 use self::host::Connection;

@@ -43,6 +43,7 @@ const ETC_PREFIXES: [&str; 11] = [
 #[derive(Clone, Debug, Default)]
 pub struct View {
     /// Files and folders, which keep their names inside. Missing ones are left out.
+    /// A FIFO among them can be written too.
     pub readable: Vec<PathBuf>,
     /// The size of the scratch folder, with what is put there; at least 1 MiB.
     pub scratch_bytes: u64,

@@ -52,7 +52,11 @@ impl CheckerSource {
     }
 
     pub fn writes_score(&self) -> bool {
-        self.writes_multiplier() || self.holds(&["score.txt", "accept_with_score"])
+        self.writes_multiplier() || self.writes_points()
+    }
+
+    pub fn writes_points(&self) -> bool {
+        self.holds(&["score.txt", "accept_with_score"])
     }
 
     pub fn asks_for_its_group(&self) -> bool {

@@ -6,6 +6,7 @@ pub mod generate;
 pub mod import;
 pub mod mutants;
 mod package_text;
+mod polygon_languages;
 pub mod scaffold;
 mod staging;
 pub mod verify;

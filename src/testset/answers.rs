@@ -83,6 +83,9 @@ fn no_reference(problem: &Problem, tests: &[&Test]) -> Diagnostic {
         more => format!(", nor have {more} more"),
     };
     let fix = match problem.origin {
+        _ if problem.task_name.is_some() => {
+            "add the task's official solution, or name one with `--ref SOURCE`"
+        }
         Origin::PlainFolder => {
             "add its `.ans` file, or name a correct solution with `--ref SOURCE`"
         }

@@ -58,7 +58,7 @@ pub struct Oracle<'a> {
 
 /// Whether the reference can give an answer by running once on the input.
 pub fn has_answers(problem: &Problem) -> bool {
-    problem.interactor.is_none() && problem.passes <= 1
+    problem.interactor.is_none() && problem.passes <= 1 && !problem.manager_decides()
 }
 
 /// Generous limits: whether the reference fits the problem's own is for `verify` to say.

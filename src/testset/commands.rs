@@ -11,11 +11,12 @@ use super::recipe::MAX_INPUT_BYTES;
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::hash::{Key, hash_tree};
 use crate::base::model::{Event, Limits, MIB, Verdict};
-use crate::base::text;
 use crate::base::threads::{in_parallel, map_in_parallel};
+use crate::base::{files, text};
 use crate::judge::{self, Context, Runner};
 use crate::language::{JuryProgram, Program};
 use crate::problem::{GeneratorCommand, GeneratorOutput, Package, Problem};
+use crate::sandbox::Sandbox;
 
 const KIND: &str = "command";
 const PRINTED: &str = "printed.in";
@@ -135,7 +136,12 @@ impl<'a> Runs<'a> {
     fn key(&self, command: &GeneratorCommand) -> Key {
         let writes_files = command.output != GeneratorOutput::Stdout;
         let call = format!("{:?}", (&command.args, &command.retries, writes_files));
-        self.sources[&*command.program.path].clone().with(call)
+        let key = self.sources[&*command.program.path].clone().with(call);
+        let key = command.frame.iter().fold(key, Key::with);
+        command
+            .files
+            .iter()
+            .fold(key, |key, (name, bytes)| key.with(name).with(bytes))
     }
 
     fn entry(&self, cx: &Context, command: &GeneratorCommand) -> Result<PathBuf> {
@@ -200,15 +206,19 @@ fn execute(
     command: &GeneratorCommand,
     folder: &Path,
 ) -> Result<()> {
-    let mut run = runner.run(None, &command.args)?;
+    let put_files = |sandbox: &mut Sandbox| {
+        let mut files = command.files.iter();
+        files.try_for_each(|(name, bytes)| sandbox.put(name, &mut bytes.as_slice()))
+    };
+    let mut run = runner.run_with(None, &command.args, &put_files)?;
     for args in &command.retries {
         if !matches!(run.fault, Some((Verdict::RuntimeError, _))) {
             break;
         }
-        run = runner.run(None, args)?;
+        run = runner.run_with(None, args, &put_files)?;
     }
     run.or_blame("the generator", &format!("`{}`", command.text()))?;
-    runner.save_output(&folder.join(PRINTED))?;
+    files::copy_framed(runner.output(), &folder.join(PRINTED), &command.frame)?;
     if command.output != GeneratorOutput::Stdout {
         runner.save_files(&folder.join(WRITTEN))?;
     }

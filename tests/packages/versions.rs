@@ -55,7 +55,7 @@ fn metadata_that_has_no_clear_meaning_is_refused_with_its_line() {
         ("name: a\nname: b", 2, "not valid YAML"),
         ("name: a\ntype: scored", 2, "`scoring`"),
         ("problem_format_version: 2099-01", 1, "newer cairn"),
-        ("type: submit-answer", 1, "judges programs"),
+        ("type: [submit-answer, bogus]", 1, "or `submit-answer`"),
         ("- a\n- b", 1, "`key: value` lines"),
     ] {
         desk.write("p/problem.yaml", yaml);

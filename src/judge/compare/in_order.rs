@@ -40,7 +40,7 @@ pub fn compare(
         let (at_output, at_answer) = (output.offset(), answer.offset());
         let ended = (output.unread().is_empty(), answer.unread().is_empty());
         let kind = match compare_token(&mut output, &mut answer, rules)? {
-            None if same_gap || (ended.0 && rules.spacing == Spacing::Lines) => None,
+            None if same_gap || (ended.0 && rules.spacing != Spacing::Exact) => None,
             None => Some((Kind::Spacing, 0)),
             differing => differing,
         };
@@ -96,10 +96,10 @@ fn skip_gaps(
 fn gap(scanner: &mut Scanner<impl Read>, spacing: Spacing) -> io::Result<(u64, Vec<u8>)> {
     let (mut breaks, mut bytes) = (0, Vec::new());
     scanner.skip_gap(|byte| {
-        if byte == b'\n' && spacing == Spacing::Lines {
+        if byte == b'\n' && spacing != Spacing::Exact {
             breaks += 1;
             bytes.clear();
-        } else {
+        } else if spacing != Spacing::Breaks {
             bytes.push(byte);
         }
     })?;

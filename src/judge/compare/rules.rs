@@ -5,10 +5,11 @@ use super::extract::Extraction;
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::text;
 
-const FLAGS: [&str; 13] = [
+const FLAGS: [&str; 14] = [
     "as_values",
     "case_sensitive",
     "space_change_sensitive",
+    "line_sensitive",
     "float_tolerance",
     "float_absolute_tolerance",
     "float_relative_tolerance",
@@ -37,6 +38,8 @@ pub struct Rules {
 pub(super) enum Spacing {
     #[default]
     Free,
+    /// Only line breaks count, except at the end of the file.
+    Breaks,
     /// Counts, except at the end of a line or of the file.
     Lines,
     Exact,
@@ -62,6 +65,7 @@ impl Rules {
                 "as_values" => rules.as_values = true,
                 "case_sensitive" => rules.case_sensitive = true,
                 "space_change_sensitive" => rules.spacing = Spacing::Exact,
+                "line_sensitive" => rules.spacing = Spacing::Breaks,
                 "exact_lines" => {
                     rules.spacing = Spacing::Lines;
                     rules.case_sensitive = true;
@@ -157,6 +161,7 @@ impl Rules {
             self.case_sensitive.then_some("letter case counts"),
             match self.spacing {
                 Spacing::Free => None,
+                Spacing::Breaks => Some("line breaks count"),
                 Spacing::Lines => Some("whole lines count"),
                 Spacing::Exact => Some("all spacing counts"),
             },
@@ -176,7 +181,7 @@ impl Rules {
     /// Whether other judges' default validators know these rules.
     pub fn is_standard(&self) -> bool {
         self.order == Order::Fixed
-            && self.spacing != Spacing::Lines
+            && matches!(self.spacing, Spacing::Free | Spacing::Exact)
             && self.extraction.is_none()
             && !self.python_values
             && !self.as_values

@@ -391,6 +391,8 @@ impl<'a> Reader<'a> {
             args: attempt(0),
             retries: (1..own.attempts).map(attempt).collect(),
             output: GeneratorOutput::Testcase,
+            files: Vec::new(),
+            frame: Default::default(),
         })
     }
 

@@ -128,6 +128,10 @@ impl Statement {
 }
 
 pub fn statement(problem: &Problem) -> Option<Statement> {
+    if problem.task_name.is_some() {
+        let names = ["statement", "testo", "english", "italian", "index"];
+        return find(problem, &["statement", "testo"], &names);
+    }
     find(
         problem,
         &["statement", "problem_statement", ""],

@@ -7,6 +7,7 @@
 use std::fs;
 use std::io;
 use std::os::fd::{AsFd, AsRawFd, BorrowedFd, OwnedFd};
+use std::os::unix::fs::FileTypeExt;
 use std::path::Path;
 use std::ptr;
 
@@ -83,6 +84,9 @@ impl Landlock {
         };
         for shown in with(Rule::Show) {
             self.allow_all_but(shown, &with(Rule::Hide).collect::<Vec<_>>())?;
+            if fs::metadata(shown).is_ok_and(|file| file.file_type().is_fifo()) {
+                self.grant(shown, READ_FILE | WRITE_FILE | TRUNCATE)?;
+            }
         }
         for device in DEVICES {
             self.grant(Path::new(device), READ_FILE | WRITE_FILE | TRUNCATE)?;

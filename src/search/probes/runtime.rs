@@ -2,7 +2,7 @@
 
 use crate::language::Source;
 use crate::language::syntax::Syntax;
-use crate::problem::Problem;
+use crate::problem::{Problem, TaskType};
 
 const C: &str = include_str!("drivers/cairn_probes.h");
 const RUST: &str = include_str!("drivers/cairn_probes.rs");
@@ -18,7 +18,12 @@ pub fn fits(problem: &Problem, source: &Source) -> bool {
         _ => false,
     };
     let uses_files = problem.input_file.is_some() || problem.output_file.is_some();
-    language_fits && !uses_files && problem.interactor.is_none() && problem.passes <= 1
+    let is_one_process = matches!(problem.task_type, TaskType::Batch | TaskType::OutputOnly);
+    language_fits
+        && !uses_files
+        && is_one_process
+        && problem.interactor.is_none()
+        && problem.passes <= 1
 }
 
 /// `source` with `text` as its main file, which holds probes for so many sites.

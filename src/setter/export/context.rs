@@ -9,7 +9,7 @@ use crate::base::files::files_under;
 use crate::base::text;
 use crate::judge::Context;
 use crate::language::Source;
-use crate::problem::{Package, Problem, Protocol};
+use crate::problem::{Package, Problem, Protocol, Test};
 use crate::setter::staging::Staging;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -18,6 +18,8 @@ pub enum Target {
     Current,
     /// Legacy with no scoring, its files at the root of a zip.
     Domjudge,
+    Cms,
+    Polygon,
 }
 
 pub struct Export<'a> {
@@ -29,7 +31,7 @@ pub struct Export<'a> {
     pub scored: bool,
     /// Whether the checker may give a part of a test's points.
     pub partial_credit: bool,
-    pub staging: Staging,
+    pub staging: &'a Staging,
 }
 
 impl Export<'_> {
@@ -43,10 +45,11 @@ impl Export<'_> {
     }
 
     pub fn cannot(&self, feature: &str) -> Diagnostic {
-        let format = if self.is_current() {
-            "2025-09"
-        } else {
-            "legacy"
+        let format = match self.target {
+            Target::Current => "2025-09",
+            Target::Legacy | Target::Domjudge => "legacy",
+            Target::Cms => "CMS",
+            Target::Polygon => "Polygon",
         };
         Diagnostic::input(format!(
             "`{}` can't be exported in this format",
@@ -55,6 +58,19 @@ impl Export<'_> {
         .cause(format!(
             "it uses {feature}, which the {format} format can't express"
         ))
+    }
+
+    pub fn cannot_compare(&self) -> Diagnostic {
+        self.cannot("exact lines or any order, a pattern, numbers only or Python calls")
+            .fix("give the problem a checker")
+    }
+
+    pub fn write_test(&self, test: &Test, input: &str, answer: &str) -> Result<()> {
+        self.staging.copy(input, &test.input)?;
+        match &test.answer {
+            Some(path) => self.staging.copy(answer, path),
+            None => self.staging.write(answer, ""),
+        }
     }
 
     /// `text` with the problem's constants filled in, since only some readers know them.

@@ -15,9 +15,7 @@ pub fn write(export: &Export) -> Result<()> {
     if problem.compares() {
         for test in &problem.tests {
             if !Rules::parse(&test.checker_args)?.is_standard() {
-                return Err(export
-                    .cannot("exact lines or any order, a pattern, numbers only or Python calls")
-                    .fix("give the problem a checker"));
+                return Err(export.cannot_compare());
             }
         }
     }
@@ -186,11 +184,7 @@ impl Writer<'_> {
     }
 
     fn test_files(&self, test: &Test, stem: &str) -> Result<()> {
-        let staging = &self.export.staging;
-        staging.copy(&format!("{stem}.in"), &test.input)?;
-        match &test.answer {
-            Some(answer) => staging.copy(&format!("{stem}.ans"), answer),
-            None => staging.write(&format!("{stem}.ans"), ""),
-        }
+        self.export
+            .write_test(test, &format!("{stem}.in"), &format!("{stem}.ans"))
     }
 }

@@ -6,6 +6,7 @@ use super::context::{Export, Target};
 use super::data::shared_checker_args;
 use crate::base::diagnostic::Result;
 use crate::base::model::MIB;
+use crate::problem::TaskType;
 use crate::problem::{Version, Yaml};
 use crate::setter::package_text::{list, quoted, seconds, uuid};
 
@@ -64,6 +65,7 @@ fn current_kind(export: &Export) -> String {
         (!export.scored, "pass-fail"),
         (problem.interactor.is_some(), "interactive"),
         (problem.passes > 1, "multi-pass"),
+        (problem.task_type == TaskType::OutputOnly, "submit-answer"),
     ]);
     format!(
         "problem_format_version: 2025-09\ntype: [{}]\n",

@@ -115,7 +115,7 @@ pub fn arrange(export: &Export) -> Result<Group> {
     Ok(root)
 }
 
-fn find<'a>(group: &'a Group, name: &str) -> Option<&'a Group> {
+pub fn find<'a>(group: &'a Group, name: &str) -> Option<&'a Group> {
     group.subgroups().find_map(|inner| {
         if inner.name == name {
             Some(inner)
@@ -163,7 +163,7 @@ fn rewrite_requirements(export: &Export, root: &Group, group: &mut Group) -> Res
 }
 
 /// The tests that `group` needs, each once.
-fn collect_tests(root: &Group, group: &Group, tests: &mut Vec<usize>) {
+pub fn collect_tests(root: &Group, group: &Group, tests: &mut Vec<usize>) {
     for required in group.requires.iter().filter_map(|name| find(root, name)) {
         collect_tests(root, required, tests);
     }

@@ -57,19 +57,57 @@ fn document(export: &Export, document: &Statement, stem: &str, title: &str) -> R
             .staging
             .copy(&format!("{stem}.{language}.pdf"), &document.path);
     }
+    export.staging.write(
+        &format!("{stem}.{language}.tex"),
+        as_latex(export, document, title)?,
+    )?;
+    copy_neighbours(
+        export,
+        document,
+        stem.rsplit_once('/').map_or("", |(folder, _)| folder),
+    )
+}
+
+/// For Polygon, whose statements are in sections: the whole text becomes the first, the legend.
+pub fn write_section(export: &Export, folder: &str) -> Result<()> {
+    let staging = &export.staging;
+    staging.write(
+        &format!("{folder}/name.tex"),
+        latex::escape(&export.problem.name),
+    )?;
+    match problem::statement(export.problem) {
+        None => Ok(()),
+        Some(pdf) if pdf.format == StatementFormat::Pdf => {
+            staging.copy("statements/.pdf/english/problem.pdf", &pdf.path)
+        }
+        Some(statement) => {
+            copy_neighbours(export, &statement, folder)?;
+            let text = as_latex(export, &statement, "")?;
+            let lines = text
+                .lines()
+                .filter(|line| !line.starts_with("\\problemname"));
+            staging.write(
+                &format!("{folder}/legend.tex"),
+                Vec::from_iter(lines).join("\n"),
+            )
+        }
+    }
+}
+
+fn as_latex(export: &Export, document: &Statement, title: &str) -> Result<String> {
     let source = export.with_constants(text::read(&document.path, 4 * MIB)?);
-    let body = match document.format {
+    Ok(match document.format {
         StatementFormat::Latex if source.contains("\\problemname") => {
             source.replacen("\\problemname{}", title.trim_end(), 1)
         }
         StatementFormat::Latex => format!("{title}{source}"),
         StatementFormat::Text => format!("{title}{}", latex::escape(&source)),
         _ => format!("{title}{}", latex::from_markdown(&source)),
-    };
-    export
-        .staging
-        .write(&format!("{stem}.{language}.tex"), body)?;
+    })
+}
 
+/// Copies the files beside a document that it may include.
+fn copy_neighbours(export: &Export, document: &Statement, folder: &str) -> Result<()> {
     let Some(home) = document
         .path
         .parent()
@@ -77,7 +115,6 @@ fn document(export: &Export, document: &Statement, stem: &str, title: &str) -> R
     else {
         return Ok(());
     };
-    let folder = stem.rsplit_once('/').map_or("", |(folder, _)| folder);
     for (name, path) in files_under(home)? {
         let is_picture = path
             .extension()

@@ -7,6 +7,7 @@ use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::model::{MIB, Verdict};
 use crate::base::text;
 use crate::judge::{self, Options};
+use crate::language::Source;
 use crate::language::function_style::{self, Signature};
 use crate::problem::{Submission, Version};
 use crate::setter::package_text::safe_name;
@@ -88,7 +89,7 @@ fn folder_for<'a>(
 }
 
 /// Other judges know nothing of function-style sources, so those go out wrapped.
-fn copy(export: &Export, submission: &Submission, path: &str) -> Result<()> {
+fn wrapped(export: &Export, submission: &Submission) -> Result<Option<Source>> {
     let signature = export
         .problem
         .signature
@@ -99,7 +100,28 @@ fn copy(export: &Export, submission: &Submission, path: &str) -> Result<()> {
     let wrapped = signature
         .zip(source.as_ref())
         .map(|(signature, source)| function_style::wrap(source, &signature));
-    match wrapped.transpose()?.flatten() {
+    Ok(wrapped.transpose()?.flatten())
+}
+
+/// For a format whose solutions are single files. False, with a warning, if this one is not.
+pub fn copy_as_one_file(export: &Export, submission: &Submission, path: &str) -> Result<bool> {
+    let is_one_file = match wrapped(export, submission)? {
+        Some(whole) => whole.files().count() == 1,
+        None => submission.program.path.is_file(),
+    };
+    if is_one_file {
+        copy(export, submission, path)?;
+    } else {
+        export.cx.warn(&format!(
+            "`{}` is left out: it is several files",
+            submission.name
+        ));
+    }
+    Ok(is_one_file)
+}
+
+fn copy(export: &Export, submission: &Submission, path: &str) -> Result<()> {
+    match wrapped(export, submission)? {
         None => export.copy_tree(path, &submission.program.path),
         Some(whole) if whole.files().count() == 1 => export.staging.write(path, whole.main_text()),
         Some(whole) => export.write_source(path, &whole),

@@ -2,7 +2,6 @@
 
 mod companion;
 mod polygon;
-mod polygon_graders;
 mod polygon_unused;
 mod polygon_xml;
 

@@ -8,7 +8,6 @@ use std::collections::hash_map::Entry;
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
-use super::polygon_graders::include_folders;
 use super::polygon_unused::unused_parts;
 use super::polygon_xml as xml;
 use crate::base::diagnostic::{Diagnostic, IoContext, Result};
@@ -20,6 +19,7 @@ use crate::language::JuryProgram;
 use crate::problem;
 use crate::setter::checker_source::CheckerSource;
 use crate::setter::package_text::{list, quoted, safe_name, seconds, uuid};
+use crate::setter::polygon_languages::include_folders;
 use crate::setter::staging::Staging;
 
 const MOST_TEST_BYTES: u64 = 1024 * MIB;
@@ -250,7 +250,7 @@ impl<'a> Import<'a> {
             .iter()
             .filter(|file| file.is_part_of("solution"))
         {
-            let folders = include_folders(file);
+            let folders = include_folders(&file.path, &file.for_types);
             if folders.is_empty() {
                 self.cx.warn(&format!(
                     "`{}` is not imported: cairn knows no language `{}`",

@@ -1,5 +1,7 @@
 //! Holds a submission's results against what the package expects of it.
 
+use std::collections::HashSet;
+
 use super::json::{SubmissionResult, TestRun};
 use crate::base::diagnostic::Result;
 use crate::base::model::Verdict::{
@@ -150,6 +152,7 @@ pub fn legacy_rule(expectation: &Expectation, tests: usize) -> Option<ScopedRule
     Some(ScopedRule {
         rule,
         covers: vec![true; tests],
+        spared: HashSet::new(),
     })
 }
 
@@ -170,7 +173,7 @@ fn label(expectation: &Expectation) -> String {
         (Some(Overall::OneOf(verdicts)), _) | (None, Some(verdicts)) => {
             join_verdicts(verdicts, "/")
         }
-        (None, None) if expectation.is_stated() => "rules".into(),
+        (None, None) if expectation.rules.iter().any(Rule::asks_something) => "rules".into(),
         (None, None) => "any".into(),
     }
 }
@@ -190,22 +193,26 @@ fn overall_mismatch(
     };
     let verdict = root.verdict.unwrap_or(Accepted);
     let first = failures().next().map_or(Accepted, |result| result.verdict);
+    // Only the legacy format's groups can accept what fails a subtask.
+    let earns = verdict.is_accepted() || (problem.scored && root.score > 0.0);
     let met = match overall {
         Overall::Folder(expected) => format_verdict(verdict) == *expected,
-        Overall::Partial if verdict.is_accepted() && is_best(problem, root) == Some(true) => {
+        Overall::Partial if earns && is_best(problem, root) == Some(true) => {
             return Some(format!(
                 "it earns the full score, {}",
                 text::number(root.score, 6)
             ));
         }
-        Overall::Partial => verdict.is_accepted(),
+        Overall::Partial => earns,
         Overall::OneOf(verdicts) => verdicts.contains(&verdict) || verdicts.contains(&first),
     };
     if met {
         return None;
     }
-    let deciding =
-        failures().find(|result| format_verdict(result.verdict) == format_verdict(verdict));
+    let counts =
+        |result: &TestResult| !(result.sample && problem.scored && problem.tree.ignore_sample);
+    let deciding = failures()
+        .find(|result| counts(result) && format_verdict(result.verdict) == format_verdict(verdict));
     Some(
         deciding
             .or(failures().next())

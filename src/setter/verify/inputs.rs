@@ -160,6 +160,7 @@ fn refusals(
     let call = |case: &Case| (case.test.clone(), case.validator_args.of(&validator.name));
     let calls: BTreeMap<_, &Path> = cases
         .iter()
+        .filter(|case| case.validator_args.is_for(&validator.name))
         .map(|case| (call(case), &*case.input))
         .collect();
     let calls: Vec<_> = calls.into_iter().collect();
@@ -177,7 +178,11 @@ fn refusals(
         .collect();
     Ok(cases
         .iter()
-        .map(|case| by_call[&call(case)].clone())
+        .map(|case| {
+            case.validator_args
+                .is_for(&validator.name)
+                .then(|| by_call[&call(case)].clone())?
+        })
         .collect())
 }
 

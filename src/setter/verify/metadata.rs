@@ -3,7 +3,7 @@
 use super::json::Check;
 use crate::base::glob::Glob;
 use crate::base::text;
-use crate::problem::{self, Group, Origin, Package, Severity};
+use crate::problem::{self, Group, Origin, Package, Severity, TaskType, Version};
 use crate::testset::jury::all_cases;
 
 pub fn check(package: &Package) -> Check {
@@ -17,6 +17,7 @@ pub fn check(package: &Package) -> Check {
     if problem.interactor.is_some() {
         kinds.push("interactive");
     }
+    kinds.extend(problem.task_type.name());
     if problem.passes > 1 {
         kinds.push("multi-pass");
     }
@@ -48,10 +49,16 @@ pub fn check(package: &Package) -> Check {
         }
     }
     if problem.origin != Origin::PlainFolder {
-        if problem.references.is_empty() {
+        let has_own_answers = problem.task_type == TaskType::OutputOnly;
+        if problem.references.is_empty() && !has_own_answers {
+            let fix = match package.version {
+                Version::Cms => "add sol/solution.EXT",
+                Version::Tps => "give one the verdict `model_solution` in solutions.json",
+                _ => "put one in submissions/accepted/",
+            };
             check.note(
                 Severity::Fault,
-                "there is no accepted submission; put one in submissions/accepted/",
+                format!("there is no accepted submission; {fix}"),
             );
         }
         let stores_only_samples = package

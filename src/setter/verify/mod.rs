@@ -158,6 +158,8 @@ fn format_name(package: &Package) -> Option<&'static str> {
         Version::Legacy => Some("legacy"),
         Version::Draft => Some("2023-07-draft"),
         Version::Current => Some("2025-09"),
+        Version::Cms => Some("cms"),
+        Version::Tps => Some("tps"),
     }
 }
 

@@ -31,6 +31,7 @@ pub fn check_checker(
         .map(|checker| &checker.program);
     if let Some(error) = programs
         .chain(&problem.grader)
+        .chain(problem.manager().map(|manager| &manager.program))
         .find_map(|program| judge::build_jury(cx, problem, program).err())
     {
         check.summary = "can't be run".into();
@@ -40,7 +41,7 @@ pub fn check_checker(
         }
         return Ok((Some(check), Some(error)));
     }
-    if problem.interactor.is_some() || problem.passes > 1 {
+    if problem.interactor.is_some() || problem.manager().is_some() || problem.passes > 1 {
         check.summary = "builds".into();
         if !package.output_examples.is_empty() {
             check

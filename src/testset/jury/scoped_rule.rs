@@ -1,17 +1,19 @@
 //! One rule of what a package expects of a submission, applied to the problem's tests.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::cases::all_cases;
 use crate::base::model::{GroupResult, TestResult, Verdict};
 use crate::base::text;
-use crate::problem::{Member, Package, Rule};
+use crate::problem::{Group, Member, Package, Problem, Rule};
 
 #[derive(Clone)]
 pub struct ScopedRule {
     pub rule: Rule,
     /// For each of the problem's tests, whether the rule speaks of it.
     pub covers: Vec<bool>,
+    /// The names of tests on which any verdict is permitted all the same.
+    pub spared: HashSet<String>,
 }
 
 /// The nearest of the four verdicts that the package format knows.
@@ -70,7 +72,14 @@ impl ScopedRule {
                 }
             }
         }
+        let is_partial =
+            rule.scope.is_none() && rule.permitted.as_deref() != Some(&[Verdict::Accepted]);
         Self {
+            spared: if is_partial {
+                unscored_samples(&package.problem)
+            } else {
+                HashSet::new()
+            },
             rule: rule.clone(),
             covers,
         }
@@ -85,7 +94,7 @@ impl ScopedRule {
     }
 
     pub fn forbids(&self, result: &TestResult) -> bool {
-        !self.rule.permits(format_verdict(result.verdict))
+        !self.rule.permits(format_verdict(result.verdict)) && !self.spared.contains(&result.name)
     }
 
     /// Whether the result shows any of what the rule requires.
@@ -152,6 +161,29 @@ impl ScopedRule {
         (group.score < low - 1e-6 || group.score > high + 1e-6)
             .then(|| format!("scored {score}{place}, not {range}"))
     }
+}
+
+/// The samples that count in no subtask. A solution for one subtask need not pass those of another.
+fn unscored_samples(problem: &Problem) -> HashSet<String> {
+    let secret = problem
+        .tree
+        .subgroups()
+        .filter(|group| group.name != "sample");
+    let mut groups = Vec::from_iter(secret.flat_map(Group::subgroups));
+    if !problem.scored || !problem.tree.ignore_sample || groups.is_empty() {
+        return HashSet::new();
+    }
+    let samples = problem.tests.iter().filter(|test| test.sample);
+    let mut names: HashSet<String> = samples.map(|test| test.name.clone()).collect();
+    while let Some(group) = groups.pop() {
+        for member in &group.members {
+            match member {
+                Member::Group(inner) => groups.push(inner),
+                Member::Test(index) => _ = names.remove(&problem.tests[*index].name),
+            }
+        }
+    }
+    names
 }
 
 /// The results of the tests that have run and that `covers` marks.

@@ -1,0 +1,82 @@
+//! The submission to an output-only task, as a source and a program that are nothing but files.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use super::content::Content;
+use super::definition::Language;
+use super::program::{Placeholders, Program, ProgramData};
+use super::source::{self, LocalBuild, MAX_FILES, Source};
+use crate::base::cache::Cache;
+use crate::base::diagnostic::{Diagnostic, Result};
+use crate::base::files::Entry;
+use crate::base::hash::Key;
+use crate::base::model::MIB;
+use crate::base::text;
+
+/// What a judgement gives as its language.
+pub const ID: &str = "outputs";
+/// They are held in memory.
+const MAX_BYTES: u64 = 512 * MIB;
+
+pub(super) fn language() -> Language {
+    Language {
+        id: ID.into(),
+        name: "output files".into(),
+        ..Language::default()
+    }
+}
+
+impl Source {
+    pub fn is_outputs(&self) -> bool {
+        self.language == ID
+    }
+}
+
+/// Reads `entries`, of which there is at least one, as the submission `name`.
+pub fn source(name: &str, entries: &[Entry]) -> Result<Source> {
+    if entries.len() > MAX_FILES {
+        return Err(source::too_large(name));
+    }
+    if entries.iter().map(Entry::size).sum::<u64>() > MAX_BYTES {
+        let limit = text::size(MAX_BYTES);
+        return Err(
+            Diagnostic::input(format!("the outputs in `{name}` have more than {limit}"))
+                .fix("judge some of them at a time"),
+        );
+    }
+    let read = |entry: &Entry| {
+        let bytes = text::read_bytes(&entry.path, MAX_BYTES)?;
+        Ok((entry.name.clone(), Content::Data(bytes)))
+    };
+    Ok(Source {
+        name: name.into(),
+        language: ID.into(),
+        syntax: language().syntax,
+        files: entries.iter().map(read).collect::<Result<_>>()?,
+        units: BTreeSet::new(),
+        main: entries[0].name.clone(),
+        entry: entries[0].name.clone(),
+        class: None,
+        is_jurys: false,
+        local: LocalBuild::default(),
+    })
+}
+
+/// A program that is never started. Its [sources](Program::sources) are `outputs`.
+pub fn program(cache: &Cache, outputs: Vec<(String, Vec<u8>)>) -> Result<Program> {
+    let nothing = |_: &Path| -> Result<()> { Ok(()) };
+    Ok(Program::new(ProgramData {
+        language: ID.into(),
+        folder: cache.get_or_fill(ID, &Key::new().with(ID), nothing)?,
+        readable: Vec::new(),
+        run: Vec::new(),
+        placeholders: Placeholders::default(),
+        sanitized: false,
+        debug: false,
+        sources: outputs,
+        out_of_memory: Vec::new(),
+        files: Vec::new(),
+        fork_server: None,
+    }))
+}
