@@ -1,7 +1,8 @@
 //! `GET /api/events`: server-sent events that say when what the caller sees has changed.
 //!
 //! Any write wakes every stream. They then take turns to look, which bounds the work and
-//! spreads out the pages that are fetched in reply. One's own work does not wait for a turn.
+//! spreads out the pages that are fetched in reply. A look queues for a thread as pages do,
+//! so the turns slow down when the server is busy. One's own work does not wait for a turn.
 
 use std::convert::Infallible;
 use std::pin::pin;
@@ -9,13 +10,14 @@ use std::time::Duration;
 
 use axum::response::sse::{Event, Sse};
 use axum::response::{IntoResponse, Response};
-use futures_util::future::select;
+use futures_util::future::{Either, select};
 use futures_util::stream;
 use serde::Serialize;
-use tokio::time::{Instant, sleep, sleep_until, timeout};
+use tokio::time::{Instant, sleep, timeout_at};
 
 use super::caller::Caller;
 use super::reply;
+use super::state::{Turn, Turns};
 use crate::server::contest::service::{Signals, Versions};
 
 /// An event is sent at least this often, so that both ends notice a dead connection.
@@ -63,8 +65,10 @@ impl Watcher {
     /// `None` ends the stream. A browser then connects again, as whoever it is by now.
     async fn next_event(&mut self) -> Option<Event> {
         loop {
-            self.wait().await;
+            let server = self.caller.server.clone();
+            let turn = self.wait(&server.turns).await;
             let look = self.look().await?;
+            drop(turn);
             let last = self.last.take();
             if last.as_ref().is_some_and(|last| last.user != look.user) {
                 return None;
@@ -83,10 +87,8 @@ impl Watcher {
         }
     }
 
-    async fn wait(&mut self) {
-        let Some(last) = &mut self.last else {
-            return;
-        };
+    async fn wait<'a>(&mut self, turns: &'a Turns) -> Option<Turn<'a>> {
+        let last = self.last.as_mut()?;
         let Signals {
             writes,
             own_work,
@@ -95,15 +97,19 @@ impl Watcher {
         let until_moment = moment.map(|at| Duration::from_millis((at - last.now) as u64 + 1));
         let until_heartbeat = HEARTBEAT.saturating_sub(self.sent_at.elapsed());
         let patience = until_heartbeat.min(until_moment.unwrap_or(HEARTBEAT));
-        let pause = sleep(PAUSE);
+        let deadline = Instant::now() + patience;
+        sleep(PAUSE).await;
         let turn = async {
-            _ = timeout(patience, writes.changed()).await;
-            if !last.is_organiser {
-                sleep_until(self.caller.server.turns.next()).await;
+            _ = timeout_at(deadline, writes.changed()).await;
+            if last.is_organiser {
+                return None;
             }
+            Some(turns.take().await)
         };
-        select(pin!(own_work.changed()), pin!(turn)).await;
-        pause.await;
+        match select(pin!(own_work.changed()), pin!(turn)).await {
+            Either::Left(_) => None,
+            Either::Right((turn, _)) => turn,
+        }
     }
 
     async fn look(&self) -> Option<Look> {

@@ -1,18 +1,17 @@
 //! What every request's handler is given: the server's shared state, and the connection's addresses.
 
 use std::net::IpAddr;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 use std::time::Duration;
 
 use axum::extract::connect_info::Connected;
 use axum::serve::IncomingStream;
-use tokio::sync::Semaphore;
-use tokio::time::Instant;
+use tokio::sync::{Mutex, MutexGuard, Semaphore};
+use tokio::time::{Instant, sleep_until};
 
-use crate::base::threads::lock;
 use crate::server::contest::Contest;
 
-/// So 500 event streams a second get a turn, and as many pages at most are fetched in reply.
+/// So at most 500 event streams a second get a turn, and as many pages are fetched in reply.
 const TURN: Duration = Duration::from_millis(2);
 
 pub struct Site {
@@ -33,17 +32,22 @@ pub struct Server {
     pub turns: Turns,
 }
 
-/// Hands out evenly spaced moments, in the order of asking.
+/// Lets one through at a time, in the order of asking, and not too often.
 #[derive(Default)]
 pub struct Turns {
-    last: Mutex<Option<Instant>>,
+    last_began: Mutex<Option<Instant>>,
 }
 
+/// The next waits until this is dropped.
+pub type Turn<'a> = MutexGuard<'a, Option<Instant>>;
+
 impl Turns {
-    pub fn next(&self) -> Instant {
-        let (mut last, now) = (lock(&self.last), Instant::now());
-        let next = last.map_or(now, |last| now.max(last + TURN));
-        *last.insert(next)
+    pub async fn take(&self) -> Turn<'_> {
+        let (mut last_began, now) = (self.last_began.lock().await, Instant::now());
+        let start = last_began.map_or(now, |last| now.max(last + TURN));
+        sleep_until(start).await;
+        *last_began = Some(start);
+        last_began
     }
 }
 
