@@ -144,5 +144,23 @@ fn code_is_written_tried_and_never_lost_in_the_page() {
     browser.click("#drafts li:last-child button");
     browser.answer_dialog(true);
     holds(&browser, &draft);
+
+    // The coloured copy stays under a source that is scrolled to its far corner.
+    desk.write(
+        "a.py",
+        format!("{}# {}", "x = '石'\n".repeat(300), "long\t".repeat(60)),
+    );
+    open_file(true);
+    browser.wait_until("document.querySelectorAll('#editor pre > span').length === 301");
+    browser.press(SOURCE, "end");
+    let scrolled =
+        "[...document.querySelector('#editor').children].map(it => [it.scrollLeft, it.scrollTop])";
+    browser.wait_until(&format!(
+        "(([a, b]) => b[0] > 0 && b[1] > 0 && a.join() === b.join())({scrolled})"
+    ));
+    look(&browser, "editor-long");
     assert_no_errors(&browser);
+
+    drop(server);
+    browser.wait_until("!document.querySelector('#offline').hidden");
 }
