@@ -50,7 +50,7 @@ fn events_tell_only_of_what_their_watcher_may_see() {
         .find(|event| event["contest"] != first["contest"])
         .unwrap();
 
-    // Neither a frozen result nor a private answer moves anything, not even in a rejudge.
+    // Neither a frozen result nor a private answer moves anything, nor does a preview.
     organiser.clock("freeze");
     heron.solve("A", RIGHT);
     let before = parts(&now(&otter));
@@ -66,9 +66,11 @@ fn events_tell_only_of_what_their_watcher_may_see() {
     let rejudge = organiser.post("/api/organiser/rejudges", json!({})).ok();
     let route = format!("/api/organiser/rejudges/{}", rejudge["id"]);
     organiser.wait(&route, |it| it["done"] == 1);
+    assert_eq!(parts(&now(&otter)), before);
     organiser.post(&format!("{route}/apply"), json!({})).ok();
     assert_eq!(heron.result(&json!(1))["verdict"], "WA");
-    assert_eq!(parts(&now(&otter)), before);
+    // Only the problem's new version is news.
+    assert_eq!(parts(&now(&otter))[1..], before[1..]);
     otter.send("/api/scoreboard", None, &unchanged).is(304);
 
     otter.solve("A", LEAKY);
