@@ -53,7 +53,9 @@ def run(bench: Bench) -> None:
     small, large = SIZES
     sum_tests(bench, "one", 1)
     bench.write(".config/cairn/config.toml", SHELL_LANGUAGE)
-    (small_time, small_peak), (large_time, large_peak) = (cost_of_a_class(bench, size) for size in (small, large))
+    (small_time, small_peak), (large_time, large_peak) = (
+        cost_of_a_class(bench, size) for size in (small, large)
+    )
     bench.ratio(f"Time for each of {large} submissions", large_time, f"of {small}", small_time, at_most=1.5)
     bench.row(
         f"Peak memory with {large} submissions",

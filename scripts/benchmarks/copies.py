@@ -80,7 +80,9 @@ def flags_in_classes(bench: Bench, pairs: list[Pair]) -> list[bool]:
         classes[pair.problem].update({file.name: file for file in pair.files})
     found: set[frozenset[str]] = set()
     for programs in classes.values():
-        found |= {frozenset(file.name for file in pair) for pair in flagged_in(bench, list(programs.values()))}
+        found |= {
+            frozenset(file.name for file in pair) for pair in flagged_in(bench, list(programs.values()))
+        }
     return [frozenset(file.name for file in pair.files) in found for pair in pairs]
 
 
@@ -133,11 +135,18 @@ def irplag(bench: Bench, folder: Path) -> None:
 
     distinct = sorted({pair for lists in its_pairs.values() for pairs in lists for pair in pairs})
     score = dict(zip(distinct, copydetect(bench, distinct), strict=True))
-    highest = {kind: [max(map(score.__getitem__, pairs)) for pairs in lists] for kind, lists in its_pairs.items()}
+    highest = {
+        kind: [max(map(score.__getitem__, pairs)) for pairs in lists] for kind, lists in its_pairs.items()
+    }
     # copydetect gets the lowest threshold at which it flags no more honest programs than cairn.
     bar = sorted(highest["honest"], reverse=True)[sum(ours["honest"])]
     for kind, measure, target, met in (
-        ("1-3", "copies of levels 1 to 3 paired with the original", "at least 90%", share(ours["1-3"]) >= 0.9),
+        (
+            "1-3",
+            "copies of levels 1 to 3 paired with the original",
+            "at least 90%",
+            share(ours["1-3"]) >= 0.9,
+        ),
         ("4-6", "copies of levels 4 to 6 paired with the original", "", None),
         ("honest", "honest programs paired with anybody", "at most 10%", share(ours["honest"]) <= 0.1),
     ):

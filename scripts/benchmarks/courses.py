@@ -54,12 +54,19 @@ def cpack(bench: Bench, folder: Path) -> Agreements:
             labels = {
                 program: label
                 for kind, label in CPACK_LABELS.items()
-                for program in sorted(folder.glob(f"{kind}_submissions/{year}/{tests.parent.name}/{tests.name}/*.c"))
+                for program in sorted(
+                    folder.glob(f"{kind}_submissions/{year}/{tests.parent.name}/{tests.name}/*.c")
+                )
             }
             results = grade(bench, tests, CPACK_RULES, list(labels)) if labels else []
             for (program, label), result in zip(labels.items(), results, strict=True):
                 verdict = result["verdict"]
-                yield year, agrees(program, "wrong" if verdict in ("WA", "TLE", "MLE", "OLE", "RTE") else verdict, label)
+                yield (
+                    year,
+                    agrees(
+                        program, "wrong" if verdict in ("WA", "TLE", "MLE", "OLE", "RTE") else verdict, label
+                    ),
+                )
 
 
 def introclass(bench: Bench, folder: Path) -> Agreements:
