@@ -200,7 +200,7 @@ fn an_autograder_takes_the_penalty_off_by_the_sites_time() {
         "name,email\nAnn,ann@example.org\nBo,b7@example.org\n",
         &[],
     );
-    desk.write("stub", "")
+    desk.write("stub", "#!/bin/sh\n")
         .write("site/submission/sol.py", RIGHT);
     desk.cairn(&[
         "export",

@@ -168,7 +168,7 @@ fn a_checker_and_an_interactor_reach_the_results_and_the_autograder() {
     .write("week/ann/talk.py", RIGHT)
     .write("week/bo/near.py", WRONG)
     .write("week/bo/talk.py", NEARLY)
-    .write("stub", "");
+    .write("stub", "#!/bin/sh\n");
     desk.grade(&["week/a.yaml", "week"]).exits(0);
     assert_eq!(
         desk.grades("student verdict"),
@@ -226,7 +226,7 @@ fn the_autograder_follows_the_rules_and_the_points() {
         "points: 12\nper_test: true\nlanguages: [python]\n\
          problems: [{problem: tests, weight: 3}, {problem: a-plus-b, weight: 1}]\n",
     )
-    .write("stub", "");
+    .write("stub", "#!/bin/sh\n");
     let export = [
         "export",
         "a.yaml",
