@@ -138,8 +138,8 @@ def irplag(bench: Bench, folder: Path) -> None:
     highest = {
         kind: [max(map(score.__getitem__, pairs)) for pairs in lists] for kind, lists in its_pairs.items()
     }
-    # copydetect gets the lowest threshold at which it flags no more honest programs than cairn.
-    bar = sorted(highest["honest"], reverse=True)[sum(ours["honest"])]
+    # copydetect gets the highest threshold at which it finds as many copies of levels 1 to 3 as cairn.
+    bar = sorted(highest["1-3"], reverse=True)[sum(ours["1-3"]) - 1]
     for kind, measure, target, met in (
         (
             "1-3",
@@ -150,7 +150,7 @@ def irplag(bench: Bench, folder: Path) -> None:
         ("4-6", "copies of levels 4 to 6 paired with the original", "", None),
         ("honest", "honest programs paired with anybody", "at most 10%", share(ours["honest"]) <= 0.1),
     ):
-        theirs = f"copydetect: {share([score > bar for score in highest[kind]]):.1%}"
+        theirs = f"copydetect: {share([score >= bar for score in highest[kind]]):.1%}"
         bench.row(f"IR-Plag, {measure}", f"{share(ours[kind]):.1%}", theirs, target=target, met=met)
 
 
