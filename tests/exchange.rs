@@ -66,6 +66,15 @@ fn an_export_in_each_format_verifies_and_scores_as_the_original() {
         "\\problemname{100\\% Echo}\n\nPrint $n$.\n"
     );
 
+    #[cfg(feature = "web")]
+    {
+        let pdf = desk
+            .program("unzip")
+            .args(["-p", "dj.zip", "problem.pdf"])
+            .output();
+        assert!(pdf.unwrap().stdout.starts_with(b"%PDF"));
+    }
+
     // The stand-alone validator does the spec's work.
     desk.write("old/data/sample/1.in", "1001\n")
         .write("old/data/sample/1.ans", "1001\n");

@@ -1,5 +1,7 @@
 //! End-to-end tests of the real binary, with real compilers, a real browser and a real queue server.
 
+#[cfg(feature = "web")]
+mod booklet;
 mod building;
 mod bundling;
 mod cargo_projects;

@@ -193,7 +193,7 @@ fn submissions_yaml_adds_rules_by_submission_and_by_test() {
     let outcomes = [
         ("mine/a.c", "rules WA ok"),
         ("mine/b.c", "rules WA missed"),
-        ("mine/c.c", "any - skipped"),
+        ("mine/c.c", "any WA ok"),
         ("wrong_answer/d.c", "WA WA ok"),
     ];
     assert_outcomes(&verify(&desk, &["p"], 1), &outcomes);
@@ -305,7 +305,7 @@ fn tags_of_domjudge_and_misspelt_folders_are_understood() {
 fn what_can_not_be_run_is_skipped_and_never_passed() {
     let desk = sound("");
     desk.write("p/submissions/accepted/old.cobol", "")
-        .write("p/input_validators/format.ctd", "INT(1, 3) NEWLINE");
+        .write("p/input_validators/format.viva", "<n (1 <= n <= 3)>");
     desk.write("p/data/invalid_input/five.in", "5\n");
     submit(&desk, "wrong_answer/right.c", "");
     let json = verify(&desk, &["p", "--only", "accepted/"], 0);
@@ -317,8 +317,52 @@ fn what_can_not_be_run_is_skipped_and_never_passed() {
             ("wrong_answer/right.c", "WA - skipped"),
         ],
     );
-    assert_check(&json, "inputs", "skipped", "Checktestdata");
+    assert_check(&json, "inputs", "skipped", "VIVA");
     assert_check(&json, "invalid inputs", "skipped", "five");
+}
+
+#[test]
+fn checktestdata_scripts_run_and_testlib_programs_are_told_their_group() {
+    let desk = Desk::new();
+    let validator = "import sys  # as validator.group() would\n\
+        assert sys.argv[1:4] == ['--testset', 'tests', '--group'] and sys.argv[4] == 'g' + input()\n";
+    let checker = "import sys  # as checker.group() would\n\
+        sys.exit(sys.argv[sys.argv.index('--group') + 1] != 'g1')\n";
+    let settings =
+        "limits: {time_limit: 5}\ntestlib_validators: [val.py]\ntestlib_checker: check.py\n";
+    desk.write("p/problem.yaml", settings)
+        .write("p/val.py", validator)
+        .write("p/check.py", checker)
+        .write("p/input_validators/format.ctd", "INT(1, 3) NEWLINE")
+        .write("p/submissions/accepted/echo.py", "print(input())\n");
+    for number in [1, 4] {
+        for extension in ["in", "ans"] {
+            desk.write(
+                format!("p/data/secret/g{number}/1.{extension}"),
+                format!("{number}\n"),
+            );
+        }
+    }
+    let json = verify(&desk, &["p"], 1);
+    let refusal = "secret/g4/1 is refused by format.ctd: line 1, column 1: 4 is not from 1 to 3";
+    assert_check(&json, "inputs", "failed", refusal);
+    assert_check(&json, "inputs", "failed", "1 of 2 pass");
+    let tests = &json["submissions"][0]["tests"];
+    assert_eq!([&tests[0]["verdict"], &tests[1]["verdict"]], ["AC", "WA"]);
+}
+
+#[test]
+fn captured_work_says_what_it_is_doing() {
+    let desk = Desk::new();
+    desk.write("p/problem.yaml", "name: Echo\n")
+        .write("p/data/secret/1.in", "1\n")
+        .write(
+            "p/submissions/accepted/echo.py",
+            "print(sum(range(10**7)))\n",
+        );
+    let mut command = desk.command(&["verify", "p", "--json", "--trust-ref"]);
+    let reply = crate::common::Reply::of(command.env("CAIRN_PROGRESS_SECONDS", "0.001"));
+    reply.exits(0).says("progress: ").says(" s so far").json();
 }
 
 #[test]

@@ -37,6 +37,14 @@ pub struct Details {
     pub place: Option<Place>,
     pub cause: Option<String>,
     pub fix: Option<String>,
+    pub kind: Option<ErrorKind>,
+}
+
+/// The failures that some caller recovers from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ErrorKind {
+    /// Programs outside a spec refuse whatever is drawn from it.
+    DrawsRefused,
 }
 
 /// Boxed, so that results stay small on the path that succeeds.
@@ -79,7 +87,13 @@ impl Diagnostic {
             place: None,
             cause: None,
             fix: None,
+            kind: None,
         }))
+    }
+
+    pub fn of_kind(mut self, kind: ErrorKind) -> Self {
+        self.0.kind = Some(kind);
+        self
     }
 
     pub fn cause(mut self, cause: impl fmt::Display) -> Self {

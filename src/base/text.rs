@@ -169,6 +169,17 @@ pub fn fill_in_statement(text: String, constants: &BTreeMap<String, String>) -> 
     })
 }
 
+/// A problem's label: A to Z, then AA.
+#[cfg(feature = "web")]
+pub fn letters(index: usize) -> String {
+    let last = char::from(b'A' + (index % 26) as u8);
+    if index < 26 {
+        last.into()
+    } else {
+        format!("{}{last}", letters(index / 26 - 1))
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

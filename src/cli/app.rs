@@ -218,6 +218,10 @@ impl App {
         Ok(())
     }
 
+    pub fn log_progress(&self) -> Result<()> {
+        self.progress.log_when_captured()
+    }
+
     /// Writes a line to stderr.
     pub fn note(&self, text: &str) {
         self.progress.note(text);

@@ -20,13 +20,14 @@ Examples:
   cairn export stone-row --format domjudge --out stonerow.zip --seed 4711
   cairn export stone-row --format cms --out stonerow
   cairn export stone-row --format polygon --out stonerow.zip
+  cairn export contest.yaml --format pdf --out booklet.pdf
   cairn export stone-row --format gradescope --out autograder.zip";
 
 /// Write a problem, with its generated tests, for another judge
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// A library id, a package, a folder of tests, or for Gradescope an assignment file
+    /// A library id, a package, a folder of tests, or for Gradescope and PDF a file that lists problems
     problem: String,
     /// Which of the assignment's problems
     #[arg(long = "problem", value_name = "NAME")]
@@ -34,7 +35,7 @@ pub struct Args {
     /// What to write
     #[arg(long, value_name = "F")]
     format: Format,
-    /// A zip if it ends in .zip or .kpp or is for Gradescope, else a new folder
+    /// A zip if it ends in .zip or .kpp or is for Gradescope; the PDF; else a new folder
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
     /// Drop the scoring: a solution must pass every test
@@ -59,6 +60,8 @@ enum Format {
     Cms,
     /// A full Polygon package
     Polygon,
+    /// The statements, as a booklet to print
+    Pdf,
     /// An autograder zip
     Gradescope,
 }
@@ -66,6 +69,9 @@ enum Format {
 pub fn run(args: Args, app: &App) -> Result<Exit> {
     if !matches!(args.format, Format::Gradescope) {
         args.autograder.refuse_any()?;
+        if matches!(args.format, Format::Pdf) {
+            return print(&args, app);
+        }
         if ProblemList::is_list(&args.problem) {
             return Err(
                 Diagnostic::input("only Gradescope takes an assignment's rules")
@@ -85,6 +91,7 @@ pub fn run(args: Args, app: &App) -> Result<Exit> {
         Format::Domjudge => write(Target::Domjudge)?,
         Format::Cms => write(Target::Cms)?,
         Format::Polygon => write(Target::Polygon)?,
+        Format::Pdf => unreachable!("a PDF needs no tests, and is printed above"),
         Format::Gradescope => {
             prepare::settle_time_limit(&cx, &mut package)?;
             package.problem.scored &= !args.pass_fail;
@@ -100,4 +107,23 @@ pub fn run(args: Args, app: &App) -> Result<Exit> {
     let report = ExportReport::new(&package.problem, format.get_name(), &args.out);
     app.report(&report, || report.render());
     Ok(Exit::Done)
+}
+
+#[cfg(feature = "web")]
+fn print(args: &Args, app: &App) -> Result<Exit> {
+    if args.pass_fail {
+        return Err(Diagnostic::input("a PDF has no scoring to drop").fix("leave out --pass-fail"));
+    }
+    super::booklet::run(
+        app,
+        &args.problem,
+        args.chosen.as_deref(),
+        &args.settings,
+        &args.out,
+    )
+}
+
+#[cfg(not(feature = "web"))]
+fn print(_: &Args, _: &App) -> Result<Exit> {
+    Err(Diagnostic::missing_feature("web"))
 }

@@ -3,6 +3,8 @@
 mod add;
 mod app;
 mod assignment;
+#[cfg(feature = "web")]
+mod booklet;
 mod bundle;
 mod call;
 mod completions;
@@ -145,6 +147,18 @@ impl Command {
         }
     }
 
+    /// Not those that run until they are stopped, nor `run`, whose stderr is the program's.
+    fn logs_progress(&self) -> bool {
+        match self {
+            Self::Run(_) => false,
+            #[cfg(feature = "web")]
+            Self::Serve(_) | Self::Listen(_) => false,
+            #[cfg(feature = "queue")]
+            Self::Worker(_) => false,
+            _ => true,
+        }
+    }
+
     /// An autograder's container, for one, never builds a second source.
     fn is_run_after_each_edit(&self) -> bool {
         matches!(
@@ -171,9 +185,9 @@ pub fn main() -> ExitCode {
     };
     let app = App::new(cli.global, cli.command.header_timing());
     let will_build_again = cli.command.is_run_after_each_edit();
-    let exit = cli
-        .command
-        .run(&app)
+    let exit = (cli.command.logs_progress().then(|| app.log_progress()))
+        .transpose()
+        .and_then(|_| cli.command.run(&app))
         .unwrap_or_else(|error| app.fail(&error));
     if will_build_again {
         precompile::start_in_background(&app);

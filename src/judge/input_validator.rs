@@ -1,17 +1,82 @@
 //! Runs a package's input validator on one input.
 
-use std::fs::File;
+use std::fs::{self, File};
 use std::path::Path;
+use std::sync::Mutex;
 
+use super::build::build_jury;
+use super::context::Context;
 use super::runner::Runner;
 use super::test_runner::excerpt;
-use crate::base::diagnostic::{IoContext, Result};
+use crate::base::diagnostic::{Diagnostic, IoContext, Result};
+use crate::base::model::Limits;
+use crate::base::threads::lock;
 use crate::base::{files, text};
-use crate::problem::{Validator, ValidatorKind};
+use crate::language::Program;
+use crate::problem::{Problem, Validator, ValidatorKind};
 use crate::sandbox::{Ending, Sandbox};
+use crate::spec::checktestdata::Script;
 
-/// Why `validator`, which `runner` runs, refuses `input`, if it does.
-pub fn validator_refusal(
+/// A validator that is ready to run, on any number of threads.
+pub struct InputValidator {
+    validator: Validator,
+    limits: Limits,
+    built: Built,
+}
+
+enum Built {
+    /// With the runners that no thread is using.
+    Program(Program, Mutex<Vec<Runner>>),
+    Script(Script),
+}
+
+impl InputValidator {
+    pub fn build(cx: &Context, problem: &Problem, validator: &Validator) -> Result<Self> {
+        let built = match validator.kind {
+            ValidatorKind::Viva => return Err(Diagnostic::input("cairn can't run VIVA scripts")),
+            ValidatorKind::Checktestdata => {
+                let own = &validator.program.path;
+                let inside = files::list(own)?
+                    .into_iter()
+                    .find(|it| it.extension() == "ctd");
+                let path = inside.as_ref().map_or(own, |entry| &entry.path);
+                Built::Script(Script::load(path, &problem.constants)?)
+            }
+            _ => Built::Program(
+                build_jury(cx, problem, &validator.program)?,
+                Mutex::default(),
+            ),
+        };
+        Ok(Self {
+            validator: validator.clone(),
+            limits: problem.jury_limits,
+            built,
+        })
+    }
+
+    pub fn name(&self) -> &str {
+        &self.validator.name
+    }
+
+    /// Why it refuses `input`, if it does. A script takes no arguments.
+    pub fn refusal(&self, cx: &Context, input: &Path, args: &[String]) -> Result<Option<String>> {
+        match &self.built {
+            Built::Script(script) => {
+                let input = fs::read(input).or_input("read", input)?;
+                Ok(script.refusal(&input, self.limits.wall()))
+            }
+            Built::Program(program, idle) => {
+                let spare = lock(idle).pop();
+                let mut runner = spare.map_or_else(|| Runner::new(cx, program, self.limits), Ok)?;
+                let refusal = program_refusal(&mut runner, &self.validator, input, args)?;
+                lock(idle).push(runner);
+                Ok(refusal)
+            }
+        }
+    }
+}
+
+fn program_refusal(
     runner: &mut Runner,
     validator: &Validator,
     input: &Path,

@@ -46,7 +46,7 @@ pub use self::build::{
 pub use self::check_result::CheckResult;
 pub use self::context::Context;
 pub use self::executor::{Executor, Job, LocalExecutor, keep_busy};
-pub use self::input_validator::validator_refusal;
+pub use self::input_validator::InputValidator;
 pub use self::options::{OnTest, Options};
 pub use self::output_checker::OutputChecker;
 pub use self::recording::{Recording, ShownStream, Streams, WrongOutput};

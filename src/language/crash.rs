@@ -134,6 +134,15 @@ fn finding(lines: &[&str]) -> Option<String> {
     {
         return Some(exception.trim_start_matches("java.lang.").into());
     }
+    if line == "Unhandled Exception:" {
+        return Some(next.trim_start_matches("System.").into());
+    }
+    // GHC's runtime starts an uncaught exception with the program's name.
+    if let Some(exception) = line.strip_prefix("program: ")
+        && next.starts_with("CallStack")
+    {
+        return Some(exception.into());
+    }
     let name = line.split([':', ' ']).next().unwrap_or_default();
     let is_script_error = name.ends_with("Error") && next.starts_with("    at ");
     if is_script_error || line.starts_with("panic: ") {

@@ -121,7 +121,16 @@ impl Language {
                 let named = flags.windows(2).rfind(|pair| pair[0] == "-encoding");
                 named.is_none_or(|pair| pair[1].to_ascii_lowercase().starts_with("utf"))
             }
-            family => ["rust", "python", "javascript", "go", "kotlin"].contains(&family),
+            family => [
+                "rust",
+                "python",
+                "javascript",
+                "go",
+                "kotlin",
+                "csharp",
+                "haskell",
+            ]
+            .contains(&family),
         }
     }
 

@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 use super::data_folder::{Child, DataFolder};
 use super::findings::Findings;
 use super::metadata::{self, Metadata};
-use super::{Problem, Test, Yaml, scoring};
+use super::{Problem, Test, Yaml, scoring, testlib_group};
 use crate::base::diagnostic::{Diagnostic, IoContext, Result};
 use crate::base::files::{self, Entry};
 use crate::base::hash::{Key, hash_file};
@@ -242,6 +242,7 @@ struct Reader<'a> {
     findings: &'a Findings,
     /// Whether equal tests become one. Only scored groups have a reason to repeat a test.
     merges_equal_tests: bool,
+    checker_asks_for_group: bool,
     tests: Vec<Test>,
     cases: Vec<Case>,
     folders: usize,
@@ -264,6 +265,7 @@ impl<'a> Reader<'a> {
             metadata,
             findings,
             merges_equal_tests: problem.scored,
+            checker_asks_for_group: testlib_group::checker_asks_for_group(problem),
             tests: Vec::new(),
             cases: Vec::new(),
             folders: 0,
@@ -428,7 +430,7 @@ impl<'a> Reader<'a> {
             .validators
             .for_all
             .extend(arguments.submission.iter().cloned());
-        let test = Test {
+        let mut test = Test {
             sample: name.starts_with("sample/"),
             name: name.clone(),
             input: input.path.clone(),
@@ -437,6 +439,9 @@ impl<'a> Reader<'a> {
             args: arguments.submission,
             files: files.map(|entry| entry.path.clone()),
         };
+        if self.checker_asks_for_group {
+            testlib_group::add_group(&mut test.checker_args, &name);
+        }
         let setting = format!(
             "{:?}",
             (&test.checker_args, &test.args, files.map(Entry::identity))

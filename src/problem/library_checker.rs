@@ -3,7 +3,7 @@
 //! Its programs need a `params.h` that is made from that file, and headers from the repository's
 //! `common/`. So the problem is laid out in the cache as an ordinary package, and read from there.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
@@ -213,8 +213,11 @@ fn add_tests(
     Ok(())
 }
 
+fn is_header(name: &str) -> bool {
+    name.ends_with(".h") || name.ends_with(".hpp")
+}
+
 fn add_solutions(files: &mut Files, info: &Info) -> Result<()> {
-    let is_header = |name: &str| name.ends_with(".h") || name.ends_with(".hpp");
     copy_folder(files, "sol", "submissions", |name| {
         is_header(name) && !name.contains('/')
     });
@@ -281,7 +284,7 @@ fn add_settings(files: &mut Files, info: &Info, id: &str) -> Result<()> {
         "problem_format_version": "2025-09",
         "name": info.title.as_deref().unwrap_or(id),
         "uuid": id,
-        "limits": { "time_limit": info.timelimit, "memory": MEMORY_MIB, "output": 256 },
+        "limits": { "time_limit": info.timelimit, "memory": MEMORY_MIB, "output": 1024 },
     });
     add_yaml(files, "problem.yaml", metadata);
     Ok(())
@@ -291,7 +294,7 @@ fn add_yaml(files: &mut Files, name: &str, value: Value) {
     files.insert(name.into(), format!("{value:#}\n").into());
 }
 
-/// Puts the headers of the nearest `common/` beside every source, as `-I common` would.
+/// Lets every source and header include those of the nearest `common/`, as `-I common` would.
 fn add_common_headers(files: &mut Files, root: &Path) -> Result<()> {
     let mut candidates = root.ancestors().map(|folder| folder.join("common"));
     let common: PathBuf = candidates
@@ -301,20 +304,23 @@ fn add_common_headers(files: &mut Files, root: &Path) -> Result<()> {
                 .in_file(root.join(INFO))
                 .fix("copy that folder into the problem's, or into one above it")
         })?;
-    let sources = files.keys().filter(|name| name.ends_with(".cpp"));
-    let mut folders = Vec::from_iter(sources.map(|name| {
-        name.rsplit_once('/')
-            .map_or("", |(folder, _)| folder)
-            .to_owned()
+    let sources = files
+        .keys()
+        .filter(|name| name.ends_with(".cpp") || is_header(name));
+    let folders = BTreeSet::from_iter(sources.map(|name| {
+        let (folder, _) = name.rsplit_once('/').unwrap_or_default();
+        folder.to_owned()
     }));
-    folders.sort();
-    folders.dedup();
     for (name, path) in files::files_under(&common)? {
-        let header = text::read_bytes(&path, MAX_FILE_BYTES)?;
-        for folder in &folders {
-            files
-                .entry(files::join(folder, &name))
-                .or_insert_with(|| header.clone());
+        files.insert(
+            format!("common/{name}"),
+            text::read_bytes(&path, MAX_FILE_BYTES)?,
+        );
+        // Copies would get past `#pragma once`.
+        for stand_in in folders.iter().map(|folder| files::join(folder, &name)) {
+            let up = "../".repeat(stand_in.matches('/').count());
+            let include = format!("#include \"{up}common/{name}\"\n");
+            files.entry(stand_in).or_insert(include.into());
         }
     }
     Ok(())

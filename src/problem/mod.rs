@@ -33,6 +33,7 @@ pub mod statement;
 pub mod stored;
 mod submissions;
 mod testlib_args;
+pub mod testlib_group;
 mod unused;
 mod yaml;
 
@@ -54,6 +55,8 @@ pub use self::model::{
 };
 pub use self::package::Package;
 pub use self::plain_folder::has_tests as has_in_files;
+#[cfg(feature = "web")]
+pub use self::show_report::subtasks;
 pub use self::show_report::{ShowReport, StarterReport};
 pub use self::statement::{Statement, StatementFormat, editorial, statement};
 pub use self::stored::content_hash;

@@ -227,8 +227,9 @@ pub enum ValidatorKind {
     Testlib,
     /// Finds the input in [`Self::CMS_INPUT`], and exits with 0 if it is valid.
     Cms,
-    /// A script for the outside interpreter of this name.
-    Script(&'static str),
+    Checktestdata,
+    /// A script that cairn can't run.
+    Viva,
 }
 
 impl ValidatorKind {

@@ -202,8 +202,8 @@ fn validator_kind(entry: &Entry) -> Result<ValidatorKind> {
         entry
     };
     Ok(match main.extension().as_str() {
-        "ctd" => ValidatorKind::Script("Checktestdata"),
-        "viva" => ValidatorKind::Script("VIVA"),
+        "ctd" => ValidatorKind::Checktestdata,
+        "viva" => ValidatorKind::Viva,
         _ if uses_stock_testlib(&entry.path)? => ValidatorKind::Testlib,
         _ => ValidatorKind::Icpc,
     })

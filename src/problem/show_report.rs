@@ -52,9 +52,9 @@ struct ShownStatement {
 }
 
 #[derive(Serialize)]
-struct ShownSubtask {
-    name: String,
-    max_score: Option<f64>,
+pub struct ShownSubtask {
+    pub name: String,
+    pub max_score: Option<f64>,
     condition: String,
 }
 
@@ -199,7 +199,7 @@ impl ShownStatement {
 }
 
 /// The spec's subtasks, or else the groups of secret tests that carry points.
-fn subtasks(problem: &Problem) -> Result<Vec<ShownSubtask>> {
+pub fn subtasks(problem: &Problem) -> Result<Vec<ShownSubtask>> {
     let mut subtasks = Vec::new();
     if let Some(path) = &problem.spec {
         for subtask in Spec::load(path)?.subtasks() {
@@ -227,15 +227,18 @@ fn subtasks(problem: &Problem) -> Result<Vec<ShownSubtask>> {
 }
 
 impl ShownSubtask {
+    pub fn readable_condition(&self) -> String {
+        self.condition.replace("<=", "≤").replace(">=", "≥")
+    }
+
     fn row(&self) -> Vec<String> {
         let points = self
             .max_score
             .map(|points| format!("{} points", text::number(points, 2)));
-        let condition = self.condition.replace("<=", "≤").replace(">=", "≥");
         vec![
             format!("  {}", style::name(&self.name)),
             points.unwrap_or_default(),
-            style::name(condition),
+            style::name(self.readable_condition()),
         ]
     }
 }

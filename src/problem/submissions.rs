@@ -240,6 +240,8 @@ pub fn references(submissions: &[Submission]) -> Vec<JuryProgram> {
             .iter()
             .position(|fast| *fast == extension);
         (
+            // Sets were locked while cairn knew neither language, and another solution answered.
+            ["cs", "hs"].contains(&extension),
             stem != "reference",
             !submission.model_solution,
             slow,

@@ -5,9 +5,9 @@ use std::sync::Mutex;
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::model::Limits;
 use crate::base::threads::lock;
-use crate::judge::{self, Context, RunFile, Runner};
+use crate::judge::{self, Context, InputValidator, RunFile, Runner};
 use crate::language::Program;
-use crate::problem::{Problem, SPEC_VALIDATOR, Validator, ValidatorKind};
+use crate::problem::{Problem, SPEC_VALIDATOR};
 use crate::sandbox::Ending;
 use crate::spec::Spec;
 
@@ -28,18 +28,12 @@ pub fn restrict(
         if repeats_spec {
             continue;
         }
-        let built = match validator.kind {
-            ValidatorKind::Script(language) => Err(format!("cairn can't run {language} scripts")),
-            _ => judge::build_jury(cx, problem, &validator.program).map_err(|error| error.brief()),
-        };
-        match built {
-            Ok(program) => checks.push(Check::new(
-                program,
-                Role::Validator(validator.clone(), args.clone()),
-            )),
-            Err(why) => cx.warn(&format!(
-                "drawn inputs are not checked by {}: {why}",
-                validator.name
+        match InputValidator::build(cx, problem, validator) {
+            Ok(built) => checks.push(Check::Validator(built, args.clone())),
+            Err(error) => cx.warn(&format!(
+                "drawn inputs are not checked by {}: {}",
+                validator.name,
+                error.brief()
             )),
         }
     }
@@ -53,7 +47,7 @@ pub fn restrict(
         let program = reference
             .cloned()
             .map_or_else(|| judge::build_reference(cx, problem), Ok)?;
-        checks.push(Check::new(program, Role::Reference(code)));
+        checks.push(Check::Reference(program, code, Mutex::default()));
     }
     if checks.is_empty() {
         return Ok(spec);
@@ -68,60 +62,40 @@ pub fn restrict(
     }))
 }
 
-enum Role {
+enum Check {
     /// With its arguments.
-    Validator(Validator, Vec<String>),
-    /// With the exit code by which it refuses.
-    Reference(u8),
-}
-
-struct Check {
-    program: Program,
-    role: Role,
-    /// Runners that no thread is using.
-    idle: Mutex<Vec<Runner>>,
+    Validator(InputValidator, Vec<String>),
+    /// With the exit code by which it refuses, and the runners that no thread is using.
+    Reference(Program, u8, Mutex<Vec<Runner>>),
 }
 
 impl Check {
-    fn new(program: Program, role: Role) -> Self {
-        Self {
-            program,
-            role,
-            idle: Mutex::default(),
-        }
-    }
-
-    fn runner(&self, cx: &Context, problem: &Problem) -> Result<Runner> {
-        let (own, jury) = (problem.limits, problem.jury_limits);
-        match self.role {
-            Role::Validator(..) => Runner::new(cx, &self.program, jury),
-            Role::Reference(_) => {
-                let limits = Limits {
-                    cpu_ms: own.cpu_ms.max(REFERENCE_TIME_MS),
-                    memory_bytes: own.memory_bytes.max(jury.memory_bytes),
-                    ..own
-                };
-                Runner::for_solution(cx, problem, &self.program, limits)
-            }
-        }
-    }
-
     fn refusal(&self, cx: &Context, problem: &Problem, input: &RunFile) -> Result<Option<String>> {
-        let idle = lock(&self.idle).pop();
-        let mut runner = idle.map_or_else(|| self.runner(cx, problem), Ok)?;
-        let refusal = match &self.role {
-            Role::Validator(validator, args) => {
-                let why = judge::validator_refusal(&mut runner, validator, input.path(), args)?;
-                why.map(|why| format!("{} refuses it: {why}", validator.name))
+        match self {
+            Self::Validator(validator, args) => {
+                let why = validator.refusal(cx, input.path(), args)?;
+                Ok(why.map(|why| format!("{} refuses it: {why}", validator.name())))
             }
             // Any other failure is the reference's own, and shows when it is asked for the answer.
-            &Role::Reference(code) => {
+            Self::Reference(program, code, idle) => {
+                let spare = lock(idle).pop();
+                let mut runner =
+                    spare.map_or_else(|| reference_runner(cx, problem, program), Ok)?;
                 let ending = runner.run(Some(input.path()), &[])?.ending;
-                (ending == Ending::Exited(code.into()))
-                    .then(|| format!("the reference exits with {code}"))
+                lock(idle).push(runner);
+                let refuses = ending == Ending::Exited((*code).into());
+                Ok(refuses.then(|| format!("the reference exits with {code}")))
             }
-        };
-        lock(&self.idle).push(runner);
-        Ok(refusal)
+        }
     }
+}
+
+fn reference_runner(cx: &Context, problem: &Problem, program: &Program) -> Result<Runner> {
+    let (own, jury) = (problem.limits, problem.jury_limits);
+    let limits = Limits {
+        cpu_ms: own.cpu_ms.max(REFERENCE_TIME_MS),
+        memory_bytes: own.memory_bytes.max(jury.memory_bytes),
+        ..own
+    };
+    Runner::for_solution(cx, problem, program, limits)
 }

@@ -1,5 +1,7 @@
 //! A setter's work: verifying a problem, measuring its tests, importing and exporting it.
 
+#[cfg(feature = "web")]
+pub mod booklet;
 mod checker_source;
 pub mod export;
 pub mod generate;

@@ -53,6 +53,12 @@ impl Staging {
         done.or_input("write", self.destination.join(name))
     }
 
+    /// Where the staged file `name` lies for now.
+    #[cfg(feature = "web")]
+    pub fn path_of(&self, name: &str) -> PathBuf {
+        self.root().join(name)
+    }
+
     pub fn has(&self, name: &str) -> bool {
         self.root().join(name).exists()
     }

@@ -8,7 +8,7 @@ use super::grammar::Grammar;
 use super::instance::Instance;
 use super::request::{DrawRequest, Size};
 use super::shape::Shape;
-use crate::base::diagnostic::{Diagnostic, Result};
+use crate::base::diagnostic::{Diagnostic, ErrorKind, Result};
 use crate::base::rng::Rng;
 
 const TRIES: u32 = 400;
@@ -82,6 +82,7 @@ impl Filter {
         Err(Diagnostic::input(format!(
             "{TRIES} inputs in a row that the spec allows were refused"
         ))
+        .of_kind(ErrorKind::DrawsRefused)
         .in_file(&grammar.origin)
         .cause(first.map(|(refusal, _)| refusal).unwrap_or_default())
         .fix("say more of the rules in the spec, or write a generator program"))

@@ -8,6 +8,7 @@
 pub mod bounds;
 pub mod calls;
 mod change;
+pub mod checktestdata;
 mod date;
 pub mod draft;
 mod draw;

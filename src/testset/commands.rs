@@ -7,14 +7,13 @@ use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 
 use super::answers;
-use super::recipe::MAX_INPUT_BYTES;
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::hash::{Key, hash_tree};
-use crate::base::model::{Event, Limits, MIB, Verdict};
+use crate::base::model::{Event, MIB, Verdict};
 use crate::base::threads::{in_parallel, map_in_parallel};
 use crate::base::{files, text};
 use crate::judge::{self, Context, Runner};
-use crate::language::{JuryProgram, Program};
+use crate::language::JuryProgram;
 use crate::problem::{GeneratorCommand, GeneratorOutput, Package, Problem};
 use crate::sandbox::Sandbox;
 
@@ -22,14 +21,6 @@ const KIND: &str = "command";
 const PRINTED: &str = "printed.in";
 /// The folder of an entry that holds what the generator wrote into its working folder.
 const WRITTEN: &str = "written";
-
-pub fn generator_runner(cx: &Context, problem: &Problem, program: &Program) -> Result<Runner> {
-    let limits = Limits {
-        output_bytes: MAX_INPUT_BYTES,
-        ..problem.jury_limits
-    };
-    Runner::new(cx, program, limits)
-}
 
 /// Points each test that is given as a command at its input. Does nothing a second time.
 pub fn run_commands(cx: &Context, package: &mut Package) -> Result<()> {
@@ -192,7 +183,7 @@ fn run_each<R: Send>(
             Some(same) if same.0 == generator => last.insert(same),
             _ => last.insert((
                 generator,
-                generator_runner(cx, problem, &programs[generator])?,
+                Runner::new(cx, &programs[generator], problem.jury_limits)?,
             )),
         };
         work(runner, run).inspect(|_| cx.emit(Event::Step))

@@ -13,7 +13,7 @@ use super::programs;
 use super::recipe::Recipe;
 use crate::base::diagnostic::{IoContext, Result};
 use crate::judge::Context;
-use crate::problem::Problem;
+use crate::problem::{Problem, Validator, ValidatorKind};
 use crate::search::validity;
 use crate::spec::Spec;
 
@@ -41,6 +41,14 @@ pub fn generate(
         if plan.generator == GeneratorVersion::One {
             // Its locked sets were drawn with no validator, and have to stay as they are.
             checked.validators.clear();
+        }
+        // Nor were the sets of either generator drawn with these scripts.
+        let is_script = |validator: &Validator| validator.kind == ValidatorKind::Checktestdata;
+        for (script, _) in checked.validators.extract_if(.., |(it, _)| is_script(it)) {
+            let name = script.name;
+            cx.warn(&format!(
+                "drawn tests are not filtered by {name}; `cairn verify` checks them"
+            ));
         }
         let spec = &validity::restrict(cx, &checked, spec.clone(), None)?;
         let drawn = match (plan.generator, locked.filter(|set| set.lock.has_origins())) {

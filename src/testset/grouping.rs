@@ -9,7 +9,7 @@ use super::lockfile::{self, LockedTest, TestSet};
 use super::recipe::{MAX_INPUT_BYTES, size_and_subtasks};
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::text;
-use crate::problem::{Aggregation, Group, Member, Problem, Test};
+use crate::problem::{Aggregation, Group, Member, Problem, Test, testlib_group};
 use crate::spec::Spec;
 
 const SECRET: &str = "secret";
@@ -52,6 +52,7 @@ pub fn add_tests(problem: &mut Problem, spec: Option<&Spec>, set: &TestSet) -> R
     let stored = problem.tests.len();
     let duplicates = stored_duplicates(problem, set)?;
     let mut indices = Vec::new();
+    let checker_asks_for_group = testlib_group::checker_asks_for_group(problem);
     for locked in &set.lock.tests {
         // An input that the problem stores already still counts in its subtasks, but runs once.
         if let Some(&index) = duplicates.get(&locked.input) {
@@ -60,11 +61,15 @@ pub fn add_tests(problem: &mut Problem, spec: Option<&Spec>, set: &TestSet) -> R
         }
         let [input, answer] = locked.files().map(|(name, _)| set.folder.join(name));
         indices.push(problem.tests.len());
+        let mut checker_args = problem.secret_args.clone();
+        if checker_asks_for_group {
+            testlib_group::add_group(&mut checker_args, &locked.name);
+        }
         problem.tests.push(Test {
             name: unused_name(locked, &problem.tests[..stored]),
             input,
             answer: Some(answer),
-            checker_args: problem.secret_args.clone(),
+            checker_args,
             ..Test::default()
         });
     }

@@ -202,6 +202,27 @@ pub fn timed(cx: &Context, mut package: Package, overrides: &Overrides) -> Resul
     Ok(package.problem)
 }
 
+/// A problem with a time limit, and its samples with their answers. Other tests are made only for an open limit.
+#[cfg(feature = "web")]
+pub fn with_samples(
+    cx: &Context,
+    locator: &str,
+    overrides: &Overrides,
+) -> Result<(Problem, Vec<problem::samples::Sample>)> {
+    let mut package = open(cx, locator, overrides)?;
+    let problem = timed(cx, package.clone(), overrides)?;
+    let Problem {
+        tests, commands, ..
+    } = &mut package.problem;
+    tests.retain(|test| test.sample);
+    commands
+        .inputs
+        .retain(|input, _| tests.iter().any(|test| test.input == *input));
+    super::commands::run_commands(cx, &mut package)?;
+    super::answers::fill(cx, &mut package.problem)?;
+    Ok((problem, problem::samples::samples(&package.problem)?))
+}
+
 /// Derives the time limit of a complete package that leaves it open.
 pub fn settle_time_limit(cx: &Context, package: &mut Package) -> Result<()> {
     if pin_time_limit(cx, package, || Ok(None), |_| Ok(()))? {

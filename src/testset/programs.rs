@@ -3,12 +3,13 @@
 use std::path::Path;
 
 use super::candidate::{Candidate, GenerationContext};
-use super::commands::{generator_runner, printed_nothing};
+use super::commands::printed_nothing;
 use super::recipe::{Generator, MAX_INPUT_BYTES, Recipe};
 use crate::base::diagnostic::{Diagnostic, Result};
+use crate::base::model::Limits;
 use crate::base::rng::Rng;
 use crate::base::text;
-use crate::judge::{self, Context};
+use crate::judge::{self, Context, Runner};
 use crate::language::{JuryProgram, Program};
 use crate::problem::Problem;
 
@@ -33,7 +34,11 @@ impl Call {
     }
 
     pub fn run(&self, cx: &Context, problem: &Problem) -> Result<Vec<u8>> {
-        let mut runner = generator_runner(cx, problem, &self.program)?;
+        let limits = Limits {
+            output_bytes: MAX_INPUT_BYTES,
+            ..problem.jury_limits
+        };
+        let mut runner = Runner::new(cx, &self.program, limits)?;
         runner
             .run(None, &self.words[1..])?
             .or_blame("the generator", &format!("`{}`", self.command()))?;

@@ -43,13 +43,13 @@ fn a_language_that_is_not_installed_is_named() {
         .write("a.py", "#!/usr/bin/env python2\nprint 5")
         .write("b.py", "print 5");
     desk.write("a.py2", "print 5")
-        .write("a.hs", "main = print 5")
+        .write("a.ml", "print_int 5")
         .write("good.py", SUM_PYTHON);
     desk.cairn(&["judge", "tests", "a.c"])
         .exits(2)
         .says("C is not installed")
         .says("apt install gcc");
-    desk.cairn(&["judge", "tests", "a.hs"])
+    desk.cairn(&["judge", "tests", "a.ml"])
         .exits(2)
         .says("--lang");
     for source in ["a.py", "a.py2"] {

@@ -199,7 +199,9 @@ fn gives_each_verdict(name: &str, source: &str, faulty: &str) {
         tests[2]["message"].as_str().unwrap(),
         &format!("at {name}:"),
     );
-    assert_holds(&judge(&desk, "CE", name, faulty, &[]), &format!("{name}:2"));
+    // C# writes `sol.cs(2,5)`.
+    let refusal = judge(&desk, "CE", name, faulty, &[]).replace('(', ":");
+    assert_holds(&refusal, &format!("{name}:2"));
     let (_, extension) = name.split_once('.').unwrap();
     let starter = desk.cairn(&["show", "tests", "--starter", extension]);
     judge(&desk, "WA", name, &starter.exits(0).stdout, &[]);
@@ -224,6 +226,46 @@ func main() {
     }
 }"#;
     gives_each_verdict("my sol.go", source, "package main\nfunc main() { a = b }");
+}
+
+#[test]
+#[ignore = "needs Mono: scripts/toolchains mono"]
+fn csharp_recurses_collects_garbage_crashes_and_fills_its_heap() {
+    let source = r#"using System;
+using System.Collections.Generic;
+class Solution {
+    static int F(int n) { return n == 0 ? 5 : Math.Abs(F(n - 1)); }
+    static void Main() {
+        var live = new List<long[]>(new long[400][]);
+        switch (int.Parse(Console.ReadLine())) {
+        case 1: Console.WriteLine(new System.Numerics.BigInteger(F(1000000))); break;
+        case 2: for (int i = 0; i < 8000; i++) live[i % 400] = new long[10000]; Console.WriteLine(5); break;
+        case 3: Console.WriteLine(live[0][3]); break;
+        case 4: while (true) live.Add((long[])new long[10000].Clone());
+        }
+    }
+}"#;
+    gives_each_verdict(
+        "my sol.cs",
+        source,
+        "class A {\nstatic void Main() { a = b; } }",
+    );
+}
+
+#[test]
+#[ignore = "needs GHC: scripts/toolchains ghc"]
+fn haskell_recurses_collects_garbage_crashes_and_fills_its_heap() {
+    let source = r#"import qualified Data.Map as Map
+f :: Int -> Int
+f n = if n == 0 then 5 else abs (f (n - 1))
+main = do
+  which <- readLn :: IO Int
+  print $ case which of
+    1 -> f 1000000
+    2 -> 5 `min` sum [Map.size (Map.fromList (zip [i .. i + 9999] [0 ..])) | i <- [1 .. 300 :: Int]]
+    3 -> error "three"
+    _ -> let xs = [1 .. which * 10 ^ 9] in sum xs + length (reverse xs)"#;
+    gives_each_verdict("my sol.hs", source, "\nmain = b");
 }
 
 #[test]

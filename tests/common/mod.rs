@@ -95,6 +95,8 @@ impl Desk {
             .env("XDG_CONFIG_HOME", self.private.path().join("config"))
             .env("XDG_DATA_HOME", self.private.path().join("data"))
             .env("NO_COLOR", "1")
+            // What a test reads must not depend on the machine's load.
+            .env("CAIRN_PROGRESS_SECONDS", "0")
             // No process may outlive its test.
             .env("CAIRN_BACKGROUND", "0")
             .stdin(Stdio::null());

@@ -198,6 +198,33 @@ fn two_ropes_moves(language: &str) -> &'static str {
                 mine = !mine
             }"#
         }
+        "csharp" => {
+            r#"Func<long, long, bool> wins = null;
+            wins = (x, y) => y > 0 && (x % y == 0 || x / y > 1 || !wins(y, x % y));
+            var ropes = Array.ConvertAll(Console.ReadLine().Trim().Split(), long.Parse);
+            Array.Sort(ropes);
+            bool mine = wins(ropes[1], ropes[0]);
+            Console.WriteLine(mine ? "first" : "second");
+            for (; ropes[0] > 0; mine = !mine) {
+                long b = ropes[0], a = ropes[1];
+                long cut = mine ? a - a % b - (wins(b, a % b) ? b : 0) : long.Parse(Console.ReadLine());
+                if (mine) Console.WriteLine(cut);
+                ropes[1] -= cut;
+                Array.Sort(ropes);
+            }"#
+        }
+        "haskell" => {
+            r#"[x, y] <- map read . words <$> getLine :: IO [Integer]
+  let wins a b = b > 0 && (a `mod` b == 0 || a `div` b > 1 || not (wins b (a `mod` b)))
+      play a b mine
+        | a < b = play b a mine
+        | b == 0 = return ()
+        | mine = let cut = a - a `mod` b - (if wins b (a `mod` b) then b else 0) in print cut >> play (a - cut) b False
+        | otherwise = readLn >>= \cut -> play (a - cut) b True
+      first = wins (max x y) (min x y)
+  putStrLn (if first then "first" else "second")
+  play x y first"#
+        }
         other => panic!("write the moves in {other}"),
     }
 }

@@ -162,12 +162,16 @@ fn a_library_checker_problem_opens_and_is_held_to_its_hashes() {
         "#include <stdio.h>\n#include <stdlib.h>\n",
     )
     .write("math/twice/info.toml", info)
+    .write(
+        "math/twice/include/sizes.hpp",
+        "#include \"testlib.h\"\n#include \"../params.h\"\n",
+    )
     .write("math/twice/task.md", task)
     .write("math/twice/hash.json", hashes.to_string())
     .write("math/twice/gen/example_00.in", "0\n")
     .write(
         "math/twice/gen/near.cpp",
-        "#include \"../params.h\"\n".to_owned()
+        "#include \"../include/sizes.hpp\"\n".to_owned()
             + &program(r#"printf("%lld\n", N_MAX - atoi(argv[1]));"#),
     )
     .write(

@@ -104,7 +104,7 @@ fn what_is_unclear_is_listed_and_is_no_zero_until_the_teacher_chooses() {
     desk.write("class/bo/main.py", WRONG)
         .write("class/bo/better.py", RIGHT);
     desk.write("class/cy.zip", "PK but broken")
-        .write("class/dee.hs", "main = interact id");
+        .write("class/dee.ml", "print_string (read_line ())");
     desk.write("class/eve.py", NEARLY)
         .write("class/eve (1).py", RIGHT);
     let reply = desk.grade(&["tests", "class"]);

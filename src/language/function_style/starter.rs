@@ -5,7 +5,7 @@ use super::{cpp, java, javascript, python, rust};
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::text;
 
-const PROGRAMS: [(&str, &str); 8] = [
+const PROGRAMS: [(&str, &str); 10] = [
     (
         "rust",
         "use std::io::{self, Read};\n\nfn main() {\n    let mut input = String::new();\n    \
@@ -49,6 +49,16 @@ const PROGRAMS: [(&str, &str); 8] = [
     (
         "kotlin",
         "fun main() {\n    // Read with readLine(), and print the answer.\n}\n",
+    ),
+    (
+        "csharp",
+        "using System;\n\nclass Program {\n    static void Main() {\n        \
+         // Read with Console.ReadLine(), and print the answer.\n    }\n}\n",
+    ),
+    (
+        "haskell",
+        "main :: IO ()\nmain = do\n  tokens <- words <$> getContents\n  \
+         -- Read from tokens, and print the answer.\n  return ()\n",
     ),
 ];
 
@@ -146,7 +156,7 @@ func main() {
 "#;
 
 /// These never wait for the end of the input, nor hold a printed line back.
-const INTERACTIVE_PROGRAMS: [(&str, &str); 8] = [
+const INTERACTIVE_PROGRAMS: [(&str, &str); 10] = [
     ("rust", INTERACTIVE_RUST),
     ("c", INTERACTIVE_C),
     ("cpp", INTERACTIVE_CPP),
@@ -157,6 +167,17 @@ const INTERACTIVE_PROGRAMS: [(&str, &str); 8] = [
     (
         "kotlin",
         "fun main() {\n    // Read with readLine(), and print your moves with println, which sends each line at once.\n}\n",
+    ),
+    (
+        "csharp",
+        "using System;\n\nclass Program {\n    static void Main() {\n        \
+         // Read with Console.ReadLine(), and print your moves with Console.WriteLine, which sends each line at once.\n    }\n}\n",
+    ),
+    (
+        "haskell",
+        "import System.IO\n\nmain :: IO ()\nmain = do\n  \
+         hSetBuffering stdout LineBuffering -- Each line that you print is sent at once.\n  \
+         -- Read with getLine, and print your moves.\n  return ()\n",
     ),
 ];
 

@@ -150,6 +150,8 @@ fn shared_rules(bypass: BypassToken) -> Vec<(c_long, Decision)> {
         ),
         (libc::SYS_prlimit64, only_if(0, &[0])),
         (libc::SYS_sched_setaffinity, only_if(0, &[0])),
+        // Mono sets each new thread's priority, and aborts if it can't.
+        (libc::SYS_sched_setscheduler, always(PRETEND)),
         (libc::SYS_memfd_create, bypass.or_else(fail(libc::ENOSYS))),
         // It can take disk space past the limit on a file's size.
         (libc::SYS_fallocate, always(fail(libc::EOPNOTSUPP))),

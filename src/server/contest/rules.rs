@@ -347,7 +347,9 @@ fn contest_problems(entries: &[ListEntry]) -> Result<Vec<ContestProblem>> {
     let mut problems: Vec<ContestProblem> = Vec::new();
     for (index, entry) in entries.iter().enumerate() {
         let yaml = &entry.yaml;
-        let label = yaml.read("label", label)?.unwrap_or_else(|| letters(index));
+        let label = yaml
+            .read("label", label)?
+            .unwrap_or_else(|| crate::base::text::letters(index));
         if problems
             .iter()
             .any(|other| other.label.eq_ignore_ascii_case(&label))
@@ -390,16 +392,6 @@ fn label(yaml: &Yaml) -> Result<String> {
     Ok(label)
 }
 
-/// A to Z, then AA.
-fn letters(index: usize) -> String {
-    let last = char::from(b'A' + (index % 26) as u8);
-    if index < 26 {
-        last.into()
-    } else {
-        format!("{}{last}", letters(index / 26 - 1))
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -438,7 +430,14 @@ mod tests {
             ),
             ("X", "two.zip", Some(1500))
         );
-        assert_eq!([letters(25), letters(26), letters(52)], ["Z", "AA", "BA"]);
+        assert_eq!(
+            [
+                crate::base::text::letters(25),
+                crate::base::text::letters(26),
+                crate::base::text::letters(52)
+            ],
+            ["Z", "AA", "BA"]
+        );
     }
 
     #[test]

@@ -60,8 +60,10 @@ fn input_validators(export: &Export) -> Result<()> {
             .rsplit_once('.')
             .map_or(name.as_str(), |(stem, _)| stem);
         match validator.kind {
-            ValidatorKind::Script(_) => export.copy_tree(&name, &validator.program.path)?,
             ValidatorKind::Cms => {}
+            ValidatorKind::Checktestdata | ValidatorKind::Viva => {
+                export.copy_tree(&name, &validator.program.path)?
+            }
             ValidatorKind::Icpc => into_folder(export, &validator.program, folder)?,
             ValidatorKind::Testlib => {
                 let mut adapter = Adapter::new(export, folder);

@@ -40,8 +40,41 @@ pub fn write(export: &Export) -> Result<()> {
             _ => "txt",
         };
         export.copy_tree(&format!("problem.{extension}"), &statement.path)?;
+        // DOMjudge takes the PDF where there is one.
+        if statement.format != StatementFormat::Pdf
+            && let Err(error) = print(export)
+        {
+            export
+                .cx
+                .warn(&format!("the zip gets no problem.pdf: {error}"));
+        }
     }
     Ok(())
+}
+
+#[cfg(feature = "web")]
+fn print(export: &Export) -> Result<()> {
+    use crate::setter::booklet::{self, Entry};
+    let entry = Entry {
+        label: None,
+        problem: problem::Problem {
+            scored: export.scored,
+            spec: None,
+            ..export.problem.clone()
+        },
+        samples: problem::samples::samples(export.problem)?,
+    };
+    booklet::print(
+        export.cx,
+        None,
+        &[entry],
+        &export.staging.path_of("problem.pdf"),
+    )
+}
+
+#[cfg(not(feature = "web"))]
+fn print(_: &Export) -> Result<()> {
+    Err(crate::base::diagnostic::Diagnostic::missing_feature("web"))
 }
 
 /// Writes `stem.LANGUAGE.tex`, and the files beside the original that it may include.

@@ -8,38 +8,17 @@ use super::json::Check;
 use crate::base::diagnostic::{Fault, IoContext, Result};
 use crate::base::hash::hash_file;
 use crate::base::model::Event;
-use crate::base::rng::Rng;
 use crate::base::text;
-use crate::base::threads::{in_parallel, map_in_parallel};
-use crate::judge::{self, Context, Runner};
-use crate::problem::{self, Case, Origin, Package, Problem, Severity, Validator, ValidatorKind};
-use crate::search::validity;
-use crate::spec::{DrawRequest, Shape, Size, Spec};
+use crate::base::threads::map_in_parallel;
+use crate::judge::{Context, InputValidator};
+use crate::problem::{self, Case, Origin, Package, Severity, Validator, testlib_group};
+use crate::spec::Spec;
 use crate::testset::jury::all_cases;
 
 /// A validator that could be run, and for each case why it refuses it, if it does.
 struct Validation {
     name: String,
     refusals: Vec<Option<String>>,
-}
-
-/// Whether the validators refuse whatever is drawn from the spec.
-pub fn spec_is_refused(cx: &Context, problem: &Problem) -> bool {
-    let Some(Ok(spec)) = problem.spec.as_deref().map(Spec::load) else {
-        return false;
-    };
-    let can_draw = |spec: &Spec| {
-        let request = DrawRequest {
-            subtask: None,
-            size: Size::About(10),
-            shape: Shape::RANDOM,
-            max_value: None,
-        };
-        spec.draw(&request, &mut Rng::new(0, "refused")).is_ok()
-    };
-    !problem.validators.is_empty()
-        && can_draw(&spec)
-        && validity::restrict(&cx.quiet(), problem, spec, None).is_ok_and(|spec| !can_draw(&spec))
 }
 
 /// The check of the tests' inputs and, if there are any, that of the invalid ones.
@@ -120,10 +99,6 @@ fn run_validators(
     }
     for validator in &package.validators {
         let name = validator.name.clone();
-        if let ValidatorKind::Script(language) = validator.kind {
-            check.skip(format!("{name}: cairn can't run {language} scripts"));
-            continue;
-        }
         match refusals(cx, package, validator, cases) {
             Ok(refusals) => validations.push(Validation { name, refusals }),
             Err(error) if error.fault() == Fault::Input => {
@@ -156,8 +131,15 @@ fn refusals(
     validator: &Validator,
     cases: &[Case],
 ) -> Result<Vec<Option<String>>> {
-    let program = judge::build_jury(cx, &package.problem, &validator.program)?;
-    let call = |case: &Case| (case.test.clone(), case.validator_args.of(&validator.name));
+    let built = InputValidator::build(cx, &package.problem, validator)?;
+    let asks_for_group = testlib_group::asks_for_group(&validator.program.path, "validator");
+    let call = |case: &Case| {
+        let mut args = case.validator_args.of(&validator.name);
+        if asks_for_group {
+            testlib_group::add_group(&mut args, &case.name);
+        }
+        (case.test.clone(), args)
+    };
     let calls: BTreeMap<_, &Path> = cases
         .iter()
         .filter(|case| case.validator_args.is_for(&validator.name))
@@ -165,9 +147,8 @@ fn refusals(
         .collect();
     let calls: Vec<_> = calls.into_iter().collect();
     cx.stage("validating inputs", calls.len());
-    let set_up = || Runner::new(cx, &program, package.problem.jury_limits);
-    let answers = in_parallel(cx.jobs, &calls, set_up, |runner, ((_, args), input)| {
-        let refusal = judge::validator_refusal(runner, validator, input, args)?;
+    let answers = map_in_parallel(cx.jobs, &calls, |((_, args), input)| {
+        let refusal = built.refusal(cx, input, args)?;
         cx.emit(Event::Step);
         Ok(refusal)
     })?;

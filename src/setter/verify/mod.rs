@@ -23,7 +23,7 @@ pub use self::json::VerifyReport;
 use self::json::{Status, TimeLimit};
 pub use self::list_report::ListReport;
 use super::mutants::{self, MutantOptions};
-use crate::base::diagnostic::{Diagnostic, Fault, Result};
+use crate::base::diagnostic::{Diagnostic, ErrorKind, Fault, Result};
 use crate::base::model::{Event, Verdict};
 use crate::base::threads::map_in_parallel;
 use crate::judge::{self, Context};
@@ -75,23 +75,10 @@ pub fn verify(
     cx.sandbox.hide(&package.problem.root);
     overrides.apply(&mut package.problem)?;
     testset::run_commands(cx, &mut package)?;
-    let mut overrides = overrides.clone();
-    if inputs::spec_is_refused(cx, &package.problem) {
-        // That generator asks no validator, so the report can name the inputs that they refuse.
-        overrides.drawing = Drawing {
-            generator: Some(GeneratorVersion::One),
-            ..Drawing::default()
-        };
-    }
-    let overrides = &overrides;
     // The reference is checked further down, so that a finding is a part of the report.
     let answers = Answers::of(&package.problem);
     let is_trusted = overrides.reference_check.of(&package) == Policy::Trust;
-    let trusting = Overrides {
-        reference_check: Policy::Trust,
-        ..overrides.clone()
-    };
-    let package = &prepare::complete(cx, package, &trusting)?;
+    let (package, overrides) = &complete(cx, package, overrides)?;
 
     let mut jury = build_everything(cx, package, options)?;
     let mut checks = vec![metadata::check(package)];
@@ -110,7 +97,7 @@ pub fn verify(
     let problem = submissions::run_all(cx, &package.problem, &mut jury, options.all)?;
     let submissions: Vec<_> = jury
         .iter()
-        .map(|submission| expectation::result_of(cx, &problem, submission))
+        .map(|submission| submissions::result_of(cx, &problem, submission))
         .collect();
     checks.push(outputs::check_answers(&problem, &jury));
     if !is_trusted && obstacle.is_none() {
@@ -152,6 +139,26 @@ pub fn verify(
     })
 }
 
+/// The package with all its tests, and the overrides that gave them.
+fn complete(cx: &Context, package: Package, overrides: &Overrides) -> Result<(Package, Overrides)> {
+    let mut overrides = Overrides {
+        reference_check: Policy::Trust,
+        ..overrides.clone()
+    };
+    let completed = match prepare::complete(cx, package.clone(), &overrides) {
+        Err(error) if error.details().kind == Some(ErrorKind::DrawsRefused) => {
+            // That generator asks no validator, so the report can name the inputs that they refuse.
+            overrides.drawing = Drawing {
+                generator: Some(GeneratorVersion::One),
+                ..Drawing::default()
+            };
+            prepare::complete(cx, package, &overrides)
+        }
+        completed => completed,
+    };
+    Ok((completed?, overrides))
+}
+
 fn format_name(package: &Package) -> Option<&'static str> {
     match package.version {
         _ if package.problem.origin == Origin::PlainFolder => None,
@@ -183,10 +190,12 @@ fn build_everything<'a>(
         Submission(&'a Submission),
     }
     let problem = &package.problem;
-    let validators = package
-        .validators
-        .iter()
-        .filter(|validator| !matches!(validator.kind, ValidatorKind::Script(_)));
+    let validators = package.validators.iter().filter(|validator| {
+        !matches!(
+            validator.kind,
+            ValidatorKind::Checktestdata | ValidatorKind::Viva
+        )
+    });
     let own = problem
         .jury_programs()
         .chain(validators.map(|validator| &validator.program));

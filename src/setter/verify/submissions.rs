@@ -4,9 +4,11 @@
 //! and settle the limit. The rest go side by side: they mostly end in one long
 //! run, which more cores would not shorten.
 
-use super::expectation::{assess, legacy_rule};
+use super::expectation::{self, assess, legacy_rule};
+use super::json::SubmissionResult;
 use crate::base::diagnostic::Result;
 use crate::base::model::Verdict;
+use crate::base::{style, text};
 use crate::judge::{Context, TestRunner};
 use crate::problem::{Bound, Problem};
 use crate::testset::jury::{self, JurySubmission, ScopedRule, SingleTestRunner, State};
@@ -25,6 +27,7 @@ pub fn run_all(
     all: bool,
 ) -> Result<Problem> {
     jury::measure(cx, problem, submissions, all)?;
+    let was_open = problem.open_time_limit;
     let mut problem = problem.clone();
     if problem.open_time_limit
         && let Some(cpu_ms) = jury::limit_from_runs(&problem, submissions)
@@ -33,16 +36,50 @@ pub fn run_all(
     }
     problem.open_time_limit = false;
 
-    let mut ready: Vec<_> = submissions.iter_mut().filter(|it| it.is_ready()).collect();
+    let is_undecided = |it: &&mut JurySubmission| it.is_ready() && !it.is_cut_short;
+    let mut ready: Vec<_> = submissions.iter_mut().filter(is_undecided).collect();
     // The longest first, so that no core is left alone with one at the end.
     ready.sort_by_key(|it| it.bounds(Bound::Upper).is_empty());
     let waiting = ready.iter().filter(|it| !it.expectation.is_accepted());
     let each = cx.with_jobs(cx.jobs / waiting.count().max(1));
     cx.stage("judging the other submissions", ready.len());
     jury::for_each_in_parallel(cx, ready, |submission| {
+        // Timing ends at a failure. What follows it runs now, when a timeout costs little.
+        let has_gaps = submission.runs.iter().any(Option::is_none);
+        if was_open && has_gaps && submission.expectation.is_accepted() {
+            submission.judge(&each, &problem, problem.limits.cpu_ms, all)?;
+        }
         finish(&each, &problem, submission, all)
     })?;
     Ok(problem)
+}
+
+/// The result, or a skip for a submission that has neither met an expectation nor missed one.
+pub fn result_of(cx: &Context, problem: &Problem, submission: &JurySubmission) -> SubmissionResult {
+    let result = expectation::result_of(cx, problem, submission);
+    let message = if submission.is_cut_short {
+        let left_out = submission.runs.iter().filter(|run| run.is_none()).count();
+        format!(
+            "it takes up to {} a test, so it was not run on {}; state a time limit, or use --all",
+            style::duration(result.cpu_ms),
+            text::count(left_out, "test")
+        )
+    } else if let Some(verdict) = result.verdict
+        && !result.ok
+        && !submission.expectation.is_stated()
+    {
+        format!("it gets {verdict}, and the package does not say what to expect of it")
+    } else {
+        return result;
+    };
+    SubmissionResult {
+        message,
+        skipped: true,
+        ok: false,
+        verdict: None,
+        score: None,
+        ..result
+    }
 }
 
 /// Runs what is still needed to tell whether the submission meets its expectation.
@@ -54,7 +91,8 @@ fn finish(
 ) -> Result<()> {
     let expectation = submission.expectation;
     let limit = problem.limits.cpu_ms;
-    let needs_judgement = all || problem.scored || expectation.overall.is_some();
+    let needs_judgement =
+        all || problem.scored || expectation.overall.is_some() || !expectation.is_stated();
     if needs_judgement && !expectation.is_accepted() && submission.runs.iter().any(Option::is_none)
     {
         // Only a submission that must be too slow has to show by how much.

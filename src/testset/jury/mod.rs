@@ -1,6 +1,7 @@
 //! Runs the jury's submissions, and derives a time limit from them.
 
 mod cases;
+mod pace;
 mod scoped_rule;
 mod submission;
 mod time_limit;

@@ -23,6 +23,8 @@ pub struct JurySubmission<'a> {
     pub rules: Vec<ScopedRule>,
     /// By the index of the test.
     pub runs: Vec<Option<TestResult>>,
+    /// Whether tests were left out because it is so slow, though it broke no rule on the others.
+    pub is_cut_short: bool,
 }
 
 pub enum State {
@@ -41,13 +43,6 @@ impl<'a> JurySubmission<'a> {
         pypy: bool,
     ) -> Result<Self> {
         let problem = &package.problem;
-        if !submission.expectation.is_stated() {
-            return Ok(Self::skipped(
-                package,
-                submission,
-                "the package does not say what to expect of it",
-            ));
-        }
         let build = || {
             let mut source = judge::read_jury_source(cx, problem, &submission.program)?;
             if pypy && source.language() == "python" {
@@ -89,6 +84,7 @@ impl<'a> JurySubmission<'a> {
             state: State::Skipped(why.into()),
             rules: Vec::new(),
             runs,
+            is_cut_short: false,
         }
     }
 

@@ -1,13 +1,16 @@
 //! Derives a time limit from the jury's runs, by the package format's rule.
 
-use super::scoped_rule::covered;
-use super::submission::{
-    JurySubmission, SingleTestRunner, State, folder_bound, for_each_in_parallel,
-};
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use super::pace::Pace;
+use super::scoped_rule::{ScopedRule, covered};
+use super::submission::{JurySubmission, State, folder_bound};
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::model::{Event, TestResult, Verdict};
-use crate::base::threads::map_in_parallel;
-use crate::judge::Context;
+use crate::base::threads::{in_parallel, lock, map_in_parallel};
+use crate::judge::{Context, TestRunner};
+use crate::language::JuryProgram;
 use crate::problem::{Bound, Expectation, Package, Problem, TimingRule};
 
 /// What a solution may use while the time limit is not yet known.
@@ -24,7 +27,8 @@ pub fn derive_time_limit(cx: &Context, package: &Package) -> Result<u64> {
         cx.emit(Event::Step);
         compiled
     })?;
-    measure(cx, problem, &mut submissions, false)?;
+    // Verdicts will rest on this limit, so no solution is cut short.
+    measure(cx, problem, &mut submissions, true)?;
     limit_from_runs(problem, &submissions).ok_or_else(|| cannot_derive(problem, &submissions))
 }
 
@@ -48,36 +52,112 @@ pub fn measure(
     submissions: &mut [JurySubmission],
     all: bool,
 ) -> Result<()> {
-    let (accepted, mut others): (Vec<_>, Vec<_>) = submissions
-        .iter_mut()
-        .filter(|submission| submission.is_ready())
-        .partition(|submission| submission.expectation.is_accepted());
-    let mut limit = MEASURING_MS;
-    if !problem.open_time_limit {
-        limit = safety_limit(problem);
-        others.clear();
+    let mut ready = Vec::from_iter(submissions.iter_mut().filter(|it| it.is_ready()));
+    if problem.open_time_limit {
+        return measure_without_limit(cx, problem, ready, all);
     }
-    cx.stage(
-        "timing the accepted submissions",
-        accepted.len() + others.len(),
-    );
-    for submission in accepted {
-        submission.judge(&cx.without_margin(), problem, limit, all)?;
+    ready.retain(|submission| submission.expectation.is_accepted());
+    cx.stage("timing the accepted submissions", ready.len());
+    for submission in ready {
+        submission.judge(&cx.without_margin(), problem, safety_limit(problem), all)?;
         cx.emit(Event::Step);
     }
-    for_each_in_parallel(cx, others, |submission| {
+    Ok(())
+}
+
+fn measure_without_limit(
+    cx: &Context,
+    problem: &Problem,
+    mut submissions: Vec<&mut JurySubmission>,
+    all: bool,
+) -> Result<()> {
+    // The reference's order puts the quick ones first, and the others are held against those.
+    submissions.sort_by_key(|submission| {
+        let is_own = |program: &JuryProgram| program.path.ends_with(submission.name);
+        problem
+            .references
+            .iter()
+            .position(is_own)
+            .unwrap_or(usize::MAX)
+    });
+    let tests_of = |submission: &JurySubmission| {
         let scopes = submission.bounds(Bound::Lower);
-        let mut runner = SingleTestRunner::new(cx, problem);
-        for index in submission.remaining_tests(problem) {
-            if scopes.iter().any(|covers| covers[index]) {
-                runner.run(submission, index, limit)?;
-                if submission.has_timed_out(index) {
-                    break;
-                }
-            }
+        let mut tests = submission.remaining_tests(problem);
+        if !submission.expectation.is_accepted() {
+            tests.retain(|&index| scopes.iter().any(|covers| covers[index]));
         }
-        Ok(())
-    })
+        tests
+    };
+    let steps = submissions.iter().map(|it| tests_of(it).len()).sum();
+    cx.stage("timing the solutions, as no time limit is stated", steps);
+    let mut quickest_ms = None;
+    for submission in submissions {
+        let pace = Pace::new(quickest_ms.filter(|_| !all));
+        time_tests(cx, problem, submission, &tests_of(submission), pace)?;
+        let cpu_ms = |run: &Option<TestResult>| {
+            let passed = run.as_ref().filter(|run| run.verdict.is_accepted());
+            passed.map(|run| run.cpu_ms)
+        };
+        if let Some(times) = submission
+            .runs
+            .iter()
+            .map(cpu_ms)
+            .collect::<Option<Vec<_>>>()
+        {
+            let slowest = times.into_iter().fold(0.0, f64::max);
+            quickest_ms = Some(slowest.min(quickest_ms.unwrap_or(slowest)));
+        }
+    }
+    Ok(())
+}
+
+/// Runs `tests`, which go from small to large, until one times out or `pace` has had enough.
+fn time_tests(
+    cx: &Context,
+    problem: &Problem,
+    submission: &mut JurySubmission,
+    tests: &[usize],
+    pace: Pace,
+) -> Result<()> {
+    let State::Ready(_, program) = &submission.state else {
+        return Ok(());
+    };
+    let (pace, has_ended) = (Mutex::new(pace), AtomicBool::new(false));
+    let ends_it = |verdict: Verdict| match verdict {
+        Verdict::TimeLimit | Verdict::JudgeError => true,
+        _ => !verdict.is_accepted() && submission.expectation.is_accepted() && !problem.scored,
+    };
+    let set_up = || {
+        let mut runner = TestRunner::new(&cx.without_margin(), problem, program)?;
+        runner.set_time_limit(MEASURING_MS);
+        Ok(runner)
+    };
+    let numbered = Vec::from_iter(tests.iter().zip((0..tests.len()).rev()));
+    let runs = in_parallel(cx.jobs, &numbered, set_up, |runner, &(&index, larger)| {
+        let is_wanted = !has_ended.load(Ordering::Relaxed) && lock(&pace).allows(larger);
+        let run = is_wanted
+            .then(|| runner.run(&problem.tests[index]))
+            .transpose()?;
+        if let Some(run) = &run {
+            lock(&pace).note(run.cpu_ms);
+            has_ended.fetch_or(ends_it(run.verdict), Ordering::Relaxed);
+        }
+        cx.emit(Event::Step);
+        Ok(run)
+    })?;
+    let has_left_out = runs.iter().any(Option::is_none) && !has_ended.into_inner();
+    for (&index, run) in tests.iter().zip(runs) {
+        if let Some(run) = run
+            .as_ref()
+            .filter(|run| run.verdict == Verdict::JudgeError)
+        {
+            submission.state = State::Stopped(run.verdict, run.message.clone());
+        }
+        submission.runs[index] = run;
+    }
+    let breaks_a_rule = |rule: &ScopedRule| rule.forbidden_result(&submission.runs).is_some();
+    submission.is_cut_short = has_left_out && !submission.rules.iter().any(breaks_a_rule);
+    Ok(())
 }
 
 /// For each rule that sets such a bound, the slowest of its runs that `counts` accepts.

@@ -47,6 +47,16 @@ pub fn render(statement: &Statement, address: &str) -> Result<Rendered> {
     RENDERED.get_or(statement, address, || render_afresh(statement, address))
 }
 
+/// Shows the picture at `picture` wherever `html` links to or shows the PDF at `pdf`.
+pub fn with_picture(html: &str, pdf: &str, picture: &str) -> String {
+    let link = format!(
+        "<a href=\"{pdf}\" rel=\"noopener noreferrer\">{}</a>",
+        writer::PDF_FIGURE
+    );
+    html.replace(&link, &format!("<img src=\"{picture}\" alt=\"Figure\">"))
+        .replace(&format!("src=\"{pdf}\""), &format!("src=\"{picture}\""))
+}
+
 fn render_afresh(statement: &Statement, address: &str) -> Result<Rendered> {
     let html = match statement.parse()? {
         Document::Markup(nodes) => writer::write(&nodes, &statement.assets),

@@ -6,6 +6,8 @@ use crate::problem::statement::document::{Element, Node};
 
 const OPENING: [char; 4] = ['(', '[', '“', '‘'];
 const CLOSING: [char; 10] = [')', ']', '”', '’', ',', '.', ';', ':', '!', '?'];
+/// The text of the link that stands for a figure that is a PDF.
+pub const PDF_FIGURE: &str = "Open the figure (PDF)";
 
 pub fn write(nodes: &[Node], assets: &Assets) -> String {
     let mut html = String::new();
@@ -80,7 +82,7 @@ fn graphic(name: &str, assets: &Assets) -> String {
     let media_type = pictures::find(assets, name).and_then(|path| pictures::media_type(&path));
     let name = escape(name);
     match media_type {
-        Some("application/pdf") => format!("<a href=\"{name}\">Open the figure (PDF)</a>"),
+        Some("application/pdf") => format!("<a href=\"{name}\">{PDF_FIGURE}</a>"),
         Some(_) => format!("<img src=\"{name}\" alt=\"Figure\">"),
         None => format!("<span class=\"missing\">The picture {name} is not in the package.</span>"),
     }
