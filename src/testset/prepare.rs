@@ -56,7 +56,7 @@ impl Overrides {
         }
         if self.reference.is_some() && problem.tests.iter().all(|test| test.answer.is_some()) {
             unused.push(format!(
-                "--ref is not used for `{id}`, whose tests all have answers"
+                "--ref is not used for `{id}`, whose tests all have answers; `cairn gen` can make more tests with it"
             ));
         }
         Ok(unused)
