@@ -13,7 +13,8 @@ from pathlib import Path
 
 from . import Bench, Word, duration, race, require
 from ._programs import sum_tests
-from .grade import CPP, SHELL_LANGUAGE, TESTS, own_lines, require_full_marks
+from .class_size import SHELL_LANGUAGE
+from .grade import CPP, TESTS, own_lines, require_full_marks
 
 REAL = 20
 FREE = 3000
