@@ -80,12 +80,17 @@ fn a_checkers_shares_come_back_from_cms_and_polygon() {
         "p/output_validator/check.c",
         ICPC_CHECKER.replace("SCORE", "score_multiplier.txt"),
     );
+    desk.write("p/statement/problem.en.md", "Print $2n$.");
     let expected = ["AC 100", "WA 30", "RTE 30", "AC 50"];
     assert_eq!(all_earn(&desk, "p"), expected);
     for format in ["cms", "polygon"] {
         let back = round_trip(&desk, "p", format);
         assert_eq!(all_earn(&desk, &back), expected, "{format}");
         desk.cairn(&["verify", &back]).exits(0);
+        if format == "cms" && cfg!(feature = "web") {
+            let pdf = std::fs::read(desk.path(back).join("statement/statement.pdf"));
+            assert!(pdf.unwrap().starts_with(b"%PDF"));
+        }
     }
 }
 

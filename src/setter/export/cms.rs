@@ -6,8 +6,8 @@ use serde_json::{Value, json};
 
 use super::checker::{self, Credit, Scale};
 use super::context::Export;
-use super::submissions;
 use super::subtasks::{self, Subtask};
+use super::{statement, submissions};
 use crate::base::diagnostic::{IoContext, Result};
 use crate::base::model::MIB;
 use crate::base::{files, text};
@@ -232,14 +232,19 @@ fn write_solutions(export: &Export) -> Result<()> {
 }
 
 fn write_statement(export: &Export) -> Result<()> {
-    let statement = problem::statement(export.problem);
-    match statement.filter(|it| it.format == StatementFormat::Pdf) {
-        Some(pdf) => export.staging.copy("statement/statement.pdf", &pdf.path),
-        None => {
-            export
-                .cx
-                .warn("CMS wants statement/statement.pdf: add it, or import with --no-statement");
-            Ok(())
+    const PDF: &str = "statement/statement.pdf";
+    let lack = match problem::statement(export.problem) {
+        Some(pdf) if pdf.format == StatementFormat::Pdf => {
+            return export.staging.copy(PDF, &pdf.path);
         }
-    }
+        Some(_) => match statement::print(export, PDF) {
+            Ok(()) => return Ok(()),
+            Err(error) => error.brief(),
+        },
+        None => "the problem has no statement".into(),
+    };
+    export.cx.warn(&format!(
+        "CMS wants {PDF}, but {lack}; add it, or import with --no-statement"
+    ));
+    Ok(())
 }

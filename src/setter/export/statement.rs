@@ -42,7 +42,7 @@ pub fn write(export: &Export) -> Result<()> {
         export.copy_tree(&format!("problem.{extension}"), &statement.path)?;
         // DOMjudge takes the PDF where there is one.
         if statement.format != StatementFormat::Pdf
-            && let Err(error) = print(export)
+            && let Err(error) = print(export, "problem.pdf")
         {
             export
                 .cx
@@ -52,8 +52,9 @@ pub fn write(export: &Export) -> Result<()> {
     Ok(())
 }
 
+/// Prints the statement to the exported file `name`.
 #[cfg(feature = "web")]
-fn print(export: &Export) -> Result<()> {
+pub fn print(export: &Export, name: &str) -> Result<()> {
     use crate::setter::booklet::{self, Entry};
     let entry = Entry {
         label: None,
@@ -64,16 +65,11 @@ fn print(export: &Export) -> Result<()> {
         },
         samples: problem::samples::samples(export.problem)?,
     };
-    booklet::print(
-        export.cx,
-        None,
-        &[entry],
-        &export.staging.path_of("problem.pdf"),
-    )
+    booklet::print(export.cx, None, &[entry], &export.staging.path_of(name))
 }
 
 #[cfg(not(feature = "web"))]
-fn print(_: &Export) -> Result<()> {
+pub fn print(_: &Export, _: &str) -> Result<()> {
     Err(crate::base::diagnostic::Diagnostic::missing_feature("web"))
 }
 
