@@ -102,7 +102,8 @@ fn a_binary_that_the_sites_image_cannot_start_is_refused() {
         let words = format!("export tests --format gradescope --binary {binary} --out grader.zip");
         desk.cairn(&words.split(' ').collect::<Vec<_>>())
     };
-    export("old.c").exits(2).says("not a Linux program");
+    desk.write("mac", b"\xcf\xfa\xed\xfe\x0c\0\0\x01");
+    export("mac").exits(2).says("not a Linux program");
     if cfg!(target_arch = "x86_64") {
         export("newer").exits(2).says("needs glibc 2.39");
         export("foreign").exits(2).says("needs a loader");

@@ -88,8 +88,11 @@ fn a_checkers_shares_come_back_from_cms_and_polygon() {
         assert_eq!(all_earn(&desk, &back), expected, "{format}");
         desk.cairn(&["verify", &back]).exits(0);
         if format == "cms" && cfg!(feature = "web") {
-            let pdf = std::fs::read(desk.path(back).join("statement/statement.pdf"));
-            assert!(pdf.unwrap().starts_with(b"%PDF"));
+            let pdf = desk
+                .program("unzip")
+                .args(["-p", &back, "*statement.pdf"])
+                .output();
+            assert!(pdf.unwrap().stdout.starts_with(b"%PDF"));
         }
     }
 }

@@ -11,7 +11,7 @@ const NEWEST_GLIBC_MINOR: u32 = 35;
 
 pub fn check(binary: &[u8]) -> Result<()> {
     // What a script starts is its author's business.
-    if binary.starts_with(b"#!") {
+    if !binary.contains(&0) {
         return Ok(());
     }
     let cause = match obstacle(binary) {
