@@ -40,10 +40,10 @@ fn the_test_folder_of_oj_is_read_with_its_samples() {
         .write("test/sample-1.out", "1");
     desk.write("test/mine.in", "2").write("test/mine.out", "2");
     let json = desk.expect("AC", &[".", "echo.c"]);
-    assert_eq!(test_names(&json), ["mine", "sample-1"]);
+    assert_eq!(test_names(&json), ["sample-1", "mine"]);
     assert_eq!(
         [&json["tests"][0]["sample"], &json["tests"][1]["sample"]],
-        [false, true]
+        [true, false]
     );
 }
 
