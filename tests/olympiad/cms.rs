@@ -5,8 +5,7 @@ use crate::common::Desk;
 
 const GEN: &str = "#ST: 0\n#COPY: statement/example.txt\n\n# ST: 30\n#STNAME: small\n1 # a comment\n2\n\
                    #ST: 70\n#STNAME: large\n#STDEP: small\n--from gen/hundred.txt\n";
-const GENERATOR: &str =
-    "import sys\nprint(open(sys.argv[2]).read() if sys.argv[1] == '--from' else sys.argv[1])\n";
+const GENERATOR: &str = "import sys\nopen('testo/bounds.tex')\nprint(open(sys.argv[2]).read() if sys.argv[1] == '--from' else sys.argv[1])\n";
 const VALIDATOR: &str = "import sys\nassert int(open(sys.argv[1]).read()) <= {'1': 50, '2': 2, '3': 100}[sys.argv[2]]\n";
 
 fn generated_task() -> Desk {
@@ -14,6 +13,7 @@ fn generated_task() -> Desk {
     desk.write("task/gen/GEN", GEN)
         .write("task/gen/generatore.py", GENERATOR)
         .write("task/gen/hundred.txt", "100")
+        .write("task/testo/bounds.tex", "N < 101")
         .write("task/gen/valida.py", VALIDATOR)
         .write("task/statement/example.txt", "50\n")
         .write("task/cor/correttore.py", CMS_CHECKER)

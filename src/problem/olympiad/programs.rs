@@ -109,11 +109,12 @@ fn gather(cache: &Cache, parts: &[(String, PathBuf)]) -> Result<PathBuf> {
 /// A generator's command, as if it ran in `folder`: it finds the files there that its arguments name.
 pub fn command(folder: &Path, program: JuryProgram, args: Vec<String>) -> Result<GeneratorCommand> {
     let mut command = GeneratorCommand::new(program.path, args);
-    for name in command
-        .args
-        .iter()
-        .map(|word| word.trim_start_matches("./"))
-    {
+    // Older CMS generators read their bounds from the statement.
+    let statements = files::list(&folder.join("testo")).unwrap_or_default();
+    let statements = statements.iter().filter(|it| it.extension() == "tex");
+    let statements = Vec::from_iter(statements.map(|it| format!("testo/{}", it.name)));
+    let names = command.args.iter().chain(&statements);
+    for name in names.map(|word| word.trim_start_matches("./")) {
         let is_new = command.files.iter().all(|(known, _)| known != name);
         if is_new && files::stays_inside(name) && folder.join(name).is_file() {
             command
