@@ -1,10 +1,6 @@
 //! Drives real Chromium through chromedriver's WebDriver protocol.
 //!
-//! Include it with `#[path = "common/browser.rs"] mod browser;`. Set
-//! `CAIRN_SCREENSHOTS` to a folder to keep what [`Browser::screenshot`] sees.
-
-// Each test binary uses a different part.
-#![allow(dead_code)]
+//! Set `CAIRN_SCREENSHOTS` to a folder to keep what [`Browser::screenshot`] sees.
 
 use std::io::{BufRead, BufReader};
 use std::os::unix::fs::MetadataExt;
@@ -79,7 +75,7 @@ impl Browser {
         browser
     }
 
-    /// Sends any WebDriver command of this session, such as `/refresh`.
+    /// Sends any WebDriver command of this session, such as `/window`.
     #[track_caller]
     pub fn post(&self, path: &str, body: Value) -> Value {
         self.try_post(path, body)
@@ -104,6 +100,17 @@ impl Browser {
     #[track_caller]
     pub fn open(&self, url: &str) {
         self.post("/url", json!({ "url": url }));
+    }
+
+    /// Not `history.back()`: the driver runs a script again if the page leaves before it returns.
+    #[track_caller]
+    pub fn back(&self) {
+        self.post("/back", json!({}));
+    }
+
+    #[track_caller]
+    pub fn refresh(&self) {
+        self.post("/refresh", json!({}));
     }
 
     #[track_caller]

@@ -119,10 +119,10 @@ fn code_is_written_tried_and_never_lost_in_the_page() {
     browser.resize(1200, 800);
     browser.press(SOURCE, "# fix");
     let fixed = format!("{RIGHT}# fix");
-    browser.post("/refresh", json!({}));
+    browser.refresh();
     holds(&browser, &fixed);
     browser.follow("Submissions");
-    browser.post("/back", json!({}));
+    browser.back();
     holds(&browser, &fixed);
     browser.follow("#1");
     browser.follow("Edit and resubmit");

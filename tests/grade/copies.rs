@@ -191,7 +191,7 @@ fn the_teacher_moves_the_threshold_in_the_report_or_with_a_flag() {
     );
     browser.click("#pairs tr:last-child td:last-child a");
     browser.wait_for_text("h1", "below the threshold");
-    browser.run("history.back()");
+    browser.back();
     browser.wait_for_text("#pair-count", "4 at or above");
     assert_eq!(browser.errors(), [""; 0]);
 

@@ -58,13 +58,13 @@ fn the_report_sorts_filters_and_shows_every_name_as_text() {
     assert_eq!(names(), ["bo #1?", "<script>"]);
     browser.follow("bo #1?");
     browser.wait_for_text("h1", "bo #1?");
-    browser.run("history.back()");
+    browser.back();
     // The browser may put the box's text back before the page's script has run.
     browser.wait_until(
         "document.readyState === 'complete' && document.querySelector('#filter')?.value === 'wa'",
     );
     assert_eq!(names(), ["bo #1?", "<script>"]);
-    browser.post("/refresh", serde_json::json!({}));
+    browser.refresh();
     assert_eq!(names(), ["bo #1?", "<script>"]);
     browser.fill("#filter", "<SCR");
     assert_eq!(names(), ["<script>"]);
