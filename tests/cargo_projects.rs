@@ -57,6 +57,24 @@ fn a_bare_judge_finds_the_program_its_tests_and_its_crates() {
 }
 
 #[test]
+fn a_member_of_a_workspace_gets_its_edition_and_its_crates() {
+    let desk = Desk::new();
+    let workspace = "[workspace]\nmembers = ['round']\nresolver = '3'\npackage.edition = '2024'\n\
+                     dependencies.twice.path = 'lib'\n";
+    let member = "[package]\nname = 'round'\nedition.workspace = true\n\
+                  [dependencies]\ntwice.workspace = true\n";
+    // Before edition 2024, this iterator gives references.
+    let by_value = "Box::<[u8]>::from([n]).into_iter().map(twice::of).sum::<u8>()";
+    package(&desk, "lib", "twice", "");
+    desk.write("lib/src/lib.rs", "pub fn of(n: u8) -> u8 { n * 2 }")
+        .write("Cargo.toml", workspace)
+        .write("round/Cargo.toml", member)
+        .write("round/src/main.rs", printing(by_value))
+        .test("1", "4\n", "8\n");
+    desk.expect("AC", &["tests", "round/src/main.rs"]);
+}
+
+#[test]
 fn stress_finds_an_overflow_inside_a_crate() {
     let desk = project();
     desk.write(

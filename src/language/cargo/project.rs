@@ -21,7 +21,7 @@ pub enum Role {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Project {
     pub manifest: PathBuf,
-    /// Where the manifest states one itself.
+    /// Where the manifest states one, or takes its workspace's.
     pub edition: Option<String>,
     pub role: Role,
 }
@@ -31,14 +31,11 @@ impl Project {
     pub fn around(path: &Path) -> Option<Self> {
         let mut manifests = path.ancestors().map(|folder| folder.join(MANIFEST));
         let manifest = manifests.find(|manifest| manifest.is_file())?;
-        let table = text::read(&manifest, MIB).ok();
         // One that can't be read is kept, so that Cargo says what is wrong with it.
-        let table = table.and_then(|text| text.parse::<toml::Table>().ok());
-        let mut edition = None;
-        if let Some(table) = table {
-            let stated = table.get("package")?.get("edition");
-            edition = stated.and_then(toml::Value::as_str).map(str::to_owned);
-        }
+        let edition = match read_manifest(&manifest) {
+            Some(table) => edition_of(table.get("package")?, files::parent(&manifest)),
+            None => None,
+        };
         let project = Self {
             manifest,
             edition: None,
@@ -69,4 +66,23 @@ impl Project {
     pub fn folder(&self) -> &Path {
         files::parent(&self.manifest)
     }
+}
+
+fn read_manifest(path: &Path) -> Option<toml::Table> {
+    text::read(path, MIB).ok()?.parse().ok()
+}
+
+/// `package` is that table of the manifest in `folder`.
+fn edition_of(package: &toml::Value, folder: &Path) -> Option<String> {
+    let stated = package.get("edition")?;
+    if let Some(edition) = stated.as_str() {
+        return Some(edition.into());
+    }
+    let named_root = package.get("workspace").and_then(toml::Value::as_str);
+    let start = folder.join(named_root.unwrap_or_default());
+    let workspace = start
+        .ancestors()
+        .find_map(|root| read_manifest(&root.join(MANIFEST))?.remove("workspace"))?;
+    let inherited = workspace.get("package")?.get("edition")?;
+    inherited.as_str().map(String::from)
 }
