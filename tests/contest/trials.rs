@@ -80,6 +80,19 @@ fn a_trial_run_shows_its_output_counts_for_nothing_and_has_its_own_limit() {
 }
 
 #[test]
+fn a_manager_never_gets_a_contestants_own_input() {
+    let desk = contest("");
+    crate::olympiad::communication::write_task(&desk);
+    let rules = desk.read("contest.yaml").replace("pebbles", "task");
+    desk.write("contest.yaml", rules);
+    let server = Server::start(&desk);
+    let otter = server.join("Otter");
+    server.organiser().clock("start");
+    let request = python_on(&desk.read("right.py"), "7");
+    otter.post("/api/runs", request).is(422);
+}
+
+#[test]
 fn a_verdict_does_not_wait_for_a_trial_run_on_the_only_core() {
     let desk = contest("");
     let yaml = "problem_format_version: 2025-09\nname: Slow\nlimits: {time_limit: 300}\n";

@@ -1,6 +1,6 @@
 //! Communication tasks: a manager, and processes that it reaches through FIFOs.
 
-use super::{earns, stored_task};
+use super::{earns, stored_task, write_stored_task};
 use crate::common::Desk;
 
 /// Sends the number to the first process, and its reply to the second, which must give the number back.
@@ -24,11 +24,17 @@ print([twice.encode, twice.decode][int(sys.argv[3])](int(receive.read())), file=
 const RIGHT: &str = "print('a debug line')\nencode = lambda n: 2 * n\ndecode = lambda n: n // 2\n";
 
 fn task() -> Desk {
-    let desk = stored_task(&[1, 20], "num_processes: 2\n");
+    let desk = Desk::new();
+    write_task(&desk);
+    desk
+}
+
+/// Writes `task`, and `right.py`, which solves it.
+pub fn write_task(desk: &Desk) {
+    write_stored_task(desk, &[1, 20], "num_processes: 2\n");
     desk.write("task/check/manager.py", MANAGER)
         .write("task/sol/stub.py", STUB)
         .write("right.py", RIGHT);
-    desk
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! Olympiad tasks: CMS's Italian format, TPS, their task types, and exports to CMS and Polygon.
 
 mod cms;
-mod communication;
+pub mod communication;
 mod export;
 mod output_only;
 mod tps;
@@ -28,6 +28,11 @@ fn earns(desk: &Desk, problem: &str, source: &str) -> String {
 /// An Italian task `task` that doubles each of `numbers`, with `settings` beside its limits.
 fn stored_task(numbers: &[u32], settings: &str) -> Desk {
     let desk = Desk::new();
+    write_stored_task(&desk, numbers, settings);
+    desk
+}
+
+fn write_stored_task(desk: &Desk, numbers: &[u32], settings: &str) {
     let yaml = format!("name: twice\ntime_limit: 2\nmemory_limit: 256\n{settings}");
     desk.write("task/task.yaml", yaml);
     for (index, number) in numbers.iter().enumerate() {
@@ -40,7 +45,6 @@ fn stored_task(numbers: &[u32], settings: &str) -> Desk {
             format!("{}\n", 2 * number),
         );
     }
-    desk
 }
 
 /// A program that prints `expression` of the input `n`.

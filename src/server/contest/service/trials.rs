@@ -71,6 +71,10 @@ impl Service<'_> {
         let input = request.input.map(|text| self.check_input(&text));
         let input = input.transpose()?;
         let outline = self.outline(&request.program.problem)?;
+        if input.is_some() && outline.manager().is_some() {
+            let words = "Only the jury's manager reads this problem's input, so it runs on the samples alone.";
+            return Err(RequestError::Invalid(words.into()));
+        }
         if input.is_none() && !outline.tests.iter().any(|test| test.sample) {
             let words = "This problem has no samples to run. Give an input of your own.";
             return Err(RequestError::Invalid(words.into()));
