@@ -44,6 +44,10 @@ fn what_is_cut_says_where_the_whole_is() {
         assert_eq!(desk.read(shown["path"].as_str().unwrap()), lines);
     }
     desk.test("1", "", "x");
+    assert_eq!(
+        desk.expect("WA", &["-v"])["shown"][0]["expected"]["text"],
+        "x"
+    );
     desk.cairn(&["judge"])
         .says("`cairn judge -v` has all of it");
     desk.write("sol.py", "import sys\nsys.stderr.write('e\\n' * 50000)");
@@ -114,8 +118,8 @@ fn an_input_with_no_answer_is_shown_and_never_passes() {
 fn an_added_case_is_judged_and_replaces_nothing() {
     let desk = Desk::new();
     desk.write("sol.py", SUM);
-    desk.cairn_with_input(&["add"], "\u{feff}1\u{a0}2\r\n")
-        .exits(0);
+    let added = desk.cairn_with_input(&["add", "--json"], "\u{feff}1\u{a0}2\r\n");
+    assert_eq!(added.exits(0).json()["input_path"], "tests/user-1.in");
     assert_eq!(desk.read("tests/user-1.in"), "1 2\n");
     desk.cairn(&["judge"]).exits(2).says("output   3");
     desk.cairn(&["add", "--input", "-1 -2", "--answer", "-4"])

@@ -122,7 +122,7 @@ fn undefined_behaviour_is_reported_and_is_the_verdict_only_if_asked() {
     );
     let json = hunt(&desk, "s.c").exits(0).says("s.c:3").json();
     assert_eq!(
-        (&json["verdict"], &json["hunt"]["inputs"]),
+        (&json["verdict"], &json["hunt"]["iterations"]),
         (&"AC".into(), &81.into())
     );
     assert_eq!(json["hunt"]["undefined_behaviour"]["input"], "9 1\n");

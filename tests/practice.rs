@@ -84,6 +84,24 @@ fn watch_judges_every_save_and_drops_an_outdated_run() {
 }
 
 #[test]
+fn watch_follows_the_manifest_and_a_path_crate_that_it_adds() {
+    use crate::cargo_projects::package;
+
+    let desk = Desk::new();
+    package(&desk, ".", "round", "");
+    package(&desk, "lib", "own", "");
+    desk.test("1", "", "3\n")
+        .write("lib/src/lib.rs", "pub const N: u8 = 2;")
+        .write("src/main.rs", "fn main() { println!(\"{}\", own::N); }");
+    let watch = Running::start(&desk, &["judge", "--watch"]);
+    assert_eq!(watch.next()["verdict"], "CE");
+    package(&desk, ".", "round", "[dependencies]\nown.path = 'lib'\n");
+    assert_eq!(watch.next()["verdict"], "WA");
+    desk.write("lib/src/lib.rs", "pub const N: u8 = 3;");
+    assert_eq!(watch.next()["verdict"], "AC");
+}
+
+#[test]
 fn list_shows_what_is_solved_and_tried_even_after_the_cache_is_gone() {
     let desk = Desk::with_empty_cache();
     desk.test("1", "1 2\n", "3\n")

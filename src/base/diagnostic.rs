@@ -30,6 +30,22 @@ pub struct Place {
     pub excerpt: Option<String>,
 }
 
+impl Place {
+    /// Where a byte of `text` lies, in a file that is yet to be named.
+    pub fn of_offset(text: impl AsRef<[u8]>, offset: usize) -> Self {
+        let text = text.as_ref();
+        let (before, after) = text.split_at(offset.min(text.len()));
+        let start = memchr::memrchr(b'\n', before).map_or(0, |newline| newline + 1);
+        let end = before.len() + memchr::memchr(b'\n', after).unwrap_or(after.len()).min(400);
+        Self {
+            file: String::new(),
+            line: Some(memchr::memchr_iter(b'\n', before).count() + 1),
+            column: Some(String::from_utf8_lossy(&before[start..]).chars().count() + 1),
+            excerpt: Some(String::from_utf8_lossy(&text[start..end]).into_owned()),
+        }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Details {
     pub fault: Fault,
@@ -64,12 +80,10 @@ impl Diagnostic {
 
     /// An error in `text`, which is that of the TOML file at `path`.
     pub fn in_toml(error: &toml::de::Error, text: &str, path: &Path) -> Self {
-        let diagnostic = Self::input(error.message()).in_file(path);
-        let Some(span) = error.span() else {
-            return diagnostic;
-        };
-        let before = text.bytes().take(span.start);
-        diagnostic.on_line(before.filter(|&byte| byte == b'\n').count() + 1)
+        let place = error.span().map(|span| Place::of_offset(text, span.start));
+        Self::input(error.message())
+            .at(place.unwrap_or_default())
+            .in_file(path)
     }
 
     /// For what this binary was built without.

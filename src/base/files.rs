@@ -3,6 +3,7 @@
 use std::cmp::Ordering;
 use std::collections::HashSet;
 use std::fs;
+use std::io::{self, Read};
 use std::os::unix::fs::MetadataExt;
 use std::path::{Component, Path, PathBuf};
 
@@ -74,18 +75,25 @@ pub fn split_extension(name: &str) -> (&str, &str) {
 }
 
 /// Whether `name`, joined to a folder, is still in that folder.
-pub fn stays_inside(name: &str) -> bool {
-    Path::new(name)
+pub fn stays_inside(name: impl AsRef<Path>) -> bool {
+    name.as_ref()
         .components()
         .all(|part| matches!(part, Component::Normal(_)))
 }
 
+/// A file's first bytes, or all of it if it is no longer than that.
+pub fn read_start(path: &Path, most_bytes: u64) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    let file = fs::File::open(path)?;
+    file.take(most_bytes).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
 /// Copies a file, with a header before it and a footer after it.
 pub fn copy_framed(from: &Path, to: &Path, [header, footer]: &[Vec<u8>; 2]) -> Result<()> {
-    use std::io::Read;
     let body = fs::File::open(from).or_input("read", from)?;
     let mut framed = header.chain(body).chain(&footer[..]);
-    let copied = fs::File::create(to).and_then(|mut file| std::io::copy(&mut framed, &mut file));
+    let copied = fs::File::create(to).and_then(|mut file| io::copy(&mut framed, &mut file));
     copied.map(drop).or_judge("write", to)
 }
 

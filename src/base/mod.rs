@@ -5,6 +5,7 @@ pub mod atomic_write;
 pub mod cache;
 mod cache_manifest;
 pub mod diagnostic;
+pub mod environment;
 pub mod files;
 pub mod format_version;
 pub mod glob;

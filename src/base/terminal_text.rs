@@ -9,6 +9,11 @@ pub fn escape(bytes: &[u8]) -> String {
     escape_unless(bytes, |character| matches!(character, '\n' | '\t'))
 }
 
+/// The same for what a program read or printed, whose lines may end in CRLF.
+pub fn escape_output(bytes: &[u8]) -> String {
+    escape(bytes).replace("\\r\n", "\n")
+}
+
 /// Makes any bytes safe for one line of a terminal.
 pub fn escape_line(bytes: &[u8]) -> String {
     escape_unless(bytes, |_| false)

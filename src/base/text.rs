@@ -1,14 +1,12 @@
 //! Text as people save it, and text that is safe to show.
 
 use std::collections::BTreeMap;
-use std::fs::File;
-use std::io::Read;
 use std::path::Path;
 
 use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
 use super::diagnostic::{Diagnostic, IoContext, Result};
-pub use super::terminal_text::{escape, escape_line, width};
+pub use super::terminal_text::{escape, escape_line, escape_output, width};
 
 pub const UTF8_BOM: &[u8] = b"\xEF\xBB\xBF";
 
@@ -50,10 +48,7 @@ pub fn decode(bytes: &[u8]) -> String {
 
 /// Reads a user's file of at most `limit` bytes.
 pub fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    File::open(path)
-        .and_then(|file| file.take(limit + 1).read_to_end(&mut bytes))
-        .or_input("read", path)?;
+    let bytes = super::files::read_start(path, limit + 1).or_input("read", path)?;
     if bytes.len() as u64 > limit {
         return Err(
             Diagnostic::input(format!("`{}` is too large", path.display()))

@@ -12,6 +12,7 @@ use super::interrupt;
 use super::progress::Progress;
 use crate::base::cache::Cache;
 use crate::base::diagnostic::{Diagnostic, Fault, IoContext, Result};
+use crate::base::environment::is_switched_on;
 use crate::base::model::{Event, Isolation, Verdict};
 use crate::base::style;
 use crate::base::text;
@@ -147,9 +148,12 @@ impl App {
             self.jobs(),
             watcher,
         )?;
-        context
-            .toolchain
-            .set_header_timing(allowed_header_timing(self.header_timing)?);
+        let header_timing = if is_switched_on("CAIRN_BACKGROUND")? {
+            self.header_timing
+        } else {
+            HeaderTiming::BeforeFirstSource
+        };
+        context.toolchain.set_header_timing(header_timing);
         Ok(self.context.get_or_init(|| context).clone())
     }
 
@@ -278,17 +282,6 @@ pub fn unless_output_was_lost(exit: Exit) -> Exit {
     match exit {
         Exit::JudgeError => exit,
         _ => Exit::Unusable,
-    }
-}
-
-/// `wanted`, unless the user allows no process to outlive cairn.
-fn allowed_header_timing(wanted: HeaderTiming) -> Result<HeaderTiming> {
-    const SWITCH: &str = "CAIRN_BACKGROUND";
-    match std::env::var_os(SWITCH).unwrap_or_default().to_str() {
-        Some("" | "1") => Ok(wanted),
-        Some("0") => Ok(HeaderTiming::BeforeFirstSource),
-        _ => Err(Diagnostic::input(format!("{SWITCH} is neither 0 nor 1"))
-            .fix("set it to 0 to have nothing run in the background, or unset it")),
     }
 }
 

@@ -13,6 +13,7 @@ use crate::language::SourceOptions;
 use crate::practice::bundle_solution::{BundleRequest, BundledSolution, Check};
 use crate::practice::json::BundleJson;
 use crate::practice::workspace;
+use crate::testset::prepare::Overrides;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -44,7 +45,7 @@ pub struct Args {
     #[arg(long, conflicts_with = "problem")]
     no_run: bool,
     /// Write to this file, not to stdout
-    #[arg(short, long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
     #[command(flatten)]
     settings: ProblemArgs,
@@ -73,6 +74,9 @@ pub fn run(args: Args, app: &App) -> Result<Exit> {
         None if !args.no_run => workspace::problem_near(&path),
         named => named.clone(),
     };
+    if locator.is_none() && overrides != Overrides::default() {
+        app.warn("no test is run, so the flags for limits and comparison have no effect");
+    }
     let request = BundleRequest {
         source: &source,
         inlined: &args.inline,

@@ -42,8 +42,6 @@ fn remote(
 
 #[cfg(not(feature = "queue"))]
 fn remote(_: &Context, _: &str, _: &Path, _: Option<Duration>) -> Result<Arc<dyn Executor>> {
-    use crate::base::diagnostic::Diagnostic;
-
     Err(crate::base::diagnostic::Diagnostic::missing_feature(
         "queue",
     ))

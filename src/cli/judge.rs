@@ -10,7 +10,7 @@ use super::gradescope::{self, RevealArg};
 use super::problem_args::{self, ProblemArgs, SourceArgs};
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::model::Verdict;
-use crate::base::text;
+use crate::base::{style, text};
 use crate::judge::report::{self, Extras};
 use crate::judge::{self, Context, Options, streams_report};
 use crate::language::Source;
@@ -198,7 +198,10 @@ fn judge_several(args: &Args, app: &App, cx: &Context, tasks: &[Task]) -> Result
             .filter(|it| it.0.judgement.verdict.is_accepted());
         let mut line = format!("{} of {} problems accepted", accepted.count(), work.len());
         if !missing.is_empty() {
-            line += &format!("; no file is named after {}", missing.join(", "));
+            line += &format!(
+                "; no file is named after {}",
+                style::name(missing.join(", "))
+            );
         }
         line + "\n"
     });
@@ -272,9 +275,11 @@ impl Args {
     }
 }
 
-/// Watches the source with its headers and local crates, and the problem's tests and settings.
+/// Watches the source with its headers, manifest and local crates, the programs that flags name,
+/// and the problem's tests and settings.
 fn watch(app: &App, cx: &Context, args: &Args) -> Result<Exit> {
     const POLLS_PER_TEST_SCAN: u32 = 10;
+    let overrides = args.settings.overrides();
     let mut polls = 0;
     let mut tests = String::new();
     let mut last_content = String::new();
@@ -287,7 +292,11 @@ fn watch(app: &App, cx: &Context, args: &Args) -> Result<Exit> {
         }
         polls += 1;
         let source = args.read(cx, &path);
-        let content = source.as_ref().map_or_else(Diagnostic::brief, Source::hash);
+        let mut content = source.as_ref().map_or_else(Diagnostic::brief, Source::hash);
+        let manifest = source.as_ref().ok().and_then(Source::manifest);
+        for path in overrides.programs().map(PathBuf::as_path).chain(manifest) {
+            content += &workspace::stamp(path, |_| true);
+        }
         if args.command.is_some() {
             return source.is_ok().then(|| format!("{content} {tests}"));
         }

@@ -139,10 +139,11 @@ impl Command {
     /// A contestant's commands build a source or two, and are waited for.
     fn header_timing(&self) -> HeaderTiming {
         match self {
-            Self::Judge(_) | Self::Run(_) | Self::Stress(_) | Self::Complexity(_) => {
-                HeaderTiming::Afterwards
-            }
-            Self::Bundle(_) => HeaderTiming::Afterwards,
+            Self::Judge(_)
+            | Self::Run(_)
+            | Self::Stress(_)
+            | Self::Complexity(_)
+            | Self::Bundle(_) => HeaderTiming::Afterwards,
             _ => HeaderTiming::default(),
         }
     }

@@ -8,7 +8,7 @@ use crate::setter::scaffold::scaffold;
 
 /// Start a small problem that already verifies
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  cairn new largest && cairn verify largest")]
+#[command(after_help = "Examples:\n  cairn new largest && cairn verify largest")]
 pub struct Args {
     /// The folder to make
     name: PathBuf,

@@ -38,7 +38,14 @@ impl LimitArgs {
     }
 }
 
-const COMPARISON_FLAGS: [&str; 4] = ["tolerance", "case_sensitive", "exact_lines", "any_order"];
+const COMPARISON_FLAGS: [&str; 6] = [
+    "tolerance",
+    "case_sensitive",
+    "exact_lines",
+    "numbers_only",
+    "pattern",
+    "any_order",
+];
 
 #[derive(Clone, Default, clap::Args)]
 #[command(next_help_heading = "Tests and comparison")]
@@ -173,6 +180,8 @@ impl ProblemArgs {
                 replacement("seed", &flags.seed, &file.seed),
                 replacement("input_file", &flags.input_file, &file.input_file),
                 replacement("output_file", &flags.output_file, &file.output_file),
+                replacement("reference", &flags.reference, &file.reference)
+                    .map(|_| "--ref replaces the file's `reference`".into()),
                 replacement("checker", &own.checker, &given.checker),
                 replacement("interactor", &own.interactor, &given.interactor),
             ];
@@ -300,7 +309,7 @@ pub fn generator(text: &str) -> Result<GeneratorVersion, String> {
         .ok()
         .and_then(|number| GeneratorVersion::from_number(number).ok());
     version.ok_or(format!(
-        "give a version from 1 to {}",
+        "give a version of cairn's own generator, from 1 to {}",
         GeneratorVersion::NEWEST
     ))
 }

@@ -117,7 +117,7 @@ fn interval() -> Result<Duration> {
 fn look(steps: usize) -> ProgressStyle {
     let template = match steps {
         0 => "{spinner} {msg}  {time}",
-        _ => "{spinner} {msg} {bar:30} {pos}/{len}  {time}",
+        _ => "{spinner} {msg} {wide_bar} {pos}/{len}  {time:18}",
     };
     let time = |state: &ProgressState, out: &mut dyn std::fmt::Write| {
         if state.elapsed() >= LEAST_TO_ESTIMATE {

@@ -7,7 +7,6 @@ use rustix::termios::{LocalModes, OptionalActions, tcgetattr, tcsetattr};
 
 use super::app::{App, Exit};
 use crate::base::diagnostic::{Diagnostic, Result};
-use crate::base::model::Verdict;
 use crate::language::SourceOptions;
 use crate::server::client::Client;
 
@@ -77,11 +76,7 @@ pub fn run(args: Args, app: &App) -> Result<Exit> {
     let report = client.wait(report, show_progress)?;
     show_progress("");
     app.report(&report.json, || report.render());
-    Ok(match report.verdict() {
-        Verdict::Accepted => Exit::Done,
-        Verdict::JudgeError => Exit::JudgeError,
-        _ => Exit::Rejected,
-    })
+    Ok(report.verdict().into())
 }
 
 fn ask(question: &str, secret: bool) -> Result<String> {

@@ -71,10 +71,7 @@ pub fn run(args: Args, app: &App) -> Result<Exit> {
     });
     worker.run(&|outcome| match outcome {
         Ok(it) => {
-            let verdict = style::paint(
-                style::verdict_style(it.verdict).bold(),
-                format!("{:3}", it.verdict),
-            );
+            let verdict = style::verdict(it.verdict);
             app.note(&format!(
                 "{verdict}  {} in {}",
                 style::name(&it.problem),

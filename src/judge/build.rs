@@ -8,9 +8,7 @@ use crate::base::model::{Judgement, Verdict};
 use crate::language::JuryProgram;
 use crate::language::function_style::{Callee, Outline, Signature};
 use crate::language::syntax::Syntax;
-use crate::language::{
-    Build, BuildOptions, Program, Source, memory_check, output_files, python_calls,
-};
+use crate::language::{Build, BuildOptions, Program, Source, memory_check, python_calls};
 use crate::problem::{self, Problem};
 
 /// Builds a solution, with the problem's included files and function-style wrapper, and a course's flags.
@@ -126,8 +124,8 @@ fn build_watched(cx: &Context, build: impl FnOnce() -> Result<Build>) -> Result<
 }
 
 /// Fails if the language can't run any program under the settings that gave these results.
-pub(super) fn check_runtime(cx: &Context, judgement: &Judgement) -> Result<()> {
-    if judgement.language == output_files::ID {
+pub(super) fn check_runtime(cx: &Context, source: &Source, judgement: &Judgement) -> Result<()> {
+    if source.is_outputs() {
         return Ok(());
     }
     let has = |verdict: &Verdict| judgement.tests.iter().any(|test| test.verdict == *verdict);
@@ -176,8 +174,8 @@ fn assemble(cx: &Context, problem: &Problem, source: &Source) -> Result<(Source,
             error.in_file(problem.root.join("generators/signature"))
         })?)),
     };
-    let wrapped = callee.as_ref().map(|callee| callee.wrap(&source));
-    Ok(match wrapped.transpose()?.flatten() {
+    let wrapped = callee.as_ref().and_then(|callee| callee.wrap(&source));
+    Ok(match wrapped {
         Some(wrapped) => (wrapped, callee),
         None => (source, None),
     })
@@ -212,22 +210,27 @@ pub fn read_jury_source(cx: &Context, problem: &Problem, program: &JuryProgram) 
 
 /// Builds the first of the problem's references whose language is installed.
 pub fn build_reference(cx: &Context, problem: &Problem) -> Result<Program> {
-    let mut first_error = None;
-    for reference in &problem.references {
-        match read_jury_source(cx, problem, reference)
-            .and_then(|source| build(cx, problem, &source, false))
-        {
-            Ok(build) => return expect_built(build, "the reference", reference.path.display()),
-            Err(error) if error.fault() == Fault::Input => {
-                first_error = first_error.or(Some(error))
-            }
-            Err(error) => return Err(error),
-        }
+    let Some((first, others)) = problem.references.split_first() else {
+        let message = format!("`{}` has no reference solution", problem.id);
+        return Err(Diagnostic::input(message)
+            .fix("name one with --ref SOURCE, or put one in the package's submissions/accepted/"));
+    };
+    first_installed(first, others, |reference| {
+        let source = read_jury_source(cx, problem, reference)?;
+        let built = build(cx, problem, &source, false)?;
+        expect_built(built, "the reference", reference.path.display())
+    })
+}
+
+/// Passes over the programs that lack a compiler, but over no other failure.
+fn first_installed<P, T>(first: &P, others: &[P], build: impl Fn(&P) -> Result<T>) -> Result<T> {
+    let is_missing = |built: &Result<T>| built.as_ref().is_err_and(|it| it.fault() == Fault::Input);
+    let built = build(first);
+    if !is_missing(&built) {
+        return built;
     }
-    Err(first_error.unwrap_or_else(|| {
-        Diagnostic::input(format!("`{}` has no reference solution", problem.id))
-            .fix("name one with --ref SOURCE, or put one in the package's submissions/accepted/")
-    }))
+    let mut attempts = others.iter().map(build);
+    attempts.find(|it| !is_missing(it)).unwrap_or(built)
 }
 
 /// Builds a checker, interactor, grader, validator or generator.
@@ -239,13 +242,7 @@ pub fn build_jury(cx: &Context, problem: &Problem, program: &JuryProgram) -> Res
         });
         expect_built(built?, "the problem's program", program.path.display())
     };
-    build(program).or_else(|error| match error.fault() {
-        Fault::Input => problem::stand_ins(problem, program)
-            .iter()
-            .find_map(|stand_in| build(stand_in).ok())
-            .ok_or(error),
-        Fault::Judge => Err(error),
-    })
+    first_installed(program, &problem::stand_ins(problem, program), build)
 }
 
 /// Makes it a judge error that a program of the jury's, such as "the reference", does not compile.
@@ -255,5 +252,20 @@ pub fn expect_built(build: Build, role: &str, name: impl Display) -> Result<Prog
         Build::Failed(message) => {
             Err(Diagnostic::judge(format!("{role} `{name}` does not compile")).cause(message))
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_stand_ins_own_failure_outranks_a_missing_compiler() {
+        let missing = |name| Err(Diagnostic::input(name));
+        let broken = Err(Diagnostic::judge("broken"));
+        let first = |all: [Result<u8>; 3]| first_installed(&all[0], &all[1..], Clone::clone);
+        assert_eq!(first([missing("a"), broken.clone(), Ok(1)]), broken);
+        assert_eq!(first([missing("a"), Ok(1), broken]), Ok(1));
+        assert_eq!(first(["a", "b", "c"].map(missing)), missing("a"));
     }
 }

@@ -1,14 +1,12 @@
 //! Reads what a CMS checker or manager decided: a share of the points on stdout, and a message on stderr.
 
-use std::fs::File;
-use std::io::Read;
 use std::path::Path;
 
 use super::CheckResult;
 use super::testlib::{Credit, Earned};
 use crate::base::diagnostic::{IoContext, Result};
 use crate::base::model::Verdict;
-use crate::base::text;
+use crate::base::{files, text};
 use crate::problem::Test;
 use crate::sandbox::Captured;
 
@@ -22,15 +20,13 @@ pub fn reply(stdout: &Path, stderr: &Captured) -> Result<String> {
 }
 
 pub fn start_of(path: &Path) -> Result<String> {
-    let mut bytes = Vec::new();
-    let read = File::open(path).and_then(|file| file.take(REPLY_BYTES).read_to_end(&mut bytes));
-    read.or_judge("read", path)?;
+    let bytes = files::read_start(path, REPLY_BYTES).or_judge("read", path)?;
     Ok(String::from_utf8_lossy(&bytes).into_owned())
 }
 
 /// CMS shows one line. TPS's checkers give their reason on a second.
 pub fn message(stderr: &Captured) -> String {
-    let said = text::escape(&stderr.head).replace("\\r\n", "\n");
+    let said = text::escape_output(&stderr.head);
     let lines = said.lines().take(2).map(|line| match line.trim() {
         "translate:success" => "the output is correct",
         "translate:partial" => "the output is partly correct",

@@ -14,7 +14,6 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use tempfile::TempDir;
 
 use super::build::build_jury;
@@ -74,7 +73,7 @@ impl Communication {
         if matches!(problem.task_type, TaskType::Batch | TaskType::OutputOnly) {
             return Ok(None);
         }
-        let folder = cx.cache.temp_dir()?;
+        let folder = sandbox::fifo_folder(&cx.sandbox)?;
         let process = |view: &View, fifos: Vec<PathBuf>, args, streams| -> Result<Process> {
             let readable = [&view.readable[..], &fifos].concat();
             let sandbox = Sandbox::new(&cx.sandbox, &View { readable, ..*view })?;
@@ -274,20 +273,7 @@ impl Process {
         self.sandbox
             .start(&command, stdin.as_fd(), stdout.as_fd())?;
         drop((stdin, stdout));
-        let tick = Timespec {
-            tv_sec: 0,
-            tv_nsec: TICK.subsec_nanos().into(),
-        };
-        while poll(
-            &mut [PollFd::new(&self.sandbox, PollFlags::IN)],
-            Some(&tick),
-        ) == Ok(0)
-        {
-            if stop.load(Ordering::Relaxed) {
-                self.sandbox.kill()?;
-                break;
-            }
-        }
+        self.sandbox.kill_if(stop)?;
         self.sandbox.wait()
     }
 }

@@ -6,8 +6,8 @@ use std::sync::Mutex;
 
 use super::build::build_jury;
 use super::context::Context;
+use super::excerpts::excerpt;
 use super::runner::Runner;
-use super::test_runner::excerpt;
 use crate::base::diagnostic::{Diagnostic, IoContext, Result};
 use crate::base::model::Limits;
 use crate::base::threads::lock;

@@ -13,6 +13,7 @@ mod communication;
 pub mod compare;
 mod context;
 mod course_rules;
+mod excerpts;
 mod executor;
 mod input_validator;
 mod interactive;
@@ -45,6 +46,7 @@ pub use self::build::{
 };
 pub use self::check_result::CheckResult;
 pub use self::context::Context;
+pub use self::excerpts::excerpt;
 pub use self::executor::{Executor, Job, LocalExecutor, keep_busy};
 pub use self::input_validator::InputValidator;
 pub use self::options::{OnTest, Options};
@@ -54,7 +56,7 @@ pub use self::runner::{Run, Runner};
 pub use self::scoring::{max_score, score};
 pub use self::stream_file::RunFile;
 pub use self::submission::judge;
-pub use self::test_runner::{TestRunner, excerpt};
+pub use self::test_runner::TestRunner;
 #[cfg(feature = "web")]
 pub use self::trial::{TrialOutcome, TrialTest, trial};
 pub use self::worker_consistency::WorkerConsistency;

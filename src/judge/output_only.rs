@@ -90,14 +90,6 @@ pub(super) fn build(cx: &Context, problem: &Problem, source: &Source) -> Result<
     output_files::program(&cx.cache, outputs.collect())
 }
 
-pub(super) fn output_for<'a>(program: &'a Program, test: &Test) -> Option<&'a [u8]> {
-    let (_, bytes) = program
-        .sources()
-        .iter()
-        .find(|(name, _)| *name == test.name)?;
-    Some(bytes)
-}
-
 /// The tests whose names end as the file's does, in as many parts as any. A sample yields to a secret test.
 fn tests_for<'a>(problem: &'a Problem, file: &str) -> Vec<&'a Test> {
     let name = test_of_output(file).unwrap_or_default();

@@ -1,10 +1,11 @@
 //! Moves a prepared problem to another machine, with all that judging it needs and no more.
 
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use super::Context;
 use crate::base::archive::{Links, Packer};
 use crate::base::diagnostic::{Diagnostic, Result};
+use crate::base::files;
 use crate::language::JuryProgram;
 use crate::problem::Problem;
 
@@ -78,10 +79,7 @@ fn pack_borrowed_code(
 /// Points a packed problem at the `folder` into which its files were unpacked.
 pub fn locate_in(mut problem: Problem, folder: &Path) -> Result<Problem> {
     for path in problem.paths_mut() {
-        if !path
-            .components()
-            .all(|part| matches!(part, Component::Normal(_)))
-        {
+        if !files::stays_inside(&path) {
             return Err(Diagnostic::judge(format!(
                 "the path `{}` leads out of the problem",
                 path.display()

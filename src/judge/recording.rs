@@ -4,11 +4,11 @@
 //! stays in the process that asked for it.
 
 use std::collections::HashMap;
-use std::fs::{self, File};
-use std::io::Read;
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
+use super::excerpts;
 use crate::base::cache::Cache;
 use crate::base::diagnostic::{IoContext, Result};
 use crate::base::hash::Key;
@@ -125,13 +125,8 @@ impl Recording {
     }
 }
 
-fn safe_lines(bytes: &[u8]) -> Vec<String> {
-    let escaped = text::escape(bytes).replace("\\r\n", "\n");
-    escaped.lines().map(str::to_owned).collect()
-}
-
 /// The lines joined, and whether any was too wide.
-fn narrowed(lines: &[String]) -> (String, bool) {
+fn narrowed(lines: &[&str]) -> (String, bool) {
     let shown: Vec<String> = lines
         .iter()
         .map(|line| text::shorten(line, SHOWN_WIDTH))
@@ -140,17 +135,13 @@ fn narrowed(lines: &[String]) -> (String, bool) {
 }
 
 fn start_of(path: &Path) -> Result<ShownStream> {
-    let file = File::open(path).or_judge("read", path)?;
-    let bytes = file.metadata().or_judge("read", path)?.len();
-    let mut start = Vec::new();
-    let mut reader = file.take(READ_BYTES);
-    reader.read_to_end(&mut start).or_judge("read", path)?;
-    let lines = safe_lines(&start);
+    let start = excerpts::of_file(path, READ_BYTES)?;
+    let lines = Vec::from_iter(start.text.lines());
     let (text, is_narrowed) = narrowed(&lines[..lines.len().min(SHOWN_LINES)]);
     Ok(ShownStream {
         text,
-        bytes,
-        is_cut: is_narrowed || lines.len() > SHOWN_LINES || bytes > READ_BYTES,
+        bytes: start.bytes,
+        is_cut: is_narrowed || lines.len() > SHOWN_LINES || start.cut,
         whole: Some(path.to_owned()),
     })
 }
@@ -169,9 +160,9 @@ fn end_of_stderr(cache: &Cache, run: &RecordedRun) -> Result<(ShownStream, Optio
     let (prints, stack) = if run.verdict == Verdict::RuntimeError {
         run.program.prints_and_stack(run.stderr)
     } else {
-        (text::escape(run.stderr.unbroken_end()), None)
+        (text::escape_output(run.stderr.unbroken_end()), None)
     };
-    let lines = safe_lines(prints.as_bytes());
+    let lines = Vec::from_iter(prints.lines());
     let skipped = lines.len().saturating_sub(SHOWN_LINES);
     let (text, is_narrowed) = narrowed(&lines[skipped..]);
     let is_cut = is_narrowed || skipped > 0 || !run.stderr.is_whole();

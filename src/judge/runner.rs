@@ -8,17 +8,15 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use rustix::event::{PollFd, PollFlags, Timespec, poll};
-
 use super::communication::{Communication, Ended};
 use super::stream_file::RunFile;
 use super::timeout_retry::Retries;
-use super::{Context, output_only, timeout_retry};
+use super::{Context, timeout_retry};
 use crate::base::cache::Cache;
 use crate::base::diagnostic::{Diagnostic, IoContext, Result};
 use crate::base::model::{Limits, MIB, Usage, Verdict};
 use crate::base::text;
-use crate::language::{Program, output_files};
+use crate::language::Program;
 use crate::problem::{Problem, Test};
 use crate::sandbox::{
     Captured, Command, Cores, Ending, ForkPacing, ForkServer, Outcome, Sandbox, View,
@@ -26,11 +24,6 @@ use crate::sandbox::{
 
 /// Room for a program's own files, beyond its output.
 const SPARE_SCRATCH: u64 = 64 * MIB;
-/// How often a long run looks whether it is still wanted.
-pub(super) const POLL_INTERVAL: Timespec = Timespec {
-    tv_sec: 0,
-    tv_nsec: 20_000_000,
-};
 
 pub struct Run {
     pub ending: Ending,
@@ -53,15 +46,14 @@ impl Run {
     /// The last few lines of stderr, safe to show.
     pub fn stderr_tail(&self) -> String {
         let cut = self.stderr.total > self.stderr.tail.len() as u64;
-        last_lines(&text::escape(&self.stderr.tail), cut)
+        last_lines(&text::escape_output(&self.stderr.tail), cut)
     }
 }
 
 /// The end of escaped text, after a line of `…` if any of its start is missing.
 pub(super) fn last_lines(escaped: &str, cut: bool) -> String {
     const LINES: usize = 12;
-    let tail = escaped.replace("\\r\n", "\n");
-    let lines: Vec<&str> = tail.trim_end().lines().collect();
+    let lines: Vec<&str> = escaped.trim_end().lines().collect();
     let skipped = lines.len().saturating_sub(LINES);
     let shown = lines[skipped..].iter().map(|line| text::shorten(line, 200));
     (cut || skipped > 0)
@@ -181,8 +173,8 @@ impl Runner {
     }
 
     pub(super) fn run_pass(&mut self, test: &Test, input: &Path) -> Result<Run> {
-        if self.program.language() == output_files::ID {
-            return self.take_submitted_output(test);
+        if let Some(outputs) = self.program.clone().outputs() {
+            return self.take_submitted_output(outputs.get(&test.name).map(Vec::as_slice));
         }
         self.run_with(Some(input), &test.args, &|sandbox| {
             test.files
@@ -191,8 +183,7 @@ impl Runner {
         })
     }
 
-    fn take_submitted_output(&mut self, test: &Test) -> Result<Run> {
-        let submitted = output_only::output_for(&self.program, test);
+    fn take_submitted_output(&mut self, submitted: Option<&[u8]>) -> Result<Run> {
         self.output = RunFile::holding(&self.cache, submitted.unwrap_or_default())?;
         let mut run = self.assess(Ending::Exited(0), Usage::default(), Captured::default());
         if submitted.is_none() {
@@ -302,16 +293,7 @@ impl Runner {
             Some(server) => self.sandbox.start_forked(&command, server, stdin, stdout)?,
             None => self.sandbox.start(&command, stdin, stdout)?,
         }
-        while poll(
-            &mut [PollFd::new(&self.sandbox, PollFlags::IN)],
-            Some(&POLL_INTERVAL),
-        ) == Ok(0)
-        {
-            if self.is_abandoned() {
-                self.sandbox.kill()?;
-                break;
-            }
-        }
+        self.sandbox.kill_if(&self.abandoned)?;
         let Some(outcome) = self.sandbox.wait_forked()? else {
             return Ok(None);
         };

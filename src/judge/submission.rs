@@ -42,12 +42,11 @@ pub(super) fn judge_watched(
             Diagnostic::input(format!("`{}` has no tests", problem.id)).in_file(&problem.root)
         );
     }
-    let language = cx.toolchain.language(source.language())?;
     let refusal = course_rules::language_refusal(cx, problem, source);
     // A language that is not allowed need not be installed.
     let compiler = match refusal {
         Some(_) => String::new(),
-        None => cx.toolchain.version(source.language())?,
+        None => cx.toolchain.compiler_of(source)?,
     };
     let mut judgement = Judgement {
         problem: problem.id.clone(),
@@ -61,7 +60,7 @@ pub(super) fn judge_watched(
         compiler,
         worker: None,
         source_hash: source.hash(),
-        sanitized: options.sanitize && language.has_sanitizers(),
+        sanitized: options.sanitize && cx.toolchain.can_sanitize(source),
         total_tests: problem.tests.len(),
         subtasks: Vec::new(),
         package_verdict: Verdict::CompileError,
@@ -82,7 +81,7 @@ pub(super) fn judge_watched(
                     return Ok(());
                 }
                 judgement.tests = schedule::run(cx, problem, &program, options, on_test)?;
-                check_runtime(cx, judgement)?;
+                check_runtime(cx, source, judgement)?;
                 conclude(cx, problem, options, judgement)?;
                 judgement.deductions = memory_check::deductions(cx, problem, source, judgement)?;
                 judgement.score *= judgement.kept_share();

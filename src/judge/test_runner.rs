@@ -1,12 +1,12 @@
 //! Judges one program on one test at a time: runs it, checks its output, and keeps the evidence.
 
-use std::fs::File;
-use std::io::{self, Read};
+use std::io;
 use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use super::checker_program::{Checker, Pass};
+use super::excerpts::excerpt;
 use super::interactive::{self, Interaction};
 use super::recording::{RecordedRun, Recording};
 use super::runner::last_lines;
@@ -15,13 +15,12 @@ use super::{CheckResult, Context, OutputChecker, Run, Runner, timeout_retry};
 use crate::base::cache::Cache;
 use crate::base::diagnostic::{Diagnostic, Fault, IoContext, Result};
 use crate::base::hash::Key;
-use crate::base::model::{Crash, Excerpt, Failure, TestResult, Usage, Verdict};
-use crate::base::text;
+use crate::base::model::{Crash, Failure, TestResult, Usage, Verdict};
+use crate::base::{files, text};
 use crate::language::Program;
 use crate::problem::{Problem, Test};
 use crate::sandbox::{Captured, Ending};
 
-const EXCERPT_BYTES: u64 = 1024;
 /// Outputs that agree this far count as equal.
 const HASHED_BYTES: u64 = 1 << 18;
 
@@ -256,27 +255,9 @@ fn stderr_and_stack(program: &Program, run: &Run) -> (String, Option<String>) {
 }
 
 fn hash_tokens(path: &Path) -> Result<String> {
-    let mut start = Vec::new();
-    File::open(path)
-        .and_then(|file| file.take(HASHED_BYTES).read_to_end(&mut start))
-        .or_judge("read", path)?;
+    let mut start = files::read_start(path, HASHED_BYTES).or_judge("read", path)?;
     start.make_ascii_lowercase();
     let tokens = start.split(u8::is_ascii_whitespace);
     let tokens: Vec<&[u8]> = tokens.filter(|token| !token.is_empty()).collect();
     Ok(Key::new().with(tokens.join(&b' ')).to_string())
-}
-
-/// The start of a file, safe to show.
-pub fn excerpt(path: &Path) -> Result<Excerpt> {
-    let read = || -> io::Result<Excerpt> {
-        let (file, mut start) = (File::open(path)?, Vec::new());
-        let bytes = file.metadata()?.len();
-        file.take(EXCERPT_BYTES).read_to_end(&mut start)?;
-        Ok(Excerpt {
-            text: text::escape(&start).replace("\\r\n", "\n"),
-            bytes,
-            cut: bytes > EXCERPT_BYTES,
-        })
-    };
-    read().or_judge("read", path)
 }

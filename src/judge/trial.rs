@@ -3,8 +3,6 @@
 //! A trial is not a judgement, and gives way to those: it never pauses other work, and
 //! a test that must give up its core is stopped, then run again from its start.
 
-use std::fs::File;
-use std::io::Read;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError};
@@ -13,10 +11,9 @@ use std::time::Duration;
 
 use super::run_lock::RunLock;
 use super::stream_file::RunFile;
-use super::{Context, TestRunner, build, course_rules};
-use crate::base::diagnostic::{IoContext, Result};
+use super::{Context, TestRunner, build, course_rules, excerpts};
+use crate::base::diagnostic::Result;
 use crate::base::model::{Excerpt, TestResult};
-use crate::base::text;
 use crate::language::{Build, Source};
 use crate::problem::{Problem, Test};
 
@@ -130,28 +127,14 @@ fn run_giving_way(
 fn run_once(runner: &mut TestRunner, test: &Test) -> Result<TrialTest> {
     let (mut stderr, mut transcript) = (Excerpt::default(), None);
     let result = runner.run_observed(test, &mut |captured, dialogue| {
-        stderr = start_of(&captured.head, captured.total);
+        let kept = &captured.head[..captured.head.len().min(KEPT_BYTES)];
+        stderr = excerpts::of_stream(kept, captured.total);
         transcript = dialogue.map(String::from);
     })?;
-    let read_output = || {
-        let (file, mut start) = (File::open(runner.output())?, Vec::new());
-        let total = file.metadata()?.len();
-        file.take(KEPT_BYTES as u64).read_to_end(&mut start)?;
-        Ok::<_, std::io::Error>(start_of(&start, total))
-    };
     Ok(TrialTest {
-        output: read_output().or_judge("read", runner.output())?,
+        output: excerpts::of_file(runner.output(), KEPT_BYTES as u64)?,
         result,
         stderr,
         transcript,
     })
-}
-
-fn start_of(bytes: &[u8], total: u64) -> Excerpt {
-    let kept = &bytes[..bytes.len().min(KEPT_BYTES)];
-    Excerpt {
-        text: text::escape(kept).replace("\\r\n", "\n"),
-        bytes: total,
-        cut: total > kept.len() as u64,
-    }
 }

@@ -142,6 +142,7 @@ impl Builder<'_> {
             placeholders,
             sanitized: sanitize || self.asks_for_sanitizers(),
             debug: false,
+            outputs: None,
             out_of_memory: self.language.out_of_memory.clone(),
             files: build_files.users_files(),
             sources: source

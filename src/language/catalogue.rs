@@ -10,11 +10,12 @@ use serde::Deserialize;
 use toml::Table;
 
 use super::definition::Language;
-use crate::base::diagnostic::{Diagnostic, Place, Result};
+use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::model::MIB;
 use crate::base::{format_version, text, user_folders};
 
 const BUILT_IN: &str = include_str!("languages.toml");
+const FILE_NAME: &str = "config.toml";
 const FORMAT_VERSION: u32 = 1;
 
 #[derive(Default, Deserialize)]
@@ -129,7 +130,7 @@ impl Catalogue {
 fn config_path() -> Option<PathBuf> {
     user_folders::config()
         .ok()
-        .map(|folder| folder.join("config.toml"))
+        .map(|folder| folder.join(FILE_NAME))
 }
 
 fn parse_changes(text: &str) -> Result<Config<Table>> {
@@ -151,24 +152,7 @@ fn parse_changes(text: &str) -> Result<Config<Table>> {
 }
 
 fn parse<T: serde::de::DeserializeOwned>(text: &str) -> Result<T> {
-    toml::from_str(text).map_err(|error| {
-        let before = text
-            .get(..error.span().map_or(0, |span| span.start))
-            .unwrap_or_default();
-        let line = before.matches('\n').count();
-        let place = Place {
-            file: "config.toml".into(),
-            line: Some(line + 1),
-            column: before
-                .rsplit('\n')
-                .next()
-                .map(|start| start.chars().count() + 1),
-            excerpt: text.lines().nth(line).map(str::to_owned),
-        };
-        Diagnostic::input("the config file can't be read")
-            .at(place)
-            .cause(text::escape(error.message().as_bytes()))
-    })
+    toml::from_str(text).map_err(|error| Diagnostic::in_toml(&error, text, FILE_NAME.as_ref()))
 }
 
 /// One language, with what it `extends` filled in.

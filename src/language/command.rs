@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use super::definition::Language;
 use super::program::{Placeholders, Program, ProgramData};
-use super::source::Source;
+use super::source::{Source, SourceKind};
 use super::tool::{self, Tool};
 use crate::base::cache::Cache;
 use crate::base::diagnostic::{Diagnostic, IoContext, Result};
@@ -85,7 +85,7 @@ impl BuiltCommand {
         }
         let mut source = Source::self_test(&self.language).with_main_text(described);
         source.name.clone_from(&self.line);
-        source.local.is_command = true;
+        source.local.kind = SourceKind::Command;
         Ok(source)
     }
 
@@ -103,11 +103,9 @@ impl BuiltCommand {
             },
             // It may have been built with them, and their options harm no other program.
             sanitized: true,
-            debug: false,
-            sources: Vec::new(),
             out_of_memory: self.language.out_of_memory.clone(),
             files: names.map(|name| (name.clone(), name)).collect(),
-            fork_server: None,
+            ..ProgramData::default()
         }))
     }
 }

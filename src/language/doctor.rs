@@ -10,7 +10,7 @@ use crate::base::diagnostic::{Diagnostic, Fault, Result};
 use crate::base::model::Isolation;
 use crate::base::threads::map_in_parallel;
 use crate::base::{style, text};
-use crate::sandbox::{self};
+use crate::sandbox;
 
 /// What `--json` prints. Its field names are promised.
 #[derive(Serialize)]

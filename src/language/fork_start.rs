@@ -12,11 +12,11 @@ use super::source::Source;
 use super::syntax::Syntax;
 use super::tool::Tool;
 use crate::base::cache::Cache;
-use crate::base::diagnostic::{Diagnostic, Result};
+use crate::base::diagnostic::Result;
+use crate::base::environment::is_switched_on;
 use crate::base::hash::Key;
 use crate::sandbox::ForkServer;
 
-const SWITCH: &str = "CAIRN_FORK";
 const SERVER: &str = include_str!("fork_server.py");
 const SERVER_FILE: &str = "sitecustomize.py";
 /// Flags that leave the interpreter's start as the server expects it.
@@ -48,7 +48,7 @@ pub(super) fn server(
     source: &Source,
 ) -> Result<Option<ForkServer>> {
     if language.syntax != Syntax::Python
-        || !is_switched_on()?
+        || !is_switched_on("CAIRN_FORK")?
         || !is_python3(tool)
         || could_tell(source)
     {
@@ -67,7 +67,7 @@ pub(super) fn server(
     else {
         return Ok(None);
     };
-    let preloads = opening_imports(&String::from_utf8_lossy(entry_bytes(source)));
+    let preloads = opening_imports(source.text_of(&source.entry));
     Ok(Some(ForkServer {
         env: vec![
             ("PYTHONPATH".into(), path.into()),
@@ -78,26 +78,10 @@ pub(super) fn server(
     }))
 }
 
-fn is_switched_on() -> Result<bool> {
-    match std::env::var_os(SWITCH).unwrap_or_default().to_str() {
-        Some("" | "on" | "1") => Ok(true),
-        Some("off" | "0") => Ok(false),
-        _ => Err(
-            Diagnostic::input(format!("{SWITCH} is neither `on` nor `off`"))
-                .fix("set it to one of those, or unset it"),
-        ),
-    }
-}
-
 fn is_python3(tool: &Tool) -> bool {
     let name = tool.path.file_name().unwrap_or_default().to_string_lossy();
     tool.version.starts_with("Python 3.")
         || (tool.version.starts_with("PyPy") && name.starts_with("pypy3"))
-}
-
-fn entry_bytes(source: &Source) -> &[u8] {
-    let entry = source.files().find(|(name, _)| *name == source.entry);
-    entry.map_or(&[], |(_, bytes)| bytes)
 }
 
 fn could_tell(source: &Source) -> bool {

@@ -16,6 +16,7 @@ mod crash;
 mod debug;
 mod definition;
 pub mod doctor;
+mod edits;
 pub mod entry;
 mod fingerprint;
 mod fork_start;

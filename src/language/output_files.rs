@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use super::content::Content;
-use super::definition::Language;
-use super::program::{Placeholders, Program, ProgramData};
-use super::source::{self, LocalBuild, MAX_FILES, Source};
+use super::program::{Outputs, Program, ProgramData};
+use super::source::{self, LocalBuild, MAX_FILES, Source, SourceKind};
+use super::syntax::Syntax;
 use crate::base::cache::Cache;
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::files::Entry;
@@ -15,23 +15,9 @@ use crate::base::model::MIB;
 use crate::base::text;
 
 /// What a judgement gives as its language.
-pub const ID: &str = "outputs";
+const ID: &str = "outputs";
 /// They are held in memory.
 const MAX_BYTES: u64 = 512 * MIB;
-
-pub(super) fn language() -> Language {
-    Language {
-        id: ID.into(),
-        name: "output files".into(),
-        ..Language::default()
-    }
-}
-
-impl Source {
-    pub fn is_outputs(&self) -> bool {
-        self.language == ID
-    }
-}
 
 /// Reads `entries`, of which there is at least one, as the submission `name`.
 pub fn source(name: &str, entries: &[Entry]) -> Result<Source> {
@@ -52,31 +38,26 @@ pub fn source(name: &str, entries: &[Entry]) -> Result<Source> {
     Ok(Source {
         name: name.into(),
         language: ID.into(),
-        syntax: language().syntax,
+        syntax: Syntax::Other,
         files: entries.iter().map(read).collect::<Result<_>>()?,
         units: BTreeSet::new(),
         main: entries[0].name.clone(),
         entry: entries[0].name.clone(),
         class: None,
         is_jurys: false,
-        local: LocalBuild::default(),
+        local: LocalBuild {
+            kind: SourceKind::Outputs,
+            ..LocalBuild::default()
+        },
     })
 }
 
-/// A program that is never started. Its [sources](Program::sources) are `outputs`.
-pub fn program(cache: &Cache, outputs: Vec<(String, Vec<u8>)>) -> Result<Program> {
+pub fn program(cache: &Cache, outputs: Outputs) -> Result<Program> {
     let nothing = |_: &Path| -> Result<()> { Ok(()) };
     Ok(Program::new(ProgramData {
         language: ID.into(),
         folder: cache.get_or_fill(ID, &Key::new().with(ID), nothing)?,
-        readable: Vec::new(),
-        run: Vec::new(),
-        placeholders: Placeholders::default(),
-        sanitized: false,
-        debug: false,
-        sources: outputs,
-        out_of_memory: Vec::new(),
-        files: Vec::new(),
-        fork_server: None,
+        outputs: Some(outputs),
+        ..ProgramData::default()
     }))
 }

@@ -1,5 +1,6 @@
 //! A built program: how to start it, and how to explain its crash.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -129,7 +130,10 @@ pub enum Build {
 #[derive(Clone, Debug)]
 pub struct Program(Arc<ProgramData>);
 
-#[derive(Debug)]
+/// Submitted outputs, by the name of the test.
+pub type Outputs = BTreeMap<String, Vec<u8>>;
+
+#[derive(Debug, Default)]
 pub(super) struct ProgramData {
     pub language: String,
     pub folder: PathBuf,
@@ -144,6 +148,7 @@ pub(super) struct ProgramData {
     /// The user's files: each one's name in the build, and the name that the user gave it.
     pub files: Vec<(String, String)>,
     pub fork_server: Option<ForkServer>,
+    pub outputs: Option<Outputs>,
 }
 
 impl Program {
@@ -172,6 +177,11 @@ impl Program {
     /// The files that it was built from, a problem's included files among them.
     pub fn sources(&self) -> &[(String, Vec<u8>)] {
         &self.0.sources
+    }
+
+    /// What was submitted to an output-only task. Such a program is never started.
+    pub fn outputs(&self) -> Option<&Outputs> {
+        self.0.outputs.as_ref()
     }
 
     /// What a sandbox must show for it to run.
@@ -226,7 +236,7 @@ impl Program {
 
     /// What it printed on stderr, and the lines of a crash's report that are about the user's code.
     pub fn prints_and_stack(&self, stderr: &Captured) -> (String, Option<String>) {
-        let text = self.tidy(&text::escape(stderr.unbroken_end()));
+        let text = self.tidy(&text::escape_output(stderr.unbroken_end()));
         crash::split(&text, &self.0.files)
     }
 

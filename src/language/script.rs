@@ -153,7 +153,6 @@ pub(super) fn build(
         }
     };
     Ok(Build::Built(Program::new(ProgramData {
-        fork_server: None,
         language: "script".into(),
         readable,
         // A shell also starts a script that has no `#!` line.
@@ -162,10 +161,7 @@ pub(super) fn build(
             .into(),
         placeholders: placeholders.with("out", &folder),
         folder,
-        sanitized: false,
-        debug: false,
-        sources: Vec::new(),
-        out_of_memory: Vec::new(),
         files: files.into_keys().map(|name| (name.clone(), name)).collect(),
+        ..ProgramData::default()
     })))
 }

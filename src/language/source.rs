@@ -57,9 +57,19 @@ pub struct Source {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(super) struct LocalBuild {
     pub debug: bool,
-    pub is_command: bool,
+    pub kind: SourceKind,
     /// The Cargo project whose crates it may use.
     pub project: Option<Project>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) enum SourceKind {
+    #[default]
+    Code,
+    /// Stands for a program that is already built.
+    Command,
+    /// The files that were submitted to an output-only task.
+    Outputs,
 }
 
 impl Source {
@@ -195,7 +205,17 @@ impl Source {
 
     /// Whether it only stands for a program that is already built.
     pub fn is_command(&self) -> bool {
-        self.local.is_command
+        self.local.kind == SourceKind::Command
+    }
+
+    /// Whether it is the submission to an output-only task, and so in no language.
+    pub fn is_outputs(&self) -> bool {
+        self.local.kind == SourceKind::Outputs
+    }
+
+    /// The manifest of the Cargo project that it was read from.
+    pub fn manifest(&self) -> Option<&Path> {
+        Some(&self.local.project.as_ref()?.manifest)
     }
 
     pub fn is_debug(&self) -> bool {

@@ -10,7 +10,6 @@ use super::cargo::{self, Cargo, CargoFailure};
 use super::catalogue::Catalogue;
 use super::command::{self, BuiltCommand};
 use super::definition::Language;
-use super::output_files;
 use super::own_sources::OwnSources;
 use super::precompiled::{HeaderRecipe, HeaderTiming, Postponed};
 use super::program::Build;
@@ -37,7 +36,6 @@ pub struct Toolchain {
     pub(super) cargo: Cargo,
     /// What `--command` gave, which then counts as one more language.
     command: OnceLock<BuiltCommand>,
-    output_files: Language,
 }
 
 struct Resolved {
@@ -58,7 +56,6 @@ impl Toolchain {
             own: OwnSources::default(),
             cargo: Cargo::new(cache.clone()),
             command: OnceLock::new(),
-            output_files: output_files::language(),
             cache,
             sandbox,
             catalogue,
@@ -75,7 +72,6 @@ impl Toolchain {
     pub fn language(&self, name: &str) -> Result<&Language> {
         match self.command_named(name) {
             Some(command) => Ok(&command.language),
-            None if name == output_files::ID => Ok(&self.output_files),
             None => self.catalogue.named(name),
         }
     }
@@ -93,9 +89,22 @@ impl Toolchain {
     pub fn version(&self, language: &str) -> Result<String> {
         match self.command_named(language) {
             Some(command) => Ok(command.line.clone()),
-            None if language == output_files::ID => Ok(self.output_files.name.clone()),
             None => Ok(self.tool(self.language(language)?)?.version.clone()),
         }
+    }
+
+    /// The [version](Self::version) of what builds `source`.
+    pub fn compiler_of(&self, source: &Source) -> Result<String> {
+        if source.is_outputs() {
+            return Ok("output files".into());
+        }
+        self.version(source.language())
+    }
+
+    /// Whether `--sanitize` changes how `source` is built.
+    pub fn can_sanitize(&self, source: &Source) -> bool {
+        let language = self.language(source.language());
+        language.is_ok_and(Language::has_sanitizers)
     }
 
     /// A source that stands for a program that is already built. A toolchain serves one command line.

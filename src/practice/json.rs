@@ -1,4 +1,4 @@
-//! What `judge`, `run` and `stress` print with `--json`.
+//! What `judge`, `run`, `add`, `bundle` and `stress` print with `--json`.
 //!
 //! Scripts read these fields, so one may be added, and none renamed or removed.
 
@@ -41,6 +41,9 @@ struct ShownTestJson<'a> {
     output: ShownStreamJson<'a>,
     stderr: ShownStreamJson<'a>,
     stack: Option<&'a str>,
+    /// Only beside a wrong output.
+    expected: Option<ShownStreamJson<'a>>,
+    transcript: Option<&'a str>,
 }
 
 impl<'a> From<&'a ShownTest> for ShownTestJson<'a> {
@@ -51,6 +54,8 @@ impl<'a> From<&'a ShownTest> for ShownTestJson<'a> {
             output: (&streams.output).into(),
             stderr: (&streams.stderr).into(),
             stack: streams.stack.as_deref(),
+            expected: streams.answer.as_ref().map(Into::into),
+            transcript: streams.transcript.as_deref(),
         }
     }
 }
@@ -77,27 +82,27 @@ impl<'a> From<&'a ShownStream> for ShownStreamJson<'a> {
 #[derive(Serialize)]
 pub struct AddedCaseJson<'a> {
     name: &'a str,
-    input: Cow<'a, str>,
-    answer: Option<Cow<'a, str>>,
+    input_path: Cow<'a, str>,
+    answer_path: Option<Cow<'a, str>>,
 }
 
 impl<'a> From<&'a AddedCase> for AddedCaseJson<'a> {
     fn from(case: &'a AddedCase) -> Self {
         Self {
             name: &case.name,
-            input: case.input.to_string_lossy(),
-            answer: case.answer.as_deref().map(Path::to_string_lossy),
+            input_path: case.input.to_string_lossy(),
+            answer_path: case.answer.as_deref().map(Path::to_string_lossy),
         }
     }
 }
 
 #[derive(Serialize)]
 pub struct BundleJson<'a> {
-    /// Absent if the bundle failed its check.
+    /// Null if the bundle failed its check.
     text: Option<&'a str>,
     inlined: &'a [String],
     needs: &'a [String],
-    /// Absent if it was compiled but not run.
+    /// Null if it was compiled but not run.
     verdict: Option<Verdict>,
     message: &'a str,
     passed: usize,
@@ -145,7 +150,7 @@ impl<'a> AssignmentJson<'a> {
 #[derive(Serialize)]
 struct HuntJson<'a> {
     found: bool,
-    inputs: u64,
+    iterations: u64,
     wall_ms: u128,
     largest_size: u64,
     note: Option<&'a str>,
@@ -156,7 +161,7 @@ impl<'a> From<&'a HuntResult> for HuntJson<'a> {
     fn from(hunt: &'a HuntResult) -> Self {
         Self {
             found: hunt.found.is_some(),
-            inputs: hunt.inputs,
+            iterations: hunt.inputs,
             wall_ms: hunt.elapsed.as_millis(),
             largest_size: hunt.largest_size,
             note: hunt.shortfall.as_deref(),

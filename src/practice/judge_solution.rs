@@ -63,7 +63,7 @@ impl JudgeRequest<'_> {
 
     fn open(&self, cx: &Context) -> Result<Package> {
         // A missing compiler should be known before any test is generated.
-        cx.toolchain.version(self.source.language())?;
+        cx.toolchain.compiler_of(self.source)?;
         prepare::open(cx, self.locator, &self.overrides)
     }
 

@@ -4,8 +4,6 @@
 //! Either way the problem lists such a test once, so that it runs once.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
-use std::fs::File;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use super::data_folder::{Child, DataFolder};
@@ -474,10 +472,7 @@ impl<'a> Reader<'a> {
 
     /// The index of an earlier test with the same bytes, or else the next free one.
     fn find_copy(&mut self, test: &Test, sizes: String) -> Result<usize> {
-        let mut head = Vec::new();
-        let file = File::open(&test.input);
-        file.and_then(|file| file.take(4096).read_to_end(&mut head))
-            .or_input("read", &test.input)?;
+        let head = files::read_start(&test.input, 4096).or_input("read", &test.input)?;
         let alike = self
             .by_fingerprint
             .entry(Key::new().with(sizes).with(head).to_string())

@@ -1,7 +1,5 @@
 //! Finds the samples that are shown with a statement.
 
-use std::fs::File;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use super::{Origin, Problem, Test};
@@ -67,11 +65,7 @@ fn sample_of(problem: &Problem, test: &Test) -> Sample {
 
 impl Excerpt {
     pub fn read(path: &Path, max_bytes: usize) -> Result<Self> {
-        let mut bytes = Vec::new();
-        let file = File::open(path).or_input("read", path)?;
-        file.take(max_bytes as u64 + 1)
-            .read_to_end(&mut bytes)
-            .or_input("read", path)?;
+        let mut bytes = files::read_start(path, max_bytes as u64 + 1).or_input("read", path)?;
         let is_cut = bytes.len() > max_bytes;
         bytes.truncate(max_bytes);
         Ok(Self {

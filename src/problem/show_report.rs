@@ -31,6 +31,7 @@ pub struct ShowReport {
     memory_limit_bytes: u64,
     interactive: bool,
     /// Null for a batch problem.
+    #[serde(serialize_with = "in_snake_case")]
     task_type: Option<&'static str>,
     signature: Option<String>,
     statement: Option<ShownStatement>,
@@ -82,6 +83,10 @@ impl StarterReport {
             source: problem.starter(language)?,
         })
     }
+}
+
+fn in_snake_case<S: serde::Serializer>(name: &Option<&str>, to: S) -> Result<S::Ok, S::Error> {
+    name.map(|name| name.replace('-', "_")).serialize(to)
 }
 
 impl ShowReport {

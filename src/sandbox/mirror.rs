@@ -19,7 +19,7 @@ use super::view::{ResolvedView, Rule};
 use crate::base::diagnostic::{Diagnostic, IoContext, Result};
 
 /// Not `TMPDIR`, which may be closed to other users.
-const PARENT: &str = "/tmp";
+pub(super) const PARENT: &str = "/tmp";
 const FOR_OTHERS: u32 = 0o007;
 const STICKY: u32 = 0o1000;
 const LINKED_BYTES: u64 = 32 << 20;
@@ -27,6 +27,8 @@ const LINKED_BYTES: u64 = 32 << 20;
 pub struct Mirror {
     pub user: OtherUser,
     folder: TempDir,
+    /// As they are named outside. Each is linked into `folder`.
+    fifos: Vec<PathBuf>,
 }
 
 impl Mirror {
@@ -37,8 +39,11 @@ impl Mirror {
         };
         let cache_root = host.cache.root();
         let shown = view.rules.iter().filter(|(_, rule)| *rule == Rule::Show);
-        let (cached, installed): (Vec<_>, Vec<_>) = shown
+        let (fifos, others): (Vec<_>, Vec<_>) = shown
             .map(|(path, _)| Path::new(path))
+            .partition(|path| path.metadata().is_ok_and(|it| it.file_type().is_fifo()));
+        let (cached, installed): (Vec<_>, Vec<_>) = others
+            .into_iter()
             .partition(|path| path.starts_with(cache_root));
         let secrecy = host.secrecy();
         if let Some(path) = installed
@@ -62,23 +67,28 @@ impl Mirror {
                 close(path, &installed, secrecy)?;
             }
         }
-        Self::new(id, cache_root, &cached)
+        Self::new(id, cache_root, &cached, &fifos)
             .map(Some)
             .or_judge("lay out a program's files in", PARENT)
     }
 
-    fn new(id: u32, cache_root: &Path, cached: &[&Path]) -> io::Result<Self> {
-        let folder = tempfile::Builder::new()
-            .prefix("cairn-")
-            .permissions(Permissions::from_mode(0o700))
-            .tempdir_in(PARENT)?;
+    fn new(id: u32, cache_root: &Path, cached: &[&Path], fifos: &[&Path]) -> io::Result<Self> {
+        let folder = closed_folder()?;
         let user = OtherUser {
             id,
             folder: folder.path().into(),
             cache_root: cache_root.into(),
         };
-        let mirror = Self { user, folder };
+        let fifos = Vec::from_iter(fifos.iter().map(PathBuf::from));
+        let mirror = Self {
+            user,
+            folder,
+            fifos,
+        };
         fs::create_dir(mirror.scratch())?;
+        for (number, fifo) in mirror.fifos.iter().enumerate() {
+            fs::hard_link(fifo, mirror.fifo(number))?;
+        }
         for path in cached {
             let inside = path.strip_prefix(cache_root).map_err(io::Error::other)?;
             let copy = mirror.cache().join(inside);
@@ -100,8 +110,16 @@ impl Mirror {
         self.folder.path().join("cache")
     }
 
-    /// A word of a command, with the cache's paths as the program must name them.
+    fn fifo(&self, number: usize) -> PathBuf {
+        self.folder.path().join(format!("fifo-{number}"))
+    }
+
+    /// A word of a command, with the cache's paths and the FIFOs as the program must name them.
     pub fn to_inside(&self, word: &[u8]) -> Vec<u8> {
+        let is_named = |fifo: &PathBuf| fifo.as_os_str().as_bytes() == word;
+        if let Some(number) = self.fifos.iter().position(is_named) {
+            return self.fifo(number).into_os_string().into_encoded_bytes();
+        }
         replace(
             word,
             self.user.cache_root.as_bytes(),
@@ -126,6 +144,14 @@ impl Mirror {
             tail,
         }
     }
+}
+
+/// A new folder on the file system of the mirrors, which only its owner can enter.
+pub(super) fn closed_folder() -> io::Result<TempDir> {
+    tempfile::Builder::new()
+        .prefix("cairn-")
+        .permissions(Permissions::from_mode(0o700))
+        .tempdir_in(Path::new(PARENT).canonicalize()?)
 }
 
 fn is_open_to_others(path: &Path) -> bool {
@@ -167,9 +193,6 @@ fn repeat(from: &Path, to: &Path) -> io::Result<()> {
             repeat(&from.join(&name), &to.join(&name))?;
         }
         return Ok(());
-    }
-    if file.file_type().is_fifo() {
-        return fs::hard_link(from, to);
     }
     let mode = if file.mode() & 0o100 == 0 {
         0o644

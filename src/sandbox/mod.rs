@@ -37,12 +37,14 @@ use std::io::{self, Read};
 use std::os::fd::{AsFd, BorrowedFd};
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use tempfile::TempDir;
 
 pub use self::cores::Cores;
-pub use self::fifo::make_fifo;
+pub use self::fifo::{fifo_folder, make_fifo};
 pub use self::forking::{ForkPacing, ForkServer};
 pub use self::helper::become_helper_if_asked;
 use self::host::Connection;
@@ -59,6 +61,11 @@ use crate::base::model::{Isolation, Limits, MIB};
 /// Where the scratch folder appears at the `full` level.
 const MOUNTED_SCRATCH: &str = "/cairn-scratch";
 const DEFAULT_PATH: &str = "/usr/local/bin:/usr/bin:/bin";
+/// How often a long run is looked at, to see whether it is still wanted.
+pub const POLL_INTERVAL: Timespec = Timespec {
+    tv_sec: 0,
+    tv_nsec: 20_000_000,
+};
 
 /// A program to run. It starts in the scratch folder, and its stack may use the whole memory limit.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -306,6 +313,20 @@ impl Sandbox {
             .channel
             .send(&Request::Kill, &[], &[])
             .map_err(helper_lost)
+    }
+
+    /// Returns when the run has ended, or after [ending](Self::kill) it because `stop` was set.
+    pub fn kill_if(&mut self, stop: &AtomicBool) -> Result<()> {
+        while poll(
+            &mut [PollFd::new(self, PollFlags::IN)],
+            Some(&POLL_INTERVAL),
+        ) == Ok(0)
+        {
+            if stop.load(Ordering::Relaxed) {
+                return self.kill();
+            }
+        }
+        Ok(())
     }
 
     /// Waits until the program has ended and all that it started is gone.

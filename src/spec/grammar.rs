@@ -320,7 +320,7 @@ impl Grammar {
     pub fn place(&self, at: Span) -> Place {
         Place {
             file: self.origin.clone(),
-            ..locate(self.source.as_bytes(), at.start)
+            ..Place::of_offset(&*self.source, at.start)
         }
     }
 
@@ -402,18 +402,5 @@ impl Grammar {
                 .fold(most(id), Int::saturating_mul)
         });
         each.fold(1, Int::saturating_add)
-    }
-}
-
-/// The line and column of a byte offset.
-pub fn locate(text: &[u8], offset: usize) -> Place {
-    let (before, after) = text.split_at(offset.min(text.len()));
-    let start = memchr::memrchr(b'\n', before).map_or(0, |newline| newline + 1);
-    let end = before.len() + memchr::memchr(b'\n', after).unwrap_or(after.len()).min(400);
-    Place {
-        file: String::new(),
-        line: Some(memchr::memchr_iter(b'\n', before).count() + 1),
-        column: Some(String::from_utf8_lossy(&before[start..]).chars().count() + 1),
-        excerpt: Some(String::from_utf8_lossy(&text[start..end]).into_owned()),
     }
 }

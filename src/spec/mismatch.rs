@@ -1,9 +1,7 @@
 //! Words the first place where an input leaves its spec: line, column and rule.
 
 use super::expr::{Aggregate, Expr, Int};
-use super::grammar::{
-    BlockId, Domain, Grammar, MAX_VALUES, Node, ROOT, Role, Span, Var, VarId, locate,
-};
+use super::grammar::{BlockId, Domain, Grammar, MAX_VALUES, Node, ROOT, Role, Span, Var, VarId};
 use super::graph::GraphFault;
 use super::instance::show;
 use super::state::State;
@@ -71,7 +69,7 @@ impl Mismatch {
     pub fn explain(&self, grammar: &Grammar, state: &State, input: &[u8]) -> Diagnostic {
         let place = Place {
             file: "input".into(),
-            ..locate(input, self.offset)
+            ..Place::of_offset(input, self.offset)
         };
         let mut error = Diagnostic::input(self.message(grammar, state, input)).at(place);
         if self.rule != Span::default() {

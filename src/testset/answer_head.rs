@@ -1,10 +1,9 @@
 //! The start of an answer, by which answers are compared without reading them whole.
 
-use std::fs::File;
-use std::io::Read;
 use std::path::Path;
 
 use crate::base::diagnostic::{IoContext, Result};
+use crate::base::files;
 
 /// The first token of an answer, in lower case; `None` if it tells nothing of the whole.
 pub type Head = Option<String>;
@@ -25,9 +24,6 @@ pub fn head(start: &[u8]) -> Head {
 }
 
 pub fn read_head(answer: &Path) -> Result<Head> {
-    let mut start = Vec::new();
-    File::open(answer)
-        .and_then(|file| file.take(PEEK).read_to_end(&mut start))
-        .or_judge("read", answer)?;
+    let start = files::read_start(answer, PEEK).or_judge("read", answer)?;
     Ok(head(&start))
 }

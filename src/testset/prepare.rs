@@ -12,7 +12,7 @@ use crate::base::model::Limits;
 use crate::base::text;
 use crate::judge::Context;
 use crate::judge::compare::Rules;
-use crate::language::{JuryProgram, Language, Source};
+use crate::language::{JuryProgram, Source};
 use crate::problem::{self, GivenCheckers, Package, Problem};
 
 /// What the user asks for in place of the problem's own settings.
@@ -275,8 +275,7 @@ pub fn vet_flags(cx: &Context, flags: &[String]) -> Result<()> {
 
 /// Sanitizers make a program slower and larger; that is not the program's fault.
 pub fn allow_for_sanitizers(cx: &Context, source: &Source, limits: &mut Limits) {
-    let language = cx.toolchain.language(source.language());
-    if language.is_ok_and(Language::has_sanitizers) {
+    if cx.toolchain.can_sanitize(source) {
         limits.cpu_ms *= 5;
         limits.memory_bytes = limits.memory_bytes * 4 + (512 << 20);
     }

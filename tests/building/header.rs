@@ -70,7 +70,7 @@ fn with_the_background_off_it_is_built_first() {
             .env("CAIRN_BACKGROUND", "no"),
     )
     .exits(2)
-    .says("CAIRN_BACKGROUND is neither 0 nor 1");
+    .says("CAIRN_BACKGROUND is neither `on` nor `off`");
 }
 
 #[cfg(feature = "grade")]

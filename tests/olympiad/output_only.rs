@@ -26,6 +26,10 @@ fn each_file_is_judged_on_the_test_that_it_is_named_after() {
     assert_eq!(earns(&desk, "task", "mine/2.out"), "WA 25");
     assert_eq!(earns(&desk, "task", "mine/solve.py"), "AC 100");
 
+    desk.cairn(&["doctor", "outputs"])
+        .exits(2)
+        .says("there is no language `outputs`");
+
     desk.write("mine/002.ans", "6\n");
     desk.cairn(&["judge", "task", "mine"])
         .exits(2)

@@ -73,6 +73,16 @@ fn doctor_says_that_programs_run_as_another_user_and_languages_work() {
     );
 }
 
+#[test]
+fn the_users_of_a_communication_task_reach_its_fifos() {
+    let rig = Rig::new();
+    crate::olympiad::communication::write_task(&rig.desk);
+    let source = rig.desk.read("right.py");
+    let checked = format!("import os\nassert os.getuid() > 0\n{source}");
+    rig.desk.write("right.py", checked);
+    cairn(&rig, &["judge", "task", "right.py", "--time-limit=10"]).exits(0);
+}
+
 #[cfg(feature = "grade")]
 #[test]
 fn grading_needs_trust_but_still_keeps_the_answers() {

@@ -13,7 +13,7 @@ use zip::ZipArchive;
 
 use crate::base::diagnostic::{Diagnostic, IoContext, Result};
 use crate::base::model::MIB;
-use crate::base::text;
+use crate::base::{files, text};
 
 const MAX_DEPTH: usize = 64;
 const MAX_LINK_BYTES: u64 = 4096;
@@ -42,12 +42,8 @@ impl Default for Limits {
 
 /// Whether the file starts as a zip does, whatever its name.
 pub fn is_zip(path: &Path) -> bool {
-    let mut magic = [0; 4];
-    path.is_file()
-        && File::open(path)
-            .and_then(|mut file| file.read_exact(&mut magic))
-            .is_ok()
-        && matches!(&magic, b"PK\x03\x04" | b"PK\x05\x06")
+    let is_magic = |start: Vec<u8>| matches!(&start[..], b"PK\x03\x04" | b"PK\x05\x06");
+    path.is_file() && files::read_start(path, 4).is_ok_and(is_magic)
 }
 
 /// Unpacks `zip` into the folder `into`, which should be empty. After an error

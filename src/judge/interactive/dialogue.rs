@@ -14,8 +14,8 @@ use super::pipes::{DirectPipe, Pipe, Relay};
 use super::transcript::Transcript;
 use crate::base::diagnostic::{IoContext, Result};
 use crate::judge::checker_program::{Checker, Pass};
-use crate::judge::runner::{POLL_INTERVAL, Run, Runner};
-use crate::sandbox::{Command, Ending};
+use crate::judge::runner::{Run, Runner};
+use crate::sandbox::{Command, Ending, POLL_INTERVAL};
 
 const GRACE: Duration = Duration::from_millis(250);
 

@@ -3,7 +3,6 @@
 //! This is done on the text, without a compiler. Only building and running the result shows that it is right.
 
 mod c;
-mod edits;
 mod model;
 mod python;
 mod rust;

@@ -3,9 +3,9 @@
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use super::edits::Edits;
 use super::model::check_size;
 use crate::base::diagnostic::{Diagnostic, Result};
+use crate::language::edits::Edits;
 use crate::language::imports::normalise;
 use crate::language::lexer::{self, Token};
 use crate::language::syntax::Syntax;

@@ -5,9 +5,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::edits::Edits;
 use super::rust_modules::{closing, span_of, start_of_item};
 use crate::language::cargo::names::{is_separator, starts_path};
+use crate::language::edits::Edits;
 use crate::language::lexer::{self, Kind, Token};
 use crate::language::syntax::Syntax;
 

@@ -6,10 +6,10 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-use super::edits::Edits;
 use super::rust_modules::{closing, span_of, start_of_item};
 use super::rust_paths::exported_macros;
 use crate::language::cargo::names::is_separator;
+use crate::language::edits::Edits;
 use crate::language::lexer::{self, Kind, Token};
 use crate::language::syntax::Syntax;
 

@@ -47,7 +47,7 @@ impl Callee {
     }
 
     /// The source with a driver added; `None` if it needs none.
-    pub fn wrap(&self, source: &Source) -> Result<Option<Source>> {
+    pub fn wrap(&self, source: &Source) -> Option<Source> {
         let class = match self {
             Self::Stated(signature) | Self::Function(signature) => {
                 return wrap::wrap(source, signature);
@@ -56,14 +56,14 @@ impl Callee {
         };
         let masked = lexer::mask(source.main_text(), source.syntax());
         let tokens = &lexer::tokens(&masked);
-        Ok(match source.syntax() {
+        match source.syntax() {
             Syntax::Cpp => Some(cpp::wrap_class(source, tokens, class)),
             Syntax::Java => Some(java::wrap_class(source, tokens, class)),
             Syntax::JavaScript => Some(javascript::wrap_class(source, class)),
             Syntax::Python => Some(python::wrap_class(source, class)),
             Syntax::Rust => Some(rust::wrap_class(source, class)),
             Syntax::C | Syntax::Other => None,
-        })
+        }
     }
 
     /// Fails unless `input` holds exactly its arguments.

@@ -3,14 +3,14 @@
 //! Each such lambda is put inside `cairn_recursive(…)`, on the same lines. The driver
 //! defines that and `CAIRN_THIS`, as nothing and `this` where the compiler needs no help.
 
+use crate::language::edits::Edits;
 use crate::language::lexer::{self, Token};
 
 /// Each costs a pass over the source.
 const MAX_LAMBDAS: usize = 100;
 
 pub(super) fn rewrite(text: &str, tokens: &[Token]) -> String {
-    // Each is an offset, how many bytes go, and what comes in.
-    let mut edits = Vec::new();
+    let mut edits = Edits::default();
     for at in lexer::find(tokens, &["]", "(", "this"]).take(MAX_LAMBDAS) {
         let captures = tokens[..at].iter().rposition(|token| token.text == "[");
         let outside = &tokens[at..];
@@ -18,20 +18,15 @@ pub(super) fn rewrite(text: &str, tokens: &[Token]) -> String {
         let end = braces.find(|token| token.text == "}");
         let is_declaration = ["auto", "const"].contains(&outside.get(3).map_or("", |it| it.text));
         if let (Some(captures), Some(end), true) = (captures, end, is_declaration) {
-            edits.push((tokens[captures].span.start, 0, "cairn_recursive("));
-            edits.push((outside[2].span.start, "this".len(), "CAIRN_THIS"));
-            edits.push((end.span.end, 0, ")"));
-            edits.extend(unstated_void(outside, end).map(|offset| (offset, 0, "-> void ")));
+            edits.insert(tokens[captures].span.start, "cairn_recursive(");
+            edits.replace(outside[2].span.clone(), "CAIRN_THIS");
+            edits.insert(end.span.end, ")");
+            if let Some(offset) = unstated_void(outside, end) {
+                edits.insert(offset, "-> void ");
+            }
         }
     }
-    edits.sort_unstable();
-    let (mut rewritten, mut copied) = (String::new(), 0);
-    for (offset, dropped, added) in edits {
-        rewritten += &text[copied..offset];
-        rewritten += added;
-        copied = offset + dropped;
-    }
-    rewritten + &text[copied..]
+    edits.apply(text)
 }
 
 /// Where to say that a lambda returns nothing. Through the wrapper, that can't be deduced in time.

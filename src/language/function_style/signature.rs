@@ -351,19 +351,10 @@ impl<'a> Parser<'a> {
     }
 
     fn fault(&self, cause: &str) -> Diagnostic {
-        let before = &self.text[..self.at.min(self.text.trim_end().len())];
-        let line = before.matches('\n').count();
-        let place = Place {
-            file: "generators/signature".into(),
-            line: Some(line + 1),
-            column: before
-                .rsplit('\n')
-                .next()
-                .map(|start| start.chars().count() + 1),
-            excerpt: self.text.lines().nth(line).map(str::to_owned),
-        };
+        let offset = self.at.min(self.text.trim_end().len());
         Diagnostic::input("the function's signature can't be read")
-            .at(place)
+            .at(Place::of_offset(self.text, offset))
+            .in_file("generators/signature")
             .cause(cause)
             .fix(EXAMPLE)
     }

@@ -2,20 +2,19 @@
 
 use super::signature::Signature;
 use super::{cpp, java, javascript, python, rust};
-use crate::base::diagnostic::Result;
 use crate::language::lexer;
 use crate::language::source::Source;
 use crate::language::syntax::Syntax;
 
 /// The source with a driver added; `None` for a whole program, which needs none.
-pub fn wrap(source: &Source, signature: &Signature) -> Result<Option<Source>> {
+pub fn wrap(source: &Source, signature: &Signature) -> Option<Source> {
     if source.is_whole_program() {
-        return Ok(None);
+        return None;
     }
     let masked = lexer::mask(source.main_text(), source.syntax());
     let tokens = &lexer::tokens(&masked);
     let name = &signature.name;
-    Ok(match source.syntax() {
+    match source.syntax() {
         Syntax::Cpp => cpp::is_solution(tokens).then(|| cpp::wrap(source, tokens, signature)),
         Syntax::Java => java::is_solution(tokens).then(|| java::wrap(source, tokens, signature)),
         Syntax::JavaScript => {
@@ -26,5 +25,5 @@ pub fn wrap(source: &Source, signature: &Signature) -> Result<Option<Source>> {
         }
         Syntax::Rust => rust::is_solution(tokens).then(|| rust::wrap(source, tokens, signature)),
         Syntax::C | Syntax::Other => None,
-    })
+    }
 }

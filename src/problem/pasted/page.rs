@@ -252,13 +252,8 @@ fn order_like(first: &Example, example: &mut Example) {
 
 /// Where `rest`, which ends `text`, begins.
 fn place(path: &Path, text: &str, rest: &str) -> Place {
-    let before = &text[..text.len() - rest.trim_start_matches(' ').len()];
-    let line = before.matches('\n').count();
-    let start_of_line = before.rsplit('\n').next().unwrap_or_default();
     Place {
         file: path.display().to_string(),
-        line: Some(line + 1),
-        column: Some(start_of_line.chars().count() + 1),
-        excerpt: text.lines().nth(line).map(str::to_owned),
+        ..Place::of_offset(text, text.len() - rest.trim_start_matches(' ').len())
     }
 }

@@ -1,8 +1,6 @@
 //! Runs the reference and then the solution on one input.
 
 use std::borrow::Cow;
-use std::fs::File;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
@@ -12,7 +10,7 @@ use crate::base::cache::Cache;
 use crate::base::diagnostic::{Diagnostic, IoContext, Result};
 use crate::base::hash::Key;
 use crate::base::model::{Limits, MIB, Verdict};
-use crate::base::text;
+use crate::base::{files, text};
 use crate::judge::{self, Context, Run, RunFile, Runner, TestRunner};
 use crate::language::{Program, Source};
 use crate::problem::{Problem, Test};
@@ -173,11 +171,7 @@ impl InputTester {
 }
 
 pub fn read(path: &Path, most: u64) -> Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    File::open(path)
-        .and_then(|file| file.take(most).read_to_end(&mut bytes))
-        .or_judge("read", path)?;
-    Ok(bytes)
+    files::read_start(path, most).or_judge("read", path)
 }
 
 /// Keeps an input where the user can find it.

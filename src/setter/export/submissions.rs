@@ -99,8 +99,8 @@ fn wrapped(export: &Export, submission: &Submission) -> Result<Option<Source>> {
     let source = judge::read_jury_source(export.cx, export.problem, &submission.program).ok();
     let wrapped = signature
         .zip(source.as_ref())
-        .map(|(signature, source)| function_style::wrap(source, &signature));
-    Ok(wrapped.transpose()?.flatten())
+        .and_then(|(signature, source)| function_style::wrap(source, &signature));
+    Ok(wrapped)
 }
 
 /// For a format whose solutions are single files. False, with a warning, if this one is not.

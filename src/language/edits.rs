@@ -10,6 +10,10 @@ impl Edits {
         self.0.push((span, text.into()));
     }
 
+    pub fn insert(&mut self, at: usize, text: &str) {
+        self.replace(at..at, text);
+    }
+
     pub fn remove(&mut self, span: Range<usize>) {
         self.replace(span, "");
     }
