@@ -201,6 +201,37 @@ fn apply_covers_every_submission_of_the_old_version_wherever_it_was_at_the_time(
 }
 
 #[test]
+fn a_task_named_by_its_file_is_copied_whole_and_a_new_model_solution_means_new_tests() {
+    let desk = contest("");
+    let listing = desk.read("contest.yaml");
+    let task = json!({
+        "name": "sum", "type": "Batch", "time_limit": 5, "memory_limit": 256,
+        "has_grader": false, "has_checker": false,
+    });
+    let subtasks = json!({ "subtasks": { "all": { "index": 0, "score": 100 } } });
+    desk.write(
+        "contest.yaml",
+        listing.replace("pebbles", "task/problem.json"),
+    )
+    .write("task/problem.json", task.to_string())
+    .write("task/subtasks.json", subtasks.to_string())
+    .write(
+        "task/solutions.json",
+        r#"{"model.py": {"verdict": "model_solution"}}"#,
+    )
+    .write("task/gen/data", "@subtask all\nmanual minus.in\n")
+    .write("task/gen/manual/minus.in", "-1 1\n")
+    .write("task/solution/model.py", FRAGILE);
+    let server = Server::start(&desk);
+    let (organiser, otter) = (server.organiser(), server.join("Otter"));
+    organiser.clock("start");
+    assert_eq!(otter.solve("A", RIGHT)["verdict"], "WA");
+    desk.write("task/solution/model.py", RIGHT);
+    apply(&organiser, json!({ "changed": true }));
+    assert_eq!(verdicts(&organiser), ["AC"]);
+}
+
+#[test]
 fn subtasks_of_two_versions_never_add_up() {
     let desk = contest("scoring: ioi");
     let server = Server::start(&desk);

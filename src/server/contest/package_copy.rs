@@ -14,11 +14,13 @@ use crate::base::files;
 use crate::base::hash::{Key, hash_file};
 use crate::judge::Context;
 use crate::language::JuryProgram;
+use crate::problem::statement::html;
 
 /// In the data folder. It holds a folder for each copy, named by its hash.
 const FOLDER: &str = "problem-versions";
-/// The folders of a package that play no part in a verdict.
-const TEXTS: [&str; 3] = ["statement", "problem_statement", "solution"];
+/// The folders of a package's statement and editorial.
+const TEXT_FOLDERS: [&str; 3] = ["statement", "problem_statement", "solution"];
+const MARKUP: [&str; 3] = ["md", "tex", "html"];
 const CLUTTER: [&str; 2] = [".git", "__pycache__"];
 
 enum Item {
@@ -72,12 +74,23 @@ impl PackageFiles {
             };
             let name = self.name(path).as_os_str().as_encoded_bytes();
             all = all.with(name).with(&content);
-            if !TEXTS.iter().any(|it| path.starts_with(self.root.join(it))) {
+            if !self.is_text(path, item) {
                 tests = tests.with(name).with(&content);
             }
         }
         (self.hash, self.tests_hash) = (all.to_string(), tests.to_string());
         Ok(())
+    }
+
+    /// Whether it plays no part in a verdict. The folder alone does not tell: an olympiad's task
+    /// has its reference in `solution/`, and may take tests from `statement/`.
+    fn is_text(&self, path: &Path, item: &Item) -> bool {
+        let is_inside = |folder: &&str| path.starts_with(self.root.join(folder));
+        let is_markup = MARKUP
+            .iter()
+            .any(|it| path.extension() == Some(it.as_ref()));
+        let is_document = is_markup || html::media_type(path).is_some();
+        TEXT_FOLDERS.iter().any(is_inside) && (is_document || matches!(item, Item::Folder))
     }
 
     /// Makes the copy unless `data` has it, and returns the package's path from there.

@@ -12,7 +12,7 @@ use super::prepared_problems::Version;
 use super::schedule::Schedule;
 use super::state::Contest;
 use super::store::ProblemVersion;
-use crate::base::diagnostic::Result;
+use crate::base::diagnostic::{IoContext, Result};
 use crate::judge::Context;
 use crate::problem::{self, Origin};
 
@@ -101,13 +101,16 @@ impl Contest {
     /// `None` for a library problem, which can't be edited.
     fn package_files(&self, cx: &Context, index: usize) -> Result<Option<PackageFiles>> {
         let locator = &self.rules.problems[index].locator;
+        // Opened first, so that a folder that is no problem is refused rather than copied.
         let problem = problem::open(&cx.cache, locator)?.problem;
+        if problem.origin == Origin::Library {
+            return Ok(None);
+        }
         let path = Path::new(locator);
-        let root = match problem.origin {
-            Origin::Library => return Ok(None),
-            _ if path.is_file() && !path.ends_with("problem.yaml") => path,
-            _ => &problem.root,
-        };
+        let real_path = path.canonicalize().or_input("open", path)?;
+        // A zip holds its problem, while a `problem.yaml` or `task.yaml` stands for its folder.
+        let holds_problem = path.is_file() && real_path.parent() != Some(&problem.root);
+        let root = if holds_problem { path } else { &problem.root };
         PackageFiles::read(cx, root, self.store.folder()).map(Some)
     }
 
