@@ -217,6 +217,11 @@ fn the_feed_follows_a_whole_contest_and_each_caller_gets_only_their_share() {
         .post("/api/organiser/rejudges", json!({}))
         .is(409)
         .says("final");
+    let suspension = json!({ "suspended": true });
+    organiser
+        .post("/api/organiser/contestants/2/suspension", suspension)
+        .is(409)
+        .says("final");
     let state = read(&owl, "state");
     assert!(state["finalized"].is_string() && state["end_of_updates"].is_null());
     organiser

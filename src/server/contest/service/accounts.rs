@@ -14,6 +14,9 @@ impl Service<'_> {
     /// A suspended contestant can do nothing and leaves the scoreboard. Nothing is deleted.
     pub fn suspend(&self, user: i64, suspended: bool) -> RequestResult<()> {
         let user = self.find_account(user)?;
+        if !user.judge {
+            self.refuse_if_finalised()?;
+        }
         Ok(self.contest.store.set_suspended(user.id, suspended)?)
     }
 

@@ -126,6 +126,7 @@ impl Service<'_> {
         }
         // Chosen only now, since preparing takes time and verdicts keep coming.
         let _guard = lock(&contest.write_lock);
+        self.refuse_if_finalised()?;
         let ids = self.choose_for_rejudge(scope, &problems, &drafts)?;
         if ids.is_empty() && drafts.is_empty() {
             return Err(RequestError::Conflict(if scope.changed {
