@@ -20,11 +20,11 @@ use super::problem_upload::ProblemUpload;
 use super::{Address, object_store, time_of_day};
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::hash::Key;
-use crate::base::model::{Judgement, TestResult};
+use crate::base::model::{Judgement, TestResult, Verdict};
 use crate::base::text;
 use crate::base::threads::lock;
 use crate::judge::stored::StoredTestResult;
-use crate::judge::{Context, Executor, Job, OnTest};
+use crate::judge::{Context, Executor, Job, OnTest, WorkerConsistency};
 use crate::problem::Problem;
 
 const TICK: Duration = Duration::from_secs(1);
@@ -282,6 +282,7 @@ impl Executor for QueueExecutor {
         let outcome = self.runtime.block_on(self.run(&outgoing, &job.ticket));
         self.dispatcher.release(outgoing.order.source);
         let mut judgement = outcome?;
+        check_crates(&self.dispatcher.cx, job, &judgement)?;
         for result in &mut judgement.tests {
             if let Some(failure) = &mut result.failure {
                 let test = job
@@ -310,6 +311,24 @@ impl Drop for QueueExecutor {
             .runtime
             .block_on(async { timeout(CLEARING_TIME, self.dispatcher.close()).await });
     }
+}
+
+/// A worker that lacks the crates that are provided here can't compile what uses them, which is
+/// no fault of the submission's.
+fn check_crates(cx: &Context, job: &Job, judgement: &Judgement) -> Result<()> {
+    if judgement.verdict == Verdict::CompileError
+        && cx.toolchain.needs_cargo(&job.source)
+        && let Some(worker) = &judgement.worker
+        && let Ok(language) = cx.toolchain.language(job.source.language())
+        && worker.settings != WorkerConsistency::settings_of(language)
+    {
+        let name = text::escape_line(worker.name.as_bytes());
+        let message = format!("the worker `{name}` may lack the crates that are provided here");
+        return Err(Diagnostic::judge(message)
+            .cause("it could not compile a source that names one, and its settings differ")
+            .fix("give it this cairn's version, and the same `crates` in its config.toml"));
+    }
+    Ok(())
 }
 
 /// Shows each test once, though a second worker starts the tests again.

@@ -116,6 +116,27 @@ fn workers_with_different_compilers_are_reported_at_once_and_in_the_results() {
 }
 
 #[test]
+fn a_worker_that_lacks_the_provided_crates_gives_nobody_a_zero() {
+    let (nats, desk) = (Nats::start(), desk());
+    let crates = desk.path("course");
+    let config = format!("version = 1\n[languages.rust]\ncrates = {crates:?}\n");
+    let manifest = "[package]\nname = 'course'\nedition = '2021'\n[workspace]\n";
+    desk.write(desk.config_dir().join("config.toml"), config)
+        .write("course/Cargo.toml", manifest)
+        .write("course/src/lib.rs", "pub fn solve() {}\n")
+        .write("class/ann.rs", "fn main() { course::solve() }\n")
+        .write("class/bo.rs", "fn main() { solve() }\n");
+    let _worker = nats.worker("far", &["rust"]);
+    Reply::of(&mut grade(&desk, &nats, &[]))
+        .exits(3)
+        .says("`far` may lack the crates");
+    assert_eq!(
+        marks(&desk, "out", "status score"),
+        ["unmarked null", "graded 0.0"]
+    );
+}
+
+#[test]
 fn settings_that_the_teacher_has_and_the_workers_lack_are_reported() {
     let (nats, desk) = (Nats::start(), desk());
     desk.write("class/ann.sh", RIGHT);
