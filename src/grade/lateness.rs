@@ -9,6 +9,7 @@ use super::roster::Roster;
 use super::sites::Site;
 use super::student::{Class, Student};
 use super::student_lookup::StudentLookup;
+use super::teams;
 use crate::base::diagnostic::Result;
 use crate::base::text;
 
@@ -33,6 +34,13 @@ pub fn grant_extensions(
         let (entry, who) = (&extension.entry, extension.entry.key());
         let is_member = |&index: &usize| class.students[index].team.as_deref() == Some(who);
         let mut students: Vec<usize> = (0..class.students.len()).filter(is_member).collect();
+        // A team that is using its extension has no work yet, nor has any on a server.
+        if let Some(roster) = roster
+            && students.is_empty()
+            && lookup.matches(who).is_empty()
+        {
+            students = listed_members(who, roster, &class.students);
+        }
         // Without a roster, somebody who is using their extension is not among the students yet.
         if roster.is_none() && lookup.matches(who).is_empty() {
             let who = text::escape_line(who.as_bytes());
@@ -71,6 +79,16 @@ pub fn grant_extensions(
         student.timing.extension = Some(own);
     }
     Ok(())
+}
+
+/// The students whom the roster puts in this team.
+fn listed_members(team: &str, roster: &Roster, students: &[Student]) -> Vec<usize> {
+    let Some(column) = roster.team_column.or(roster.table.column(&teams::TITLES)) else {
+        return Vec::new();
+    };
+    let team_of = |entry: usize| roster.table.rows[roster.entries[entry].row].get(column);
+    let is_member = |&index: &usize| students[index].roster_index.map(team_of) == Some(team);
+    (0..students.len()).filter(is_member).collect()
 }
 
 /// Settles who is late, now that every time is known, and warns of what has no effect.

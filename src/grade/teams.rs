@@ -9,7 +9,7 @@ use super::names;
 use super::sites::Site;
 use super::student::{Class, Student};
 
-const TITLES: [&str; 5] = ["group", "team", "groupname", "teamname", "groups"];
+pub const TITLES: [&str; 5] = ["group", "team", "groupname", "teamname", "groups"];
 
 /// The roster's column of teams, if any work is named after one.
 pub fn find_column(table: &CsvTable, site: Site, class: &Class) -> Option<usize> {

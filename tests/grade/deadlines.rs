@@ -179,6 +179,42 @@ fn work_that_is_late_by_nobody_knows_how_long_waits_for_the_teacher() {
         .grade(&["a.yaml", "class"])
         .says("it is now clear what being late costs");
     assert_eq!(desk.grades("score"), ["70", "100"]);
+
+    for (keys, days_late, mark) in [
+        (format!("{DUE}late_penalty: 10%"), "", "graded|90"),
+        (
+            format!("{DUE}late_penalty: 10%\ngrace: 15m"),
+            "",
+            "unmarked|",
+        ),
+        (format!("{DUE}cutoff: 2 days"), "", "unmarked|"),
+        ("late_penalty: 10%/day".into(), "0", "graded|100"),
+    ] {
+        desk.write(
+            "a.yaml",
+            format!("{keys}\nroster: r.csv\nproblems: [tests]\n"),
+        )
+        .write("r.csv", format!("name,days late\nann,{days_late}\nbo,\n"))
+        .grade(&["a.yaml", "class"])
+        .exits(0);
+        assert_eq!(desk.grades("status score")[0], mark, "{keys}");
+    }
+}
+
+#[test]
+fn a_team_has_its_extension_before_it_has_handed_in() {
+    let roster = "name,team\nAnn,Otters\nBo,Herons\nCy,Herons\n";
+    let desk = class("extensions: {Herons: 1 day}", roster, &["Otters"]);
+    desk.grade(&["a.yaml", "class"]).exits(0);
+    let results = desk.results();
+    assert_eq!(
+        [0, 1, 2].map(|student| &results["results"][student]["due"]),
+        [
+            "2030-03-30T19:00:00Z",
+            "2030-03-31T18:00:00Z",
+            "2030-03-31T18:00:00Z"
+        ]
+    );
 }
 
 #[test]

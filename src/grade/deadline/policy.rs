@@ -111,6 +111,8 @@ impl LatePolicy {
     }
 
     pub fn lateness(&self, due: &ZonedDateTime, submitted: Timestamp) -> Lateness {
+        // Times are shown in whole seconds, so the deadline's own second is in time.
+        let submitted = Timestamp::from_second(submitted.as_second()).unwrap_or(submitted);
         if submitted <= self.on_time_until(due) {
             return self.days_late(0);
         }
@@ -255,7 +257,7 @@ mod tests {
         ] {
             let closes: Timestamp = closes.parse().unwrap();
             assert_eq!(policy.closes(&due), Some(closes));
-            assert!(policy.lateness(&due, closes).penalty < 1.0);
+            assert!(policy.lateness(&due, closes + 999.milliseconds()).penalty < 1.0);
             assert_eq!(policy.lateness(&due, closes + 1.second()).penalty, 1.0);
         }
     }

@@ -56,19 +56,23 @@ impl Timing {
             return Ok(policy.lateness(due, moment));
         }
         match self.days_late {
-            Some(days) if days > 0 || !is_flagged => Ok(policy.days_late(days)),
+            Some(days) => Ok(policy.days_late(days)),
             _ if !is_flagged => Ok(Lateness::default()),
-            _ if policy.is_per_day() || self.extension.is_some() && policy.penalty.is_some() => {
-                Err(
-                    "it is late, and nothing says by how long; give `days late` or `submitted` in the roster",
-                )
-            }
+            _ if self.cost_depends_on_time(policy) => Err(
+                "it is late, and nothing says by how long; give `days late` or `submitted` in the roster",
+            ),
             _ => Ok(Lateness {
                 is_late: true,
                 days: None,
                 penalty: policy.penalty_for(1),
             }),
         }
+    }
+
+    /// Whether two pieces of work that a site calls late may lose different shares.
+    fn cost_depends_on_time(&self, policy: &LatePolicy) -> bool {
+        let may_be_on_time = self.extension.is_some() || !policy.grace.is_zero();
+        policy.is_per_day() || policy.cutoff.is_some() || may_be_on_time && policy.penalty.is_some()
     }
 
     /// For the student and the teacher: `handed in …, 2 days late; due …`.

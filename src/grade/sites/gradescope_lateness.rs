@@ -137,7 +137,7 @@ pub fn rule(deadline: &StoredDeadline, submission: &Path) -> Result<LateRuling> 
         extension: extensions.into_iter().max(),
         ..Timing::default()
     };
-    let submitted = Timestamp::from_second(metadata.created_at.as_second()).unwrap_or_default();
+    let submitted = metadata.created_at;
     let lateness = policy.lateness(timing.extension.as_ref().unwrap_or(due), submitted);
     let facts = timing
         .describe(&policy, Some(submitted), lateness)
