@@ -7,6 +7,8 @@ use serde_json::{Value, json};
 
 #[cfg(feature = "web")]
 use crate::contest::server;
+#[cfg(feature = "analysis")]
+use crate::hunt;
 
 fn desk() -> Desk {
     let (desk, samples) = (Desk::new(), repository("tests/fixtures/stored/1"));
@@ -19,6 +21,11 @@ fn desk() -> Desk {
         Reply::of(desk.program("cp").arg("-R").arg(samples.join(from)).arg(to)).exits(0);
     }
     desk
+}
+
+fn copy_sample(desk: &Desk, name: &str) {
+    let sample = repository("tests/fixtures/stored").join(name).join(".");
+    Reply::of(desk.program("cp").arg("-R").arg(sample).arg(desk.path(""))).exits(0);
 }
 
 #[test]
@@ -104,9 +111,8 @@ fn marks_stand_without_being_judged_again() {
 #[test]
 fn a_courses_rules_deadline_and_rubric_give_the_same_marks() {
     let desk = desk();
-    let sample = repository("tests/fixtures/stored/course-1/.");
     fs::remove_dir_all(desk.path("marks")).unwrap();
-    Reply::of(desk.program("cp").arg("-R").arg(sample).arg(desk.path(""))).exits(0);
+    copy_sample(&desk, "course-1");
     let run = desk.cairn(&["grade", "week.yaml", "class", "--out", "marks", "--json"]);
     let run = run.exits(0).json();
     assert_eq!((&run["judged"], &run["changes"]), (&json!(0), &json!([])));
@@ -114,6 +120,52 @@ fn a_courses_rules_deadline_and_rubric_give_the_same_marks() {
         desk.read("marks/feedback/right.txt")
             .contains("74 / 100 (95 less 20% for being late, and -2")
     );
+}
+
+#[cfg(feature = "analysis")]
+#[test]
+fn hunted_inputs_count_in_their_subtasks_and_stale_ones_are_named() {
+    let desk = hunt::desk("a: 1..1e9, b: 1..1e9\nsubtask small 30: a <= 10\nsubtask all 70\n");
+    let stored = fs::read_to_string(repository("tests/fixtures/stored/hunted-1.json")).unwrap();
+    desk.write("class/ann.c", hunt::sum_after("if (a == 600613) b++;"))
+        .write("out/hunted.json", &stored);
+    desk.cairn(&["grade", "sum", "class", "--out", "out"])
+        .exits(0)
+        .says("1 input for `sum` that no problem here takes");
+    let results: Value = serde_json::from_str(&desk.read("out/results.json")).unwrap();
+    assert_eq!(results["results"][0]["score"], 30.0);
+    desk.write(
+        "out/hunted.json",
+        stored.replace("\"version\": 1", "\"version\": 2"),
+    );
+    desk.cairn(&["grade", "sum", "class", "--out", "out"])
+        .exits(2)
+        .says("newer");
+}
+
+#[cfg(feature = "analysis")]
+#[test]
+fn failing_inputs_of_version_1_open_and_newer_ones_are_refused() {
+    let desk = hunt::desk("a: 1..9, b: 1..9\n");
+    desk.write("class/ann.c", hunt::sum_after("a++;"));
+    desk.cairn(&["grade", "sum", "class", "--out", "out"])
+        .exits(0);
+    // A key holds the time of its judgement, so the sample's entry is put under this run's.
+    let path = "out/.cairn/examples.json";
+    let own: Value = serde_json::from_str(&desk.read(path)).unwrap();
+    let key = own["programs"].as_object().unwrap().keys().next().unwrap();
+    let sample = fs::read_to_string(repository("tests/fixtures/stored/examples-1.json"));
+    let sample = sample.unwrap().replace(&"0".repeat(32), key);
+    desk.write(path, &sample);
+    desk.cairn(&["grade", "sum", "class", "--out", "out"])
+        .exits(0);
+    let lead = "  input    4 5\n  expected 9\n  got      10\n";
+    assert!(desk.read("out/feedback/ann.txt").contains(lead));
+
+    desk.write(path, sample.replace(r#""version":1"#, r#""version":2"#));
+    desk.cairn(&["grade", "sum", "class", "--out", "out"])
+        .exits(2)
+        .says("a newer cairn");
 }
 
 #[test]
@@ -253,8 +305,7 @@ fn a_contest_keeps_its_accounts_submissions_and_rejudges() {
 #[test]
 fn a_contest_of_version_2_keeps_its_teams_read_marks_and_previewed_version() {
     let desk = Desk::new();
-    let sample = repository("tests/fixtures/stored/contest-2/.");
-    Reply::of(desk.program("cp").arg("-R").arg(sample).arg(desk.path(""))).exits(0);
+    copy_sample(&desk, "contest-2");
     let server = server::Server::start(&desk);
     let (otter, owl) = (server.log_in("otter"), server.log_in("owl"));
     assert!(!desk.read("log").contains("changed on disk"));
@@ -275,4 +326,50 @@ fn a_contest_of_version_2_keeps_its_teams_read_marks_and_previewed_version() {
     for (id, verdict) in [(1, "WA"), (2, "AC"), (3, "WA")] {
         assert_eq!(otter.result(&json!(id))["verdict"], verdict);
     }
+}
+
+#[cfg(feature = "web")]
+#[test]
+fn an_assignments_server_keeps_its_accounts_late_work_and_deductions() {
+    let desk = Desk::new();
+    copy_sample(&desk, "assignment-2");
+    let server = server::Server::with(&desk, &["week.yaml"]);
+    let ann = server.log_in("ann");
+    let submission = ann.get("/api/submissions/1").ok();
+    assert_eq!(
+        [&submission["score"], &submission["late_penalty"]],
+        [80.0, 0.1]
+    );
+    assert_eq!(
+        submission["deductions"],
+        json!([{ "fault": "memory_leak", "share": 0.2, "message": "" }])
+    );
+    ann.get("/submissions/1")
+        .says("20% off for a memory leak on a hidden test");
+    server
+        .organiser()
+        .get("/submissions/1")
+        .says("20% off for a memory leak: ");
+    desk.cairn(&["grade", "week.yaml", "week-data", "--out", "marks"])
+        .exits(0);
+    assert!(
+        desk.read("marks/feedback/ann-a.txt")
+            .contains("Total: 72 / 100")
+    );
+}
+
+#[cfg(feature = "web")]
+#[test]
+fn practice_keeps_what_a_hunt_found() {
+    let desk = Desk::new();
+    copy_sample(&desk, "practice-2");
+    let server = server::Server::with(&desk, &["--data", "server"]);
+    let hunt = &server.stranger().get("/api/submissions/1").ok()["hunt"];
+    assert_eq!(hunt["failure"]["verdict"], "WA");
+    assert!(
+        hunt["failure"]["input"]
+            .as_str()
+            .unwrap()
+            .starts_with("600613 ")
+    );
 }

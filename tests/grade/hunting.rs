@@ -1,7 +1,6 @@
 //! `grade --hunt`: what breaks one program becomes a test for all.
 
 use super::Grading;
-use crate::common::repository;
 use crate::hunt::{desk, sum_after};
 
 const SMALL: &str = "a: 1..9, b: 1..9\n";
@@ -49,22 +48,4 @@ fn undefined_behaviour_is_a_note_unless_sanitizers_are_asked_for() {
     );
     desk.grade(&["sum", "class", "--sanitize"]).exits(0);
     assert_eq!(desk.grades("student verdict"), ["ann|RTE", "ben|AC"]);
-}
-
-#[test]
-fn stored_inputs_count_in_their_subtasks_and_stale_ones_are_named() {
-    let desk = desk("a: 1..1e9, b: 1..1e9\nsubtask small 30: a <= 10\nsubtask all 70\n");
-    let stored =
-        std::fs::read_to_string(repository("tests/fixtures/stored/hunted-1.json")).unwrap();
-    desk.write("class/ann.c", sum_after("if (a == 600613) b++;"))
-        .write("out/hunted.json", &stored);
-    desk.grade(&["sum", "class"])
-        .exits(0)
-        .says("1 input for `sum` that no problem here takes");
-    assert_eq!(desk.grades("student score"), ["ann|30"]);
-    desk.write(
-        "out/hunted.json",
-        stored.replace("\"version\": 1", "\"version\": 2"),
-    );
-    desk.grade(&["sum", "class"]).exits(2).says("newer");
 }

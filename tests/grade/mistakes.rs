@@ -2,7 +2,6 @@
 
 use super::*;
 use crate::common::browser::Browser;
-use crate::common::repository;
 use crate::hunt::{self, sum_after};
 
 /// A problem with a spec, and a class with two mistakes that two students share each.
@@ -148,24 +147,4 @@ fn a_guessed_program_below_full_marks_is_listed_until_the_teacher_chooses() {
 
     desk.write("out/overrides.csv", "student,file\nann,main.py\n");
     assert_eq!(listed(), serde_json::json!([]));
-}
-
-#[test]
-fn stored_examples_of_version_1_open_and_newer_ones_are_refused() {
-    let desk = hunt::desk("a: 1..9, b: 1..9\n");
-    desk.write("class/ann.c", sum_after("a++;"));
-    desk.grade(&["sum", "class"]).exits(0);
-    // A key holds the time of its judgement, so the sample's entry is put under this run's.
-    let path = "out/.cairn/examples.json";
-    let own: Value = serde_json::from_str(&desk.read(path)).unwrap();
-    let key = own["programs"].as_object().unwrap().keys().next().unwrap();
-    let sample = std::fs::read_to_string(repository("tests/fixtures/stored/examples-1.json"));
-    let sample = sample.unwrap().replace(&"0".repeat(32), key);
-    desk.write(path, &sample);
-    desk.grade(&["sum", "class"]).exits(0);
-    let lead = "  input    4 5\n  expected 9\n  got      10\n";
-    assert!(desk.read("out/feedback/ann.txt").contains(lead));
-
-    desk.write(path, sample.replace(r#""version":1"#, r#""version":2"#));
-    desk.grade(&["sum", "class"]).exits(2).says("a newer cairn");
 }

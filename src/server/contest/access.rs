@@ -14,7 +14,7 @@ use super::schedule::{Phase, Schedule};
 use super::scoreboard::ScoreboardFilter;
 use super::store::{Clarification, Submission, User};
 use super::{RequestError, RequestResult};
-use crate::base::model::{Judgement, TestResult, Verdict};
+use crate::base::model::{Deduction, Judgement, MemoryFault, TestResult, Verdict};
 use crate::judge::json::{DifferenceJson, ExcerptJson};
 
 /// One viewer at one moment.
@@ -52,6 +52,15 @@ pub struct ShownFailure {
     pub output: Option<ExcerptJson>,
     pub stderr: String,
     pub transcript: Option<String>,
+}
+
+/// A share of the score that an assignment's rules took off.
+#[derive(Debug, Serialize)]
+pub struct ShownDeduction {
+    pub fault: MemoryFault,
+    pub share: f64,
+    /// Empty if a hidden test showed it.
+    pub message: String,
 }
 
 impl TestDetails {
@@ -256,6 +265,23 @@ impl Access<'_> {
             }
         }
         shown
+    }
+
+    pub fn show_deductions(&self, judgement: &Judgement) -> Vec<ShownDeduction> {
+        let show = |it: &Deduction| {
+            let mut samples = judgement.tests.iter().filter(|test| test.sample);
+            let is_open = self.sees_solutions() || samples.any(|test| test.name == it.test);
+            ShownDeduction {
+                fault: it.fault,
+                share: it.share,
+                message: if is_open {
+                    it.message.clone()
+                } else {
+                    String::new()
+                },
+            }
+        };
+        judgement.deductions.iter().map(show).collect()
     }
 
     /// The compiler's message, which no test has touched, or a judge error's cause.

@@ -18,7 +18,7 @@ use super::compiler_errors::MarkedSource;
 use super::state::Server;
 use super::wording::{Amount, Counted, Fraction, Message, Milliseconds, Toned};
 use crate::base::diagnostic::Diagnostic;
-use crate::base::model::Verdict;
+use crate::base::model::{MemoryFault, Verdict};
 use crate::server::contest::schedule::Phase;
 use crate::server::contest::service::{
     Dashboard, ListedProblem, ListedSubmission, Overview, RejudgePreview, ScoreboardPart,

@@ -9,11 +9,12 @@ use super::{Service, ShownTest, TestDetails};
 use crate::base::model::Verdict;
 use crate::base::text;
 use crate::base::threads::lock;
+use crate::server::contest::access::ShownDeduction;
 use crate::server::contest::clock::MINUTE;
-use crate::server::contest::store::StoredShrunk;
-
 use crate::server::contest::pending_jobs::PendingJob;
-use crate::server::contest::store::{NewSubmission, SourceFile, StoredReport, Submission, User};
+use crate::server::contest::store::{
+    NewSubmission, SourceFile, StoredReport, StoredShrunk, Submission, User,
+};
 use crate::server::contest::{OfferedLanguage, RequestError, RequestResult};
 
 const PAGE_SIZE: usize = 100;
@@ -105,6 +106,7 @@ pub struct ShownSubmission {
     pub total_tests: usize,
     pub tests: Vec<ShownTest>,
     pub subtasks: Vec<ShownSubtask>,
+    pub deductions: Vec<ShownDeduction>,
     pub shrunk: Option<ShownShrunk>,
     /// Whether an input that breaks it is being sought, though it passed.
     pub hunting: bool,
@@ -424,6 +426,7 @@ impl Service<'_> {
             total_tests: progress.total_tests.unwrap_or(0),
             tests: self.access.show_tests(&progress.tests),
             subtasks: Vec::new(),
+            deductions: Vec::new(),
             shrunk: None,
             hunting,
             hunt: None,
@@ -437,6 +440,7 @@ impl Service<'_> {
                 shown.message = self.access.show_message(&judgement);
                 shown.total_tests = judgement.total_tests;
                 shown.tests = self.access.show_tests(&judgement.tests);
+                shown.deductions = self.access.show_deductions(&judgement);
                 shown.compiler = Some(judgement.compiler);
                 shown.worker = judgement.worker.map(|worker| worker.name);
                 let subtasks = judgement
