@@ -22,7 +22,7 @@ use crate::grade::blob_store::BlobStore;
 use crate::grade::deadline::stored::StoredDeadline;
 use crate::grade::file_selection::{self, Selection, Work};
 use crate::grade::intake::Intake;
-use crate::grade::mark::passed_tests;
+use crate::grade::mark::{passed_tests, rounded};
 use crate::grade::report::failure;
 use crate::grade::reveal::Reveal;
 use crate::judge::json::LimitsJson;
@@ -94,7 +94,7 @@ pub fn write_autograder(
     let problem = StoredProblem::from(&problem_bundle::pack(cx, problem, &mut zip, "problem/")?);
     let manifest = StoredManifest {
         version: if options.per_test || deadline.is_some() {
-            2
+            problem.version().max(2)
         } else {
             problem.version()
         },
@@ -379,7 +379,7 @@ fn list_tests(judgement: &Judgement, reveal: Reveal, scale: f64) -> Vec<TestJson
 }
 
 fn scaled(score: f64, scale: f64) -> f64 {
-    (score * scale * 1e4).round() / 1e4
+    rounded(score * scale)
 }
 
 fn passed_of(passed: usize, total: usize) -> String {
