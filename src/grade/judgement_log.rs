@@ -9,11 +9,12 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader};
 use std::os::unix::fs::FileExt;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::Mutex;
 
 use super::stored::{FRESH_START, JobId, LogPosition, StoredLogEntry, StoredLogKey};
 use crate::base::diagnostic::{IoContext, Result};
 use crate::base::model::Judgement;
+use crate::base::threads::lock;
 
 pub struct LogEntry {
     pub tests_hash: String,
@@ -75,16 +76,12 @@ impl JudgementLog {
         })
     }
 
-    fn index(&self) -> MutexGuard<'_, Index> {
-        self.index.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     pub fn fresh_starts(&self) -> usize {
-        self.index().fresh_starts
+        lock(&self.index).fresh_starts
     }
 
     pub fn find(&self, job: JobId) -> Option<LogPosition> {
-        let (offset, length) = *self.index().latest.get(&job)?;
+        let (offset, length) = *lock(&self.index).latest.get(&job)?;
         Some(LogPosition {
             job,
             offset,
@@ -94,7 +91,7 @@ impl JudgementLog {
 
     /// `None` if the entry has been damaged or removed.
     pub fn read(&self, position: LogPosition) -> Option<LogEntry> {
-        if position.offset.checked_add(position.length as u64)? > self.index().end {
+        if position.offset.checked_add(position.length as u64)? > lock(&self.index).end {
             return None;
         }
         let mut line = vec![0; position.length];
@@ -120,7 +117,7 @@ impl JudgementLog {
             .map_err(io::Error::from)
             .or_judge("write", &self.path)?;
         line.push(b'\n');
-        let mut index = self.index();
+        let mut index = lock(&self.index);
         let offset = index.end;
         self.append(&mut index, &line)?;
         index.latest.insert(job, (offset, line.len()));
@@ -129,7 +126,7 @@ impl JudgementLog {
 
     /// Makes everything due for judging again, in this run or the ones that resume it.
     pub fn start_afresh(&self) -> Result<()> {
-        let mut index = self.index();
+        let mut index = lock(&self.index);
         index.start_afresh();
         self.append(&mut index, FRESH_START)
     }

@@ -8,7 +8,6 @@ use super::secrets::{hash_password, readable_secret};
 use super::state::Contest;
 use super::store::User;
 use crate::base::diagnostic::{Diagnostic, Result};
-use crate::base::threads::map_in_parallel;
 use crate::grade::fold_name;
 
 impl Contest {
@@ -38,7 +37,7 @@ impl Contest {
             );
         }
         let hash = |password: &Option<String>| password.as_deref().map(hash_password).transpose();
-        let hashes = map_in_parallel(self.cx.jobs, &passwords, hash)?;
+        let hashes = passwords.iter().map(hash).collect::<Result<Vec<_>>>()?;
         let listed = || file.accounts.iter().map(|account| &account.user);
         let new = listed().zip(passwords).filter_map(|(user, password)| {
             Some(IssuedPassword {

@@ -6,7 +6,6 @@ use super::password_list::{IssuedAccounts, IssuedPassword};
 use super::secrets::{hash_password, readable_secret};
 use super::state::Contest;
 use crate::base::diagnostic::Result;
-use crate::base::threads::map_in_parallel;
 use crate::grade::fold_name;
 
 impl Contest {
@@ -32,7 +31,6 @@ impl Contest {
                 new.push((student, readable_secret(3)?));
             }
         }
-        let hashes = map_in_parallel(self.cx.jobs, &new, |(_, password)| hash_password(password))?;
         let issued = new.iter().map(|(student, password)| {
             let email = student.aliases.iter().find(|alias| alias.contains('@'));
             IssuedPassword {
@@ -43,7 +41,8 @@ impl Contest {
             }
         });
         self.issue_passwords(issued.collect())?;
-        for ((student, _), hash) in new.iter().zip(hashes) {
+        for (student, password) in &new {
+            let hash = hash_password(password)?;
             self.store
                 .add_user(&student.name, &fold_name(&student.login), &hash, false)?;
         }

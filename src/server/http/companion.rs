@@ -10,9 +10,10 @@ use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
 use axum::Router;
 use axum::body::Bytes;
 use axum::extract::{DefaultBodyLimit, State};
-use axum::http::{HeaderMap, StatusCode, header};
+use axum::http::{HeaderMap, StatusCode};
 use axum::routing::post;
 
+use super::caller::header_text;
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::setter::import::CompanionProblem;
 
@@ -91,22 +92,17 @@ async fn take(
 }
 
 fn is_from_extension(headers: &HeaderMap) -> bool {
-    let text = |name| {
-        headers
-            .get(name)
-            .map(|value| value.to_str().unwrap_or_default())
-    };
-    let host = text(header::HOST).unwrap_or_default();
+    let host = header_text(headers, "host").unwrap_or_default();
     let host = host
         .trim_end_matches(|character: char| character.is_ascii_digit())
         .strip_suffix(':')
         .unwrap_or(host);
-    let media_type = text(header::CONTENT_TYPE)
+    let media_type = header_text(headers, "content-type")
         .and_then(|value| value.split(';').next())
         .unwrap_or_default();
     ["localhost", "127.0.0.1", "[::1]"].contains(&host)
         && media_type.trim().eq_ignore_ascii_case("application/json")
-        && text(header::ORIGIN).is_none_or(|origin| {
+        && header_text(headers, "origin").is_none_or(|origin| {
             EXTENSION_SCHEMES
                 .iter()
                 .any(|scheme| origin.starts_with(scheme))

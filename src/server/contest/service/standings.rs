@@ -3,9 +3,10 @@
 use std::collections::HashMap;
 
 use super::Service;
-use crate::base::diagnostic::{Diagnostic, Result};
+use crate::base::diagnostic::{IoContext, Result};
 use crate::base::text;
 use crate::base::threads::lock;
+use crate::grade::csv_table::CsvWriter;
 use crate::server::contest::schedule::Phase;
 use crate::server::contest::scoreboard::board::{CellPosition, Column, Scoreboard};
 use crate::server::contest::scoreboard::{
@@ -124,18 +125,16 @@ impl Service<'_> {
     /// The unfrozen standings, for a spreadsheet.
     pub fn results_csv(&self) -> RequestResult<Vec<u8>> {
         let board = self.scoreboard(true)?;
-        let failed = |cause: String| Diagnostic::judge("can't write the results").cause(cause);
-        // The mark makes Excel read names as UTF-8.
-        let mut writer = csv::Writer::from_writer(text::UTF8_BOM.to_vec());
-        let rows = board.rows.iter().map(|row| csv_record(row, &board));
-        for record in [csv_header(&board)].into_iter().chain(rows) {
-            writer
-                .write_record(record)
-                .map_err(|error| failed(error.to_string()))?;
-        }
-        Ok(writer
-            .into_inner()
-            .map_err(|error| failed(error.to_string()))?)
+        let mut bytes = Vec::new();
+        let written = CsvWriter::for_spreadsheet(&mut bytes).and_then(|mut table| {
+            table.row(csv_header(&board))?;
+            for row in &board.rows {
+                table.row(csv_record(row, &board))?;
+            }
+            table.finish()
+        });
+        written.or_judge("write", "results.csv")?;
+        Ok(bytes)
     }
 }
 
@@ -170,7 +169,7 @@ fn csv_record(row: &Row, board: &Scoreboard) -> Vec<String> {
     let scoring = board.scoring;
     let mut record = vec![
         row.rank.to_string(),
-        text::escape_csv_cell(&row.name),
+        row.name.clone(),
         text::number(row.score, 2),
     ];
     if scoring == Scoring::Icpc {
@@ -187,7 +186,7 @@ fn csv_record(row: &Row, board: &Scoreboard) -> Vec<String> {
     record.push(pending.to_string());
     if has_teams(board) {
         let cells = [&row.affiliation, &row.category];
-        record.extend(cells.map(|it| text::escape_csv_cell(it.as_deref().unwrap_or_default())));
+        record.extend(cells.map(|it| it.clone().unwrap_or_default()));
     }
     record
 }

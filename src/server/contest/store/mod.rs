@@ -43,15 +43,8 @@ use crate::base::format_version;
 use crate::base::threads::lock;
 
 const FILE_NAME: &str = "cairn.sqlite";
-/// Step N takes a database from version N to N + 1, with its scripts in order. A released step
-/// never changes.
-const MIGRATIONS: &[&[&str]] = &[
-    &[include_str!("schema-1.sql")],
-    &[
-        include_str!("schema-2.sql"),
-        include_str!("schema-2-read-marks.sql"),
-    ],
-];
+/// Step N takes a database from version N to N + 1. A released step never changes.
+const MIGRATIONS: &[&str] = &[include_str!("schema-1.sql"), include_str!("schema-2.sql")];
 
 pub struct Store {
     path: PathBuf,
@@ -193,13 +186,13 @@ fn connect(path: &Path) -> rusqlite::Result<Connection> {
     Ok(connection)
 }
 
-fn migrate(db: &mut Connection, steps: &[&[&str]]) -> Result<()> {
+fn migrate(db: &mut Connection, steps: &[&str]) -> Result<()> {
     let transaction = db.transaction().map_err(failed)?;
     let version: u32 = transaction
         .pragma_query_value(None, "user_version", |row| row.get(0))
         .map_err(failed)?;
     format_version::check("this database", version.into(), steps.len() as u32)?;
-    for script in steps[version as usize..].concat() {
+    for script in &steps[version as usize..] {
         transaction.execute_batch(script).map_err(failed)?;
     }
     transaction
@@ -250,10 +243,10 @@ mod tests {
     #[test]
     fn migrations_run_once_and_whole_and_a_newer_database_is_refused() {
         let mut db = Connection::open_in_memory().unwrap();
-        let first = &["CREATE TABLE t (a);", "INSERT INTO t VALUES (7);"][..];
-        let second = &["ALTER TABLE t ADD b DEFAULT 1;"][..];
+        let first = "CREATE TABLE t (a); INSERT INTO t VALUES (7);";
+        let second = "ALTER TABLE t ADD b DEFAULT 1;";
         migrate(&mut db, &[first]).unwrap();
-        assert!(migrate(&mut db, &[first, second, &["nonsense"]]).is_err());
+        assert!(migrate(&mut db, &[first, second, "nonsense"]).is_err());
         migrate(&mut db, &[first, second]).unwrap();
         assert_eq!(
             db.query_row("SELECT sum(a + b) FROM t", [], |row| row.get(0)),

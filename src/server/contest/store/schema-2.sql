@@ -1,4 +1,4 @@
--- Versions of problems, accounts from a file, and several judges.
+-- Versions of problems, accounts from a file, several judges, and what each account has read.
 
 CREATE TABLE problem_versions (
     problem       TEXT NOT NULL,
@@ -29,3 +29,11 @@ ALTER TABLE users ADD listed INTEGER;
 ALTER TABLE clarifications ADD answerer INTEGER REFERENCES users;
 -- The answer that was taken back, while there is no other.
 ALTER TABLE clarifications ADD withdrawn TEXT;
+
+-- The answers and announcements that each account has read.
+CREATE TABLE read_marks (
+    user          INTEGER NOT NULL REFERENCES users,
+    clarification INTEGER NOT NULL REFERENCES clarifications ON DELETE CASCADE,
+    answered      INTEGER NOT NULL, -- that of the answer read, so that a corrected one is new again
+    PRIMARY KEY (user, clarification)
+) STRICT, WITHOUT ROWID;
