@@ -106,6 +106,7 @@ impl Contest {
         if problem.origin == Origin::Library {
             return Ok(None);
         }
+        cx.sandbox.hide(&problem.root);
         let path = Path::new(locator);
         let real_path = path.canonicalize().or_input("open", path)?;
         // A zip holds its problem, while a `problem.yaml` or `task.yaml` stands for its folder.
