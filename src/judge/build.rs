@@ -48,17 +48,17 @@ pub fn build(cx: &Context, problem: &Problem, source: &Source, sanitize: bool) -
 
 fn flags_for(cx: &Context, problem: &Problem, source: &Source) -> Vec<String> {
     let mut flags = course_rules::flags_for(cx, problem, source).to_vec();
-    if problem.task_name.is_some() && matches!(source.syntax(), Syntax::C | Syntax::Cpp) {
-        flags.push("-DEVAL".into());
+    if matches!(source.syntax(), Syntax::C | Syntax::Cpp) {
+        let defines = &problem.build_rules.defines;
+        flags.extend(defines.iter().map(|name| format!("-D{name}")));
     }
     flags
 }
 
-/// Says so if an olympiad task has graders, but none in the source's language.
+/// Says so if the problem needs a grader, and has none in the source's language.
 fn lacks_grader(cx: &Context, problem: &Problem, source: &Source) -> Result<Option<String>> {
     let language = cx.toolchain.language(source.language())?;
-    let needs_one =
-        problem.task_name.is_some() && !problem.includes.is_empty() && !source.is_command();
+    let needs_one = problem.build_rules.needs_grader && !source.is_command();
     Ok(
         (needs_one && language.folder_among(&problem.includes).is_none()).then(|| {
             let codes = Vec::from_iter(problem.includes.keys().map(String::as_str));
@@ -154,8 +154,8 @@ pub(super) fn check_runtime(cx: &Context, source: &Source, judgement: &Judgement
 
 /// The source as it is compiled, and what its driver calls if it was wrapped.
 fn assemble(cx: &Context, problem: &Problem, source: &Source) -> Result<(Source, Option<Callee>)> {
-    let is_imported = source.syntax() == Syntax::Python && !problem.includes.is_empty();
-    let name = problem.task_name.as_ref().filter(|_| is_imported);
+    let name = problem.build_rules.module_name.as_ref();
+    let name = name.filter(|_| source.syntax() == Syntax::Python);
     let renamed = name.map(|name| source.with_main_named(name));
     let source = cx.toolchain.overlay(
         renamed.as_ref().unwrap_or(source),

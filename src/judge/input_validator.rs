@@ -13,7 +13,7 @@ use crate::base::model::Limits;
 use crate::base::threads::lock;
 use crate::base::{files, text};
 use crate::language::Program;
-use crate::problem::{Problem, Validator, ValidatorKind};
+use crate::problem::{Problem, Validator, ValidatorKind, WorkingFolder};
 use crate::sandbox::{Ending, Sandbox};
 use crate::spec::checktestdata::Script;
 
@@ -21,6 +21,7 @@ use crate::spec::checktestdata::Script;
 pub struct InputValidator {
     validator: Validator,
     limits: Limits,
+    working_folder: Option<WorkingFolder>,
     built: Built,
 }
 
@@ -50,6 +51,7 @@ impl InputValidator {
         Ok(Self {
             validator: validator.clone(),
             limits: problem.jury_limits,
+            working_folder: problem.working_folder.clone(),
             built,
         })
     }
@@ -67,7 +69,9 @@ impl InputValidator {
             }
             Built::Program(program, idle) => {
                 let spare = lock(idle).pop();
-                let mut runner = spare.map_or_else(|| Runner::new(cx, program, self.limits), Ok)?;
+                let start =
+                    || Runner::in_folder(cx, program, self.limits, self.working_folder.clone());
+                let mut runner = spare.map_or_else(start, Ok)?;
                 let refusal = program_refusal(&mut runner, &self.validator, input, args)?;
                 lock(idle).push(runner);
                 Ok(refusal)
@@ -87,12 +91,13 @@ fn program_refusal(
     } else {
         42
     };
+    let named_input = runner.place_of(ValidatorKind::CMS_INPUT);
     let run = runner.run_with(Some(input), args, &|sandbox| {
         if validator.kind == ValidatorKind::Cms {
-            sandbox.put(
-                ValidatorKind::CMS_INPUT,
+            return sandbox.put(
+                &named_input,
                 &mut File::open(input).or_input("read", input)?,
-            )?;
+            );
         }
         fill_working_folder(sandbox, &validator.program.path, input)
     })?;

@@ -15,9 +15,9 @@ use super::{Context, timeout_retry};
 use crate::base::cache::Cache;
 use crate::base::diagnostic::{Diagnostic, IoContext, Result};
 use crate::base::model::{Limits, MIB, Usage, Verdict};
-use crate::base::text;
+use crate::base::{files, text};
 use crate::language::Program;
-use crate::problem::{Problem, Test};
+use crate::problem::{Problem, Test, WorkingFolder};
 use crate::sandbox::{
     Captured, Command, Cores, Ending, ForkPacing, ForkServer, Outcome, Sandbox, View,
 };
@@ -74,6 +74,7 @@ pub struct Runner {
     pub(super) run_lock: Arc<super::run_lock::RunLock>,
     /// Whether the program finds its own files in its working folder, as included data must be found.
     shows_sources: bool,
+    working_folder: Option<WorkingFolder>,
     input_file: Option<String>,
     output_file: Option<String>,
     any_exit_code: bool,
@@ -88,6 +89,25 @@ pub struct Runner {
 impl Runner {
     pub fn new(cx: &Context, program: &Program, limits: Limits) -> Result<Self> {
         Self::with_room(cx, program, limits, 0)
+    }
+
+    /// For a generator or a validator, which starts in `folder` if there is one.
+    pub fn in_folder(
+        cx: &Context,
+        program: &Program,
+        limits: Limits,
+        folder: Option<WorkingFolder>,
+    ) -> Result<Self> {
+        Ok(Self {
+            working_folder: folder,
+            ..Self::new(cx, program, limits)?
+        })
+    }
+
+    /// The sandbox's name for the file that the program knows as `name`.
+    pub fn place_of(&self, name: &str) -> String {
+        let folder = self.working_folder.as_ref().map_or("", |it| &it.name);
+        files::join(folder, name)
     }
 
     /// For a solution, which may use the problem's named files.
@@ -132,6 +152,7 @@ impl Runner {
             cores: cx.cores.clone(),
             run_lock: cx.run_lock.clone(),
             shows_sources: false,
+            working_folder: None,
             input_file: None,
             output_file: None,
             any_exit_code: false,
@@ -255,6 +276,7 @@ impl Runner {
         let program = self.program.clone();
         let mut server = program
             .fork_server()
+            .filter(|_| self.working_folder.is_none())
             .filter(|_| self.sandbox.can_fork() && self.fork_pacing.allows());
         loop {
             if let Some(run) = self.start_and_wait(input, args, put_files, server)? {
@@ -278,6 +300,13 @@ impl Runner {
         if self.shows_sources {
             for (name, bytes) in self.program.sources() {
                 self.sandbox.put(name, &mut bytes.as_slice())?;
+            }
+        }
+        if let Some(folder) = &self.working_folder {
+            self.sandbox.make_dir(&folder.name)?;
+            for (name, path) in &folder.files {
+                let mut file = File::open(path).or_input("read", path)?;
+                self.sandbox.put(&self.place_of(name), &mut file)?;
             }
         }
         put_files(&mut self.sandbox)?;
@@ -333,10 +362,18 @@ impl Runner {
 
     pub(super) fn command(&self, args: &[String]) -> Command {
         let stopping = timeout_retry::stopping_limits(self.limits, self.margin_percent);
-        Command {
+        let mut command = Command {
             wall: self.limits.wall(),
             ..self.program.command(stopping, args)
+        };
+        if let Some(folder) = &self.working_folder {
+            let program = std::mem::replace(&mut command.program, "/bin/sh".into());
+            let enter = ["-c", "cd \"./$0\" && exec \"$@\"", &folder.name].map(Into::into);
+            command
+                .args
+                .splice(..0, enter.into_iter().chain([program.into()]));
         }
+        command
     }
 
     pub(super) fn assess(&self, ending: Ending, usage: Usage, mut stderr: Captured) -> Run {

@@ -40,6 +40,7 @@ pub fn empty_problem(id: &str) -> Problem {
         checker_scores: false,
         task_type: TaskType::Batch,
         task_name: None,
+        build_rules: Default::default(),
         passes: 1,
         grader: None,
         input_file: None,
@@ -54,5 +55,6 @@ pub fn empty_problem(id: &str) -> Problem {
         rules: Default::default(),
         validators: Vec::new(),
         commands: Default::default(),
+        working_folder: None,
     }
 }

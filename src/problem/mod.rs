@@ -35,6 +35,7 @@ mod submissions;
 mod testlib_args;
 pub mod testlib_group;
 mod unused;
+mod working_folder;
 mod yaml;
 
 pub use self::clean_tests::is_unclean;
@@ -50,8 +51,8 @@ pub use self::library::{
 pub use self::locate::open;
 pub use self::metadata::Version;
 pub use self::model::{
-    Aggregation, Checker, Group, Manager, Member, Origin, Problem, Protocol, SPEC_VALIDATOR,
-    TaskType, Test, TimingRule, Validator, ValidatorKind, VerdictRule,
+    Aggregation, BuildRules, Checker, Group, Manager, Member, Origin, Problem, Protocol,
+    SPEC_VALIDATOR, TaskType, Test, TimingRule, Validator, ValidatorKind, VerdictRule,
 };
 pub use self::package::Package;
 pub use self::plain_folder::has_tests as has_in_files;
@@ -62,4 +63,5 @@ pub use self::statement::{Statement, StatementFormat, editorial, statement};
 pub use self::stored::content_hash;
 pub use self::submissions::{Bound, Expectation, Overall, Rule, Submission};
 pub use self::testlib_args::TestlibArgs;
+pub use self::working_folder::WorkingFolder;
 pub use self::yaml::Yaml;

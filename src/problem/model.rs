@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use super::commands::TestCommands;
 use super::course_rules::CourseRules;
+use super::working_folder::WorkingFolder;
 use crate::base::diagnostic::Result;
 use crate::base::model::Limits;
 use crate::language::JuryProgram;
@@ -36,9 +37,9 @@ pub struct Problem {
     /// Whether the checker must score each accepted test.
     pub checker_scores: bool,
     pub task_type: TaskType,
-    /// Set for an olympiad task, whose submissions are compiled as by CMS: with `EVAL`
-    /// defined, and under this name if there are graders.
+    /// An olympiad task's short name.
     pub task_name: Option<String>,
+    pub build_rules: BuildRules,
     /// How many times one test may run the submission; more than 1 is multi-pass.
     pub passes: u32,
     /// The program that folds the results of groups with [`Aggregation::Custom`].
@@ -65,6 +66,8 @@ pub struct Problem {
     pub validators: Vec<(Validator, Vec<String>)>,
     /// The tests that generators print. A complete problem has their files, so these too stay behind.
     pub commands: TestCommands,
+    /// Where generators and validators start, if not in an empty folder. It stays behind with them.
+    pub working_folder: Option<WorkingFolder>,
 }
 
 impl Problem {
@@ -137,6 +140,28 @@ impl Problem {
     /// Whether the built-in comparison decides.
     pub fn compares(&self) -> bool {
         self.checkers.is_empty() && self.interactor.is_none() && self.manager().is_none()
+    }
+}
+
+/// What a format asks of a submission's build, beyond its included files.
+#[derive(Clone, Debug, Default)]
+pub struct BuildRules {
+    /// Macros that C and C++ get.
+    pub defines: Vec<String>,
+    /// Whether a language can be used only if it has included files.
+    pub needs_grader: bool,
+    /// The name under which an included file imports a Python submission.
+    pub module_name: Option<String>,
+}
+
+impl BuildRules {
+    /// As CMS builds for the task `name`.
+    pub(super) fn of_cms(name: &str, has_graders: bool) -> Self {
+        Self {
+            defines: vec!["EVAL".into()],
+            needs_grader: has_graders,
+            module_name: has_graders.then(|| name.into()),
+        }
     }
 }
 

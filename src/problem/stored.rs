@@ -11,8 +11,8 @@ use serde::{Deserialize, Serialize};
 
 use super::course_rules::{Calls, CourseRules};
 use super::model::{
-    Aggregation, Checker, Group, Manager, Member, Origin, Problem, Protocol, TaskType, Test,
-    TimingRule, VerdictRule,
+    Aggregation, BuildRules, Checker, Group, Manager, Member, Origin, Problem, Protocol, TaskType,
+    Test, TimingRule, VerdictRule,
 };
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::files;
@@ -99,6 +99,7 @@ pub struct StoredProblem {
     /// Since version 3, as is the next. Left out for a batch task.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     task_type: Option<StoredTaskType>,
+    /// It also stands for CMS's rules of building, the only ones that a reader sets.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     task_name: Option<String>,
 }
@@ -157,6 +158,8 @@ impl From<&Problem> for StoredProblem {
 
 impl From<StoredProblem> for Problem {
     fn from(stored: StoredProblem) -> Self {
+        let of_task = |name| BuildRules::of_cms(name, !stored.includes.is_empty());
+        let build_rules = stored.task_name.as_deref().map(of_task).unwrap_or_default();
         Self {
             id: stored.id,
             name: stored.name,
@@ -175,6 +178,7 @@ impl From<StoredProblem> for Problem {
             checker_scores: stored.checker_scores,
             task_type: stored.task_type.map(Into::into).unwrap_or_default(),
             task_name: stored.task_name,
+            build_rules,
             passes: stored.passes,
             grader: stored.grader.map(Into::into),
             input_file: stored.input_file,
@@ -189,6 +193,7 @@ impl From<StoredProblem> for Problem {
             rules: stored.rules.map(Into::into).unwrap_or_default(),
             validators: Vec::new(),
             commands: Default::default(),
+            working_folder: None,
         }
     }
 }

@@ -3,18 +3,20 @@
 //! What a command gave is kept in the cache under the generator's source and the arguments, so
 //! editing one line or one generator makes only its own tests again.
 
+use std::collections::hash_map::Entry;
 use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::answers;
 use crate::base::diagnostic::{Diagnostic, Result};
-use crate::base::hash::{Key, hash_tree};
+use crate::base::hash::{Key, hash_file, hash_tree};
 use crate::base::model::{Event, MIB, Verdict};
 use crate::base::threads::{in_parallel, map_in_parallel};
 use crate::base::{files, text};
 use crate::judge::{self, Context, Runner};
 use crate::language::JuryProgram;
-use crate::problem::{GeneratorCommand, GeneratorOutput, Package, Problem};
+use crate::problem::{GeneratorCommand, GeneratorOutput, Package, Problem, WorkingFolder};
 use crate::sandbox::Sandbox;
 
 const KIND: &str = "command";
@@ -28,9 +30,9 @@ pub fn run_commands(cx: &Context, package: &mut Package) -> Result<()> {
     if problem.commands.inputs.is_empty() && problem.commands.solutions.is_empty() {
         return Ok(());
     }
-    let runs = Runs::of(cx, problem)?;
+    let runs = distinct_runs(cx, problem)?;
     let cached = |run: &Run| cx.cache.get(KIND, &run.key).is_some();
-    let missing = Vec::from_iter(runs.distinct.iter().filter(|run| !cached(run)));
+    let missing = Vec::from_iter(runs.iter().filter(|run| !cached(run)));
     run_each(
         cx,
         problem,
@@ -42,9 +44,11 @@ pub fn run_commands(cx: &Context, package: &mut Package) -> Result<()> {
         },
     )?;
     let mut made = HashMap::new();
-    for (path, command) in &problem.commands.inputs {
-        let entry = runs.entry(cx, command)?;
-        made.insert(path.clone(), files_of(command, &entry)?);
+    for run in &runs {
+        let entry = run.entry(cx)?;
+        for &(path, command) in &run.inputs {
+            made.insert(path.clone(), files_of(command, &entry)?);
+        }
     }
 
     let examples = package.output_examples.iter_mut();
@@ -65,8 +69,8 @@ pub fn run_commands(cx: &Context, package: &mut Package) -> Result<()> {
 
 /// Runs every command again, and names those that give other bytes.
 pub fn unrepeatable_commands(cx: &Context, problem: &Problem) -> Result<Vec<String>> {
-    let runs = Runs::of(cx, problem)?;
-    let all = Vec::from_iter(&runs.distinct);
+    let runs = distinct_runs(cx, problem)?;
+    let all = Vec::from_iter(&runs);
     let faults = run_each(
         cx,
         problem,
@@ -75,7 +79,7 @@ pub fn unrepeatable_commands(cx: &Context, problem: &Problem) -> Result<Vec<Stri
         |runner, run| {
             let scratch = cx.cache.temp_dir()?;
             execute(cx, runner, run.command, scratch.path())?;
-            let differs = hash_tree(scratch.path())? != hash_tree(&runs.entry(cx, run.command)?)?;
+            let differs = hash_tree(scratch.path())? != hash_tree(&run.entry(cx)?)?;
             Ok(differs.then(|| differs_between_runs(&run.command.text())))
         },
     )?;
@@ -94,66 +98,90 @@ pub fn printed_nothing(command: &str) -> Diagnostic {
 /// One run of a generator, which may serve several tests.
 struct Run<'a> {
     command: &'a GeneratorCommand,
+    generator: Arc<Generator>,
     key: Key,
+    /// The inputs that it makes, each by its stand-in path and with its own command.
+    inputs: Vec<(&'a PathBuf, &'a GeneratorCommand)>,
 }
 
-struct Runs<'a> {
-    /// A hash of each generator's source, by its path.
-    sources: HashMap<&'a Path, Key>,
-    /// Those of one generator are next to each other.
-    distinct: Vec<Run<'a>>,
-}
-
-impl<'a> Runs<'a> {
-    fn of(cx: &Context, problem: &'a Problem) -> Result<Self> {
-        let mut runs = Self {
-            sources: HashMap::new(),
-            distinct: Vec::new(),
-        };
-        let mut by_key = BTreeMap::new();
-        for command in problem.commands.inputs.values() {
-            let path = &*command.program.path;
-            if !runs.sources.contains_key(path) {
-                runs.sources
-                    .insert(path, source_key(cx, problem, &command.program)?);
-            }
-            let key = runs.key(command);
-            by_key.insert((path, key.to_string()), Run { command, key });
-        }
-        runs.distinct = by_key.into_values().collect();
-        Ok(runs)
-    }
-
-    fn key(&self, command: &GeneratorCommand) -> Key {
-        let writes_files = command.output != GeneratorOutput::Stdout;
-        let call = format!("{:?}", (&command.args, &command.retries, writes_files));
-        let key = self.sources[&*command.program.path].clone().with(call);
-        let key = command.frame.iter().fold(key, Key::with);
-        command
-            .files
-            .iter()
-            .fold(key, |key, (name, bytes)| key.with(name).with(bytes))
-    }
-
-    fn entry(&self, cx: &Context, command: &GeneratorCommand) -> Result<PathBuf> {
-        cx.cache.get(KIND, &self.key(command)).ok_or_else(|| {
+impl Run<'_> {
+    fn entry(&self, cx: &Context) -> Result<PathBuf> {
+        cx.cache.get(KIND, &self.key).ok_or_else(|| {
             Diagnostic::judge("the cache has lost a generated test").fix("run the command again")
         })
     }
 }
 
-fn source_key(cx: &Context, problem: &Problem, program: &JuryProgram) -> Result<Key> {
-    let settings = (&program.language, &program.entry, &problem.constants);
-    let mut key = Key::new()
-        .with(hash_tree(&program.path)?)
-        .with(format!("{settings:?}"));
-    // This adds the headers and modules beside it. A folder that scripts build has none.
-    if let Ok(source) = judge::read_jury_source(cx, problem, program) {
-        for (name, bytes) in source.files() {
-            key = key.with(name).with(bytes);
+/// What all runs of one program share.
+struct Generator {
+    working_folder: Option<WorkingFolder>,
+    /// Covers its source and the files of that folder.
+    key: Key,
+}
+
+impl Generator {
+    fn read(cx: &Context, problem: &Problem, program: &JuryProgram) -> Result<Self> {
+        let settings = (&program.language, &program.entry, &problem.constants);
+        let mut key = Key::new()
+            .with(hash_tree(&program.path)?)
+            .with(format!("{settings:?}"));
+        let mut working_folder = problem.working_folder.clone();
+        // This adds the headers and modules beside it. A folder that scripts build has none.
+        if let Ok(source) = judge::read_jury_source(cx, problem, program) {
+            let mut code = String::new();
+            for (name, bytes) in source.files() {
+                key = key.with(name).with(bytes);
+                code += &String::from_utf8_lossy(bytes);
+            }
+            // So that editing the statement makes tests again only if they may depend on it.
+            working_folder = working_folder.map(|it| it.reachable(|name| code.contains(name)));
         }
+        if let Some(folder) = &working_folder {
+            key = key.with(&folder.name);
+            for (name, path) in &folder.files {
+                key = key.with(name).with(hash_file(path)?);
+            }
+        }
+        Ok(Self {
+            working_folder,
+            key,
+        })
     }
-    Ok(key)
+
+    fn key_of(&self, command: &GeneratorCommand) -> Key {
+        let writes_files = command.output != GeneratorOutput::Stdout;
+        let call = format!("{:?}", (&command.args, &command.retries, writes_files));
+        let key = command
+            .frame
+            .iter()
+            .fold(self.key.clone().with(call), Key::with);
+        let files = command.files.iter();
+        files.fold(key, |key, (name, bytes)| key.with(name).with(bytes))
+    }
+}
+
+/// Those of one generator are next to each other.
+fn distinct_runs<'a>(cx: &Context, problem: &'a Problem) -> Result<Vec<Run<'a>>> {
+    let mut generators = HashMap::new();
+    let mut runs = BTreeMap::new();
+    for (input, command) in &problem.commands.inputs {
+        let path = &command.program.path;
+        let generator = match generators.entry(path) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(new) => {
+                new.insert(Arc::new(Generator::read(cx, problem, &command.program)?))
+            }
+        };
+        let key = generator.key_of(command);
+        let run = runs.entry((path, key.to_string())).or_insert(Run {
+            command,
+            generator: generator.clone(),
+            key,
+            inputs: Vec::new(),
+        });
+        run.inputs.push((input, command));
+    }
+    Ok(runs.into_values().collect())
 }
 
 /// Builds the generators of `runs`, and does `work` on each with a runner of its generator.
@@ -181,10 +209,12 @@ fn run_each<R: Send>(
     in_parallel(cx.jobs, &numbered, set_up, |last, &(generator, run)| {
         let (_, runner) = match last.take() {
             Some(same) if same.0 == generator => last.insert(same),
-            _ => last.insert((
-                generator,
-                Runner::new(cx, &programs[generator], problem.jury_limits)?,
-            )),
+            _ => {
+                let folder = run.generator.working_folder.clone();
+                let runner =
+                    Runner::in_folder(cx, &programs[generator], problem.jury_limits, folder)?;
+                last.insert((generator, runner))
+            }
         };
         work(runner, run).inspect(|_| cx.emit(Event::Step))
     })
@@ -197,8 +227,10 @@ fn execute(
     command: &GeneratorCommand,
     folder: &Path,
 ) -> Result<()> {
+    let given = command.files.iter();
+    let given = Vec::from_iter(given.map(|(name, bytes)| (runner.place_of(name), bytes)));
     let put_files = |sandbox: &mut Sandbox| {
-        let mut files = command.files.iter();
+        let mut files = given.iter();
         files.try_for_each(|(name, bytes)| sandbox.put(name, &mut bytes.as_slice()))
     };
     let mut run = runner.run_with(None, &command.args, &put_files)?;

@@ -5,15 +5,15 @@ use crate::common::Desk;
 
 const GEN: &str = "#ST: 0\n#COPY: statement/example.txt\n\n# ST: 30\n#STNAME: small\n1 # a comment\n2\n\
                    #ST: 70\n#STNAME: large\n#STDEP: small\n--from gen/hundred.txt\n";
-const GENERATOR: &str = "import sys\nopen('testo/bounds.tex')\nprint(open(sys.argv[2]).read() if sys.argv[1] == '--from' else sys.argv[1])\n";
-const VALIDATOR: &str = "import sys\nassert int(open(sys.argv[1]).read()) <= {'1': 50, '2': 2, '3': 100}[sys.argv[2]]\n";
+const GENERATOR: &str = "import os, sys\nopen(f'testo/{os.path.basename(os.getcwd())}.tex')\nprint(open(sys.argv[2]).read() if sys.argv[1] == '--from' else sys.argv[1])\n";
+const VALIDATOR: &str = "import sys\nmost = int(open('testo/task.tex').read())\nassert int(open(sys.argv[1]).read()) <= {'1': 50, '2': 2, '3': most}[sys.argv[2]]\n";
 
 fn generated_task() -> Desk {
     let desk = stored_task(&[], "title: Twice\ntoken_mode: disabled\n");
     desk.write("task/gen/GEN", GEN)
         .write("task/gen/generatore.py", GENERATOR)
         .write("task/gen/hundred.txt", "100")
-        .write("task/testo/bounds.tex", "N < 101")
+        .write("task/testo/task.tex", "100")
         .write("task/gen/valida.py", VALIDATOR)
         .write("task/statement/example.txt", "50\n")
         .write("task/cor/correttore.py", CMS_CHECKER)
@@ -71,6 +71,24 @@ fn cases_gen_names_each_subtasks_generator_and_validator() {
 }
 
 #[test]
+fn a_generator_runs_as_its_first_line_says_on_the_tasks_present_files() {
+    let desk = stored_task(&[], "");
+    let generator =
+        "#!/usr/bin/env pypy3\nimport __pypy__\nprint(open('statement/n.txt').read())\n";
+    desk.write("task/gen/GEN", "1\n")
+        .write("task/gen/generator.py", generator)
+        .write("task/sol/solution.py", printing("2 * n"))
+        .write("six.py", "print(6)\n");
+    for (number, earned) in [("3", "AC 100"), ("4", "WA 0")] {
+        desk.write("task/statement/n.txt", number);
+        assert_eq!(earns(&desk, "task", "six.py"), earned);
+    }
+    std::os::unix::fs::symlink("../../lib/graph.py", desk.path("task/gen/graph.py")).unwrap();
+    desk.cairn(&["show", "task"])
+        .says("gen/graph.py is a link to `../../lib/graph.py`, which is missing");
+}
+
+#[test]
 fn with_no_checker_lines_and_letter_case_count() {
     let desk = stored_task(&[1, 2], "n_input: 2\ntotal_value: 10\n");
     desk.write("task/output/output0.txt", "a b\nc\n");
@@ -100,7 +118,7 @@ fn a_submission_is_compiled_with_its_languages_grader() {
         )
         .write(
             "mine.c",
-            "#include \"twice.h\"\n#ifdef EVAL\nint twice(int n) { return 2 * n; }\n#endif\n",
+            "#include \"twice.h\"\n#ifdef EVAL\nint _end[9999];\nint twice(int n) { return _end[n] = 2 * n; }\n#endif\n",
         )
         .write("mine.py", "def twice(n):\n    return 2 * n % 10\n")
         .write("mine.cpp", "int twice(int n) { return 2 * n; }\n");

@@ -108,12 +108,18 @@ fn two_steps_share_only_their_fifo() {
 #[test]
 fn a_checker_judges_what_the_manager_prints() {
     let desk = task(json!({ "model.py": { "verdict": "model_solution" } }));
-    let problem = json!({
+    let mut problem = json!({
         "name": "twice", "type": "Communication", "time_limit": 2, "memory_limit": 256,
         "has_checker": true, "user_io": "std_io",
     });
     let manager = "import sys\nprint(sys.stdin.read(), file=open(sys.argv[2], 'w'), flush=True)\nprint(open(sys.argv[1]).read())\n";
     desk.write("task/problem.json", problem.to_string())
         .write("task/grader/manager.py", manager);
+    assert_eq!(earns(&desk, "task", "task/solution/close.py"), "AC 50");
+
+    // The scripts of an older TPS ran the checker unasked.
+    problem.as_object_mut().unwrap().remove("has_checker");
+    desk.write("task/problem.json", problem.to_string())
+        .write("task/scripts/internal/problem_data.sh", "HAS_GRADER=true\n");
     assert_eq!(earns(&desk, "task", "task/solution/close.py"), "AC 50");
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::gen_file::{self, DEFAULT, GenFile, TestLine, TestSource};
 use super::task::{Input, Task, TaskTest};
-use super::{cms_scoring, cms_solutions, programs};
+use super::{cms_scoring, cms_solutions, programs, settings};
 use crate::base::cache::Cache;
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::files::{self, Entry};
@@ -13,9 +13,11 @@ use crate::base::hash::hash_file;
 use crate::base::text;
 use crate::language::JuryProgram;
 use crate::problem::findings::Findings;
-use crate::problem::metadata::{check_keys, mebibytes, milliseconds};
+use crate::problem::metadata::{mebibytes, milliseconds};
 use crate::problem::programs::file_name;
-use crate::problem::{Checker, Problem, Protocol, TaskType, Validator, ValidatorKind, Yaml};
+use crate::problem::{
+    Checker, Problem, Protocol, TaskType, Validator, ValidatorKind, WorkingFolder, Yaml,
+};
 
 #[rustfmt::skip]
 const KEYS: &[&str] = &[
@@ -34,6 +36,9 @@ const UNUSED_KEYS: &[&str] = &[
 ];
 /// The folders whose files contestants are given.
 const PUBLIC_FOLDERS: [&str; 3] = ["att", "statement", "testo"];
+/// What generators and validators are not given, so that editing it makes no test again.
+#[rustfmt::skip]
+const NOT_FOR_GENERATORS: &[&str] = &["input", "output", "sol", "bin", "gen/GEN", "gen/cases.gen"];
 
 pub fn read(cache: &Cache, problem: &mut Problem, findings: &Findings) -> Result<Task> {
     let root = &problem.root.clone();
@@ -48,21 +53,12 @@ pub fn read(cache: &Cache, problem: &mut Problem, findings: &Findings) -> Result
         .in_file(yaml.file())
         .cause("its managers/ draw a new input for each attempt, so it has no tests to judge by"));
     }
-    check_keys(&yaml, &[KEYS, UNUSED_KEYS].concat(), findings)?;
-    let unused = Vec::from_iter(
-        UNUSED_KEYS
-            .iter()
-            .copied()
-            .filter(|key| yaml.get(key).is_some()),
-    );
-    if !unused.is_empty() {
-        findings.remark(format!(
-            "task.yaml: no verdict depends on `{}`, so cairn does not use it",
-            unused.join("`, `")
-        ));
-    }
+    settings::check(&yaml, KEYS, UNUSED_KEYS, findings)?;
     read_programs(cache, problem, &yaml, findings)?;
     read_settings(problem, &yaml, findings)?;
+
+    let folder = WorkingFolder::read(root, &problem.id, NOT_FOR_GENERATORS, findings)?;
+    problem.working_folder = Some(folder);
 
     let mut task = Task::default();
     let listed = gen_file::read(root, findings)?;
@@ -180,7 +176,7 @@ fn read_tests(
     let stored = |role: &str, index: usize| {
         Some(root.join(format!("{role}/{role}{index}.txt"))).filter(|path| path.is_file())
     };
-    let stated = yaml.read("n_input", cms_scoring::count)?;
+    let stated = yaml.read("n_input", settings::count)?;
     let found = listed.map_or_else(
         || (0..).map_while(|index| stored("input", index)).count(),
         |file| file.lines.len(),

@@ -2,24 +2,13 @@
 
 use regex::Regex;
 
+use super::settings::points;
 use super::task::{Subtask, Task};
 use crate::base::diagnostic::Result;
 use crate::problem::Yaml;
 use crate::problem::findings::Findings;
-use crate::problem::metadata::within;
 
 const USUAL_TOTAL: f64 = 100.0;
-
-pub fn count(value: &Yaml) -> Result<usize> {
-    value
-        .text()?
-        .parse()
-        .map_err(|_| value.expected("a whole number"))
-}
-
-pub fn points(value: &Yaml) -> Result<f64> {
-    within(value, 0.0..=1e9, "a number of points, 0 or more")
-}
 
 pub fn apply(yaml: &Yaml, task: &mut Task, findings: &Findings) -> Result<()> {
     let total = yaml.get("total_value");

@@ -7,6 +7,7 @@ mod cms_scoring;
 mod cms_solutions;
 mod gen_file;
 mod programs;
+mod settings;
 mod task;
 mod tps;
 mod tps_tests;

@@ -11,6 +11,7 @@ use crate::base::model::MIB;
 use crate::base::text;
 use crate::language::JuryProgram;
 use crate::problem::programs::is_program;
+use crate::problem::samples::Excerpt;
 use crate::problem::{GeneratorCommand, Manager, Problem, TaskType, Yaml};
 
 pub const KIND: &str = "olympiad";
@@ -109,12 +110,14 @@ fn gather(cache: &Cache, parts: &[(String, PathBuf)]) -> Result<PathBuf> {
 /// A generator's command, as if it ran in `folder`: it finds the files there that its arguments name.
 pub fn command(folder: &Path, program: JuryProgram, args: Vec<String>) -> Result<GeneratorCommand> {
     let mut command = GeneratorCommand::new(program.path, args);
-    // Older CMS generators read their bounds from the statement.
-    let statements = files::list(&folder.join("testo")).unwrap_or_default();
-    let statements = statements.iter().filter(|it| it.extension() == "tex");
-    let statements = Vec::from_iter(statements.map(|it| format!("testo/{}", it.name)));
-    let names = command.args.iter().chain(&statements);
-    for name in names.map(|word| word.trim_start_matches("./")) {
+    if asks_for_pypy(&command.program.path) {
+        command.program.language = Some("pypy".into());
+    }
+    for name in command
+        .args
+        .iter()
+        .map(|word| word.trim_start_matches("./"))
+    {
         let is_new = command.files.iter().all(|(known, _)| known != name);
         if is_new && files::stays_inside(name) && folder.join(name).is_file() {
             command
@@ -123,6 +126,13 @@ pub fn command(folder: &Path, program: JuryProgram, args: Vec<String>) -> Result
         }
     }
     Ok(command)
+}
+
+/// These formats start a script by its `#!` line, and CPython may take many times as long.
+fn asks_for_pypy(script: &Path) -> bool {
+    let start = Excerpt::read(script, 100).unwrap_or_default().text;
+    let first = start.lines().next().unwrap_or_default();
+    first.starts_with("#!") && first.contains("pypy3")
 }
 
 /// The file that `name` means from `folder`, if it is there and lies in the task's `root`.

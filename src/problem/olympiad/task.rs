@@ -9,8 +9,8 @@ use crate::language::JuryProgram;
 use crate::problem::data::{Case, ValidatorArgs};
 use crate::problem::findings::{self, Findings};
 use crate::problem::{
-    Aggregation, Expectation, GeneratorCommand, Group, Member, Package, Problem, Rule, Submission,
-    Test, Validator, Version,
+    Aggregation, BuildRules, Expectation, GeneratorCommand, Group, Member, Package, Problem, Rule,
+    Submission, Test, Validator, Version,
 };
 
 /// How CMS compares outputs.
@@ -125,6 +125,8 @@ impl Task {
                 subtask.is_samples = false;
             }
         }
+        let name = problem.task_name.as_deref().unwrap_or(&problem.id);
+        problem.build_rules = BuildRules::of_cms(name, !problem.includes.is_empty());
         if problem.compares() {
             problem.secret_args = WHITE_DIFF.map(String::from).into();
         }

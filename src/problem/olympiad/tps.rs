@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::task::{Claim, Solution, Subtask, Task, ValidatorCall};
-use super::{cms_scoring, programs, tps_tests};
+use super::{programs, settings, tps_tests};
 use crate::base::cache::Cache;
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::model::MIB;
@@ -52,19 +52,7 @@ enum Kind {
 pub fn read(cache: &Cache, problem: &mut Problem, findings: &Findings) -> Result<Task> {
     let root = &problem.root.clone();
     let json = Yaml::load(&root.join("problem.json"))?;
-    check_keys(&json, &[KEYS, UNUSED_KEYS].concat(), findings)?;
-    let unused = Vec::from_iter(
-        UNUSED_KEYS
-            .iter()
-            .copied()
-            .filter(|key| json.get(key).is_some()),
-    );
-    if !unused.is_empty() {
-        findings.remark(format!(
-            "problem.json: cairn does not use `{}`",
-            unused.join("`, `")
-        ));
-    }
+    settings::check(&json, KEYS, UNUSED_KEYS, findings)?;
     let name = file_name(required(&json, "name")?)?;
     problem.name = json.read("title", Yaml::text)?.unwrap_or(&name).into();
     problem.task_name = Some(name);
@@ -118,7 +106,10 @@ fn read_programs(cache: &Cache, problem: &mut Problem, json: &Yaml) -> Result<()
             return Err(missing(&format!("grader/cpp/{stem}.cpp"), "has_grader"));
         }
     }
-    if has("has_checker", kind != Kind::Communication)? {
+    if has(
+        "has_checker",
+        kind != Kind::Communication || scripts_always_check(root),
+    )? {
         let program = programs::find(cache, root, &["checker/checker"])?;
         let program = program.ok_or_else(|| missing("checker/checker.cpp", "has_checker"))?;
         problem.checkers.push(Checker {
@@ -137,6 +128,12 @@ fn read_programs(cache: &Cache, problem: &mut Problem, json: &Yaml) -> Result<()
         Kind::Batch | Kind::Communication => TaskType::Batch,
     };
     Ok(())
+}
+
+/// Before there was `has_checker`, TPS's scripts ran the checker in a task of any type.
+fn scripts_always_check(root: &Path) -> bool {
+    let script = text::read(&root.join("scripts/internal/problem_data.sh"), MIB);
+    script.is_ok_and(|script| !script.contains("has_checker"))
 }
 
 /// Before there was `user_io`, a task got standard streams by an edit to its copy of TPS's run script.
@@ -196,7 +193,7 @@ fn read_subtasks(cache: &Cache, root: &Path, task: &mut Task, findings: &Finding
     let mut indexed = Vec::new();
     for entry in required(&json, "subtasks")?.entries()? {
         check_keys(entry, &["index", "score", "validators"], findings)?;
-        let (name, points) = (entry.key(), cms_scoring::points(required(entry, "score")?)?);
+        let (name, points) = (entry.key(), settings::points(required(entry, "score")?)?);
         let sensitive = calls(json.get("subtask_sensitive_validators"), name)?;
         let subtask = Subtask {
             name: name.into(),
@@ -205,7 +202,7 @@ fn read_subtasks(cache: &Cache, root: &Path, task: &mut Task, findings: &Finding
             validators: [sensitive, calls(entry.get("validators"), name)?].concat(),
             is_samples: name == "samples" && points == 0.0,
         };
-        indexed.push((entry.read("index", cms_scoring::count)?, subtask));
+        indexed.push((entry.read("index", settings::count)?, subtask));
     }
     indexed.sort_by_key(|(index, _)| *index);
     task.subtasks = indexed.into_iter().map(|(_, subtask)| subtask).collect();

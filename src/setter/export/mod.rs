@@ -86,8 +86,12 @@ pub fn export(
     } else {
         Staging::for_folder(out)?
     };
-    if problem.task_name.is_some() && target != Target::Cms {
-        cx.warn("only CMS defines EVAL: see that no grader or solution depends on it");
+    if target != Target::Cms {
+        for name in &problem.build_rules.defines {
+            cx.warn(&format!(
+                "only CMS defines {name}: see that no grader or solution depends on it"
+            ));
+        }
     }
     let (export, checker) = start(cx, package, target, pass_fail, &staging)?;
     match target {
