@@ -82,6 +82,35 @@ fn an_export_in_each_format_verifies_and_scores_as_the_original() {
 }
 
 #[test]
+fn validators_keep_their_own_arguments_and_their_limits() {
+    let desk = Desk::new();
+    let wants = |word| format!("import sys\nsys.exit(42 if sys.argv[1:] == ['{word}'] else 43)\n");
+    desk.write(
+        "p/problem.yaml",
+        "problem_format_version: 2025-09\nlimits:\n  time_limit: 2\n  validation_time: 90\n",
+    )
+    .write(
+        "p/data/secret/test_group.yaml",
+        "input_validator_args: {a: [x], b: [y]}\n",
+    )
+    .write("p/data/secret/1.in", "1\n")
+    .write("p/input_validators/a.py", wants("x"))
+    .write("p/input_validators/b.py", wants("y"))
+    .write("p/submissions/accepted/echo.py", "print(input())\n");
+    desk.cairn(&["export", "p", "--format", "2025-09", "--out", "q"])
+        .exits(0);
+    desk.cairn(&["verify", "q"])
+        .exits(0)
+        .says("1 of 1 pass a and b");
+    assert!(
+        desk.read("q/problem.yaml")
+            .contains("  validation_time: 90\n")
+    );
+    desk.cairn(&["export", "p", "--format", "legacy", "--out", "r"])
+        .says("arguments for `secret` are left out");
+}
+
+#[test]
 fn a_plain_folder_keeps_its_order_and_tolerance_and_what_is_lost_is_refused() {
     let desk = Desk::new();
     desk.test("2", "2\n", "2.01\n")
@@ -128,7 +157,7 @@ const POLYGON: &str = r#"<?xml version="1.0" encoding="utf-8"?>
         <test method="manual" sample="true" group="0" points="0"/>
         <test method="manual" group="1" points="10"/>
         <test method="generated" cmd="make 20" group="1" points="20"/>
-        <test method="generated" cmd="make 300" group="2" points="70"/>
+        <test method="generated" cmd="make 300 7" from-file="7" group="2" points="70"/>
       </tests>
       <groups>
         <group name="0" points-policy="each-test"/>
@@ -161,7 +190,10 @@ fn polygon() -> Desk {
             "in/files/lib.h",
             "#define READ(path, value) fscanf(fopen(path, \"r\"), \"%d\", &value)\n",
         )
-        .write("in/files/make.c", c("puts(argv[1]);"))
+        .write(
+            "in/files/make.c",
+            c("fprintf(argv[2] ? fopen(argv[2], \"w\") : stdout, \"%s\\n\", argv[1]);"),
+        )
         .write(
             "in/files/check.cpp",
             format!(

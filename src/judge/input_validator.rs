@@ -2,7 +2,7 @@
 
 use std::fs::{self, File};
 use std::path::Path;
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 
 use super::build::build_jury;
 use super::context::Context;
@@ -21,7 +21,7 @@ use crate::spec::checktestdata::Script;
 pub struct InputValidator {
     validator: Validator,
     limits: Limits,
-    working_folder: Option<WorkingFolder>,
+    working_folder: Option<Arc<WorkingFolder>>,
     built: Built,
 }
 

@@ -74,7 +74,7 @@ pub struct Runner {
     pub(super) run_lock: Arc<super::run_lock::RunLock>,
     /// Whether the program finds its own files in its working folder, as included data must be found.
     shows_sources: bool,
-    working_folder: Option<WorkingFolder>,
+    working_folder: Option<Arc<WorkingFolder>>,
     input_file: Option<String>,
     output_file: Option<String>,
     any_exit_code: bool,
@@ -96,7 +96,7 @@ impl Runner {
         cx: &Context,
         program: &Program,
         limits: Limits,
-        folder: Option<WorkingFolder>,
+        folder: Option<Arc<WorkingFolder>>,
     ) -> Result<Self> {
         Ok(Self {
             working_folder: folder,

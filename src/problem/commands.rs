@@ -89,3 +89,23 @@ pub enum Claimed {
     /// A regular expression that matches a part of it.
     Pattern(String),
 }
+
+/// Where generators and validators start, if a format runs them in the task's own folder.
+#[derive(Clone, Debug)]
+pub struct WorkingFolder {
+    /// The name of the task's folder, by which a program may find the statement.
+    pub name: String,
+    /// Each by its path from there.
+    pub files: Vec<(String, PathBuf)>,
+}
+
+impl WorkingFolder {
+    /// With only the files that a program can reach if `mentions` says which names it holds.
+    pub fn reachable(&self, mentions: impl Fn(&str) -> bool) -> Self {
+        let mut folder = self.clone();
+        folder
+            .files
+            .retain(|(name, _)| name.split('/').next().is_some_and(&mentions));
+        folder
+    }
+}

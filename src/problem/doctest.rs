@@ -4,15 +4,13 @@
 //! starts with the earlier examples that it depends on.
 
 use std::collections::{BTreeSet, HashSet};
-use std::fs;
 use std::path::Path;
 
-use super::Origin;
 use super::course_rules::Calls;
 use super::package::{self, Package};
+use super::{Origin, cached_files};
 use crate::base::cache::Cache;
-use crate::base::diagnostic::{Diagnostic, IoContext, Result};
-use crate::base::hash::Key;
+use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::model::MIB;
 use crate::base::{files, text};
 use crate::language::lexer::{self, Kind};
@@ -66,20 +64,12 @@ pub fn read(cache: &Cache, path: &Path) -> Result<Package> {
         let error = Diagnostic::input("no example has an expected value").in_file(path);
         return Err(error.fix("write the value on the line under each `>>>` call"));
     }
-    let key = tests
-        .iter()
-        .fold(Key::new(), |key, (name, input, example)| {
-            key.with(name).with(input).with(&example.value)
-        });
-    let root = cache.get_or_fill("doctest", &key, |folder| {
-        for (name, input, example) in &tests {
-            for (extension, text) in [("in", input), ("ans", &example.value)] {
-                let file = folder.join(format!("{name}.{extension}"));
-                fs::write(&file, text).or_judge("write", &file)?;
-            }
-        }
-        Ok::<_, Diagnostic>(())
-    })?;
+    let mut contents = Vec::new();
+    for (name, input, example) in &tests {
+        contents.push((format!("{name}.in"), input));
+        contents.push((format!("{name}.ans"), &example.value));
+    }
+    let root = cached_files::folder_of(cache, "doctest", &contents)?;
     let name = files::name_of(path);
     let id = files::split_extension(&name).0;
     let mut package = package::read(cache, &root, id, Origin::PlainFolder)?;

@@ -3,10 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use super::programs::gives_42;
-use super::{Checker, Problem, Protocol, TestlibArgs};
+use super::{Checker, Problem, Protocol, TestlibArgs, cached_files};
 use crate::base::cache::Cache;
 use crate::base::diagnostic::{Diagnostic, IoContext, Result};
-use crate::base::hash::Key;
 use crate::base::model::MIB;
 use crate::base::{files, text};
 use crate::language::syntax::{Syntax, is_header};
@@ -85,9 +84,7 @@ impl GivenCheckers {
         if self.checker.is_none() || has_answers || !problem.references.is_empty() {
             return Ok(());
         }
-        let write =
-            |folder: &Path| std::fs::write(folder.join("empty.ans"), "").or_judge("write", folder);
-        let folder = cache.get_or_fill("answer", &Key::new().with("for a checker"), write)?;
+        let folder = cached_files::folder_of(cache, "answer", &[("empty.ans", "")])?;
         for test in &mut problem.tests {
             test.answer = Some(folder.join("empty.ans"));
         }

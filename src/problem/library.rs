@@ -3,13 +3,11 @@
 //! A problem's difficulty and tags are its `keywords`, so that its
 //! `problem.yaml` holds nothing that the format does not know.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::{Origin, Problem, Yaml, metadata};
+use super::{Origin, Problem, Yaml, cached_files, metadata};
 use crate::base::cache::Cache;
-use crate::base::diagnostic::{IoContext, Result};
-use crate::base::hash::Key;
+use crate::base::diagnostic::Result;
 use crate::base::{files, text};
 use crate::language::JuryProgram;
 
@@ -103,19 +101,12 @@ pub fn unpack(cache: &Cache, id: &str) -> Result<PathBuf> {
         .iter()
         .find(|problem| problem.id == id)
         .map_or(&[][..], |problem| problem.files);
-    let key = files
-        .iter()
-        .fold(Key::new().with(id), |key, (name, bytes)| {
-            key.with(name).with(bytes)
-        });
-    let folder = cache.get_or_fill("library", &key, |folder| {
-        for (name, bytes) in files {
-            let path = folder.join(id).join(name);
-            fs::create_dir_all(files::parent(&path)).or_judge("write", &path)?;
-            fs::write(&path, bytes).or_judge("write", &path)?;
-        }
-        Ok(())
-    })?;
+    let files = Vec::from_iter(
+        files
+            .iter()
+            .map(|(name, bytes)| (files::join(id, name), bytes)),
+    );
+    let folder = cached_files::folder_of(cache, "library", &files)?;
     Ok(folder.join(id))
 }
 

@@ -4,7 +4,6 @@
 //! `common/`. So the problem is laid out in the cache as an ordinary package, and read from there.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
@@ -12,12 +11,12 @@ use regex::{Captures, Regex};
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
-use super::Origin;
 use super::commands::{Claim, Claimed};
+use super::findings::{Finding, Severity};
 use super::package::{self, Package};
+use super::{Origin, cached_files};
 use crate::base::cache::Cache;
-use crate::base::diagnostic::{Diagnostic, IoContext, Result};
-use crate::base::hash::Key;
+use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::model::MIB;
 use crate::base::{files, text};
 
@@ -50,6 +49,8 @@ struct Info {
 struct Tests {
     name: String,
     number: u32,
+    #[serde(flatten)]
+    others: toml::Table,
 }
 
 #[derive(Default, Deserialize)]
@@ -62,6 +63,8 @@ struct Solution {
     allow_tle: bool,
     /// Whether it is a function for `grader/grader.cpp` to call.
     function: bool,
+    #[serde(flatten)]
+    others: toml::Table,
 }
 
 /// The package's files, by their paths in it.
@@ -88,23 +91,24 @@ pub fn read(cache: &Cache, root: &Path, id: &str) -> Result<Package> {
     }
     add_common_headers(&mut files, root)?;
 
-    let key = files
-        .iter()
-        .fold(Key::new(), |key, (name, bytes)| key.with(name).with(bytes));
-    let folder = cache.get_or_fill("library-checker", &key, |folder| {
-        files.iter().try_for_each(|(name, bytes)| {
-            let path = folder.join(name);
-            fs::create_dir_all(files::parent(&path))
-                .and_then(|()| fs::write(&path, bytes))
-                .or_judge("write", &path)
-        })
-    })?;
+    let folder = cached_files::folder_of(cache, "library-checker", &Vec::from_iter(files))?;
     let mut package = package::read(cache, &folder, id, Origin::Package)?;
     package.problem.commands.claims = claims;
-    for key in info.others.keys().filter(|key| *key != "forum") {
-        package
-            .warnings
-            .push(format!("{INFO}: the unknown key `{key}` is ignored"));
+    let of_tests = info.tests.iter().map(|tests| &tests.others);
+    let of_solutions = info.solutions.iter().map(|solution| &solution.others);
+    let tables = [&info.others]
+        .into_iter()
+        .chain(of_tests)
+        .chain(of_solutions);
+    let mut unknown = BTreeSet::from_iter(tables.flat_map(toml::Table::keys));
+    unknown.retain(|key| *key != "forum");
+    for key in unknown {
+        let message = format!("{INFO}: unknown key `{key}` is ignored");
+        package.warnings.push(message.clone());
+        package.findings.push(Finding {
+            severity: Severity::Warning,
+            message,
+        });
     }
     Ok(package)
 }
@@ -170,7 +174,7 @@ fn add_tests(
     claims: &mut Vec<Claim>,
 ) -> Result<()> {
     let mut groups: BTreeMap<&str, Map<String, Value>> = BTreeMap::new();
-    for Tests { name, number } in &info.tests {
+    for Tests { name, number, .. } in &info.tests {
         if *number > MAX_TESTS {
             return Err(Diagnostic::input(format!(
                 "`{name}` has more than {MAX_TESTS} tests"

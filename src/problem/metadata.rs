@@ -4,8 +4,6 @@ use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 use std::path::Path;
 
-use serde::Serialize;
-
 use super::findings::Findings;
 use super::{Origin, Problem, TaskType, TimingRule, Yaml, statement};
 use crate::base::diagnostic::{Diagnostic, Result};
@@ -50,14 +48,11 @@ const LICENSES: &[&str] = &[
 ];
 const SECONDS: RangeInclusive<f64> = 0.001..=3600.0;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Version {
     /// Also `legacy-icpc`, which is a part of it.
-    #[serde(rename = "legacy")]
     Legacy,
-    #[serde(rename = "2023-07-draft")]
     Draft,
-    #[serde(rename = "2025-09")]
     Current,
     /// CMS's Italian format.
     Cms,

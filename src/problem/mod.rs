@@ -5,6 +5,7 @@
 //! only what can't be judged is refused. No program is run.
 
 mod best_score;
+mod cached_files;
 mod clean_tests;
 mod commands;
 mod course_rules;
@@ -35,11 +36,10 @@ mod submissions;
 mod testlib_args;
 pub mod testlib_group;
 mod unused;
-mod working_folder;
 mod yaml;
 
 pub use self::clean_tests::is_unclean;
-pub use self::commands::{Claim, Claimed, GeneratorCommand, GeneratorOutput};
+pub use self::commands::{Claim, Claimed, GeneratorCommand, GeneratorOutput, WorkingFolder};
 pub use self::course_rules::{Calls, CourseRules};
 pub use self::data::Case;
 pub use self::defaults::empty_problem;
@@ -63,5 +63,4 @@ pub use self::statement::{Statement, StatementFormat, editorial, statement};
 pub use self::stored::content_hash;
 pub use self::submissions::{Bound, Expectation, Overall, Rule, Submission};
 pub use self::testlib_args::TestlibArgs;
-pub use self::working_folder::WorkingFolder;
 pub use self::yaml::Yaml;

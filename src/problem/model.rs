@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
+use std::sync::Arc;
 
-use super::commands::TestCommands;
+use super::commands::{TestCommands, WorkingFolder};
 use super::course_rules::CourseRules;
-use super::working_folder::WorkingFolder;
 use crate::base::diagnostic::Result;
 use crate::base::model::Limits;
 use crate::language::JuryProgram;
@@ -67,7 +67,7 @@ pub struct Problem {
     /// The tests that generators print. A complete problem has their files, so these too stay behind.
     pub commands: TestCommands,
     /// Where generators and validators start, if not in an empty folder. It stays behind with them.
-    pub working_folder: Option<WorkingFolder>,
+    pub working_folder: Option<Arc<WorkingFolder>>,
 }
 
 impl Problem {
@@ -301,6 +301,34 @@ pub struct Group {
 }
 
 impl Group {
+    /// The root above `sample` and `secret`, in which only the second scores. An empty one is left out.
+    pub fn root(sample: Self, secret: Self) -> Self {
+        let groups = [("sample", sample), ("secret", secret)].into_iter();
+        let named = groups.map(|(name, group)| Self {
+            name: name.into(),
+            ..group
+        });
+        Self {
+            members: named
+                .filter(|group| !group.members.is_empty())
+                .map(Member::Group)
+                .collect(),
+            continue_on_reject: true,
+            ignore_sample: true,
+            ..Self::default()
+        }
+    }
+
+    /// The samples among `tests`, worth nothing.
+    pub fn of_samples(tests: &[Test]) -> Self {
+        let samples = (0..tests.len()).filter(|&index| tests[index].sample);
+        Self {
+            members: samples.map(Member::Test).collect(),
+            max_score: Some(0.0),
+            ..Self::default()
+        }
+    }
+
     pub fn subgroups(&self) -> impl Iterator<Item = &Group> {
         self.members.iter().filter_map(|member| match member {
             Member::Group(group) => Some(group),

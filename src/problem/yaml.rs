@@ -58,15 +58,40 @@ impl Yaml {
         let options = serde_saphyr::options! {
             non_finite_float_policy: serde_saphyr::options::NonFiniteFloatPolicy::PassThrough,
         };
+        let (format, fix) = match file.ends_with(".json") {
+            true => (
+                "JSON",
+                "write each key once, with commas between entries and no comments",
+            ),
+            false => (
+                "YAML",
+                "write each key once, as `key: value`; indent with spaces; quote text that holds `:`",
+            ),
+        };
         let parsed = serde_saphyr::from_str_with_options(text, options).map_err(|error| {
-            let line = error.location().map(|at| at.line() as usize).filter(|&line| line > 0);
-            let column = error.location().map(|at| at.column() as usize).filter(|_| line.is_some());
-            let excerpt = line.and_then(|line| text.lines().nth(line - 1)).map(str::to_owned);
-            let cause = error.without_snippet().render_with_formatter(&serde_saphyr::UserMessageFormatter);
-            Diagnostic::input("this is not valid YAML")
-                .at(Place { file: file.to_string(), line, column, excerpt })
+            let line = error
+                .location()
+                .map(|at| at.line() as usize)
+                .filter(|&line| line > 0);
+            let column = error
+                .location()
+                .map(|at| at.column() as usize)
+                .filter(|_| line.is_some());
+            let excerpt = line
+                .and_then(|line| text.lines().nth(line - 1))
+                .map(str::to_owned);
+            let cause = error
+                .without_snippet()
+                .render_with_formatter(&serde_saphyr::UserMessageFormatter);
+            Diagnostic::input(format!("this is not valid {format}"))
+                .at(Place {
+                    file: file.to_string(),
+                    line,
+                    column,
+                    excerpt,
+                })
                 .cause(cause.split(" at line ").next().unwrap_or_default())
-                .fix("write each key once, as `key: value`; indent with spaces; quote text that holds `:`")
+                .fix(fix)
         })?;
         let yaml = Self::from_parsed(parsed, String::new(), text, &file);
         yaml.entries()?;
@@ -365,6 +390,12 @@ mod tests {
                 .brief()
                 .starts_with("a.yaml:2")
         );
+    }
+
+    #[test]
+    fn a_json_files_error_speaks_of_json() {
+        let error = Yaml::parse("{\"a\": 1", Path::new("a.json")).unwrap_err();
+        assert!(error.brief().contains("not valid JSON"));
     }
 
     #[test]

@@ -30,6 +30,28 @@ pub fn run_commands(cx: &Context, package: &mut Package) -> Result<()> {
     if problem.commands.inputs.is_empty() && problem.commands.solutions.is_empty() {
         return Ok(());
     }
+    let made = make_inputs(cx, problem)?;
+    let examples = package.output_examples.iter_mut();
+    for test in (package.problem.tests.iter_mut()).chain(examples.map(|example| &mut example.test))
+    {
+        if let Some((input, answer)) = made.get(&test.input) {
+            test.input.clone_from(input);
+            test.answer = test.answer.take().or(answer.clone());
+        }
+    }
+    for case in package.cases.iter_mut().chain(&mut package.invalid_inputs) {
+        if let Some((input, _)) = made.get(&case.input) {
+            case.input.clone_from(input);
+        }
+    }
+    answer_with_own_solutions(cx, &mut package.problem)
+}
+
+/// Runs the commands that the cache lacks. Gives each one's input, and any answer, by its stand-in path.
+pub fn make_inputs(
+    cx: &Context,
+    problem: &Problem,
+) -> Result<HashMap<PathBuf, (PathBuf, Option<PathBuf>)>> {
     let runs = distinct_runs(cx, problem)?;
     let cached = |run: &Run| cx.cache.get(KIND, &run.key).is_some();
     let missing = Vec::from_iter(runs.iter().filter(|run| !cached(run)));
@@ -50,21 +72,7 @@ pub fn run_commands(cx: &Context, package: &mut Package) -> Result<()> {
             made.insert(path.clone(), files_of(command, &entry)?);
         }
     }
-
-    let examples = package.output_examples.iter_mut();
-    for test in (package.problem.tests.iter_mut()).chain(examples.map(|example| &mut example.test))
-    {
-        if let Some((input, answer)) = made.get(&test.input) {
-            test.input.clone_from(input);
-            test.answer = test.answer.take().or(answer.clone());
-        }
-    }
-    for case in package.cases.iter_mut().chain(&mut package.invalid_inputs) {
-        if let Some((input, _)) = made.get(&case.input) {
-            case.input.clone_from(input);
-        }
-    }
-    answer_with_own_solutions(cx, &mut package.problem)
+    Ok(made)
 }
 
 /// Runs every command again, and names those that give other bytes.
@@ -114,7 +122,7 @@ impl Run<'_> {
 
 /// What all runs of one program share.
 struct Generator {
-    working_folder: Option<WorkingFolder>,
+    working_folder: Option<Arc<WorkingFolder>>,
     /// Covers its source and the files of that folder.
     key: Key,
 }
@@ -134,7 +142,8 @@ impl Generator {
                 code += &String::from_utf8_lossy(bytes);
             }
             // So that editing the statement makes tests again only if they may depend on it.
-            working_folder = working_folder.map(|it| it.reachable(|name| code.contains(name)));
+            working_folder =
+                working_folder.map(|it| it.reachable(|name| code.contains(name)).into());
         }
         if let Some(folder) = &working_folder {
             key = key.with(&folder.name);

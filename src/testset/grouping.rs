@@ -193,31 +193,12 @@ fn subtask_tree(problem: &Problem, spec: &Spec, members: Vec<Vec<usize>>) -> Gro
             })
         });
     let secret = Group {
-        name: SECRET.into(),
         members: subtasks.collect(),
         continue_on_reject: true,
         max_score: Some(spec.subtasks().iter().map(|subtask| subtask.points).sum()),
         ..Group::default()
     };
-    let samples = (0..problem.tests.len())
-        .filter(|&index| problem.tests[index].sample)
-        .map(Member::Test);
-    let sample = Group {
-        name: "sample".into(),
-        members: samples.collect(),
-        max_score: Some(0.0),
-        ..Group::default()
-    };
-    let members = [sample, secret]
-        .into_iter()
-        .filter(|group| !group.members.is_empty())
-        .map(Member::Group);
-    Group {
-        members: members.collect(),
-        continue_on_reject: true,
-        ignore_sample: true,
-        ..Group::default()
-    }
+    Group::root(Group::of_samples(&problem.tests), secret)
 }
 
 /// In a scored problem with no subtasks, the secret tests share the points.

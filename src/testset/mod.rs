@@ -34,7 +34,7 @@ mod substitute;
 mod summary;
 mod unfinished;
 
-pub use self::commands::{run_commands, unrepeatable_commands};
+pub use self::commands::{make_inputs, run_commands, unrepeatable_commands};
 pub use self::complete::check_determinism;
 pub use self::drawing::{Drawing, GeneratorVersion, SetBudget};
 pub use self::lockfile::LOCK_FILE;

@@ -147,7 +147,7 @@ fn generators_yaml_gives_the_names_and_seeds_of_bapctools() {
 fn a_library_checker_problem_opens_and_is_held_to_its_hashes() {
     let desk = Desk::new();
     let info = "title = 'Twice'\ntimelimit = 5.0\n[[tests]]\nname = 'example.in'\nnumber = 1\n\
-        [[tests]]\nname = 'near.cpp'\nnumber = 2\n[[solutions]]\nname = 'wa.cpp'\nexpect = 'WA'\n\
+        [[tests]]\nname = 'near.cpp'\nnumber = 2\n[[solutions]]\nname = 'wa.cpp'\nexpect = 'WA'\nallow_tel = true\n\
         [params]\nN_MAX = 1_000\n";
     let program = |body: &str| {
         format!(
@@ -188,6 +188,7 @@ fn a_library_checker_problem_opens_and_is_held_to_its_hashes() {
     desk.cairn(&["verify", "math/twice", "--trust-ref"])
         .exits(1)
         .says("2 of 2 submissions as expected")
+        .says("unknown key `allow_tel`")
         .says("1 of 2 files match hash.json")
         .says("the answer of secret/near_01 differs from hash.json");
 }

@@ -84,7 +84,7 @@ fn a_generator_runs_as_its_first_line_says_on_the_tasks_present_files() {
         assert_eq!(earns(&desk, "task", "six.py"), earned);
     }
     std::os::unix::fs::symlink("../../lib/graph.py", desk.path("task/gen/graph.py")).unwrap();
-    desk.cairn(&["show", "task"])
+    desk.cairn(&["judge", "task", "six.py"])
         .says("gen/graph.py is a link to `../../lib/graph.py`, which is missing");
 }
 

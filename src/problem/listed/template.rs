@@ -7,6 +7,7 @@ use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::text;
 
 const MAX_STEPS: usize = 1_000_000;
+const ITEMS_PER_STEP: usize = 16;
 const MAX_BYTES: usize = 16 << 20;
 const MAX_ITEMS: usize = 10_000;
 const MAX_NESTING: usize = 32;
@@ -181,9 +182,13 @@ impl<'a> Expansion<'a> {
         }
         match part {
             Part::Text(text) => self.write(line, text),
-            Part::Value(expression) => self.write(line, &self.evaluate(expression)?.text()?),
+            Part::Value(expression) => {
+                let text = self.evaluate(expression)?.text()?;
+                self.write(line, &text);
+            }
             Part::Assign(name, expression) => {
-                self.variables.insert(name, self.evaluate(expression)?);
+                let value = self.evaluate(expression)?;
+                self.variables.insert(name, value);
             }
             Part::List(expression, name, body) => {
                 let Value::List(items) = self.evaluate(expression)? else {
@@ -223,11 +228,12 @@ impl<'a> Expansion<'a> {
         self.is_in_line = !text.ends_with('\n');
     }
 
-    fn evaluate(&self, expression: &str) -> Result<Value> {
+    fn evaluate(&mut self, expression: &str) -> Result<Value> {
         let mut reader = Expression {
             rest: expression,
             variables: &self.variables,
             depth: 0,
+            steps: &mut self.steps,
         };
         let value = reader.binary(0)?;
         match reader.rest.trim() {
@@ -251,6 +257,7 @@ struct Expression<'a> {
     rest: &'a str,
     variables: &'a HashMap<&'a str, Value>,
     depth: usize,
+    steps: &'a mut usize,
 }
 
 impl Expression<'_> {
@@ -281,8 +288,18 @@ impl Expression<'_> {
         let mut left = self.binary(level + 1)?;
         while let Some(operator) = operators.iter().find(|operator| self.eat(operator)) {
             left = apply(left, operator, self.binary(level + 1)?)?;
+            self.count(&left)?;
         }
         Ok(left)
+    }
+
+    /// A long list takes as long to make or copy as many steps do.
+    fn count(&mut self, value: &Value) -> Result<()> {
+        *self.steps += weight(value) / ITEMS_PER_STEP;
+        if *self.steps > MAX_STEPS {
+            return Err(too_long());
+        }
+        Ok(())
     }
 
     fn operand(&mut self) -> Result<Value> {
@@ -291,6 +308,7 @@ impl Expression<'_> {
             return Err(too_deep());
         }
         let mut value = self.primary()?;
+        self.count(&value)?;
         while self.eat("[") {
             value = apply(value, "[]", self.binary(0)?)?;
             self.expect("]")?;
@@ -452,6 +470,10 @@ mod tests {
             ("${1.5}", "can't read"),
             (doubling, "too long"),
             (nested, "too long"),
+            (
+                "<#list 1..9999 as i><#assign a = 1..9999></#list>",
+                "too long",
+            ),
             (&format!("${{{}}}", "(".repeat(9999)), "nests"),
         ] {
             let error = expand(source).unwrap_err().brief();

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::gen_file::{self, DEFAULT, GenFile, TestLine, TestSource};
 use super::task::{Input, Task, TaskTest};
-use super::{cms_scoring, cms_solutions, programs, settings};
+use super::{cms_scoring, cms_solutions, programs, settings, working_folder};
 use crate::base::cache::Cache;
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::files::{self, Entry};
@@ -15,9 +15,7 @@ use crate::language::JuryProgram;
 use crate::problem::findings::Findings;
 use crate::problem::metadata::{mebibytes, milliseconds};
 use crate::problem::programs::file_name;
-use crate::problem::{
-    Checker, Problem, Protocol, TaskType, Validator, ValidatorKind, WorkingFolder, Yaml,
-};
+use crate::problem::{Checker, Problem, Protocol, TaskType, Validator, ValidatorKind, Yaml};
 
 #[rustfmt::skip]
 const KEYS: &[&str] = &[
@@ -36,9 +34,6 @@ const UNUSED_KEYS: &[&str] = &[
 ];
 /// The folders whose files contestants are given.
 const PUBLIC_FOLDERS: [&str; 3] = ["att", "statement", "testo"];
-/// What generators and validators are not given, so that editing it makes no test again.
-#[rustfmt::skip]
-const NOT_FOR_GENERATORS: &[&str] = &["input", "output", "sol", "bin", "gen/GEN", "gen/cases.gen"];
 
 pub fn read(cache: &Cache, problem: &mut Problem, findings: &Findings) -> Result<Task> {
     let root = &problem.root.clone();
@@ -57,8 +52,7 @@ pub fn read(cache: &Cache, problem: &mut Problem, findings: &Findings) -> Result
     read_programs(cache, problem, &yaml, findings)?;
     read_settings(problem, &yaml, findings)?;
 
-    let folder = WorkingFolder::read(root, &problem.id, NOT_FOR_GENERATORS, findings)?;
-    problem.working_folder = Some(folder);
+    problem.working_folder = Some(working_folder::read(root, &problem.id, findings)?.into());
 
     let mut task = Task::default();
     let listed = gen_file::read(root, findings)?;

@@ -11,6 +11,7 @@ mod settings;
 mod task;
 mod tps;
 mod tps_tests;
+mod working_folder;
 
 use std::path::Path;
 

@@ -154,7 +154,7 @@ impl Task {
                 ..Test::default()
             });
         }
-        problem.tree = self.tree(problem.compares());
+        problem.tree = self.tree(&problem.tests, problem.compares());
         let references = self
             .solutions
             .iter()
@@ -221,7 +221,7 @@ impl Task {
         }
     }
 
-    fn tree(&self, is_all_or_nothing: bool) -> Group {
+    fn tree(&self, tests: &[Test], is_all_or_nothing: bool) -> Group {
         let group = |subtask: &Subtask| Group {
             name: subtask.group_name(),
             members: subtask.tests.iter().copied().map(Member::Test).collect(),
@@ -238,11 +238,9 @@ impl Task {
             .subtasks
             .iter()
             .filter(|it| !it.is_samples && !it.tests.is_empty());
-        let all = 0..self.tests.len();
         let secret = Group {
-            name: "secret".into(),
             members: match self.subtasks[..] {
-                [] => all.clone().map(Member::Test).collect(),
+                [] => (0..tests.len()).map(Member::Test).collect(),
                 _ => scoring.map(group).map(Member::Group).collect(),
             },
             continue_on_reject: true,
@@ -250,24 +248,7 @@ impl Task {
             max_score: Some(self.total()),
             ..Group::default()
         };
-        let sample = Group {
-            name: "sample".into(),
-            members: all
-                .filter(|&index| self.tests[index].sample)
-                .map(Member::Test)
-                .collect(),
-            max_score: Some(0.0),
-            ..Group::default()
-        };
-        let groups = [sample, secret]
-            .into_iter()
-            .filter(|it| !it.members.is_empty());
-        Group {
-            members: groups.map(Member::Group).collect(),
-            continue_on_reject: true,
-            ignore_sample: true,
-            ..Group::default()
-        }
+        Group::root(Group::of_samples(tests), secret)
     }
 
     /// Each test once for every subtask that it counts in, since each has its own validators.

@@ -54,7 +54,8 @@ pub fn read(cache: &Cache, problem: &mut Problem, findings: &Findings) -> Result
     let json = Yaml::load(&root.join("problem.json"))?;
     settings::check(&json, KEYS, UNUSED_KEYS, findings)?;
     let name = file_name(required(&json, "name")?)?;
-    problem.name = json.read("title", Yaml::text)?.unwrap_or(&name).into();
+    let title = json.read("title", Yaml::text)?.filter(|it| !it.is_empty());
+    problem.name = title.unwrap_or(&name).into();
     problem.task_name = Some(name);
     problem.limits.cpu_ms = milliseconds(required(&json, "time_limit")?)?;
     problem.limits.memory_bytes = mebibytes(required(&json, "memory_limit")?)?;

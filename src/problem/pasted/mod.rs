@@ -11,11 +11,10 @@ use std::path::{Path, PathBuf};
 
 pub use self::page::{Example, Page};
 use super::findings::Findings;
-use super::{Problem, Test};
+use super::{Problem, Test, cached_files};
 use crate::base::cache::Cache;
-use crate::base::diagnostic::{Diagnostic, IoContext, Result};
+use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::files;
-use crate::base::hash::Key;
 use crate::language::function_style::Outline;
 
 const FILE_NAMES: [&str; 3] = ["examples.txt", "example.txt", "examples.md"];
@@ -48,10 +47,7 @@ pub(super) fn folder_for(cache: &Cache, path: &Path) -> Result<Option<PathBuf>> 
     if page.examples.is_empty() {
         return Ok(None);
     }
-    let write =
-        |folder: &Path| fs::write(folder.join(FILE_NAMES[0]), &page.text).or_judge("write", folder);
-    let key = Key::new().with(&page.text);
-    cache.get_or_fill("page", &key, write).map(Some)
+    cached_files::folder_of(cache, "page", &[(FILE_NAMES[0], page.text)]).map(Some)
 }
 
 /// Gives `problem` the examples in the file at `path` as its tests.
@@ -87,14 +83,7 @@ pub(super) fn add_tests(
         let answer = example.answer.as_ref();
         contents.extend(answer.map(|value| (name(index) + ".ans", format!("{value}\n"))));
     }
-    let key = (contents.iter()).fold(Key::new(), |key, (file, text)| key.with(file).with(text));
-    let folder = cache.get_or_fill("examples", &key, |folder: &Path| {
-        let write = |(file, text): &(String, String)| fs::write(folder.join(file), text);
-        contents
-            .iter()
-            .try_for_each(write)
-            .or_judge("write", folder)
-    })?;
+    let folder = cached_files::folder_of(cache, "examples", &contents)?;
     for (index, example) in page.examples.iter().enumerate() {
         let answer = folder.join(name(index) + ".ans");
         problem.tests.push(Test {

@@ -1,10 +1,12 @@
 //! Writes `data/`: every test, in the problem's order, under names that the format allows.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
+
+use serde_json::json;
 
 use super::context::{Export, Target};
 use super::member_names::member_names;
-use super::scoring;
+use super::{programs, scoring};
 use crate::base::diagnostic::Result;
 use crate::judge::compare::Rules;
 use crate::problem::{Group, Member, Test};
@@ -142,11 +144,26 @@ impl Writer<'_> {
         if self.export.problem.scored && !self.export.scored {
             return String::new();
         }
-        let (Some(case), Some(validator)) = (in_group, package.validators.first()) else {
+        let Some(case) = in_group else {
             return String::new();
         };
-        let mut words = case.validator_args.of(&validator.name);
-        words.truncate(words.len().saturating_sub(test.args.len()));
+        let mut by_name = BTreeMap::new();
+        for validator in &package.validators {
+            let mut words = case.validator_args.of(&validator.name);
+            words.truncate(words.len().saturating_sub(test.args.len()));
+            by_name.insert(programs::validator_folder(validator), words);
+        }
+        let words = by_name.values().next().cloned().unwrap_or_default();
+        if by_name.values().any(|own| *own != words) {
+            if self.export.is_current() {
+                return format!("input_validator_args: {}\n", json!(by_name));
+            }
+            self.export.cx.warn(&format!(
+                "the validators' arguments for `{}` are left out: this format gives all the same",
+                group.name
+            ));
+            return String::new();
+        }
         if self.export.is_current() || words.is_empty() {
             list("input_validator_args", &words)
         } else {

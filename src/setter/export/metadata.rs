@@ -6,8 +6,7 @@ use super::context::{Export, Target};
 use super::data::shared_checker_args;
 use crate::base::diagnostic::Result;
 use crate::base::model::MIB;
-use crate::problem::TaskType;
-use crate::problem::{Version, Yaml};
+use crate::problem::{TaskType, Version, Yaml};
 use crate::setter::package_text::{list, quoted, seconds, uuid};
 
 pub fn write(export: &Export) -> Result<()> {
@@ -30,6 +29,7 @@ pub fn write(export: &Export) -> Result<()> {
     );
     lines += &credits(export, &old);
     lines += &limits(export);
+    lines += &limits_of_tools(&old)?;
     export.staging.write("problem.yaml", lines)?;
 
     // The legacy format has no key for the time limit; DOMjudge and cairn read this file.
@@ -144,6 +144,22 @@ fn credits(export: &Export, old: &Yaml) -> String {
         Some(keywords) => lines + &format!("keywords: {}\n", quoted(&keywords.join(" "))),
         None => lines,
     }
+}
+
+/// A checker that needs longer than usual would fail without them.
+fn limits_of_tools(old: &Yaml) -> Result<String> {
+    let mut lines = String::new();
+    for key in [
+        "compilation_time",
+        "compilation_memory",
+        "validation_time",
+        "validation_memory",
+    ] {
+        if let Some(value) = old.get("limits").and_then(|limits| limits.get(key)) {
+            _ = writeln!(lines, "  {key}: {}", value.number()?.ceil());
+        }
+    }
+    Ok(lines)
 }
 
 fn limits(export: &Export) -> String {

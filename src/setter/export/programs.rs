@@ -5,10 +5,10 @@
 
 use super::context::Export;
 use crate::base::diagnostic::Result;
+use crate::base::files;
 use crate::base::text::shell_quote;
 use crate::language::JuryProgram;
-use crate::problem::SPEC_VALIDATOR;
-use crate::problem::{Checker, Protocol, ValidatorKind};
+use crate::problem::{Checker, Protocol, SPEC_VALIDATOR, Validator, ValidatorKind};
 use crate::setter::package_text::safe_name;
 use crate::spec::Spec;
 
@@ -56,9 +56,7 @@ fn input_validators(export: &Export) -> Result<()> {
     }
     for validator in &export.package.validators {
         let name = format!("input_validators/{}", safe_name(&validator.name));
-        let folder = name
-            .rsplit_once('.')
-            .map_or(name.as_str(), |(stem, _)| stem);
+        let folder = &format!("input_validators/{}", validator_folder(validator));
         match validator.kind {
             ValidatorKind::Cms => {}
             ValidatorKind::Checktestdata | ValidatorKind::Viva => {
@@ -75,6 +73,11 @@ fn input_validators(export: &Export) -> Result<()> {
         }
     }
     Ok(())
+}
+
+/// The name of the folder that holds an exported validator, by which settings know it.
+pub fn validator_folder(validator: &Validator) -> String {
+    files::split_extension(&safe_name(&validator.name)).0.into()
 }
 
 fn output_validators(export: &Export) -> Result<()> {

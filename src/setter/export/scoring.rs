@@ -72,7 +72,6 @@ pub fn arrange(export: &Export) -> Result<Group> {
             .map(Member::Test)
     };
     let sample = Group {
-        name: "sample".into(),
         members: tests(true).collect(),
         ..Group::default()
     };
@@ -90,23 +89,7 @@ pub fn arrange(export: &Export) -> Result<Group> {
                 ..Group::default()
             }
         };
-        let groups = [
-            sample,
-            Group {
-                name: "secret".into(),
-                ..secret
-            },
-        ];
-        let members = groups
-            .into_iter()
-            .filter(|group| !group.members.is_empty())
-            .map(Member::Group);
-        Group {
-            members: members.collect(),
-            continue_on_reject: true,
-            ignore_sample: true,
-            ..Group::default()
-        }
+        Group::root(sample, secret)
     };
     if export.scored {
         let whole = root.clone();

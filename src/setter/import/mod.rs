@@ -2,8 +2,6 @@
 
 mod companion;
 mod polygon;
-mod polygon_unused;
-mod polygon_xml;
 
 use std::path::{Path, PathBuf};
 

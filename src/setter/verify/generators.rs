@@ -1,5 +1,9 @@
 //! Checks generated tests: they come out the same again, and hold what the package says.
 
+use std::fs::{self, File};
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
 use regex::bytes::RegexBuilder;
 use sha2::{Digest, Sha256};
 
@@ -51,7 +55,7 @@ pub fn check(cx: &Context, package: &Package, overrides: &Overrides) -> Result<O
 
 /// Notes in `check` a claim that does not hold.
 fn check_claim(package: &Package, claim: &Claim, check: &mut Check) -> Result<bool> {
-    let Some(bytes) = claimed_file(package, claim)? else {
+    let Some(path) = claimed_file(package, claim) else {
         return Ok(false);
     };
     let side = if claim.is_of_answer {
@@ -61,11 +65,12 @@ fn check_claim(package: &Package, claim: &Claim, check: &mut Check) -> Result<bo
     };
     let file = format!("the {side} of {}", claim.test);
     match &claim.content {
-        Claimed::Sha256(hash) if format!("{:x}", Sha256::digest(&bytes)) == *hash => {
+        Claimed::Sha256(hash) if sha256(path)? == *hash => {
             return Ok(true);
         }
         Claimed::Sha256(_) => check.note(Severity::Fault, format!("{file} differs from hash.json")),
         Claimed::Pattern(pattern) => {
+            let bytes = fs::read(path).or_input("read", path)?;
             let mut builder = RegexBuilder::new(pattern);
             match builder.multi_line(true).dot_matches_new_line(true).build() {
                 Ok(regex) if regex.is_match(&bytes) => return Ok(true),
@@ -81,7 +86,7 @@ fn check_claim(package: &Package, claim: &Claim, check: &mut Check) -> Result<bo
 }
 
 /// `None` for a file that is no test's, such as an invalid input.
-fn claimed_file(package: &Package, claim: &Claim) -> Result<Option<Vec<u8>>> {
+fn claimed_file<'a>(package: &'a Package, claim: &Claim) -> Option<&'a PathBuf> {
     let case = package.cases.iter().find(|case| case.name == claim.test);
     let test = case.and_then(|case| {
         package
@@ -90,10 +95,18 @@ fn claimed_file(package: &Package, claim: &Claim) -> Result<Option<Vec<u8>>> {
             .iter()
             .find(|test| test.name == case.test)
     });
-    let path = match claim.is_of_answer {
+    match claim.is_of_answer {
         true => test.and_then(|test| test.answer.as_ref()),
         false => test.map(|test| &test.input),
-    };
-    path.map(|path| std::fs::read(path).or_input("read", path))
-        .transpose()
+    }
+}
+
+fn sha256(path: &Path) -> Result<String> {
+    let mut hasher = Sha256::new();
+    let mut file = File::open(path).or_input("read", path)?;
+    let mut chunk = vec![0; 1 << 16];
+    while let length @ 1.. = file.read(&mut chunk).or_input("read", path)? {
+        hasher.update(&chunk[..length]);
+    }
+    Ok(format!("{:x}", hasher.finalize()))
 }
