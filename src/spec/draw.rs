@@ -95,12 +95,7 @@ pub fn draw_within(
 
 /// Whether the largest input is seen at once to hold too many values.
 pub fn is_too_large(grammar: &Arc<Grammar>, rng: &mut Rng) -> bool {
-    let request = DrawRequest {
-        subtask: None,
-        size: Size::Largest,
-        shape: Shape::Random,
-        max_value: None,
-    };
+    let request = DrawRequest::random(Size::Largest);
     let plan = Plan {
         request: Some(&request),
         ..Plan::default()

@@ -67,7 +67,7 @@ impl Spec {
             .collect()
     }
 
-    /// The shapes that differ for this spec, [`Shape::RANDOM`] first.
+    /// The shapes that differ for this spec, [`Shape::Random`] first.
     pub fn shapes(&self) -> Vec<Shape> {
         shape::suited(&self.0)
     }

@@ -20,3 +20,15 @@ pub struct DrawRequest {
     /// Keeps values that are not sizes within this of zero, or of their nearest bound.
     pub max_value: Option<u64>,
 }
+
+impl DrawRequest {
+    /// Random values of any magnitude, in no particular subtask.
+    pub fn random(size: Size) -> Self {
+        Self {
+            subtask: None,
+            size,
+            shape: Shape::Random,
+            max_value: None,
+        }
+    }
+}

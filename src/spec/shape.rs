@@ -61,8 +61,6 @@ pub enum Shape {
 }
 
 impl Shape {
-    pub const RANDOM: Self = Self::Random;
-
     /// Short, and safe in a file name.
     pub fn name(self) -> &'static str {
         match self {

@@ -1,39 +1,17 @@
 //! Reads a constraint that is a chain of comparisons, such as `1 <= k, nums[i] <= 5 * 10^4`.
+//!
+//! Its names are a program's. Each becomes a key with its indices left empty, but for a number at
+//! the end: `grid[].length`, `edges[][2]`.
+
+use crate::spec::draft::formula::{Formula, Name, Relation};
+use crate::spec::draft::notation::LostPower;
 
 const MAX_CHARACTERS: usize = 200;
 
-#[derive(Clone, Debug, PartialEq)]
-pub enum Term {
-    Number(i128),
-    /// A name with its indices left empty, but for a number at the end: `grid[].length`, `edges[][2]`.
-    Subject(String),
-    Operation(Box<Term>, char, Box<Term>),
-    Call(String, Vec<Term>),
-}
-
-impl Term {
-    pub fn subjects(&self) -> Vec<&str> {
-        match self {
-            Self::Number(_) => Vec::new(),
-            Self::Subject(key) => vec![key],
-            Self::Operation(left, _, right) => [left.subjects(), right.subjects()].concat(),
-            Self::Call(_, terms) => terms.iter().flat_map(Self::subjects).collect(),
-        }
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Sign {
-    Less,
-    AtMost,
-    Equal,
-    Unequal,
-}
-
 /// Lists of terms with a sign between each two, written in rising order.
 pub struct Chain {
-    pub links: Vec<Vec<Term>>,
-    pub signs: Vec<Sign>,
+    pub links: Vec<Vec<Formula>>,
+    pub signs: Vec<Relation>,
 }
 
 /// How a page's numbers are read.
@@ -47,23 +25,25 @@ impl Notation {
     pub fn chain(self, line: &str) -> Option<Chain> {
         let mut parser = self.parser(line)?;
         let (mut links, mut signs) = (vec![parser.list()?], Vec::new());
-        let mut directions = Vec::new();
+        let mut reversals = Vec::new();
         while !parser.rest.trim().is_empty() {
-            let (sign, rises) = parser.sign()?;
+            let (sign, is_reversed) = parser.sign()?;
             signs.push(sign);
-            directions.extend(rises);
+            if matches!(sign, Relation::AtMost | Relation::Less) {
+                reversals.push(is_reversed);
+            }
             links.push(parser.list()?);
         }
-        if directions.contains(&false) {
+        if reversals.contains(&true) {
             links.reverse();
             signs.reverse();
         }
-        directions.dedup();
-        (!signs.is_empty() && directions.len() <= 1).then_some(Chain { links, signs })
+        reversals.dedup();
+        (!signs.is_empty() && reversals.len() <= 1).then_some(Chain { links, signs })
     }
 
     /// Terms with commas between them.
-    pub fn terms(self, text: &str) -> Option<Vec<Term>> {
+    pub fn terms(self, text: &str) -> Option<Vec<Formula>> {
         let mut parser = self.parser(text)?;
         parser.list().filter(|_| parser.rest.trim().is_empty())
     }
@@ -77,19 +57,8 @@ impl Notation {
     }
 
     /// The power that a number was before copying, if it was one.
-    pub fn restored(self, digits: &str) -> Option<i128> {
-        let exponent = |base: &str| digits.strip_prefix(base)?.parse::<u32>().ok();
-        match (exponent("10"), exponent("2")) {
-            _ if !self.lost_superscripts
-                || digits.starts_with("100")
-                || digits.starts_with("20") =>
-            {
-                None
-            }
-            (Some(power @ 2..=18), _) => Some(10i128.pow(power)),
-            (_, Some(power @ (30..=32 | 53 | 63))) => Some(2i128.pow(power)),
-            _ => None,
-        }
+    pub fn lost_power(self, digits: &str) -> Option<LostPower> {
+        LostPower::of(digits).filter(|_| self.lost_superscripts)
     }
 }
 
@@ -113,22 +82,12 @@ impl<'a> Parser<'a> {
         word
     }
 
-    /// With whether it rises, if it has a direction.
-    fn sign(&mut self) -> Option<(Sign, Option<bool>)> {
-        const SIGNS: [(&str, Sign, Option<bool>); 7] = [
-            ("<=", Sign::AtMost, Some(true)),
-            (">=", Sign::AtMost, Some(false)),
-            ("<", Sign::Less, Some(true)),
-            (">", Sign::Less, Some(false)),
-            ("==", Sign::Equal, None),
-            ("=", Sign::Equal, None),
-            ("!=", Sign::Unequal, None),
-        ];
-        let (_, sign, rises) = SIGNS.into_iter().find(|(mark, ..)| self.take(mark))?;
-        Some((sign, rises))
+    fn sign(&mut self) -> Option<(Relation, bool)> {
+        let mut marks = ["<=", ">=", "==", "!=", "<", ">", "="].into_iter();
+        Relation::of(marks.find(|mark| self.take(mark))?)
     }
 
-    fn list(&mut self) -> Option<Vec<Term>> {
+    fn list(&mut self) -> Option<Vec<Formula>> {
         let mut terms = vec![self.operations(0)?];
         while self.take(",") {
             terms.push(self.operations(0)?);
@@ -136,12 +95,12 @@ impl<'a> Parser<'a> {
         Some(terms)
     }
 
-    fn operations(&mut self, level: usize) -> Option<Term> {
+    fn operations(&mut self, level: usize) -> Option<Formula> {
         let Some(operators) = ["+-", "*/", "^"].get(level) else {
             return self.atom();
         };
         let mut term = match level == 0 && self.take("-") {
-            true => operation(Term::Number(0), '-', self.operations(1)?)?,
+            true => operation(Formula::Whole(0), '-', self.operations(1)?)?,
             false => self.operations(level + 1)?,
         };
         while let Some(operator) = operators.chars().find(|it| self.take(&it.to_string())) {
@@ -150,7 +109,7 @@ impl<'a> Parser<'a> {
         Some(term)
     }
 
-    fn atom(&mut self) -> Option<Term> {
+    fn atom(&mut self) -> Option<Formula> {
         if self.take("(") {
             return self.operations(0).filter(|_| self.take(")"));
         }
@@ -162,15 +121,18 @@ impl<'a> Parser<'a> {
                 .parse::<i128>()
                 .ok()?
                 .checked_mul(10i128.checked_pow(zeros.parse().ok()?)?);
-            return self.notation.restored(word).or(written).map(Term::Number);
+            let restored = self.notation.lost_power(word).map(LostPower::value);
+            return restored.or(written).map(Formula::Whole);
         }
-        if ["min", "max"].contains(&word) && self.take("(") {
+        if let Some(function) = ["min", "max"].into_iter().find(|it| *it == word)
+            && self.take("(")
+        {
             let terms = self
                 .list()
                 .filter(|terms| terms.len() == 2 && self.take(")"))?;
-            return Some(Term::Call(word.into(), terms));
+            return Some(Formula::Call(function, terms));
         }
-        self.subject(word).map(Term::Subject)
+        Some(Formula::Name(Name::plain(&self.subject(word)?)))
     }
 
     fn subject(&mut self, name: &str) -> Option<String> {
@@ -202,17 +164,8 @@ impl<'a> Parser<'a> {
     }
 }
 
-/// Numbers are worked out at once.
-fn operation(left: Term, operator: char, right: Term) -> Option<Term> {
-    let (&Term::Number(a), &Term::Number(b)) = (&left, &right) else {
-        return Some(Term::Operation(left.into(), operator, right.into()));
-    };
-    let value = match operator {
-        '+' => a.checked_add(b),
-        '-' => a.checked_sub(b),
-        '*' => a.checked_mul(b),
-        '/' => a.checked_div(b),
-        _ => a.checked_pow(b.try_into().ok()?),
-    };
-    value.map(Term::Number)
+/// `None` for numbers that can't be worked out.
+fn operation(left: Formula, operator: char, right: Formula) -> Option<Formula> {
+    let formula = Formula::binary(operator, left, right);
+    (formula.constant().is_some() || !formula.names().is_empty()).then_some(formula)
 }

@@ -1,5 +1,7 @@
 //! Drafts a spec from a page's constraints, and tries it before it is handed out.
 
+use std::collections::BTreeSet;
+
 use super::constraint::Notation;
 use super::interface::Interface;
 use super::plan::Plan;
@@ -7,13 +9,13 @@ use super::{sentences, write};
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::rng::Rng;
 use crate::base::text;
+use crate::spec::draft::notation::{self, LostPower};
+use crate::spec::draft::spec_text::comment;
 use crate::spec::parsed::Spec;
 use crate::spec::request::{DrawRequest, Size};
-use crate::spec::shape::Shape;
 
 const MAX_CONSTRAINTS: usize = 40;
 const MAX_PAGE_CHARACTERS: usize = 1 << 16;
-const SUPERSCRIPTS: &str = "⁰¹²³⁴⁵⁶⁷⁸⁹";
 const TRIAL_SIZES: [Size; 4] = [
     Size::Smallest,
     Size::About(4),
@@ -24,12 +26,14 @@ const TRIAL_SIZES: [Size; 4] = [
 /// The text of a spec. Each guess is a comment, and so is each constraint that it does not hold.
 pub fn draft(interface: &Interface, page: &str) -> Result<String> {
     let page = tidied(page);
-    let lines = constraints(&page);
+    let mut lines = constraints(&page);
+    let surplus = lines.len().saturating_sub(MAX_CONSTRAINTS);
+    lines.truncate(MAX_CONSTRAINTS);
     let drafter = Drafter {
         interface,
         page: &text::shorten(&page, MAX_PAGE_CHARACTERS),
         notation: Notation {
-            lost_superscripts: !lines.iter().any(|line| line.contains('^')),
+            lost_superscripts: !lines.iter().any(|line| notation::has_powers(line)),
         },
     };
     let mut used = lines.clone();
@@ -42,22 +46,27 @@ pub fn draft(interface: &Interface, page: &str) -> Result<String> {
             .fix("give one with --input, or a generator with --gen")
     })?;
 
-    let mut numbers = lines
+    let words = lines
         .iter()
         .flat_map(|line| line.split(|it: char| !it.is_alphanumeric()));
-    if numbers.any(|word| drafter.notation.restored(word).is_some()) {
-        spec.insert_str(
-            0,
-            "# guess: copying lost the superscripts, so 105 is read as 10^5\n",
-        );
-    }
+    let powers = words.filter_map(|word| drafter.notation.lost_power(word));
+    let guesses: BTreeSet<_> = powers.map(LostPower::guess).collect();
+    spec.insert_str(
+        0,
+        &String::from_iter(guesses.iter().map(|it| comment("guess", it))),
+    );
     for line in lines.iter().filter(|line| !understood.contains(line)) {
         let why = match used.contains(line) {
             true => "not understood",
             false => "not used, since no input could be drawn with it",
         };
-        let line = text::shorten(&line.replace(char::is_control, " "), 300);
-        spec += &format!("# {why}: {line}\n");
+        spec += &comment(why, line);
+    }
+    if surplus > 0 {
+        spec += &comment(
+            "not read",
+            &format!("the last {}", text::count(surplus, "line")),
+        );
     }
     if ["binary search tree", "BST"]
         .iter()
@@ -115,12 +124,7 @@ impl Drafter<'_> {
         }
         let spec = Spec::parse(&text, "the draft")?;
         for size in TRIAL_SIZES {
-            let request = DrawRequest {
-                subtask: None,
-                size,
-                shape: Shape::RANDOM,
-                max_value: None,
-            };
+            let request = DrawRequest::random(size);
             let drawn = spec.draw(&request, &mut Rng::new(0, "draft of calls"))?;
             if size != Size::Largest {
                 self.interface.to_json(&drawn.to_bytes())?;
@@ -155,37 +159,19 @@ fn names_columns(line: &str) -> bool {
 
 /// Without Markdown's marks, and with signs and powers in ASCII.
 fn tidied(page: &str) -> String {
-    let mut plain = String::new();
-    let mut is_raised = false;
-    for each in page
+    let plain = page
         .replace("**", "")
         .replace("<sup>", "^")
         .replace("</sup>", "")
-        .chars()
-    {
-        let digit = SUPERSCRIPTS.chars().position(|raised| raised == each);
-        match (digit, each) {
-            (Some(digit), _) if is_raised => plain += &digit.to_string(),
-            (Some(digit), _) => plain += &format!("^{digit}"),
-            (None, '`' | '$' | '\\') => {}
-            (None, '≤') => plain += "<=",
-            (None, '≥') => plain += ">=",
-            (None, '≠') => plain += "!=",
-            (None, '−') => plain.push('-'),
-            (None, '×') => plain.push('*'),
-            (None, '‘' | '’') => plain.push('\''),
-            (None, _) => plain.push(each),
-        }
-        is_raised = digit.is_some();
-    }
-    plain
+        .replace(['`', '$', '\\'], "")
+        .replace(['‘', '’'], "'");
+    notation::in_ascii(&plain)
 }
 
 fn constraints(page: &str) -> Vec<&str> {
     let lines = page.lines().map(|line| {
         let line = line.trim();
-        let mut bullets = ["- ", "* ", "• "].into_iter();
-        let line = bullets.find_map(|it| line.strip_prefix(it)).unwrap_or(line);
+        let line = notation::list_item(line).unwrap_or(line);
         line.trim_start_matches(['#', ' ']).trim_end_matches('.')
     });
     let starts_with = |line: &str, word: &str| line.to_lowercase().starts_with(word);
@@ -198,6 +184,5 @@ fn constraints(page: &str) -> Vec<&str> {
                 .any(|it| starts_with(line, it))
         })
         .filter(|line| !line.is_empty())
-        .take(MAX_CONSTRAINTS)
         .collect()
 }

@@ -2,8 +2,9 @@
 
 use serde_json::Value;
 
-use super::constraint::{Chain, Sign, Term};
+use super::constraint::Chain;
 use super::interface::{Interface, Item, Parameter};
+use crate::spec::draft::formula::{Formula, Name, Relation};
 use crate::spec::parse::is_reserved;
 
 /// A row of up to so many numbers may be a record, each of whose columns has its own range.
@@ -38,45 +39,10 @@ pub struct Variable {
     pub seen: Vec<i128>,
 }
 
-#[derive(Clone)]
-pub struct Formula {
+/// What follows `require`.
+pub struct Condition {
     pub text: String,
-    pub constant: Option<i128>,
     pub variables: Vec<usize>,
-}
-
-impl Formula {
-    pub fn number(value: i128) -> Self {
-        let plain = value.to_string();
-        let digits = plain.trim_end_matches('0');
-        let zeros = plain.len() - digits.len();
-        Self {
-            text: if zeros >= 4 {
-                format!("{digits}e{zeros}")
-            } else {
-                plain
-            },
-            constant: Some(value),
-            variables: Vec::new(),
-        }
-    }
-
-    fn plus(self, offset: i128) -> Self {
-        let text = match (self.constant, offset) {
-            (Some(value), _) => return Self::number(value.saturating_add(offset)),
-            (None, 0) => return self,
-            (None, ..0) => format!("{} - {}", self.text, -offset),
-            (None, _) => format!("{} + {offset}", self.text),
-        };
-        Self { text, ..self }
-    }
-
-    fn operand(&self) -> String {
-        match self.text.contains([' ', '-']) {
-            true => format!("({})", self.text),
-            false => self.text.clone(),
-        }
-    }
 }
 
 pub struct Argument<'a> {
@@ -88,6 +54,7 @@ pub struct Argument<'a> {
     pub lengths: Vec<usize>,
     /// The variable of its numbers, or one for each column.
     pub values: Vec<usize>,
+    /// Each letter once.
     pub alphabet: Option<String>,
     pub is_distinct: bool,
     /// `sorted` or the like.
@@ -97,7 +64,7 @@ pub struct Argument<'a> {
 pub struct Plan<'a> {
     pub variables: Vec<Variable>,
     pub arguments: Vec<Argument<'a>>,
-    pub conditions: Vec<Formula>,
+    pub conditions: Vec<Condition>,
     /// For a class, the variable that counts the calls.
     pub call_count: Option<usize>,
     calls: usize,
@@ -149,7 +116,7 @@ impl<'a> Plan<'a> {
         keys.extend(parameter.node.map(|_| "Node.val".into()));
         let mut values = Vec::new();
         if let Some(columns) = columns_of(parameter, page) {
-            self.variables[lengths[1]].definition = Some(Formula::number(columns.len() as i128));
+            self.variables[lengths[1]].definition = Some(Formula::Whole(columns.len() as i128));
             for (index, alias) in columns.into_iter().enumerate() {
                 let cells = parameter.seen_at(1).into_iter().map(|row| &row[index]);
                 let own_name = alias.clone().unwrap_or(format!("{name}_{index}"));
@@ -219,8 +186,8 @@ impl<'a> Plan<'a> {
     }
 
     /// The variables that a name means inside a call: its own, or else the constructor's.
-    fn meant_by(&self, term: &Term, call: usize) -> Vec<usize> {
-        let Term::Subject(key) = term else {
+    fn meant_by(&self, term: &Formula, call: usize) -> Vec<usize> {
+        let Formula::Name(Name { base: key, .. }) = term else {
             return Vec::new();
         };
         let within = |call| {
@@ -233,7 +200,7 @@ impl<'a> Plan<'a> {
     }
 
     /// Those of them that are drawn, and belong to the call itself.
-    fn drawn_as(&self, term: &Term, call: usize) -> Vec<usize> {
+    fn drawn_as(&self, term: &Formula, call: usize) -> Vec<usize> {
         let mut ids = self.meant_by(term, call);
         ids.retain(|&id| {
             self.variables[id].definition.is_none() && self.variables[id].call == call
@@ -242,46 +209,30 @@ impl<'a> Plan<'a> {
     }
 
     pub fn formula_of(&self, id: usize) -> Formula {
-        let variable = &self.variables[id];
-        variable.definition.clone().unwrap_or_else(|| Formula {
-            text: variable.name.clone(),
-            constant: None,
-            variables: vec![id],
+        let definition = self.variables[id].definition.clone();
+        definition.unwrap_or(Formula::Field(id))
+    }
+
+    /// `term` with variables for its names, if each means just one.
+    fn formula(&self, term: &Formula, call: usize) -> Option<Formula> {
+        term.map(&|part| match (&part, &self.meant_by(&part, call)[..]) {
+            (_, &[only]) => Some(self.formula_of(only)),
+            (Formula::Name(_), _) => None,
+            _ => Some(part),
         })
     }
 
-    fn formula(&self, term: &Term, call: usize) -> Option<Formula> {
-        let joined = |parts: [Formula; 2], text: String| Formula {
-            text,
-            constant: None,
-            variables: parts.map(|part| part.variables).concat(),
-        };
-        Some(match term {
-            Term::Number(value) => Formula::number(*value),
-            Term::Subject(_) => match self.meant_by(term, call)[..] {
-                [only] => self.formula_of(only),
-                _ => return None,
-            },
-            Term::Operation(left, operator, right) => {
-                let parts = [self.formula(left, call)?, self.formula(right, call)?];
-                let text = format!("{} {operator} {}", parts[0].operand(), parts[1].operand());
-                joined(parts, text)
-            }
-            Term::Call(name, terms) => {
-                let parts = [
-                    self.formula(&terms[0], call)?,
-                    self.formula(&terms[1], call)?,
-                ];
-                let text = format!("{name}({}, {})", parts[0].text, parts[1].text);
-                joined(parts, text)
-            }
+    pub fn show(&self, formula: &Formula) -> String {
+        formula.show(&|leaf| match leaf {
+            Formula::Field(id) => self.variables[*id].name.clone(),
+            _ => String::new(),
         })
     }
 
     /// Whether all that a formula needs is drawn before a variable.
     fn is_known_before(&self, formula: &Formula, id: usize) -> bool {
         let later = &self.variables[id];
-        formula.variables.iter().all(|&earlier_id| {
+        formula.fields().iter().all(|&earlier_id| {
             let earlier = &self.variables[earlier_id];
             match earlier.rank {
                 Rank::Repeated => {
@@ -300,7 +251,7 @@ impl<'a> Plan<'a> {
                 is_understood &= self.in_any_call(|plan, call| {
                     plan.draw_sizes_first(a, sign, b, call);
                     plan.draw_sizes_first(b, sign, a, call);
-                    sign != Sign::Equal || plan.equate(a, b, call)
+                    sign != Relation::Equal || plan.equate(a, b, call)
                 });
             }
         }
@@ -312,15 +263,14 @@ impl<'a> Plan<'a> {
         for end in 1..chain.links.len() {
             for start in 0..end {
                 let signs = &chain.signs[start..end];
-                let gap = signs.iter().filter(|&&sign| sign == Sign::Less).count() as i128;
+                let gap = signs.iter().filter(|&&sign| sign == Relation::Less).count() as i128;
                 for (a, b) in pairs(&chain.links[start], &chain.links[end]) {
                     let holds = self.in_any_call(|plan, call| match signs {
-                        _ if signs.iter().all(|&sign| sign == Sign::Equal) => true,
-                        [Sign::Unequal] => plan.require(a, "!=", b, call),
-                        _ if signs.contains(&Sign::Unequal) => true,
+                        _ if signs.iter().all(|&sign| sign == Relation::Equal) => true,
+                        [Relation::Unequal] => plan.require(a, Relation::Unequal, b, call),
+                        _ if signs.contains(&Relation::Unequal) => true,
                         _ if plan.bound(a, gap, b, call) => true,
-                        [Sign::Less] => plan.require(a, "<", b, call),
-                        [_] => plan.require(a, "<=", b, call),
+                        &[sign] => plan.require(a, sign, b, call),
                         _ => true,
                     });
                     is_understood &= holds;
@@ -337,19 +287,19 @@ impl<'a> Plan<'a> {
     }
 
     /// In `edges.length == n - 1`, `n` must come before the length, even if it is no parameter.
-    fn draw_sizes_first(&mut self, length: &Term, sign: Sign, other: &Term, call: usize) {
+    fn draw_sizes_first(&mut self, length: &Formula, sign: Relation, other: &Formula, call: usize) {
         let is_length = |&id: &usize| self.variables[id].is_length;
         let Some(length) = self.drawn_as(length, call).into_iter().find(is_length) else {
             return;
         };
-        let is_alone = matches!(other, Term::Subject(_));
-        for key in other
-            .subjects()
+        let is_alone = matches!(other, Formula::Name(_));
+        for Name { base: key, .. } in other
+            .names()
             .into_iter()
-            .filter(|_| sign == Sign::Equal || !is_alone)
+            .filter(|_| sign == Relation::Equal || !is_alone)
         {
-            let known = self.meant_by(&Term::Subject(key.into()), call);
-            if known.is_empty() && sign == Sign::Equal && !key.contains(['[', '.']) {
+            let known = self.meant_by(&Formula::Name(Name::plain(key)), call);
+            if known.is_empty() && sign == Relation::Equal && !key.contains(['[', '.']) {
                 let seen = self.variables[length].seen.clone();
                 let size = self.add(key, call, Rank::Size, vec![key.into()], seen);
                 self.variables[size].is_length = true;
@@ -362,7 +312,7 @@ impl<'a> Plan<'a> {
         }
     }
 
-    fn equate(&mut self, a: &Term, b: &Term, call: usize) -> bool {
+    fn equate(&mut self, a: &Formula, b: &Formula, call: usize) -> bool {
         for (side, other) in [(a, b), (b, a)] {
             let (&[id], Some(formula)) =
                 (&self.drawn_as(side, call)[..], self.formula(other, call))
@@ -378,14 +328,13 @@ impl<'a> Plan<'a> {
                 return true;
             }
         }
-        let [first, second] = [a, b].map(|term| self.formula(term, call).map(|it| it.text));
-        (a != b && first.is_some() && first == second) || self.require(a, "==", b, call)
+        let [first, second] = [a, b].map(|term| self.formula(term, call));
+        (a != b && first.is_some() && first == second) || self.require(a, Relation::Equal, b, call)
     }
 
     /// If it equals another variable, what is said of it is said of that one.
     fn define(&mut self, id: usize, formula: Formula) {
-        if let [other] = formula.variables[..]
-            && self.variables[other].name == formula.text
+        if let Formula::Field(other) = formula
             && self.variables[other].call == self.variables[id].call
         {
             let keys = std::mem::take(&mut self.variables[id].keys);
@@ -395,7 +344,7 @@ impl<'a> Plan<'a> {
     }
 
     /// Makes `a + gap <= b` an end of a range, if one side is a variable that is drawn after the other.
-    fn bound(&mut self, a: &Term, gap: i128, b: &Term, call: usize) -> bool {
+    fn bound(&mut self, a: &Formula, gap: i128, b: &Formula, call: usize) -> bool {
         for (side, other, is_high) in [(a, b, true), (b, a, false)] {
             let targets = self.drawn_as(side, call);
             let is_ready =
@@ -416,11 +365,11 @@ impl<'a> Plan<'a> {
         false
     }
 
-    fn require(&mut self, a: &Term, sign: &str, b: &Term, call: usize) -> bool {
+    fn require(&mut self, a: &Formula, sign: Relation, b: &Formula, call: usize) -> bool {
         let (Some(a), Some(b)) = (self.formula(a, call), self.formula(b, call)) else {
             return false;
         };
-        let variables = [&a.variables[..], &b.variables].concat();
+        let variables = [a.fields(), b.fields()].concat();
         let all = || variables.iter().map(|&id| &self.variables[id]);
         let mut repeated = Vec::from_iter(
             all()
@@ -430,13 +379,12 @@ impl<'a> Plan<'a> {
         repeated.dedup();
         let is_unnamed = |it: &Variable| it.is_length && it.rank == Rank::Repeated;
         // `a[i] != a[j]` speaks of two items, which a condition can't tell apart.
-        if a.text == b.text || repeated.len() > 1 || all().any(is_unnamed) {
+        if a == b || repeated.len() > 1 || all().any(is_unnamed) {
             return false;
         }
         if all().any(|it| it.call == call) {
-            self.conditions.push(Formula {
-                text: format!("{} {sign} {}", a.text, b.text),
-                constant: None,
+            self.conditions.push(Condition {
+                text: format!("{} {} {}", self.show(&a), sign.mark(), self.show(&b)),
                 variables,
             });
         }
@@ -444,7 +392,10 @@ impl<'a> Plan<'a> {
     }
 }
 
-fn pairs<'t>(first: &'t [Term], second: &'t [Term]) -> impl Iterator<Item = (&'t Term, &'t Term)> {
+fn pairs<'t>(
+    first: &'t [Formula],
+    second: &'t [Formula],
+) -> impl Iterator<Item = (&'t Formula, &'t Formula)> {
     first
         .iter()
         .flat_map(move |a| second.iter().map(move |b| (a, b)))

@@ -1,8 +1,9 @@
 //! Reads the constraints that a page gives in words: alphabets, orders, distinct values and counts.
 
-use super::constraint::{Notation, Term};
+use super::constraint::Notation;
 use super::interface::Item;
-use super::plan::{Argument, Formula, Plan};
+use super::plan::{Argument, Condition, Plan};
+use crate::spec::draft::formula::{Formula, Name};
 
 const ORDERS: [(&str, &str); 7] = [
     ("non-decreasing", "sorted"),
@@ -98,25 +99,25 @@ impl Sentence<'_> {
             .windows(3)
             .filter(is_quoted)
             .map(|three| three[1]);
-        let mut singles = String::from_iter(quoted);
-        let cases = [
-            (["lowercase", "lower-case"], "a-z"),
-            (["uppercase", "upper-case"], "A-Z"),
-        ];
-        let cases = cases.iter().filter(|(words, _)| self.has(words));
-        let mut ranges: String = cases.map(|(_, range)| *range).collect();
-        if ranges.is_empty() && self.has(&["letter"]) && !singles.contains(char::is_alphabetic) {
-            ranges += "a-zA-Z";
+        let mut letters = String::from_iter(quoted);
+        let (lower, upper) = (
+            self.has(&["lowercase", "lower-case"]),
+            self.has(&["uppercase", "upper-case"]),
+        );
+        let both =
+            !lower && !upper && self.has(&["letter"]) && !letters.contains(char::is_alphabetic);
+        let from_one = self.has(&["1-9", "1' to '9"]);
+        let digits = !from_one && self.has(&["digit"]) && !letters.contains(char::is_numeric);
+        for (is_allowed, class) in [
+            (lower || both, 'a'..='z'),
+            (upper || both, 'A'..='Z'),
+            (from_one, '1'..='9'),
+            (digits, '0'..='9'),
+            (self.has(&["space"]), ' '..=' '),
+        ] {
+            letters.extend(class.filter(|_| is_allowed));
         }
-        if self.has(&["1-9", "1' to '9"]) {
-            ranges += "1-9";
-        } else if self.has(&["digit"]) && !singles.contains(char::is_numeric) {
-            ranges += "0-9";
-        }
-        if self.has(&["space"]) {
-            singles.push(' ');
-        }
-        let alphabet = alphabet(&ranges, &singles);
+        let alphabet = alphabet(&letters);
         let suits = |it: &Argument| matches!(it.parameter.item, Item::Text | Item::Character);
         !alphabet.trim().is_empty()
             && self.has(&["consist", "contain", " is ", " are ", " be "])
@@ -126,7 +127,7 @@ impl Sentence<'_> {
     /// `grid[i][j] is either 0 or 1`, and `n is even`.
     fn limit_values(&self, plan: &mut Plan) -> Option<()> {
         let (subject, rest) = self.text.split_once(" is ")?;
-        let [Term::Subject(key)] = &self.notation.terms(subject)?[..] else {
+        let [Formula::Name(Name { base: key, .. })] = &self.notation.terms(subject)?[..] else {
             return None;
         };
         let has_key = |&id: &usize| plan.variables[id].keys.contains(key);
@@ -135,8 +136,10 @@ impl Sentence<'_> {
         if ["even", "odd"].contains(&rest) {
             for id in ids {
                 let formula = plan.formula_of(id);
-                let text = format!("{rest}({})", formula.text);
-                plan.conditions.push(Formula { text, ..formula });
+                plan.conditions.push(Condition {
+                    text: format!("{rest}({})", plan.show(&formula)),
+                    variables: formula.fields(),
+                });
             }
             return Some(());
         }
@@ -164,7 +167,7 @@ impl Sentence<'_> {
             let &[id] = &ids[..] else { return None };
             return (!name.contains(' ')).then(|| plan.variables[id].keys.push(name.into()));
         };
-        let [Term::Number(low), Term::Number(high)] =
+        let [Formula::Whole(low), Formula::Whole(high)] =
             self.notation.terms(range.split_once(']')?.0)?[..]
         else {
             return None;
@@ -175,7 +178,7 @@ impl Sentence<'_> {
     /// `At most 2 * 10^5 calls will be made`.
     fn count_calls(&self, plan: &mut Plan) -> Option<()> {
         let (_, rest) = self.lower_case.split_once("most ")?;
-        let [Term::Number(most)] = self.notation.terms(rest.split_once(" calls")?.0)?[..] else {
+        let [Formula::Whole(most)] = self.notation.terms(rest.split_once(" calls")?.0)?[..] else {
             return None;
         };
         set_range(plan, &[plan.call_count?], [1, most]);
@@ -185,21 +188,12 @@ impl Sentence<'_> {
 
 fn set_range(plan: &mut Plan, ids: &[usize], [low, high]: [i128; 2]) {
     for &id in ids {
-        plan.variables[id].lows.push(Formula::number(low));
-        plan.variables[id].highs.push(Formula::number(high));
+        plan.variables[id].lows.push(Formula::Whole(low));
+        plan.variables[id].highs.push(Formula::Whole(high));
     }
 }
 
-/// An alphabet as a spec writes it. A dash comes first, where it makes no range.
-pub fn alphabet(ranges: &str, singles: &str) -> String {
-    let is_covered = |each: char| {
-        let mut ranges = ranges.as_bytes().chunks(3);
-        ranges.any(|range| (range[0]..=range[2]).contains(&(each as u8)))
-    };
-    let is_usable =
-        |each: &char| matches!(each, ' '..='~') && !"\"\\".contains(*each) && !is_covered(*each);
-    let mut singles = Vec::from_iter(singles.chars().filter(is_usable));
-    singles.sort_by_key(|&each| (each != '-', each));
-    singles.dedup();
-    String::from_iter(singles) + ranges
+/// The printable ASCII letters of `text`, each once.
+pub fn alphabet(text: &str) -> String {
+    (' '..='~').filter(|&each| text.contains(each)).collect()
 }

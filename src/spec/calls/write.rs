@@ -3,8 +3,10 @@
 use serde_json::Value;
 
 use super::interface::{Interface, Item, Node};
-use super::plan::{Argument, Formula, Plan, Rank};
+use super::plan::{Argument, Condition, Plan, Rank};
 use super::sentences::alphabet;
+use crate::spec::draft::formula::Formula;
+use crate::spec::draft::spec_text;
 
 pub fn write(plan: &Plan, interface: &Interface, page: &str) -> String {
     let mut writer = Writer {
@@ -72,7 +74,7 @@ impl Writer<'_> {
         for argument in plan.arguments.iter().filter(|it| it.call == call) {
             lines.extend(self.argument(argument));
         }
-        let is_here = |condition: &&Formula| {
+        let is_here = |condition: &&Condition| {
             let calls = condition
                 .variables
                 .iter()
@@ -99,7 +101,8 @@ impl Writer<'_> {
 
     fn ends(&mut self, id: usize) -> [String; 2] {
         let variable = &self.plan.variables[id];
-        let constants = |ends: &[Formula]| Vec::from_iter(ends.iter().filter_map(|it| it.constant));
+        let constants =
+            |ends: &[Formula]| Vec::from_iter(ends.iter().filter_map(Formula::constant));
         let mut low = constants(&variable.lows).into_iter().max();
         let mut high = constants(&variable.highs).into_iter().min();
         if variable.lows.is_empty() || variable.highs.is_empty() {
@@ -134,18 +137,14 @@ impl Writer<'_> {
                 _ => low,
             };
         }
-        let end = |constant: Option<i128>, ends: &[Formula], choice: &str| {
-            let varying = ends.iter().filter(|it| it.constant.is_none()).cloned();
-            let mut texts = Vec::from_iter(
-                varying
-                    .chain(constant.map(Formula::number))
-                    .map(|it| it.text),
-            );
-            texts.dedup();
-            texts
+        let end = |constant: Option<i128>, ends: &[Formula], choice| {
+            let varying = ends.iter().filter(|it| it.constant().is_none()).cloned();
+            let mut all = Vec::from_iter(varying.chain(constant.map(Formula::Whole)));
+            all.dedup();
+            let tightest = all
                 .into_iter()
-                .reduce(|a, b| format!("{choice}({a}, {b})"))
-                .unwrap_or_default()
+                .reduce(|a, b| Formula::Call(choice, vec![a, b]));
+            tightest.map(|it| self.plan.show(&it)).unwrap_or_default()
         };
         [
             end(low, &variable.lows, "max"),
@@ -158,7 +157,7 @@ impl Writer<'_> {
         let variable = &self.plan.variables[id];
         match variable.rank == Rank::Repeated && variable.definition.is_none() {
             true => self.range(id),
-            false => self.plan.formula_of(id).text,
+            false => self.plan.show(&self.plan.formula_of(id)),
         }
     }
 
@@ -187,7 +186,11 @@ impl Writer<'_> {
                 } else {
                     "string"
                 };
-                format!("{kind}({}, \"{alphabet}\")", lengths.pop()?)
+                format!(
+                    "{kind}({}, {})",
+                    lengths.pop()?,
+                    spec_text::alphabet(&alphabet)
+                )
             }
         };
         let line = match (&lengths[..], parameter.item, parameter.node) {
@@ -219,12 +222,12 @@ impl Writer<'_> {
         let mut letters = argument.alphabet.clone().unwrap_or_else(|| {
             self.guessed.push(argument.name.clone());
             let seen = parameter.seen_at(parameter.depth).into_iter();
-            alphabet("", &String::from_iter(seen.filter_map(Value::as_str)))
+            alphabet(&String::from_iter(seen.filter_map(Value::as_str)))
         });
         // Spaces part the items of a list.
         letters.retain(|each| each != ' ' || parameter.depth == 0);
         if letters.trim().is_empty() {
-            "a-z".into()
+            ('a'..='z').collect()
         } else {
             letters
         }
@@ -265,23 +268,24 @@ impl Writer<'_> {
         let high = second
             .highs
             .iter()
-            .find(|it| it.constant.is_none() && !it.variables.contains(&argument.values[0]))?;
-        let vertices = &self.plan.variables[*high.variables.first()?].name;
-        let mut options = match first.lows.iter().find_map(|it| it.constant)? {
-            0 if high.text == format!("{vertices} - 1") => vec!["from 0"],
-            1 if high.text == *vertices => Vec::new(),
+            .find(|it| it.constant().is_none() && !it.fields().contains(&argument.values[0]))?;
+        let count = Formula::Field(*high.fields().first()?);
+        let (vertices, one_less) = (self.plan.show(&count), count.clone().plus(-1));
+        let mut options = match first.lows.iter().find_map(Formula::constant)? {
+            0 if *high == one_less => vec!["from 0"],
+            1 if *high == count => Vec::new(),
             _ => return None,
         };
-        let is_tree = rows == format!("{vertices} - 1") && says(&["tree"]);
+        let is_tree = rows == self.plan.show(&one_less) && says(&["tree"]);
         let forbids_loops =
-            |it: &Formula| it.variables == argument.values[..2] && it.text.contains("!=");
+            |it: &Condition| it.variables == argument.values[..2] && it.text.contains("!=");
         if !is_tree && !is_edges && !self.plan.conditions.iter().any(forbids_loops) {
             return None;
         }
         if second
             .lows
             .iter()
-            .any(|it| it.variables.contains(&argument.values[0]))
+            .any(|it| it.fields().contains(&argument.values[0]))
         {
             options.push("ordered");
         }
@@ -309,10 +313,10 @@ impl Writer<'_> {
     }
 }
 
-fn speaks_of(condition: &Formula, ids: &[usize]) -> bool {
+fn speaks_of(condition: &Condition, ids: &[usize]) -> bool {
     condition.variables.iter().any(|id| ids.contains(id))
 }
 
-fn requirement(condition: &Formula) -> String {
+fn requirement(condition: &Condition) -> String {
     format!("require {}", condition.text)
 }

@@ -1,5 +1,7 @@
 //! Arithmetic as a statement writes it, and as a draft prints it.
 
+use super::spec_text::{quote, show_number};
+
 pub type FieldId = usize;
 
 /// A value as the statement calls it: `a_{i,j}` has the base `a` and the index `i,j`.
@@ -221,26 +223,35 @@ impl Formula {
     }
 }
 
-/// The short form of a round number: `2e5`, `1e9-1`, `2^60`.
-pub fn show_number(value: i128) -> String {
-    let round = |size: u128| {
-        let digits = size.to_string();
-        let head = digits.trim_end_matches('0');
-        if size >= 10_000 && head.len() == 1 {
-            Some(format!("{head}e{}", digits.len() - 1))
-        } else {
-            (size >= 1 << 20 && size.is_power_of_two()).then(|| format!("2^{}", size.ilog2()))
-        }
-    };
-    let size = value.unsigned_abs();
-    match (round(size), round(size + 1)) {
-        (Some(text), _) if value < 0 => format!("-{text}"),
-        (Some(text), _) => text,
-        (_, Some(text)) if value >= 999_999 => format!("{text}-1"),
-        _ => value.to_string(),
-    }
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Relation {
+    AtMost,
+    Less,
+    Equal,
+    Unequal,
 }
 
-pub fn quote(text: &str) -> String {
-    format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\""))
+impl Relation {
+    /// What `mark` says, and whether it has the greater side first.
+    pub fn of(mark: &str) -> Option<(Self, bool)> {
+        Some(match mark {
+            "<=" => (Self::AtMost, false),
+            "<" => (Self::Less, false),
+            ">=" => (Self::AtMost, true),
+            ">" => (Self::Less, true),
+            "=" | "==" => (Self::Equal, false),
+            "!=" => (Self::Unequal, false),
+            _ => return None,
+        })
+    }
+
+    /// As a spec writes it.
+    pub fn mark(self) -> &'static str {
+        match self {
+            Self::AtMost => "<=",
+            Self::Less => "<",
+            Self::Equal => "==",
+            Self::Unequal => "!=",
+        }
+    }
 }

@@ -4,7 +4,9 @@
 //! A rule that would break one of these is left out, and a comment says so. `statement` reads the
 //! text, `structure` finds the lines and their counts, and `values` the ranges.
 
-mod formula;
+pub(super) mod formula;
+pub(super) mod notation;
+pub(super) mod spec_text;
 mod statement;
 mod structure;
 #[cfg(test)]
@@ -116,7 +118,7 @@ fn draft_from(statement: &Statement, samples: &[Sample], material: &Material) ->
                 .guesses
                 .iter()
                 .take(MAX_COMMENTS)
-                .map(|guess| format!("# guess: {guess}\n")),
+                .map(|guess| spec_text::comment("guess", guess)),
         );
         text += &write::write(&evidence, &plan, &names);
         text += &sentence_comments(
@@ -177,11 +179,7 @@ fn sentence_comments(statement: &Statement, unsaid: &[usize], choice: &Choice) -
                 _ if is_used => "understood only in part",
                 _ => "not understood",
             };
-            let words = sentence
-                .text
-                .replace('$', "")
-                .replace(char::is_control, " ");
-            Some(format!("# {label}: {}\n", text::shorten(&words, 300)))
+            Some(spec_text::comment(label, &sentence.text))
         });
     let comments: Vec<_> = comments.collect();
     let more = comments

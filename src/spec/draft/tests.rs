@@ -2,7 +2,7 @@
 
 use super::{Material, accepts, draft};
 use crate::base::rng::Rng;
-use crate::spec::{DrawRequest, Shape, Size};
+use crate::spec::{DrawRequest, Size};
 
 fn text_of(statement: &str, inputs: &[&str], reference: &str) -> String {
     let inputs = inputs
@@ -139,9 +139,9 @@ fn prose_is_read_with_the_samples_in_it() {
 
 #[test]
 fn pasted_text_gets_back_its_powers_and_subscripts() {
-    let pasted = "The first line contains n (1 ≤ n ≤ 105). The second line contains n integers a1, a2, ..., an (0 ≤ ai ≤ 109).";
+    let pasted = "The first line contains n (1 ≤ n ≤ 105). The second line contains n integers a1, a2, ..., an (0 ≤ ai ≤ 231 - 1).";
     let text = text_of(pasted, &["2/0 4"], "");
-    assert_eq!(without_comments(&text), "n: 1..1e5; a[n]: 0..1e9");
+    assert_eq!(without_comments(&text), "n: 1..1e5; a[n]: 0..2^31-1");
     assert!(
         text.contains("# guess: 105 in the statement is 10^5"),
         "{text}"
@@ -204,6 +204,20 @@ fn the_reference_settles_what_the_samples_leave_open() {
 }
 
 #[test]
+fn integers_and_reals_are_not_taken_for_strings() {
+    let split =
+        "n, m, p, s = input().split()\nprint(int(n) * int(m) * float(p), int(s[0]))\nprint(s)";
+    assert_eq!(
+        without_comments(&text_of("", &["3 7 0.5 12"], split)),
+        "n: 1..10, m: 1..10, p: 0..1 decimals 1, s: string(1..10, \"12\")"
+    );
+    let digits = "One line with integers n (1 <= n <= 9) and a real p (0 <= p <= 1), given with exactly two digits.";
+    assert_eq!(code(digits, &["3 0.25"]), "n: 1..9, p: 0..1 decimals 2");
+    // Each real is as long as the integer before it says.
+    assert!(!code("", &["4 0.25", "5 0.125"]).contains("string"));
+}
+
+#[test]
 fn any_text_gives_a_working_draft_or_a_refusal() {
     let block = listed(
         r"$1 \le N \le 10^{5}$; $(x_i, y_i) \neq (x_j, y_j)$; $0 < p_i < 1$",
@@ -254,12 +268,7 @@ fn any_text_gives_a_working_draft_or_a_refusal() {
                 .all(|input| accepts(&draft.spec, input)),
             "{material:?}"
         );
-        let request = DrawRequest {
-            subtask: None,
-            size: Size::About(5),
-            shape: Shape::RANDOM,
-            max_value: None,
-        };
+        let request = DrawRequest::random(Size::About(5));
         assert!(draft.spec.draw(&request, &mut rng).is_ok(), "{material:?}");
     }
     assert!(drafted > rounds / 2, "{drafted}");

@@ -5,7 +5,7 @@ use super::values::evidence::Evidence;
 use super::values::rules::{Rule, Source};
 use super::values::{plan, write};
 use crate::base::rng::Rng;
-use crate::spec::{DrawRequest, Shape, Size, Spec, draw};
+use crate::spec::{DrawRequest, Size, Spec, draw};
 
 /// For all layouts together. With the steps of a draw, it bounds the time that drafting takes.
 const MAX_TRIALS: usize = 60;
@@ -99,12 +99,7 @@ impl<'a> Trials<'a> {
         }
         let steps =
             DRAW_STEPS + 100 * self.samples.first().map_or(0, |sample| sample.text.len()) as i64;
-        let request = |size| DrawRequest {
-            subtask: None,
-            size,
-            shape: Shape::RANDOM,
-            max_value: None,
-        };
+        let request = |size| DrawRequest::random(size);
         let mut rng = Rng::new(0, "draft");
         if draw::is_too_large(&spec.0, &mut rng) {
             return Err(Failure::Undrawable);

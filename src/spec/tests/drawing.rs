@@ -24,7 +24,7 @@ fn whatever_is_drawn_redrawn_halved_or_neighbouring_is_valid() {
                     .draw(&request, rng)
                     .unwrap_or_else(|error| panic!("{source}\n{request:?}\n{error}"));
                 let second = spec
-                    .redraw_contents(&first, Shape::RANDOM, subtask, rng)
+                    .redraw_contents(&first, Shape::Random, subtask, rng)
                     .ok();
                 let middle = second
                     .as_ref()
@@ -260,12 +260,7 @@ fn what_cannot_be_met_or_held_is_refused_with_its_rule() {
         ("n: 1..1e5; m[n][n]: 0..1", "too large"),
     ];
     for (source, words) in cases {
-        let request = DrawRequest {
-            subtask: None,
-            size: Size::Largest,
-            shape: Shape::RANDOM,
-            max_value: None,
-        };
+        let request = DrawRequest::random(Size::Largest);
         let error = parsed(source)
             .draw(&request, &mut Rng::new(1, ""))
             .unwrap_err()

@@ -2,15 +2,7 @@
 
 use super::tokens::{COMPARISONS, Kind, Token, is_among, text_at};
 use super::vocabulary;
-use crate::spec::draft::formula::{Formula, Name};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Relation {
-    AtMost,
-    Less,
-    Equal,
-    Unequal,
-}
+use crate::spec::draft::formula::{Formula, Name, Relation};
 
 /// Where a claim lists names, it is about those of them that it can be about.
 #[derive(Clone, Debug, PartialEq)]

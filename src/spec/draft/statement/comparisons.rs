@@ -1,19 +1,17 @@
 //! The bounds and other comparisons that a sentence makes, in formulas or in words.
 
-use super::claims::{Claim, Reading, Relation};
+use super::claims::{Claim, Reading};
 use super::tokens::{COMPARISONS, DOTS, Kind, Token, is_among, text_at};
 use super::{math, vocabulary};
-use crate::spec::draft::formula::{Formula, Name};
+use crate::spec::draft::formula::{Formula, Name, Relation};
 
 impl Reading<'_> {
     fn compare(&mut self, left: &Formula, mark: &str, right: &Formula) {
-        let (left, relation, right) = match mark {
-            "<=" => (left, Relation::AtMost, right),
-            "<" => (left, Relation::Less, right),
-            ">=" => (right, Relation::AtMost, left),
-            ">" => (right, Relation::Less, left),
-            "=" => (left, Relation::Equal, right),
-            _ => (left, Relation::Unequal, right),
+        let (relation, is_reversed) = Relation::of(mark).unwrap_or((Relation::Unequal, false));
+        let (left, right) = if is_reversed {
+            (right, left)
+        } else {
+            (left, right)
         };
         let claim = between_items(left, relation, right);
         self.claims

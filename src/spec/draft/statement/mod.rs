@@ -16,10 +16,11 @@ mod vocabulary;
 
 use std::collections::BTreeMap;
 
-use self::claims::{Claim, Reading, Relation};
+use self::claims::{Claim, Reading};
 use self::lines::{DescribedLine, DescribedQuery};
 use self::tokens::{Kind, Token};
-use super::formula::Formula;
+use super::formula::{Formula, Relation};
+use super::notation::{self, LostPower};
 
 const MAX_SUBTASK_BOUNDS: usize = 10;
 const MAX_CLAIMS: usize = 400;
@@ -57,7 +58,7 @@ pub fn read(text: &str) -> Statement {
         samples: sections.samples,
         ..Statement::default()
     };
-    let has_powers = text.contains(|letter| "^²³⁴⁵⁶⁷⁸⁹".contains(letter));
+    let has_powers = notation::has_powers(text);
     let mut tokenize = |sentences: &[String]| -> Vec<_> {
         let mut all: Vec<_> = sentences
             .iter()
@@ -232,15 +233,10 @@ fn restore_powers(tokens: &mut [Token]) -> Vec<String> {
     let mut notes = Vec::new();
     for token in tokens {
         if let Kind::Number(digits) = &mut token.kind
-            && let Some(Ok(power @ 3..=18)) = digits
-                .strip_prefix("10")
-                .filter(|it| !it.starts_with('0'))
-                .map(str::parse::<usize>)
+            && let Some(power) = LostPower::of(digits)
         {
-            notes.push(format!(
-                "{digits} in the statement is 10^{power} that lost its superscript"
-            ));
-            *digits = format!("1{}", "0".repeat(power));
+            notes.push(power.guess());
+            *digits = power.value().to_string();
         }
     }
     notes

@@ -1,10 +1,10 @@
 //! The claims that a sentence makes in words alone: alphabets, orders, kinds of graph, decimals.
 
-use super::claims::{Claim, Reading, Relation};
+use super::claims::{Claim, Reading};
 use super::math;
 use super::tokens::{DOTS, Kind, is_among, text_at};
 use super::vocabulary::{DISTINCT, GRAPH_FAULTS, GRAPHS, ORDERS};
-use crate::spec::draft::formula::{Formula, Name};
+use crate::spec::draft::formula::{Formula, Name, Relation};
 
 pub fn read(reading: &mut Reading) {
     let mut names: Vec<Name> = Vec::new();

@@ -1,6 +1,7 @@
 //! Finds the parts of a statement by their headings, with or without markup.
 
 use super::tokens::{Kind, tokens};
+use crate::spec::draft::notation::list_item;
 
 const MAX_SENTENCES: usize = 150;
 const MAX_SENTENCE_BYTES: usize = 1500;
@@ -181,9 +182,7 @@ fn add_sentences(sentences: &mut Vec<String>, text: &str, line_by_line: bool) {
         .map(str::trim)
         .filter(|line| !line.starts_with("```") && !is_row(line))
     {
-        let item = ["- ", "* ", "• "]
-            .iter()
-            .find_map(|bullet| line.strip_prefix(bullet));
+        let item = list_item(line);
         if line_by_line || line.is_empty() || item.is_some() {
             paragraphs.push(String::new());
         }

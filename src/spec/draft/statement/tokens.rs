@@ -1,6 +1,7 @@
 //! Splits a sentence into words, names, numbers and marks, whether it is in TeX, Unicode or ASCII.
 
 use crate::spec::draft::formula::Name;
+use crate::spec::draft::notation::in_ascii;
 
 const MAX_TOKENS: usize = 300;
 const MAX_QUOTE: usize = 80;
@@ -17,11 +18,9 @@ const PLAIN_WORDS: [&str; 14] = [
 ];
 #[rustfmt::skip]
 const SPELLINGS: &[(&str, &str)] = &[
-    ("≤", "<="), ("≦", "<="), ("⩽", "<="), ("≥", ">="), ("≧", ">="), ("⩾", ">="), ("≠", "!="), ("＜", "<"), ("＞", ">"),
-    ("==", "="), ("\\not=", "!="), ("\\not =", "!="), ("**", "^"), ("−", "-"), ("–", "-"), ("×", "*"), ("·", "*"), ("⋅", "*"),
-    ("∙", "*"), ("…", DOTS), ("⋯", DOTS), ("⋮", DOTS), ("‥", DOTS), ("・・・", DOTS), (". . .", DOTS), ("：", ":"),
-    ("，", ","), ("（", "("), ("）", ")"), ("{,}", ","), ("\\,", " "), ("\\ ", " "), ("\\;", " "), ("\\!", ""), ("~", " "),
-    ("\\{", "{"), ("\\}", "}"), ("\\_", "_"), ("\\#", "#"), ("ℓ", "l"), ("∑", " sum "), ("Σ", " sum "), ("\u{200b}", ""),
+    ("==", "="), ("\\not=", "!="), ("\\not =", "!="), ("**", "^"), (". . .", DOTS), ("{,}", ","),
+    ("\\,", " "), ("\\ ", " "), ("\\;", " "), ("\\!", ""), ("~", " "),
+    ("\\{", "{"), ("\\}", "}"), ("\\_", "_"), ("\\#", "#"),
 ];
 
 #[derive(Clone, Debug, PartialEq)]
@@ -79,7 +78,7 @@ pub fn tokens(sentence: &str) -> Vec<Token> {
         if is_quoted {
             lexer.push(Kind::Quoted(piece));
         } else {
-            lexer.scan(&in_ascii(&piece));
+            lexer.scan(&without_tex(&piece));
         }
     }
     lexer.tokens.truncate(MAX_TOKENS);
@@ -141,44 +140,23 @@ fn unwrapped(mut text: &str) -> String {
     text.replace("\\#", "#").replace("\\_", "_")
 }
 
-fn in_ascii(text: &str) -> String {
+fn without_tex(text: &str) -> String {
     let mut text = SPELLINGS
         .iter()
-        .fold(text.to_owned(), |text, (from, to)| text.replace(from, to));
+        .fold(in_ascii(text), |text, (from, to)| text.replace(from, to));
     // A number's groups of digits may be parted by several spaces, or be in formulas of their own.
     for gap in ["$ $", "   ", "  "] {
         text = text.replace(gap, " ");
     }
     let mut out = String::new();
-    let (mut rest, mut script) = (text.as_str(), None);
-    while let Some(first) = rest.chars().next() {
-        rest = &rest[first.len_utf8()..];
-        let among = |mark, small: &str, plain: &str| {
-            Some((
-                mark,
-                plain
-                    .chars()
-                    .nth(small.chars().position(|it| it == first)?)?,
-            ))
-        };
-        let small = among('^', "⁰¹²³⁴⁵⁶⁷⁸⁹", "0123456789")
-            .or_else(|| among('_', "₀₁₂₃₄₅₆₇₈₉ᵢⱼₖₘₙ", "0123456789ijkmn"));
-        if let Some((mark, plain)) = small {
-            out.extend((script != Some(mark)).then_some(mark));
-            out.push(plain);
-        } else if first == '\\' {
-            let (command, after) = rest.split_at(
-                rest.find(|it: char| !it.is_ascii_alphabetic())
-                    .unwrap_or(rest.len()),
-            );
-            rest = after;
-            out += &tex_command(command, &mut rest);
-        } else {
-            out.push(first);
-        }
-        script = small.map(|(mark, _)| mark);
+    let mut rest = text.as_str();
+    while let Some((before, after)) = rest.split_once('\\') {
+        let command;
+        (command, rest) = run(after, |letter| letter.is_ascii_alphabetic());
+        out += before;
+        out += &tex_command(command, &mut rest);
     }
-    out
+    out + rest
 }
 
 fn tex_command(command: &str, rest: &mut &str) -> String {

@@ -41,7 +41,8 @@ impl Reads {
                     .chain(words(own_loop))
                     .map(String::from)
                     .collect();
-                let is_text = is_text || source.contains(&format!("string {name};"));
+                let is_text = (is_text || source.contains(&format!("string {name};")))
+                    && !is_converted(source, name);
                 reads.push(Read {
                     room: room(source, name),
                     name: name.into(),
@@ -117,7 +118,7 @@ fn counting_fields(layout: &Layout) -> Vec<Vec<usize>> {
     each.collect()
 }
 
-fn words(code: &str) -> impl Iterator<Item = &str> {
+fn words(code: &str) -> impl DoubleEndedIterator<Item = &str> {
     code.split(|letter: char| !letter.is_ascii_alphanumeric() && letter != '_')
         .filter(|word| !word.is_empty())
 }
@@ -244,6 +245,29 @@ fn targets(code: &str, is_python: bool) -> Vec<(&str, bool)> {
         ))
     });
     read.collect()
+}
+
+/// Whether the source makes a number of `name`, as `float(name)` does after a `split`.
+fn is_converted(source: &str, name: &str) -> bool {
+    const CONVERSIONS: [&str; 11] = [
+        "int",
+        "float",
+        "Decimal",
+        "Fraction",
+        "atoi",
+        "atof",
+        "stoi",
+        "stoll",
+        "stod",
+        "parseInt",
+        "parseDouble",
+    ];
+    source.match_indices(name).any(|(at, _)| {
+        let call = source[..at].strip_suffix('(');
+        let function = call.and_then(|call| words(call).next_back());
+        source[at + name.len()..].starts_with(')')
+            && function.is_some_and(|it| CONVERSIONS.contains(&it))
+    })
 }
 
 /// The constant in `int name[100]`, where that is how it is declared.

@@ -24,11 +24,12 @@ impl Evidence {
                 && seen.letters.iter().all(|letter| "01".contains(*letter))
                 && seen.words.iter().any(|word| word.matches('1').count() > 2);
             let has_stated_length = seen.length_above.iter().any(|above| above.is_just(0));
+            let looks_like_text = field.is_read_as_text
+                || is_long && (is_binary || has_stated_length && seen.count > 1);
             seen.has_words
                 || field.letters.is_some()
-                || field.is_read_as_text
                 || field.form == Form::Text
-                || is_long && (is_binary || has_stated_length && seen.count > 1)
+                || looks_like_text && !seen.is_real()
         });
         Self {
             is_text: is_text.collect(),

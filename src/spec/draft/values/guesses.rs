@@ -8,8 +8,7 @@ use std::collections::BTreeSet;
 use super::evidence::Evidence;
 use super::rules::{Rule, Source};
 use super::seen::{MAX_WORDS, Seen};
-use crate::spec::draft::formula::{FieldId, Formula};
-use crate::spec::draft::statement::claims::Relation;
+use crate::spec::draft::formula::{FieldId, Formula, Relation};
 
 /// With this many values, that none is smaller is taken as a bound.
 const MANY_VALUES: usize = 5;

@@ -3,8 +3,8 @@
 use super::evidence::Evidence;
 use super::guesses;
 use super::rules::{Rule, Source};
-use crate::spec::draft::formula::{FieldId, Formula, show_number};
-use crate::spec::draft::statement::claims::Relation;
+use crate::spec::draft::formula::{FieldId, Formula, Relation};
+use crate::spec::draft::spec_text::show_number;
 
 const MAX_CHAIN: usize = 4;
 const DEFAULT_DECIMALS: u32 = 6;

@@ -1,8 +1,8 @@
 //! Turns a statement's claims into rules on the fields of a layout.
 
 use super::evidence::Evidence;
-use crate::spec::draft::formula::{FieldId, Formula, Name};
-use crate::spec::draft::statement::claims::{Claim, Relation};
+use crate::spec::draft::formula::{FieldId, Formula, Name, Relation};
+use crate::spec::draft::statement::claims::Claim;
 use crate::spec::draft::statement::{Sentence, Statement};
 use crate::spec::draft::structure::layout::Count;
 
@@ -222,7 +222,12 @@ impl Resolver<'_> {
             }
             _ => Vec::new(),
         };
-        ids.retain(|&id| !self.evidence.is_array(id) && !self.evidence.layout.is_count(id));
+        // "A real with two digits" speaks of its decimals.
+        let is_real =
+            |id: FieldId| self.evidence.seen[id].is_real() && !matches!(claim, Claim::IsString(_));
+        ids.retain(|&id| {
+            !self.evidence.is_array(id) && !self.evidence.layout.is_count(id) && !is_real(id)
+        });
         ids
     }
 
@@ -454,6 +459,12 @@ impl Resolver<'_> {
                     Some(Count::Exact(rows)) if counts_items && is_matrix => Some(rows.clone()),
                     _ if evidence.is_text[id] && !(counts_items && evidence.is_array(id)) => {
                         Some(letters.unwrap_or(Formula::Call("len", arguments)))
+                    }
+                    _ if function == "len"
+                        && evidence.seen[id].is_real()
+                        && !evidence.is_array(id) =>
+                    {
+                        None
                     }
                     _ if function == "len" => evidence.list_length(id).cloned(),
                     _ => Some(Formula::Call(function, arguments)),

@@ -5,6 +5,7 @@ use std::collections::{BTreeSet, HashSet};
 use crate::spec::draft::formula::FieldId;
 use crate::spec::draft::structure::layout::{Form, Layout, Part};
 use crate::spec::draft::structure::walk::{Cursor, Sample, Watcher};
+use crate::spec::graph::DisjointSets;
 
 /// More different words than this are no list of keywords.
 pub const MAX_WORDS: usize = 8;
@@ -169,6 +170,11 @@ fn number(word: &str) -> Option<(i128, u32)> {
 }
 
 impl Seen {
+    /// Whether it holds only numbers, some of them with decimals.
+    pub fn is_real(&self) -> bool {
+        !self.has_words && self.decimals > 0
+    }
+
     fn add(&mut self, word: &str) -> Option<i128> {
         self.count += 1;
         self.lengths.add(word.chars().count() as i128);
@@ -230,22 +236,14 @@ impl Edges {
             .map(|&(from, to)| from.max(to) as usize + 1)
             .max()
             .unwrap_or(0);
-        let mut parents: Vec<usize> = (0..used).collect();
+        let mut parts = DisjointSets::new(used);
         let (mut known, mut joins) = (HashSet::new(), 0);
         for &(from, to) in edges {
             self.has_loop |= from == to;
             self.has_parallel |= !known.insert((from.min(to), from.max(to)));
-            let [from, to] = [from, to].map(|vertex| {
-                let mut vertex = vertex as usize;
-                while parents[vertex] != vertex {
-                    parents[vertex] = parents[parents[vertex]];
-                    vertex = parents[vertex];
-                }
-                vertex
-            });
-            self.has_cycle |= from == to;
-            joins += i128::from(from != to);
-            parents[from] = to;
+            let were_apart = parts.join((from as u32, to as u32));
+            self.has_cycle |= !were_apart;
+            joins += i128::from(were_apart);
         }
         self.components.resize(earlier.len(), Span::default());
         for (components, vertices) in self.components.iter_mut().zip(earlier) {

@@ -4,8 +4,9 @@ use super::evidence::Evidence;
 use super::guesses;
 use super::plan::{Domain, Plan};
 use super::rules::Rule;
-use crate::spec::draft::formula::{FieldId, Formula, quote};
-use crate::spec::draft::statement::claims::Relation;
+use crate::spec::draft::formula::{FieldId, Formula};
+use crate::spec::draft::spec_text::{self, quote};
+
 use crate::spec::draft::structure::layout::{Count, Form, Part};
 use crate::spec::parse::is_reserved;
 
@@ -449,12 +450,7 @@ impl Writer<'_> {
     fn condition(&self, rule: &Rule) -> String {
         match rule {
             Rule::Compare(left, relation, right) => {
-                let mark = match relation {
-                    Relation::AtMost => "<=",
-                    Relation::Less => "<",
-                    Relation::Equal => "==",
-                    Relation::Unequal => "!=",
-                };
+                let mark = relation.mark();
                 format!("{} {mark} {}", self.show(left), self.show(right))
             }
             Rule::Test(test, subject) => format!("{test}({})", self.show(subject)),
@@ -476,27 +472,8 @@ impl Writer<'_> {
     }
 }
 
-/// An alphabet in quotes, with ranges. A dash goes last, where it makes none.
 fn letters(alphabet: &[String], allows_space: bool) -> String {
-    let mut text = alphabet
-        .iter()
-        .filter(|letter| *letter != "-" && (allows_space || *letter != " "))
-        .cloned()
-        .collect::<String>();
-    if text == "#." {
-        text = ".#".into();
-    }
-    for (range, class) in [
-        ("a-z", 'a'..='z'),
-        ("A-Z", 'A'..='Z'),
-        ("0-9", '0'..='9'),
-        ("1-9", '1'..='9'),
-    ] {
-        if !text.contains("0-9") && class.clone().all(|letter| text.contains(letter)) {
-            text.retain(|letter| !class.contains(&letter));
-            text += range;
-        }
-    }
-    text.extend(alphabet.iter().any(|letter| letter == "-").then_some('-'));
-    quote(&text)
+    let mut letters = alphabet.concat();
+    letters.retain(|letter| allows_space || letter != ' ');
+    spec_text::alphabet(&letters)
 }
