@@ -477,3 +477,24 @@ fn batch_runs_find_what_ordinary_runs_find_on_any_number_of_cores() {
     assert_eq!(run(&["--ref", "ref.c", "--jobs", "3"]), ordinary);
     assert_eq!(run(&["--ref", "ref.py", "--jobs", "2"]), ordinary);
 }
+
+/// So does a Python source that a driver imports. These tell a batch by the file that it keeps open.
+#[test]
+fn programs_that_print_nothing_in_a_batch_do_not_agree() {
+    let source = |answer: &str| {
+        format!(
+            "#include <stdio.h>\n#include <unistd.h>\nint main(void) {{\n\
+             int n; if (dup(60) < 0 && scanf(\"%d\", &n) == 1) printf(\"%d\\n\", {answer});\n}}\n"
+        )
+    };
+    let desk = Desk::new();
+    desk.write("sol.c", source("n + (n == 333)"))
+        .write("ref.c", source("n"))
+        .write(
+            "gen.c",
+            "#include <stdio.h>\nint main(int count, char **words) { puts(words[1]); }\n",
+        );
+    let args = "stress sol.c --ref ref.c --gen gen.c --seed 0 --iterations 450 --jobs 1 --json";
+    let found = desk.cairn(&Vec::from_iter(args.split(' '))).exits(1).json();
+    assert_eq!(found["input"], "333\n");
+}

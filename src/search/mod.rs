@@ -5,5 +5,6 @@ pub mod guided;
 pub mod hunt;
 pub mod mutation;
 pub mod probes;
+pub mod sanitizers;
 pub mod stress;
 pub mod validity;

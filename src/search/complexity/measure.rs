@@ -56,7 +56,7 @@ impl Measurements {
     ) -> Result<Self> {
         let budget_ms = budget.as_secs_f64() * 1000.0;
         let mut measurements = Self {
-            shape: Shape::RANDOM,
+            shape: Shape::Random,
             largest: 0,
             stop: None,
             runner,
@@ -111,15 +111,15 @@ impl Measurements {
     fn slowest_shape(&mut self, inputs: &Inputs) -> Result<Shape> {
         self.grow(inputs, PROBE_MS)?;
         let Some(top) = self.sizes.last() else {
-            return Ok(Shape::RANDOM);
+            return Ok(Shape::Random);
         };
-        let (size, mut slowest) = (top.wanted, Shape::RANDOM);
+        let (size, mut slowest) = (top.wanted, Shape::Random);
         let mut to_beat =
             top.best.cpu_ms + (SLOWER - 1.0) * self.rise(top.best) + self.noise().floor();
         for shape in inputs
             .shapes()
             .into_iter()
-            .filter(|&shape| shape != Shape::RANDOM)
+            .filter(|&shape| shape != Shape::Random)
         {
             let input = inputs.draw(Some(size), shape)?;
             let mut least = f64::INFINITY;

@@ -100,7 +100,7 @@ impl<'a> Proposer<'a> {
     fn fresh(&self, subtask: Option<usize>, rng: &mut Rng) -> Option<Input> {
         let is_mixed = rng.chance(1, 2);
         let shape = if rng.chance(1, 2) {
-            Shape::RANDOM
+            Shape::Random
         } else {
             self.shapes[rng.index(self.shapes.len())]
         };

@@ -12,7 +12,7 @@ use crate::judge::Context;
 use crate::problem::Problem;
 use crate::search::guided::{Budget, Explorer, Input, Options, Tried};
 use crate::search::probes::Probed;
-use crate::spec::{DrawRequest, Instance, Shape, Size, Spec};
+use crate::spec::{DrawRequest, Instance, Size, Spec};
 
 /// How far above the least size the small and the middling inputs reach.
 const SMALL: u64 = 200;
@@ -139,12 +139,7 @@ impl<'a> Bands<'a> {
 }
 
 pub fn plain_draw(spec: &Spec, size: Size) -> Result<Instance> {
-    let request = DrawRequest {
-        subtask: None,
-        size,
-        shape: Shape::RANDOM,
-        max_value: None,
-    };
+    let request = DrawRequest::random(size);
     spec.draw(&request, &mut Rng::new(0, "size"))
 }
 

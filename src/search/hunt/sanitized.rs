@@ -4,11 +4,12 @@ use std::rc::Rc;
 use std::time::{Duration, Instant};
 
 use crate::base::diagnostic::{Fault, Result};
-use crate::base::model::{MIB, Verdict};
+use crate::base::model::Verdict;
 use crate::judge::{self, Context, Runner};
 use crate::language::syntax::Syntax;
 use crate::language::{Build, Program, Source};
 use crate::problem::Problem;
+use crate::search::sanitizers;
 use crate::search::stress::{self, Comparison, Counterexample, InputTester, Programs};
 use crate::spec::Spec;
 
@@ -44,9 +45,10 @@ impl Sanitized {
                 return Ok(None);
             }
         };
-        let mut problem = problem.clone();
-        problem.limits.cpu_ms *= 5;
-        problem.limits.memory_bytes = problem.limits.memory_bytes * 4 + 512 * MIB;
+        let problem = Problem {
+            limits: sanitizers::widened(problem.limits),
+            ..problem.clone()
+        };
         Ok(Some(Self { problem, program }))
     }
 
@@ -64,10 +66,10 @@ impl Sanitized {
         let crash = run
             .fault
             .filter(|&(verdict, _)| is_finding && verdict == Verdict::RuntimeError);
-        // Sanitizers make frames larger, so a full stack is their own doing.
+
         Ok(crash
             .map(|(_, cause)| cause)
-            .filter(|cause| !cause.contains("stack-overflow")))
+            .filter(|cause| !sanitizers::ran_out_of_room(cause)))
     }
 
     pub fn first_stopped<'a>(

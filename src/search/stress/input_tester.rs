@@ -74,11 +74,16 @@ fn given<'a>(interface: Option<&Interface>, input: &'a [u8]) -> Result<Cow<'a, [
 /// The first of the problem's references whose language is installed.
 pub fn reference_source(cx: &Context, problem: &Problem) -> Result<Source> {
     // This has the words for a problem that has none.
-    let language = judge::build_reference(cx, problem)?.language().to_owned();
-    let sources = problem.references.iter();
-    let mut sources = sources.filter_map(|own| judge::read_jury_source(cx, problem, own).ok());
-    let source = sources.find(|source| source.language() == language);
-    source.ok_or_else(|| Diagnostic::judge("the reference changed while it was being read"))
+    let reference = judge::build_reference(cx, problem)?;
+    source_of(cx, problem, &reference)
+        .ok_or_else(|| Diagnostic::judge("the reference changed while it was being read"))
+}
+
+/// The source that the problem's `reference` was built from.
+pub fn source_of(cx: &Context, problem: &Problem, reference: &Program) -> Option<Source> {
+    let read = |own| judge::read_jury_source(cx, problem, own).ok();
+    let mut sources = problem.references.iter().filter_map(read);
+    sources.find(|source| source.language() == reference.language())
 }
 
 /// Whether a run needed more time or memory than it had.

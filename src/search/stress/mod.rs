@@ -16,7 +16,8 @@ mod small_failure;
 pub use self::beyond_reference::search_large_inputs;
 pub use self::counterexample::Counterexample;
 pub use self::input_tester::{
-    Comparison, InputTester, Programs, is_overwhelmed, keep, reference_source, with_input,
+    Comparison, InputTester, Programs, is_overwhelmed, keep, reference_source, source_of,
+    with_input,
 };
 pub use self::search::{Inputs, SearchOptions, StressResult, search};
 pub use self::shrink::{shrink, shrink_failure};

@@ -191,6 +191,7 @@ pub fn judge_with_cases(
     )?;
     if !first.verdict.is_accepted() && rest.verdict != Verdict::JudgeError {
         rest.verdict = first.verdict;
+        rest.package_verdict = first.verdict;
         rest.score = if problem.scored { rest.score } else { 0.0 };
     }
     Ok(Judgement {

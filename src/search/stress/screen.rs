@@ -26,10 +26,18 @@ pub struct Cleared {
 
 impl Screen {
     /// `None` if neither program can run in batches. `sources` are the solution's and the reference's.
-    pub fn build(cx: &Context, programs: &Programs, sources: [&Source; 2]) -> Result<Option<Self>> {
+    ///
+    /// Each must do on `input` what an ordinary run does. A source that a driver imports prints
+    /// nothing in a batch, and two of those would agree on every input.
+    pub fn build(
+        cx: &Context,
+        programs: &Programs,
+        sources: [&Source; 2],
+        input: &[u8],
+    ) -> Result<Option<Self>> {
         let problem = programs.problem;
         let mut built = map_in_parallel(cx.jobs, &sources, |source| {
-            probes::build_plain(cx, problem, source)
+            probes::build_plain(cx, problem, source)?.checked(cx, &[input])
         })?;
         if !built.iter().any(Probed::runs_in_batches) {
             return Ok(None);

@@ -265,7 +265,7 @@ impl Search<'_> {
             };
             if let Err(error) = self
                 .try_cases(&cases, tester)
-                .and_then(|()| self.begin_screen())
+                .and_then(|()| self.begin_screen(first))
             {
                 self.note_error(first.iteration, error);
             }
@@ -285,7 +285,7 @@ impl Search<'_> {
     }
 
     /// Builds the screen once it will pay. The other threads go on meanwhile.
-    fn begin_screen(&self) -> Result<()> {
+    fn begin_screen(&self, case: &Case) -> Result<()> {
         let mut state = self.state();
         let will_pay = state.next >= UNSCREENED
             && state.end.saturating_sub(state.next) >= UNSCREENED
@@ -299,7 +299,8 @@ impl Search<'_> {
         };
         state.is_screen_begun = true;
         drop(state);
-        if let Some(screen) = Screen::build(self.cx, self.programs, sources)? {
+        let input = self.programs.given(&case.input)?;
+        if let Some(screen) = Screen::build(self.cx, self.programs, sources, &input)? {
             _ = self.screen.set(screen);
         }
         Ok(())

@@ -112,7 +112,7 @@ impl SizeSchedule {
             rng.index(widest + 2)
         };
         let shape = if rng.chance(1, 2) {
-            Shape::RANDOM
+            Shape::Random
         } else {
             self.shapes[rng.index(self.shapes.len())]
         };
@@ -198,7 +198,7 @@ mod tests {
 
     #[test]
     fn sizes_start_smallest_reach_the_top_and_stay_mostly_small() {
-        let sizes = sizes(&SizeSchedule::new(vec![Shape::RANDOM]), 2000);
+        let sizes = sizes(&SizeSchedule::new(vec![Shape::Random]), 2000);
         assert!(sizes[0] == 0 && sizes[..40].iter().all(|&size| size < 10));
         assert!(sizes[..300].contains(&TOP));
         assert!(sizes.iter().filter(|&&size| size <= SMALL).count() > 1400);
@@ -206,11 +206,11 @@ mod tests {
 
     #[test]
     fn a_slow_reference_bounds_sizes_and_a_hanging_one_is_given_up_on() {
-        let mut schedule = SizeSchedule::new(vec![Shape::RANDOM]);
+        let mut schedule = SizeSchedule::new(vec![Shape::Random]);
         let step = |size, values| Step {
             size,
             values,
-            shape: Shape::RANDOM,
+            shape: Shape::Random,
         };
         assert!(schedule.step_back(step(20, 3)));
         assert_eq!(sizes(&schedule, 500).into_iter().max(), Some(15));
