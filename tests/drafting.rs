@@ -105,6 +105,19 @@ fn tests_from_a_draft_give_marks_only_once_it_is_the_spec() {
 }
 
 #[test]
+fn a_plain_folders_own_tests_count_against_the_budget() {
+    let args = "gen tests --ref sum.py --trust-ref --max-tests 5 --out all --json";
+    let report = with_tests()
+        .cairn(&Vec::from_iter(args.split(' ')))
+        .exits(0)
+        .json();
+    assert_eq!(
+        (&report["tests"], &report["generated"]),
+        (&5.into(), &3.into())
+    );
+}
+
+#[test]
 fn gen_only_fills_in_answers_where_some_are_missing() {
     let desk = with_tests();
     desk.write("tests/3.in", "1\n9\n");

@@ -16,12 +16,13 @@ use super::recipe::{MAX_INPUT_BYTES, size_and_subtasks};
 use super::reference_check;
 use super::stored::StoredStep;
 use crate::base::diagnostic::{Diagnostic, IoContext, Result};
-use crate::base::hash::Key;
+
 use crate::base::model::{Event, Limits};
 use crate::base::threads::{in_parallel, map_in_parallel};
 use crate::judge::{self, Context, Runner};
 use crate::language::{Program, Source};
 use crate::problem::{Problem, Test};
+use crate::search::stress::{self, Programs};
 use crate::spec::{Instance, Spec};
 
 /// A valid input with its answer, not yet named or ordered.
@@ -58,7 +59,7 @@ pub struct Oracle<'a> {
 
 /// Whether the reference can give an answer by running once on the input.
 pub fn has_answers(problem: &Problem) -> bool {
-    problem.interactor.is_none() && problem.passes <= 1 && !problem.manager_decides()
+    Programs::need_answers(problem) && !problem.manager_decides()
 }
 
 /// Generous limits: whether the reference fits the problem's own is for `verify` to say.
@@ -97,10 +98,7 @@ impl<'a> GenerationContext<'a> {
 
     /// The source of the solution that answers, if one does.
     pub fn reference_source(&self) -> Option<Source> {
-        let language = self.reference.as_ref()?.language();
-        let read = |program| judge::read_jury_source(self.cx, self.problem, program).ok();
-        let mut sources = self.problem.references.iter().filter_map(read);
-        sources.find(|source| source.language() == language)
+        stress::source_of(self.cx, self.problem, self.reference.as_ref()?)
     }
 
     pub fn oracle(&self) -> Result<Oracle<'_>> {
@@ -149,18 +147,6 @@ impl<'a> GenerationContext<'a> {
             work(item).inspect(|_| self.cx.emit(Event::Step))
         })
     }
-
-    /// Keeps an input that caused a fault, for the user to look at.
-    pub fn save_for_inspection(&self, input: &[u8]) -> Result<PathBuf> {
-        const NAME: &str = "input.in";
-        let write =
-            |folder: &Path| fs::write(folder.join(NAME), input).or_judge("write in", folder);
-        let folder = self
-            .cx
-            .cache
-            .get_or_fill("culprit", &Key::new().with(input), write)?;
-        Ok(folder.join(NAME))
-    }
 }
 
 impl Oracle<'_> {
@@ -176,9 +162,9 @@ impl Oracle<'_> {
         };
         let run = runner.run_bytes(input, &[])?;
         if run.fault.is_some() {
-            let kept = self.generation.save_for_inspection(input)?;
-            let on = format!("the generated input `{}`", kept.display());
             let GenerationContext { cx, problem, .. } = self.generation;
+            let kept = stress::keep(&cx.cache, input)?;
+            let on = format!("the generated input `{}`", kept.display());
             let test = Test {
                 name: "generated".into(),
                 input: kept,
@@ -195,7 +181,7 @@ impl Oracle<'_> {
         let generation = self.generation;
         let input = instance.to_bytes();
         self.keep_bytes(label, &input, |error| {
-            match generation.save_for_inspection(&input) {
+            match stress::keep(&generation.cx.cache, &input) {
                 Ok(kept) => Diagnostic::judge("cairn drew an input that breaks the spec")
                     .in_file(kept)
                     .cause(error.brief())

@@ -14,6 +14,7 @@ use crate::judge::Context;
 use crate::judge::compare::Rules;
 use crate::language::{JuryProgram, Source};
 use crate::problem::{self, GivenCheckers, Package, Problem};
+use crate::search::sanitizers;
 
 /// What the user asks for in place of the problem's own settings.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -276,7 +277,6 @@ pub fn vet_flags(cx: &Context, flags: &[String]) -> Result<()> {
 /// Sanitizers make a program slower and larger; that is not the program's fault.
 pub fn allow_for_sanitizers(cx: &Context, source: &Source, limits: &mut Limits) {
     if cx.toolchain.can_sanitize(source) {
-        limits.cpu_ms *= 5;
-        limits.memory_bytes = limits.memory_bytes * 4 + (512 << 20);
+        *limits = sanitizers::widened(*limits);
     }
 }

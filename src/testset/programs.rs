@@ -12,6 +12,7 @@ use crate::base::text;
 use crate::judge::{self, Context, Runner};
 use crate::language::{JuryProgram, Program};
 use crate::problem::Problem;
+use crate::search::stress;
 
 /// Starts the name of a generator program's random stream. Locked tests depend on it.
 const SEED_STREAM: &str = "generator";
@@ -91,7 +92,7 @@ pub fn run_generators(
     generation.run_stage("running generators", &calls, |oracle, call| {
         let input = call.run(generation.cx, generation.problem)?;
         oracle.keep_bytes(&call.label, &input, |error| {
-            let cause = match generation.save_for_inspection(&input) {
+            let cause = match stress::keep(&generation.cx.cache, &input) {
                 Ok(path) => error.in_file(path).brief(),
                 Err(_) => error.brief(),
             };

@@ -12,11 +12,11 @@ use super::lockfile::{GENERATOR_1_FOLDER, LOCK_FILE};
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::files::{files_under, stays_inside};
 use crate::base::format_version;
-use crate::base::hash::{Key, hash_file};
+use crate::base::hash::{Key, hash_file, hash_tree};
 use crate::base::model::MIB;
 use crate::base::text;
 use crate::judge::{self, Context};
-use crate::problem::Problem;
+use crate::problem::{Origin, Problem};
 use crate::spec::Spec;
 
 pub const GENERATORS: &str = "generators";
@@ -100,11 +100,16 @@ impl Recipe {
             key = key.with(text::read(draft, MAX_INPUT_BYTES)?);
         }
         let spec = problem.spec.as_deref().map(Spec::load).transpose()?;
-        let data = problem.root.join("data");
-        let stored = problem
-            .tests
-            .iter()
-            .filter(|test| test.input.starts_with(&data));
+        let data = match problem.origin {
+            Origin::PlainFolder => problem.root.clone(),
+            _ => problem.root.join("data"),
+        };
+        // A tidied copy of a stored test lies in the cache, but in no generated set.
+        let is_stored = |input: &Path| {
+            let mut folders = input.ancestors().skip(1);
+            input.starts_with(&data) || !folders.any(|folder| folder.join(LOCK_FILE).is_file())
+        };
+        let stored = problem.tests.iter().filter(|test| is_stored(&test.input));
         Ok(Some(Self {
             stored_tests: stored.count(),
             folder,
@@ -159,6 +164,12 @@ pub fn reference_hash(cx: &Context, problem: &Problem) -> Result<String> {
     }
     for (language, folder) in &problem.includes {
         key = with_folder(key.with(language), folder)?;
+    }
+    if let Some(calls) = &problem.rules.calls {
+        key = key.with("calls").with(&calls.setup);
+    }
+    if let Some(manager) = problem.manager().filter(|_| !problem.manager_decides()) {
+        key = key.with(hash_tree(&manager.program.path)?);
     }
     if let Some(reference) = problem.references.first() {
         // One in a language that cairn does not know is never run: a stand-in is.

@@ -209,3 +209,17 @@ pub fn read_origin(spec: &Spec, stored: &[StoredStep]) -> Option<Origin> {
     let steps = stored.map(step).collect::<Option<_>>()?;
     Some(Origin { start, steps })
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The stored sample has the other kinds.
+    #[test]
+    fn the_rarer_changes_keep_their_names() {
+        let text =
+            r#"["nudge","restyle","reorder","resize",{"multiple":7},{"digit":9},{"insert":"ab"}]"#;
+        let stored: Vec<StoredChange> = serde_json::from_str(text).unwrap();
+        assert_eq!(serde_json::to_string(&stored).unwrap(), text);
+    }
+}

@@ -4,7 +4,7 @@ use super::candidate::GenerationContext;
 use super::drawing::{GeneratorVersion, SetBudget, SetPlan};
 use super::lockfile::TestSet;
 use super::lookup::{self, DEFAULT_SEED};
-use super::recipe::Recipe;
+use super::recipe::{self, Recipe};
 use super::{answers, generate, generator_1, grouping};
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::hash::Key;
@@ -37,6 +37,7 @@ pub fn with_uniform_tests(cx: &Context, problem: &Problem) -> Result<Problem> {
         .with(GeneratorVersion::One.full_name())
         .with(&recipe.hash)
         .with(count.to_string());
+    let key = recipe::with_validators(cx, key, problem);
     let folder = cx.cache.get_or_fill("uniform", &key, |folder| {
         let spec = &validity::restrict(cx, problem, spec.clone(), None)?;
         let generation = GenerationContext::new(cx, problem, Some(spec))?;

@@ -115,6 +115,14 @@ fn a_folder_of_calls_takes_a_setup_and_a_reference() {
         .write("class/cy.c", RIGHT_C);
     desk.grade(&["a.yaml", "class"]).exits(0);
     assert_eq!(desk.grades("verdict passed"), ["AC|3", "WA|1", "CE|0"]);
+
+    // The reference's answers depend on the setup too.
+    desk.write(
+        "given.py",
+        desk.read("given.py").replace("('F', 2)", "('F', 5)"),
+    );
+    desk.grade(&["a.yaml", "class"]).exits(0);
+    assert_eq!(desk.grades("verdict passed"), ["AC|3", "WA|1", "CE|0"]);
 }
 
 #[test]

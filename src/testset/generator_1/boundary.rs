@@ -59,7 +59,7 @@ impl BoundarySearch<'_, '_> {
         let mut shapes = self.shapes.to_vec();
         self.rng.shuffle(&mut shapes);
         let tries = shapes.into_iter().cycle().take(PARTNER_TRIES);
-        for shape in tries.chain([Shape::RANDOM]) {
+        for shape in tries.chain([Shape::Random]) {
             if let Ok(other) = self
                 .spec
                 .redraw_contents(like, shape, self.subtask, &mut self.rng)

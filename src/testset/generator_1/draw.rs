@@ -94,7 +94,7 @@ pub fn draw_uniform(
             let mut rng = Rng::new(seed, &format!("{}/{number}", streams::UNIFORM));
             let request = DrawRequest {
                 size: Size::About(1 + rng.below(level.n.max(1))),
-                ..level.request(Shape::RANDOM, None)
+                ..level.request(Shape::Random, None)
             };
             oracle.keep("uniform", &spec.draw(&request, &mut rng)?)
         },
@@ -179,7 +179,7 @@ impl Drawing<'_> {
             } else {
                 None
             };
-            let goal = self.levels[level].request(Shape::RANDOM, bound);
+            let goal = self.levels[level].request(Shape::Random, bound);
             steps.push(Step {
                 level,
                 number,
@@ -314,7 +314,7 @@ impl Drawing<'_> {
         // The answer of a random input is the easy one, however many shapes have another.
         let commonest = match starts
             .iter()
-            .find(|start| start.label == Shape::RANDOM.name())
+            .find(|start| start.label == Shape::Random.name())
         {
             Some(random) => Some(classes.class(&random.head)),
             None => classes

@@ -52,7 +52,7 @@ impl Level {
     /// Any shape, half the time with small values.
     pub fn any_request(&self, shapes: &[Shape], rng: &mut Rng) -> DrawRequest {
         let shape = if rng.chance(1, 3) {
-            Shape::RANDOM
+            Shape::Random
         } else {
             shapes[rng.index(shapes.len())]
         };
@@ -66,7 +66,7 @@ impl Level {
 
     /// What to draw here whatever the answers are.
     pub fn requests(&self, shapes: &[Shape], rng: &mut Rng) -> Vec<DrawRequest> {
-        let mut requests = vec![self.request(Shape::RANDOM, None)];
+        let mut requests = vec![self.request(Shape::Random, None)];
         match self.size {
             Size::Largest => {
                 requests.extend(
@@ -79,7 +79,7 @@ impl Level {
                 requests.extend(
                     bounds
                         .iter()
-                        .map(|&bound| self.request(Shape::RANDOM, Some(bound))),
+                        .map(|&bound| self.request(Shape::Random, Some(bound))),
                 );
                 // With only a few numbers to an input, one draw of a shape pairs few magnitudes.
                 if self.top
@@ -102,7 +102,7 @@ impl Level {
                 );
             }
             Size::About(_) => {
-                requests.push(self.request(Shape::RANDOM, Some(small_value(rng))));
+                requests.push(self.request(Shape::Random, Some(small_value(rng))));
                 if self.n <= READABLE {
                     requests.push(self.any_request(shapes, rng));
                 }
@@ -120,7 +120,7 @@ fn small_value(rng: &mut Rng) -> u64 {
 pub fn label(request: &DrawRequest) -> String {
     match request.max_value {
         None => request.shape.name().to_owned(),
-        Some(_) if request.shape == Shape::RANDOM => "small-values".to_owned(),
+        Some(_) if request.shape == Shape::Random => "small-values".to_owned(),
         Some(_) => format!("small-{}", request.shape.name()),
     }
 }
@@ -149,7 +149,7 @@ fn probe(spec: &Spec, seed: u64, subtask: Option<usize>, size: Size) -> Result<P
         top: false,
     };
     let mut rng = Rng::new(seed, &format!("{}/{}", streams::PROBE, level.stream_name()));
-    let instance = spec.draw(&level.request(Shape::RANDOM, None), &mut rng)?;
+    let instance = spec.draw(&level.request(Shape::Random, None), &mut rng)?;
     level.n = instance.size();
     level.bytes = instance.to_bytes().len() as u64;
     Ok(Probe {

@@ -50,7 +50,7 @@ impl BoundarySearch<'_, '_> {
         for shape in shapes
             .into_iter()
             .take(PARTNER_TRIES)
-            .chain([Shape::RANDOM])
+            .chain([Shape::Random])
         {
             let seed = self.rng.below(1 << 32);
             let Some(mut bisection) =

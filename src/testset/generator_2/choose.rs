@@ -190,7 +190,7 @@ impl Chooser<'_> {
         let mut shapes = self.spec.shapes();
         shapes.retain(|shape| [Shape::Minimum, Shape::Maximum].contains(shape));
         if shapes.is_empty() {
-            shapes.push(Shape::RANDOM);
+            shapes.push(Shape::Random);
         }
         let mut inputs = Vec::new();
         for level in self.levels {
@@ -216,7 +216,7 @@ impl Chooser<'_> {
                 }
                 false => Size::Largest,
             };
-            let request = level.request(size, Shape::RANDOM);
+            let request = level.request(size, Shape::Random);
             inputs.extend(Input::draw_cheaply(self.spec, request, rng.below(1 << 32)));
         }
         inputs

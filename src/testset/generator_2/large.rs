@@ -197,7 +197,7 @@ impl<'a> LargeTests<'a> {
         };
         let steps = |shape: Shape| rehearsal(shape).map_or(0, |trace| trace.steps);
         let longest = suited.iter().copied().max_by_key(|&shape| steps(shape));
-        if let Some(longest) = longest.filter(|&shape| steps(shape) > steps(Shape::RANDOM) / 8 * 9)
+        if let Some(longest) = longest.filter(|&shape| steps(shape) > steps(Shape::Random) / 8 * 9)
         {
             shapes.retain(|&shape| shape != longest);
             shapes.insert(shapes.len().min(1), longest);
@@ -213,7 +213,7 @@ impl<'a> LargeTests<'a> {
             }
             is_further
         };
-        for &shape in [Shape::RANDOM].iter().chain(&shapes) {
+        for &shape in [Shape::Random].iter().chain(&shapes) {
             goes_further(shape);
         }
         let further: Vec<Shape> = suited
@@ -234,7 +234,7 @@ impl<'a> LargeTests<'a> {
             );
             seen.len() > before
         };
-        for &shape in [Shape::RANDOM].iter().chain(&shapes) {
+        for &shape in [Shape::Random].iter().chain(&shapes) {
             is_new(shape);
         }
         shapes.extend(suited.iter().copied().filter(|&shape| is_new(shape)));
@@ -278,7 +278,7 @@ impl<'a> LargeTests<'a> {
         } else {
             Size::Largest
         };
-        let random = level.request(size, Shape::RANDOM);
+        let random = level.request(size, Shape::Random);
         let draw = |request| Input::draw(self.spec, request, seed).ok();
         let change = |input: &Input, kind| {
             let change = Change {
@@ -300,7 +300,7 @@ impl<'a> LargeTests<'a> {
             Goal::Uneven => ("uneven", change(&draw(random)?, ChangeKind::Mix)),
             Goal::OneShort => (
                 "random",
-                draw(level.request(Size::About(n.checked_sub(1)?), Shape::RANDOM)),
+                draw(level.request(Size::About(n.checked_sub(1)?), Shape::Random)),
             ),
             Goal::Grown(input) => ("grown", change(input, ChangeKind::Grow)),
         };
@@ -347,7 +347,7 @@ impl<'a> LargeTests<'a> {
         let sizes = std::iter::successors(Some(level.n / 7), |size| Some(size / 7));
         let sizes = sizes.take_while(|&size| size > self.search_size).take(3);
         let goals = sizes
-            .flat_map(|size| [Goal::Shaped(Shape::RANDOM), Goal::Uneven].map(|goal| (goal, size)));
+            .flat_map(|size| [Goal::Shaped(Shape::Random), Goal::Uneven].map(|goal| (goal, size)));
         let numbered: Vec<_> = goals.enumerate().collect();
         let drawn =
             self.generation

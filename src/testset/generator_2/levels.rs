@@ -48,7 +48,7 @@ impl Level {
         }
         let mut size = self.n.min(SEARCH_BYTES / 4);
         while size > 1 {
-            let request = self.request(Size::About(size), Shape::RANDOM);
+            let request = self.request(Size::About(size), Shape::Random);
             let input = Input::draw(spec, request, step_seed(seed, "search size"))?;
             if input.bytes.len() as u64 <= SEARCH_BYTES {
                 break;
@@ -66,14 +66,14 @@ pub fn levels(spec: &Spec, seed: u64) -> Result<Vec<Level>> {
         let request = DrawRequest {
             subtask,
             size: Size::Largest,
-            shape: Shape::RANDOM,
+            shape: Shape::Random,
             max_value: None,
         };
         let input = Input::draw(spec, request, step_seed(seed, &format!("largest/{number}")))?;
         levels.push(Level {
             subtask,
             n: input.instance.size(),
-            random: Choice::new(Shape::RANDOM.name(), &input),
+            random: Choice::new(Shape::Random.name(), &input),
         });
     }
     levels.sort_by_key(|level| (level.n, level.random.bytes));

@@ -82,7 +82,7 @@ pub fn build_guide(
     };
     let mut trials = Vec::new();
     for size in TRIAL_SIZES {
-        let request = level.request(Size::About(size), Shape::RANDOM);
+        let request = level.request(Size::About(size), Shape::Random);
         trials.extend(Input::draw_cheaply(
             spec,
             request,

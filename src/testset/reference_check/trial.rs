@@ -6,15 +6,15 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
 use super::finding::{Finding, Outcome};
-use crate::base::diagnostic::{Diagnostic, Fault, IoContext, Result};
-use crate::base::hash::{Key, hash_file};
+use crate::base::diagnostic::{Diagnostic, Fault, Result};
+use crate::base::hash::hash_file;
 use crate::base::model::{Limits, MIB, Verdict};
 use crate::base::text;
 use crate::base::threads::in_parallel;
 use crate::judge::{self, Context, OutputChecker, Runner};
 use crate::language::Program;
 use crate::problem::{Problem, Test};
-use crate::search::validity;
+use crate::search::{sanitizers, stress, validity};
 use crate::spec::{CandidateResult, Spec};
 
 const SMALL_BYTES: u64 = 64 << 10;
@@ -27,14 +27,6 @@ const SHRINK_TRIES: usize = 400;
 /// A smaller input is only easier to read, so this bound changes no result.
 const SHRINK_TIME: Duration = Duration::from_secs(10);
 const MOST_SHRUNK_BYTES: u64 = 16 * MIB;
-/// What sanitizers report of their own needs, which are greater than a plain build's.
-const NO_FAULT: [&str; 5] = [
-    "stack-overflow",
-    "stack overflow",
-    "failed to allocate",
-    "out of memory",
-    "allocation size",
-];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Kind {
@@ -258,13 +250,7 @@ impl<'a> Trials<'a> {
         let Some((bytes, objection)) = best else {
             return Ok(None);
         };
-        let write =
-            |folder: &Path| fs::write(folder.join("input.in"), &bytes).or_judge("write in", folder);
-        let kept = self
-            .cx
-            .cache
-            .get_or_fill("culprit", &Key::new().with(&bytes), write)?;
-        Ok(Some((kept.join("input.in"), objection)))
+        Ok(Some((stress::keep(&self.cx.cache, &bytes)?, objection)))
     }
 }
 
@@ -274,8 +260,7 @@ impl RivalRunner {
         let run = self.runner.run_test(test)?;
         if let Some((verdict, cause)) = run.fault {
             let report = self.program.explain_crash(&run.stderr);
-            let report =
-                report.filter(|report| !NO_FAULT.iter().any(|words| report.contains(words)));
+            let report = report.filter(|report| !sanitizers::ran_out_of_room(report));
             return Ok(Some(match (verdict, self.kind, report) {
                 (Verdict::RuntimeError, Kind::Sanitized, Some(report)) => Objection::Crash(report),
                 (Verdict::RuntimeError, Kind::Repeated, _) => Objection::Crash(cause),
