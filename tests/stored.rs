@@ -39,6 +39,50 @@ fn a_lockfile_gives_the_same_tests() {
 }
 
 #[test]
+fn a_lockfile_of_version_2_gives_the_same_tests() {
+    let desk = Desk::with_empty_cache();
+    let sample = repository("tests/fixtures/stored/2/.");
+    Reply::of(desk.program("cp").arg("-R").arg(sample).arg(desk.path(""))).exits(0);
+    let before = desk.read("generated/tests.lock");
+    desk.cairn(&["gen", "peaks", "--out", "generated"])
+        .exits(0)
+        .never_says("warning");
+    assert_eq!(desk.read("generated/tests.lock"), before);
+    let groups = fs::read_dir(desk.path("generated/secret")).unwrap();
+    let files = groups.flat_map(|group| fs::read_dir(group.unwrap().path()).unwrap());
+    assert_eq!(files.count(), 2 * 100);
+}
+
+#[test]
+fn what_a_killed_gen_wrote_is_replaced_or_removed() {
+    let desk = desk();
+    let sample = repository("tests/fixtures/stored/unfinished-1");
+    Reply::of(
+        desk.program("cp")
+            .arg("-R")
+            .arg(sample)
+            .arg(desk.path("out")),
+    )
+    .exits(0);
+    desk.cairn(&["gen", "double", "--generator", "1", "--out", "out"])
+        .exits(0);
+    assert_eq!(desk.read("out/secret/002-small-values.in"), "2\n");
+    assert!(!desk.path("out/secret/009-minimum.in").exists());
+}
+
+#[test]
+fn a_draft_is_known_to_be_unedited_and_its_tests_give_no_marks() {
+    let desk = desk();
+    let sample = repository("tests/fixtures/stored/draft-1/.");
+    Reply::of(desk.program("cp").arg("-R").arg(sample).arg(desk.path(""))).exits(0);
+    let draft = desk.cairn(&["spec", "--draft", "sum", "--json"]).json();
+    assert_eq!(draft["saved"], "sum/draft.spec");
+    desk.cairn(&["grade", "made", "class", "--out", "new-marks"])
+        .exits(2)
+        .says("generated from a draft");
+}
+
+#[test]
 fn the_files_in_generators_keep_their_meaning() {
     let desk = desk();
     let report = desk

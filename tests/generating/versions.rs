@@ -12,15 +12,9 @@ fn stored() -> Desk {
 }
 
 #[test]
-fn a_stored_lockfile_of_version_2_gives_the_same_tests() {
+fn steps_that_do_not_suit_the_spec_are_refused() {
     let desk = stored();
     let before = desk.read("generated/tests.lock");
-    desk.cairn(&["gen", "peaks", "--out", "generated"])
-        .exits(0)
-        .never_says("warning");
-    assert_eq!(desk.read("generated/tests.lock"), before);
-    assert_eq!(tests_in(&desk, "generated").len(), 100);
-
     desk.write(
         "broken/tests.lock",
         before.replace(r#""shape":"random""#, r#""shape":"maze""#),
