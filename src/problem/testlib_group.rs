@@ -11,12 +11,14 @@ pub fn asks_for_group(path: &Path, object: &str) -> bool {
     let inside = files::files_under(path).unwrap_or_default().into_iter();
     let mut sources = inside.map(|(_, path)| path).chain([path.to_owned()]);
     sources.any(|source| {
-        let asks = |text: String| {
-            let calls = ["group", "testset"].map(|call| format!("{object}.{call}("));
-            calls.iter().any(|call| text.contains(call))
-        };
+        let asks = |code: String| code_asks_for_group(&code, object);
         !source.ends_with("testlib.h") && text::read(&source, MIB).is_ok_and(asks)
     })
+}
+
+pub fn code_asks_for_group(code: &str, object: &str) -> bool {
+    let calls = ["group", "testset"].map(|call| format!("{object}.{call}("));
+    calls.iter().any(|call| code.contains(call))
 }
 
 pub fn checker_asks_for_group(problem: &Problem) -> bool {

@@ -8,6 +8,7 @@ use crate::base::diagnostic::Result;
 use crate::base::files;
 use crate::base::model::MIB;
 use crate::base::text;
+use crate::problem::testlib_group;
 
 /// These define the means of scoring, whether or not the checker uses them.
 const LIBRARIES: [&str; 2] = ["testlib.h", "validate.h"];
@@ -60,7 +61,7 @@ impl CheckerSource {
     }
 
     pub fn asks_for_its_group(&self) -> bool {
-        self.holds(&["checker.group", "checker.testset"])
+        testlib_group::code_asks_for_group(&self.0, "checker")
     }
 
     fn holds(&self, texts: &[&str]) -> bool {

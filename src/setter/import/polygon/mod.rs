@@ -106,16 +106,14 @@ pub fn import(cx: &Context, root: &Path, staging: &Staging) -> Result<()> {
 }
 
 impl Import<'_> {
+    fn resources(&self) -> impl Iterator<Item = &xml::File> {
+        self.problem.files.resources.items.iter()
+    }
+
     fn read_checker(&self) -> Result<CheckerSource> {
         let assets = &self.problem.assets;
         let programs = assets.checker.iter().chain(&assets.interactor);
-        let headers = self
-            .problem
-            .files
-            .resources
-            .items
-            .iter()
-            .filter(|file| file.is_header());
+        let headers = self.resources().filter(|file| file.is_header());
         let sources = programs.map(|program| &program.source).chain(headers);
         let paths: Vec<_> = sources
             .map(|file| self.file(&file.path))
@@ -125,14 +123,7 @@ impl Import<'_> {
 
     /// Resources that are compiled or run with each solution become included files.
     fn graders(&self) -> Result<()> {
-        for file in self
-            .problem
-            .files
-            .resources
-            .items
-            .iter()
-            .filter(|file| file.is_part_of("solution"))
-        {
+        for file in self.resources().filter(|file| file.is_part_of("solution")) {
             let folders = include_folders(&file.path, &file.for_types);
             if folders.is_empty() {
                 self.cx.warn(&format!(
@@ -155,13 +146,7 @@ impl Import<'_> {
 
     /// Copies a program into `folder`, with the package's headers beside it.
     fn program(&self, program: &xml::Program, folder: &str) -> Result<String> {
-        let headers = self
-            .problem
-            .files
-            .resources
-            .items
-            .iter()
-            .filter(|file| file.is_header());
+        let headers = self.resources().filter(|file| file.is_header());
         for file in headers.chain([&program.source]) {
             self.staging.copy(
                 &format!("{folder}/{}", last_part(&file.path)),
@@ -176,14 +161,7 @@ impl Import<'_> {
 
     fn programs(&self) -> Result<()> {
         let (assets, judging) = (&self.problem.assets, &self.problem.judging);
-        for file in self
-            .problem
-            .files
-            .resources
-            .items
-            .iter()
-            .filter(|file| !file.is_header())
-        {
+        for file in self.resources().filter(|file| !file.is_header()) {
             for role in ["checker", "interactor", "validator"]
                 .into_iter()
                 .filter(|role| file.is_part_of(role))
