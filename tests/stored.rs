@@ -41,8 +41,7 @@ fn a_lockfile_gives_the_same_tests() {
 #[test]
 fn a_lockfile_of_version_2_gives_the_same_tests() {
     let desk = Desk::with_empty_cache();
-    let sample = repository("tests/fixtures/stored/2/.");
-    Reply::of(desk.program("cp").arg("-R").arg(sample).arg(desk.path(""))).exits(0);
+    copy_sample(&desk, "2");
     let before = desk.read("generated/tests.lock");
     desk.cairn(&["gen", "peaks", "--out", "generated"])
         .exits(0)
@@ -73,8 +72,7 @@ fn what_a_killed_gen_wrote_is_replaced_or_removed() {
 #[test]
 fn a_draft_is_known_to_be_unedited_and_its_tests_give_no_marks() {
     let desk = desk();
-    let sample = repository("tests/fixtures/stored/draft-1/.");
-    Reply::of(desk.program("cp").arg("-R").arg(sample).arg(desk.path(""))).exits(0);
+    copy_sample(&desk, "draft-1");
     let draft = desk.cairn(&["spec", "--draft", "sum", "--json"]).json();
     assert_eq!(draft["saved"], "sum/draft.spec");
     desk.cairn(&["grade", "made", "class", "--out", "new-marks"])
